@@ -17,7 +17,11 @@ interface VersionReport {
 }
 
 /** The versions of kubectl and the cluster. With no cluster nothing else can run, so this comes first. */
-export async function reach(snapshot: Snapshot, timeoutMs = CONNECT_TIMEOUT_MS): Promise<Versions> {
+export function reach(snapshot: Snapshot, timeoutMs = CONNECT_TIMEOUT_MS): Promise<Versions> {
+  return snapshot.once('versions', () => askVersions(snapshot, timeoutMs));
+}
+
+async function askVersions(snapshot: Snapshot, timeoutMs: number): Promise<Versions> {
   const { ok, stdout, stderr, timedOut } = await snapshot.attempt(['version', '--output=json'], {
     timeoutMs: Math.min(timeoutMs, CONNECT_TIMEOUT_MS),
   });

@@ -2,10 +2,12 @@ import { CannotRun } from '../../core/errors.js';
 import type { Installation } from '../../core/plan.js';
 import { suggest } from '../../core/suggest.js';
 import type { Kubectl } from '../cluster/kubectl.js';
+import { clusterWideRules } from '../cluster/reviews.js';
 import { Snapshot } from '../cluster/snapshot.js';
 import { outcomeOf, resultOf, skip, type CheckResult } from './check.js';
 import { reach } from './connection.js';
 import { PREFLIGHT_CHECKS } from './preflight/index.js';
+import { systemConfigMaps } from './shared/settings.js';
 
 export type { CheckResult } from './check.js';
 
@@ -32,11 +34,33 @@ export async function runPreflight(
   options: PreflightOptions = {},
 ): Promise<CheckResult[]> {
   requireKnownChecks(options.skip);
+  const ended = new AbortController();
+  const snapshot = beginPreflight(kubectl.until(ended.signal), options.timeout);
+  return finishPreflight(snapshot, installation, options.skip).finally(() => ended.abort());
+}
+
+/** Starts the reads that the checks of every install need. Whoever uses one later learns of its failure. */
+export function beginPreflight(kubectl: Kubectl, timeout?: number): Snapshot {
   const snapshot = new Snapshot(kubectl, ['DaemonSet', 'Deployment', 'Service']);
-  const context = { ...installation, snapshot, versions: await reach(snapshot, options.timeout) };
+  void Promise.allSettled([
+    reach(snapshot, timeout),
+    systemConfigMaps(snapshot),
+    snapshot.cluster('Namespace'),
+    clusterWideRules(snapshot),
+  ]);
+  return snapshot;
+}
+
+/** Runs the checks but those `waived`, on the snapshot that `beginPreflight` gave. */
+export async function finishPreflight(
+  snapshot: Snapshot,
+  installation: Installation,
+  waived: readonly string[] = [],
+): Promise<CheckResult[]> {
+  const context = { ...installation, snapshot, versions: await reach(snapshot) };
   return Promise.all(
     PREFLIGHT_CHECKS.map(async (check) => {
-      const isWaived = options.skip?.includes(check.id);
+      const isWaived = waived.includes(check.id);
       return resultOf(check.id, isWaived ? skip('waived by --skip-check') : await outcomeOf(check, context));
     }),
   );

@@ -3,7 +3,7 @@ import { CannotRun, Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { Kubectl, type KubectlOptions } from '../cluster/kubectl.js';
 import type { ClusterFlags } from './flags.js';
-import { interruptSignal } from './interrupt.js';
+import { abortOnInterrupt, interruptSignal, sharedController } from './interrupt.js';
 
 export interface Connection {
   readonly kubectl: Kubectl;
@@ -11,20 +11,35 @@ export interface Connection {
   readonly context: string;
 }
 
+export function connect(flags: ClusterFlags, progress: Progress, howToGoOn?: string): Promise<Connection> {
+  return pickCluster(flags, progress, interruptSignal(howToGoOn));
+}
+
+/**
+ * Like `connect` after `work`, but connects meanwhile. The errors of `work` come first, and stop the reads
+ * that it began. Until it is done, Ctrl-C simply ends the process.
+ */
+export async function connectDuring<Result>(
+  work: (connecting: Promise<Connection | undefined>) => Promise<Result>,
+  flags: ClusterFlags,
+  progress: Progress,
+): Promise<[Result, Connection]> {
+  const controller = sharedController();
+  const connecting = pickCluster(flags, progress, controller.signal);
+  const result = await work(connecting.catch(() => undefined)).catch((error: unknown) => {
+    controller.abort(error);
+    throw error;
+  });
+  abortOnInterrupt(controller);
+  return [result, await connecting];
+}
+
 /**
  * Picks the cluster, and pins its context so that a `use-context` elsewhere cannot redirect the run.
  * With no context there is no cluster: kubectl would otherwise try localhost:8080.
  */
-export async function connect(
-  flags: ClusterFlags,
-  progress: Progress,
-  howToGoOn?: string,
-): Promise<Connection> {
-  const options = {
-    kubeconfig: flags.kubeconfig,
-    signal: interruptSignal(howToGoOn),
-    onCommand: (line: string) => progress.debug(line),
-  };
+async function pickCluster(flags: ClusterFlags, progress: Progress, signal: AbortSignal): Promise<Connection> {
+  const options = { kubeconfig: flags.kubeconfig, signal, onCommand: (line: string) => progress.debug(line) };
   const context = flags.context ?? (await currentContext(options));
   if (context) return { kubectl: new Kubectl({ ...options, context }), context };
 
@@ -34,17 +49,6 @@ export async function connect(
     `no cluster: ${flags.kubeconfig ?? 'the kubeconfig'} is missing, unreadable or has no current context`,
     'Name the cluster with --kubeconfig and --context, or with `kubectl config use-context`.',
   );
-}
-
-/** Like `connect` after `work`, but asks for the context meanwhile. The errors of `work` come first. */
-export async function connectAfter<Result>(
-  work: () => Promise<Result>,
-  flags: ClusterFlags,
-  progress: Progress,
-): Promise<[Result, Connection]> {
-  const asked = flags.context ?? currentContext({ kubeconfig: flags.kubeconfig }).catch(() => '');
-  const result = await work();
-  return [result, await connect({ ...flags, context: (await asked) || undefined }, progress)];
 }
 
 async function currentContext(options: KubectlOptions): Promise<string> {

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { Refused } from '../../core/errors.js';
 
-/** A signal that Ctrl-C aborts, with `howToGoOn` as the remedy. A second Ctrl-C ends the process at once. */
-export function interruptSignal(howToGoOn = 'Run the same command again to go on.'): AbortSignal {
-  const controller = new AbortController();
-  // Every running child process listens.
-  setMaxListeners(0, controller.signal);
+/** Aborts at Ctrl-C, with `howToGoOn` as the remedy. A second Ctrl-C ends the process at once. */
+export function abortOnInterrupt(
+  controller: AbortController,
+  howToGoOn = 'Run the same command again to go on.',
+): AbortSignal {
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => {
       if (controller.signal.aborted) process.exit(1);
@@ -13,4 +13,15 @@ export function interruptSignal(howToGoOn = 'Run the same command again to go on
     });
   }
   return controller.signal;
+}
+
+export function interruptSignal(howToGoOn?: string): AbortSignal {
+  return abortOnInterrupt(sharedController(), howToGoOn);
+}
+
+/** A controller to which every running child process may listen. */
+export function sharedController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }

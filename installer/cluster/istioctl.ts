@@ -12,6 +12,8 @@ import { ProgramMissing, runProgram } from '../programs/run.js';
 import type { Kubectl } from './kubectl.js';
 import { listObjects } from './objects.js';
 
+export const ISTIOD_SELECTOR = 'app=istiod';
+
 export interface IstioctlBinary {
   readonly path: string;
   /** Undefined when the binary does not tell. */
@@ -113,7 +115,7 @@ async function withFile<Result>(
 
 /** Every Istio control plane of the cluster. */
 export function listIstiods(kubectl: Kubectl): Promise<Typed<'Deployment'>[]> {
-  return listObjects(kubectl, '/apis/apps/v1/deployments?labelSelector=app%3Distiod');
+  return listObjects(kubectl, `/apis/apps/v1/deployments?labelSelector=${encodeURIComponent(ISTIOD_SELECTOR)}`);
 }
 
 /** The version in the tag of istiod's image. */

@@ -51,12 +51,12 @@ export async function pause(kubectl: Kubectl, attempt: number): Promise<void> {
 export async function retrying<Result>(
   kubectl: Kubectl,
   deadline: Deadline,
-  work: () => Promise<Result>,
+  work: (attempt: number) => Promise<Result>,
 ): Promise<Result> {
   let lastTransient = -Infinity;
   for (let attempt = 0; ; attempt++) {
     try {
-      return await work();
+      return await work(attempt);
     } catch (error) {
       if (!(error instanceof KubectlError) || deadline.hasPassed) throw error;
       // An API server that is starting denies requests until it has read its roles.

@@ -47,14 +47,17 @@ function post(snapshot: Snapshot, path: string, object: object): Promise<RunResu
   return snapshot.attempt(['create', '--raw', path, '--filename=-'], { input: JSON.stringify(object) });
 }
 
-async function clusterWideRules(snapshot: Snapshot): Promise<ResourceRule[]> {
-  const { ok, stdout } = await post(snapshot, `/apis/${AUTHORIZATION}/selfsubjectrulesreviews`, {
-    apiVersion: AUTHORIZATION,
-    kind: 'SelfSubjectRulesReview',
-    spec: { namespace: UNBOUND_NAMESPACE },
+/** The current user's rules that hold in every namespace; none when the cluster does not tell. */
+export function clusterWideRules(snapshot: Snapshot): Promise<ResourceRule[]> {
+  return snapshot.once('rules', async () => {
+    const { ok, stdout } = await post(snapshot, `/apis/${AUTHORIZATION}/selfsubjectrulesreviews`, {
+      apiVersion: AUTHORIZATION,
+      kind: 'SelfSubjectRulesReview',
+      spec: { namespace: UNBOUND_NAMESPACE },
+    });
+    if (!ok) return [];
+    return (JSON.parse(stdout) as { status: { resourceRules?: ResourceRule[] } }).status.resourceRules ?? [];
   });
-  if (!ok) return [];
-  return (JSON.parse(stdout) as { status: { resourceRules?: ResourceRule[] } }).status.resourceRules ?? [];
 }
 
 function allows(rule: ResourceRule, { verb = '', group = '', resource = '' }: ResourceAttributes): boolean {

@@ -2,7 +2,7 @@ import { CannotRun } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
 import type { RunOptions, RunResult } from '../programs/run.js';
 import type { Kubectl } from './kubectl.js';
-import { kubectlNameOf, pathOf, plainKind, RESOURCES, type ObjectOf, type ReadKind } from './resources.js';
+import { kubectlNameOf, named, pathOf, plainKind, RESOURCES, type ObjectOf, type ReadKind } from './resources.js';
 
 const READ_TIMEOUT_MS = 45_000;
 const PAGE_SIZE = '500';
@@ -113,6 +113,12 @@ export class Snapshot {
   /** The JSON at a path of the API, or undefined when nothing is there. */
   get<Answer>(path: string, options: RunOptions = {}): Promise<Answer | undefined> {
     return this.once(path, () => this.read<Answer>(path, path, options));
+  }
+
+  /** False for a namespace that is known not to exist, which spares the reads in it. */
+  async mayHave(namespace: string): Promise<boolean> {
+    const namespaces = await ifReadable(this.cluster('Namespace'));
+    return !namespaces || named(namespaces, namespace) !== undefined;
   }
 
   /** Whether the cluster serves an API group, such as `cert-manager.io`. */

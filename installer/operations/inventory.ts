@@ -5,6 +5,7 @@ import { MANAGER, type ComponentName, type Phase } from '../../core/markers.js';
 import type { NamespacedName, Plan } from '../../core/plan.js';
 import type { Kubectl } from '../cluster/kubectl.js';
 import { STATE_NAMESPACE } from '../cluster/lock.js';
+import { named } from '../cluster/resources.js';
 import type { FieldPath } from './fields/path.js';
 
 export const INVENTORY_FORMAT_VERSION = 1;
@@ -55,16 +56,22 @@ export interface Inventory {
 
 export async function readInventory(kubectl: Kubectl): Promise<Inventory | undefined> {
   const configMap = await kubectl.getRaw<Typed<'ConfigMap'>>(`${CONFIG_MAPS}/${NAME}`);
+  return inventoryAmong(configMap ? [configMap] : []);
+}
+
+/** The inventory, given the ConfigMaps of its namespace. */
+export function inventoryAmong(configMaps: readonly Typed<'ConfigMap'>[]): Inventory | undefined {
+  const configMap = named(configMaps, NAME);
   return configMap && parseInventory(configMap.data?.[KEY] ?? '');
 }
 
-/** Replaces the inventory in one write. The caller holds the lock. `known` is what it last wrote, and spares a read. */
+/** Replaces the inventory in one write. The caller holds the lock, so what is `known` to be stored spares a read. */
 export async function updateInventory(
   kubectl: Kubectl,
   change: (current: Inventory | undefined) => Inventory,
-  known?: Inventory,
+  known?: { readonly stored: Inventory | undefined },
 ): Promise<Inventory> {
-  const current = known ?? (await readInventory(kubectl));
+  const current = known ? known.stored : await readInventory(kubectl);
   const next = change(current);
   const text = JSON.stringify(next);
   if (text === JSON.stringify(current)) return next;

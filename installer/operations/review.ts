@@ -1,14 +1,11 @@
 import { Refused } from '../../core/errors.js';
 import type { Installation } from '../../core/plan.js';
-import { runPreflight, type CheckResult } from '../checks/preflight.js';
+import { finishPreflight, type CheckResult } from '../checks/preflight.js';
 import { KubectlError, type Kubectl } from '../cluster/kubectl.js';
 import { Deadline, retrying } from '../cluster/retry.js';
+import { FirstLook } from './first-look.js';
 import { planApply } from './plan/index.js';
 import type { ApplyPlan, PlanOptions } from './plan/types.js';
-
-// A short --timeout is meant for the waits, and must not make a slow cluster look absent.
-const LEAST_TO_CONNECT_MS = 10_000;
-const LEAST_TO_READ_MS = 30_000;
 
 export interface ReviewOptions extends PlanOptions {
   readonly skipCheck?: readonly string[];
@@ -21,27 +18,26 @@ export type Review = { readonly checks: readonly CheckResult[] } & (
   | { readonly plan?: ApplyPlan; readonly refusal: Refused }
 );
 
-/** Everything that comes before an apply's first write. */
+/** Everything that comes before an apply's first write. `early` was begun ahead of it. */
 export async function review(
   kubectl: Kubectl,
   installation: Installation,
   options: ReviewOptions,
+  early?: FirstLook,
 ): Promise<Review> {
-  const { skipCheck: skip, timeout } = options;
-  const ended = new AbortController();
-  const limited = kubectl.until(ended.signal).with({ timeoutMs: () => Math.max(timeout, LEAST_TO_READ_MS) });
-  const planning = retrying(limited, new Deadline(timeout), () => planApply(limited, installation, options));
+  const look = early?.isFresh ? early : new FirstLook(kubectl, options.timeout);
+  if (look !== early) early?.end();
+  const planning = retrying(look.kubectl, new Deadline(options.timeout), (attempt) =>
+    planApply(look.kubectl, installation, options, attempt === 0 ? look.sources : undefined),
+  );
   const [checks, plan] = await Promise.all([
-    runPreflight(kubectl.until(ended.signal), installation, {
-      skip,
-      timeout: Math.max(timeout, LEAST_TO_CONNECT_MS),
-    }),
+    finishPreflight(look.snapshot, installation, options.skipCheck),
     planning.catch((error: unknown) => {
       if (error instanceof KubectlError) return error;
       throw error;
     }),
     // When the checks find no cluster, the plan must not go on trying.
-  ]).finally(() => ended.abort());
+  ]).finally(() => look.end());
   const failure = failedChecks(checks);
   if (plan instanceof KubectlError) {
     if (!failure) throw plan;

@@ -29,6 +29,7 @@ export class Session {
   readonly deadline: Deadline;
   /** The last state read of each object that has not been written since. */
   private readonly seen: Map<string, Manifest>;
+  private along: readonly ObjectRef[] = [];
 
   constructor(
     kubectl: Kubectl,
@@ -89,10 +90,16 @@ export class Session {
     const problems = (): (string | undefined)[] => refs.map((ref) => problemOf(this.lastSeen(ref), ref));
     const stale = problems();
     const doubtful = refs.filter((ref, index) => stale[index] !== undefined || !this.lastSeen(ref));
-    const fresh = await getObjects(this.kubectl, doubtful);
-    this.forget(doubtful);
+    const due = doubtful.length > 0 ? [...this.along, ...doubtful] : [];
+    const fresh = await getObjects(this.kubectl, due);
+    this.forget(due);
     for (const [key, object] of fresh) this.seen.set(key, object);
     return problems().filter((problem) => problem !== undefined);
+  }
+
+  /** From now on these come with every read, which may spare a later step a process of its own. */
+  readAlong(refs: readonly ObjectRef[]): void {
+    this.along = refs;
   }
 
   lastSeen(ref: ObjectRef): Manifest | undefined {

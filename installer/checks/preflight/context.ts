@@ -1,7 +1,7 @@
 import { isKind, type Typed } from '../../../core/manifest.js';
 import type { Installation, Plan } from '../../../core/plan.js';
 import { named, type ObjectOf } from '../../cluster/resources.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
+import type { Snapshot } from '../../cluster/snapshot.js';
 import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
 
@@ -19,12 +19,7 @@ export async function liveIn<Kind extends 'DaemonSet' | 'Deployment' | 'Service'
   namespace: string,
   kind: Kind,
 ): Promise<ObjectOf<Kind>[]> {
-  return (await mayExist(snapshot, namespace)) ? snapshot.within(namespace, kind) : [];
-}
-
-export async function mayExist(snapshot: Snapshot, namespace: string): Promise<boolean> {
-  const namespaces = await ifReadable(snapshot.cluster('Namespace'));
-  return !namespaces || named(namespaces, namespace) !== undefined;
+  return (await snapshot.mayHave(namespace)) ? snapshot.within(namespace, kind) : [];
 }
 
 /** The labels that a namespace will have after apply. */

@@ -6,7 +6,7 @@ import { isLive } from '../shared/pods.js';
 import { valueAt } from '../shared/settings.js';
 import { counted, listed } from '../text.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
-import { mayExist, type Preflight, type PreflightCheck } from './context.js';
+import { type Preflight, type PreflightCheck } from './context.js';
 import { sidecarOf } from './requests.js';
 
 const WORKLOAD_KINDS: readonly ReadKind[] = [
@@ -96,7 +96,7 @@ function knativeSidecars(context: Preflight, namespace: string): Container[] {
 
 async function rejectedIn(context: Preflight, namespace: string): Promise<{ name: string; why: string }[]> {
   const { snapshot } = context;
-  if (!(await mayExist(snapshot, namespace))) return [];
+  if (!(await snapshot.mayHave(namespace))) return [];
   const hasKnative = await snapshot.serves('serving.knative.dev');
   const kinds = hasKnative ? [...WORKLOAD_KINDS, 'Service.knative' as const] : WORKLOAD_KINDS;
   const objects = (await Promise.all(kinds.map((kind) => snapshot.within(namespace, kind, kinds)))).flat();

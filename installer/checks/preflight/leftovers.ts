@@ -15,7 +15,7 @@ import {
 } from '../shared/leftovers.js';
 import { isServing } from '../shared/pods.js';
 import { counted, listed } from '../text.js';
-import { liveIn, mayExist, type Preflight, type PreflightCheck } from './context.js';
+import { liveIn, type Preflight, type PreflightCheck } from './context.js';
 
 export const otherInstall: PreflightCheck = {
   id: 'other-install',
@@ -69,7 +69,7 @@ export const staleLeases: PreflightCheck = {
     // After any rollout, Leases name old pods for a while. Only a webhook that has yet to start minds.
     if (isServing(await liveDeployment(context, 'webhook')))
       return pass('the webhook runs, so no Lease is in its way');
-    const stale = (await mayExist(snapshot, plan.namespace))
+    const stale = (await snapshot.mayHave(plan.namespace))
       ? await abandonedLeases(snapshot, plan.namespace)
       : [];
     if (stale.length === 0) return pass('no Lease is left over');

@@ -7,7 +7,7 @@ import type { RunResult } from '../../programs/run.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
 import { listed, qualified } from '../text.js';
-import { liveGateway, mayExist, type Preflight, type PreflightCheck } from './context.js';
+import { liveGateway, type Preflight, type PreflightCheck } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';
 const USUAL_RANGE = { from: 30000, to: 32767 };
@@ -95,7 +95,7 @@ function portsOf(service: Typed<'Service'> | undefined): number[] {
 /** A dry run in the gateway's namespace, or in `default` before that exists. */
 async function tryService({ snapshot, plan }: Preflight, spec: Typed<'Service'>['spec']): Promise<RunResult> {
   const home = plan.ingress.gateway?.namespace ?? plan.namespace;
-  const namespace = (await mayExist(snapshot, home)) ? home : 'default';
+  const namespace = (await snapshot.mayHave(home)) ? home : 'default';
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: `${MANAGER}-check` }, spec };
   return dryRunCreate(snapshot, pathOf('Service', namespace), service);
 }

@@ -2,6 +2,7 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../../core/image.js';
 import type { Typed } from '../../../core/manifest.js';
 import { releaseOf } from '../../cluster/discover.js';
+import { ISTIOD_SELECTOR } from '../../cluster/istioctl.js';
 import type { Snapshot } from '../../cluster/snapshot.js';
 import { fail, pass, skip, type Outcome } from '../check.js';
 import { domainOf, knownClusterDomains } from '../cluster-domain.js';
@@ -14,8 +15,8 @@ const INJECT = 'sidecar.istio.io/inject';
 
 /** Every istiod: one for each revision. The gateway's namespace need not be theirs. */
 export async function findIstiods(snapshot: Snapshot, likely: string): Promise<Typed<'Deployment'>[]> {
-  const near = (await snapshot.within(likely, 'Deployment')).filter(isIstiod);
-  return near.length > 0 ? near : snapshot.list('Deployment', { labelSelector: 'app=istiod' });
+  const near = (await snapshot.mayHave(likely)) ? (await snapshot.within(likely, 'Deployment')).filter(isIstiod) : [];
+  return near.length > 0 ? near : snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
 }
 
 export function isIstiod({ metadata }: Workload): boolean {

@@ -6,19 +6,22 @@ import { lockHolder, withLock } from '../../cluster/lock.js';
 import { carryOut } from '../../operations/apply/index.js';
 import { isIdle } from '../../operations/apply/record.js';
 import { isSame } from '../../operations/fields/compare.js';
+import { FirstLook } from '../../operations/first-look.js';
 import { readInventory } from '../../operations/inventory.js';
 import { reportOf, type ChangeReport } from '../../operations/plan/report.js';
 import type { ApplyPlan } from '../../operations/plan/types.js';
 import { review, type Review } from '../../operations/review.js';
 import { formatAccess } from '../access.js';
 import { describeEffects, formatChanges, summarize } from '../changes.js';
-import { confirm, connectAfter } from '../connect.js';
+import { confirm, connectDuring } from '../connect.js';
 import { formatFindings } from '../findings.js';
 import type { ClusterFlags, InputFlags } from '../flags.js';
 import { loadInstallation } from '../input.js';
 import { print, printJson } from '../output.js';
 import { createProgress } from '../progress.js';
 import { diagnoseTimeout } from '../timeout.js';
+
+const QUICK = { favoursSpeed: true };
 
 export interface ApplyFlags extends ClusterFlags, InputFlags {
   readonly dryRun?: boolean;
@@ -30,16 +33,21 @@ export interface ApplyFlags extends ClusterFlags, InputFlags {
 export async function applyAction(flags: ApplyFlags): Promise<void> {
   requireKnownChecks(flags.skipCheck);
   const progress = createProgress(flags);
-  const [installation, connection] = await connectAfter(
-    () => loadInstallation(flags, progress),
+  let early: FirstLook | undefined;
+  const [installation, connection] = await connectDuring(
+    (connecting) =>
+      loadInstallation(flags, progress, async () => {
+        const connected = await connecting;
+        early = connected && new FirstLook(connected.kubectl.with(QUICK), flags.timeout);
+      }),
     flags,
     progress,
   );
-  const kubectl = connection.kubectl.with({ favoursSpeed: true });
-  if (flags.dryRun) return dryRun(await check(kubectl, installation, flags, progress), flags, progress);
+  const kubectl = connection.kubectl.with(QUICK);
 
   // Before the lock, so that a refusal writes nothing at all.
-  const first = await check(kubectl, installation, flags, progress);
+  const first = await check(kubectl, installation, flags, progress, early);
+  if (flags.dryRun) return dryRun(first, flags, progress);
   const sawHalfDoneWork =
     first.refusal &&
     ((await lockHolder(kubectl).catch(() => undefined)) ?? (await isOutdated(kubectl, first.plan)));
@@ -58,7 +66,7 @@ export async function applyAction(flags: ApplyFlags): Promise<void> {
       const current = isCurrent
         ? preview
         : accept(await check(locked, installation, flags, progress), flags, progress, preview);
-      return carryOut(locked, current, options);
+      return carryOut(locked, current, { ...options, hasCurrentInventory: !isIdle(current) });
     },
   ).catch((error: unknown) => diagnoseTimeout(error, kubectl, installation.plan, flags));
 
@@ -73,8 +81,9 @@ function check(
   installation: Installation,
   flags: ApplyFlags,
   progress: Progress,
+  early?: FirstLook,
 ): Promise<Review> {
-  return progress.step('Checking the cluster', () => review(kubectl, installation, flags));
+  return progress.step('Checking the cluster', () => review(kubectl, installation, flags, early));
 }
 
 async function isOutdated(kubectl: Kubectl, plan: ApplyPlan | undefined): Promise<boolean> {

@@ -7,6 +7,7 @@ import { waitForCrds } from '../gates/crds.js';
 import { hasRollout } from '../gates/rollout.js';
 import { waitForWebhooks } from '../gates/webhooks.js';
 import { waitForRollouts } from '../gates/workloads.js';
+import { gatewayRef } from '../gateway.js';
 import { rolledBy } from '../plan/effects.js';
 import { planApply } from '../plan/index.js';
 import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
@@ -17,7 +18,7 @@ import { settleAccess, type Access } from './access.js';
 import { clearTheWay } from './clear-the-way.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
-import { recordIntent, recordMigration, recordResult } from './record.js';
+import { recordIntent, recordMigration, recordResult, trustInventory } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
 import { write, writeLoans, writeOrDefer } from './write.js';
 
@@ -25,6 +26,8 @@ export interface ApplyOptions extends PlanOptions {
   /** For this one apply, in milliseconds. */
   readonly timeout: number;
   readonly progress: Progress;
+  /** True when the plan's inventory was read under the lock, and has not been written since. */
+  readonly hasCurrentInventory?: boolean;
   /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */
   readonly beforeJobs?: (session: Session) => Promise<void>;
 }
@@ -56,6 +59,7 @@ export async function carryOut(
   const [refusal] = plan.refusals;
   if (refusal) throw refusal;
   const session = new Session(kubectl, options.timeout, options.progress, plan.live);
+  if (options.hasCurrentInventory) trustInventory(session, plan);
 
   await recordIntent(session, plan);
   const removals = await clearTheWay(session, plan);
@@ -102,24 +106,15 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[
       inPhase(plan, 'dependencies', (object) => !isActive(object)),
     );
   };
-  const dependencies = async (): Promise<void> => {
-    await write(session, 'Starting the dependencies', inPhase(plan, 'dependencies', isActive));
-    await waitForDependencies(session, plan);
-  };
-  const configuration = async (): Promise<ObjectChange[]> => {
-    const blocked = await writeOrDefer(
-      session,
-      'Applying the configuration',
-      inPhase(plan, 'config', isPlain),
-    );
-    // Asked last, since each look at discovery is costly and by now one is usually enough.
-    await waitForCrds(session, plan.installation.objects);
-    return blocked;
-  };
   await Promise.all([write(session, 'Applying the CRDs', inPhase(plan, 'crds')), foundations()]);
   await runIstioctl(session, plan);
 
-  const [deferred] = await Promise.all([configuration(), dependencies()]);
+  const [deferred] = await Promise.all([
+    writeOrDefer(session, 'Applying the configuration', inPhase(plan, 'config', isPlain)),
+    write(session, 'Starting the dependencies', inPhase(plan, 'dependencies', isActive)),
+  ]);
+  // Asked last, since each look is costly and by now one is often enough.
+  await Promise.all([waitForCrds(session, plan.installation.objects), waitForDependencies(session, plan)]);
   await write(session, 'Applying the mesh policy', inPhase(plan, 'config', isCustomResource));
   return deferred;
 }
@@ -137,6 +132,7 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
   // Not every workload: the activator may need a Certificate, which needs the webhook.
   const webhooks = (): Promise<void> =>
     waitForWebhooks(session, { title: 'Waiting for the webhooks', objects, namespace });
+  const gateway = gatewayRef(plan.installation.plan);
 
   const heldBack = inPhase(plan, 'config', (object) => isHeldBack(plan, object));
   const isController = ({ kind, metadata }: Manifest): boolean =>
@@ -160,6 +156,7 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
     plan,
     rolledBy([...inPhase(plan, 'dependencies'), ...(deferred.length > 0 ? [] : workloads)]),
   );
+  session.readAlong([...objects.filter(hasRollout), ...(gateway ? [gateway] : [])]);
   await webhooks();
   await write(session, 'Applying the custom resources', inPhase(plan, 'resources'));
   await waitForRollouts(session, 'Waiting for the workloads', ours.filter(hasRollout));

@@ -14,7 +14,12 @@ import type { Session } from '../session.js';
 type Facts = Omit<Inventory, 'formatVersion' | 'upgrade' | 'migratedVersion'>;
 
 // Under the lock, nothing else writes the inventory during an apply.
-const lastWritten = new WeakMap<Session, Inventory>();
+const known = new WeakMap<Session, { readonly stored: Inventory | undefined }>();
+
+/** Tells that the stored inventory is still the plan's, which spares the next write a read. */
+export function trustInventory(session: Session, { inventory }: ApplyPlan): void {
+  known.set(session, { stored: inventory });
+}
 
 /** Before the first write: everything that was ours, and everything that may become so. */
 export async function recordIntent(session: Session, plan: ApplyPlan): Promise<void> {
@@ -128,8 +133,11 @@ async function update(
   session: Session,
   change: (current: Inventory | undefined) => Inventory,
 ): Promise<void> {
-  const written = await session.persist('writing the inventory', (kubectl) =>
-    updateInventory(kubectl, change, lastWritten.get(session)),
-  );
-  lastWritten.set(session, written);
+  const stored = await session.persist('writing the inventory', (kubectl) => {
+    const before = known.get(session);
+    // A write that fails may have happened even so.
+    known.delete(session);
+    return updateInventory(kubectl, change, before);
+  });
+  known.set(session, { stored });
 }

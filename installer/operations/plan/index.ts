@@ -1,7 +1,7 @@
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/plan.js';
 import { minorDistance } from '../../../releases/version.js';
-import { listIstiods, requireIstioctl } from '../../cluster/istioctl.js';
+import { requireIstioctl } from '../../cluster/istioctl.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
 import { gatewayRef } from '../gateway.js';
 import { planEffects } from './effects.js';
@@ -11,10 +11,11 @@ import { isLent, planLoans } from './lent.js';
 import { liveGateway, onlyHostName, withMagicDomain } from './magic-domain.js';
 import { planObjects } from './objects.js';
 import type { WebhookConfiguration } from '../webhooks.js';
-import { findOrphans, listServingWebhooks } from './orphans.js';
+import { findOrphans } from './orphans.js';
 import { managedElsewhere, notAdopted } from './other-installers.js';
 import { planPruning } from './prune.js';
-import { installedRelease, listControllers, otherNamespace, unsafeStep } from './releases.js';
+import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
+import { ownReads, type Sources } from './sources.js';
 import { beingDeleted, survey, withoutObjects } from './survey.js';
 import type { ApplyPlan, Difference, PlanOptions } from './types.js';
 import { warningsFor } from './warnings.js';
@@ -25,14 +26,16 @@ export async function planApply(
   kubectl: Kubectl,
   installation: Installation,
   options: PlanOptions = {},
+  sources: Sources = ownReads(kubectl),
 ): Promise<ApplyPlan> {
   const { plan, istioOperator: operator, borrowed, postInstall } = installation;
   const gateway = gatewayRef(plan);
+  const wanted = [...installation.objects, ...borrowed, ...postInstall, ...(gateway ? [gateway] : [])];
   const [istioctl, found, { controllers, leftovers }, istiods] = await Promise.all([
     operator && plan.istio && requireIstioctl(kubectl, plan.istio.version),
-    survey(kubectl, [...installation.objects, ...borrowed, ...postInstall, ...(gateway ? [gateway] : [])]),
-    listRunning(kubectl),
-    plan.istio && plan.istio.install !== 'existing' ? listIstiods(kubectl) : [],
+    survey(kubectl, wanted, sources),
+    listRunning(sources),
+    plan.istio && plan.istio.install !== 'existing' ? sources.istiods() : [],
   ]);
   const [controller] = controllers;
   const desired = withMagicDomain(installation, found.live);
@@ -91,10 +94,10 @@ export async function planApply(
 
 /** Knative's controllers; where there is none, the webhook configurations that one may have left. */
 async function listRunning(
-  kubectl: Kubectl,
+  sources: Sources,
 ): Promise<{ controllers: Manifest[]; leftovers: WebhookConfiguration[] }> {
-  const controllers = await listControllers(kubectl);
-  return { controllers, leftovers: controllers.length > 0 ? [] : await listServingWebhooks(kubectl) };
+  const controllers = await sources.controllers();
+  return { controllers, leftovers: controllers.length > 0 ? [] : await sources.webhookConfigurations() };
 }
 
 /** Every object that would change, in the order of the work. */

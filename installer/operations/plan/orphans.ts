@@ -1,29 +1,16 @@
 import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { phaseOf } from '../../../core/markers.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
-import { getObjects, listObjects } from '../../cluster/objects.js';
+import { getObjects } from '../../cluster/objects.js';
 import { isOurs } from '../ownership.js';
 import { isWebhookConfiguration, serversOf, type WebhookConfiguration } from '../webhooks.js';
 import type { Survey } from './types.js';
 
 const OF_SERVING = /\.(serving|networking\.internal)\.knative\.dev$/;
 
-/** Serving's webhook configurations in the cluster, whoever made them. */
-export async function listServingWebhooks(kubectl: Kubectl): Promise<WebhookConfiguration[]> {
-  const lists = await Promise.all(
-    ['mutating', 'validating'].map((sort) =>
-      listObjects<WebhookConfiguration>(
-        kubectl,
-        `/apis/admissionregistration.k8s.io/v1/${sort}webhookconfigurations`,
-      ),
-    ),
-  );
-  return lists.flat().filter(({ metadata }) => OF_SERVING.test(metadata.name));
-}
-
 /**
  * Webhook configurations with nothing behind them, which would block the objects that their webhook needs to start.
- * `others` are Serving's configurations that an earlier install may have left.
+ * Among `others` may be configurations that an earlier install of Serving has left.
  */
 export async function findOrphans(
   kubectl: Kubectl,
@@ -41,7 +28,7 @@ export async function findOrphans(
     .filter((found) => OF_SERVING.test(found.metadata.name) || isOurs(found, entries.get(keyOf(found))));
 
   const wanted = new Set(objects.map(keyOf));
-  const unwanted = others.filter((configuration) => !wanted.has(keyOf(configuration)));
+  const unwanted = others.filter((other) => OF_SERVING.test(other.metadata.name) && !wanted.has(keyOf(other)));
   const services = await getObjects(kubectl, unwanted.flatMap(servicesOf));
   const isDead = (configuration: WebhookConfiguration): boolean =>
     servicesOf(configuration).some((service) => !services.has(keyOf(service)));

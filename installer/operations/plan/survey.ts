@@ -2,30 +2,32 @@ import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/mani
 import { MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
 import { getObjects, listObjects, type LiveObjects } from '../../cluster/objects.js';
-import { readInventory } from '../inventory.js';
+import { ownReads, type Sources } from './sources.js';
 import type { Survey } from './types.js';
 
 const OURS = encodeURIComponent(`${MANAGED_BY_LABEL}=${MANAGER}`);
 const OUR_CRDS = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?labelSelector=${OURS}`;
 
 /** Reads the inventory, the objects that it records and the `wanted` ones. */
-export async function survey(kubectl: Kubectl, wanted: readonly ObjectRef[] = []): Promise<Survey> {
-  const isCrd = ({ kind }: ObjectRef): boolean => kind === 'CustomResourceDefinition';
-  const [inventory, crds, others] = await Promise.all([
-    readInventory(kubectl),
-    getCrds(kubectl, wanted.filter(isCrd)),
+export async function survey(
+  kubectl: Kubectl,
+  wanted: readonly ObjectRef[] = [],
+  sources: Sources = ownReads(kubectl),
+): Promise<Survey> {
+  const inventory = await sources.inventory();
+  const entries = new Map(inventory?.objects.map((entry) => [keyOf(entry), entry]));
+  // Of two versions of one object, the wanted one is read.
+  const refs = [...entries.values(), ...wanted];
+  const isOurCrd = (ref: ObjectRef): boolean =>
+    ref.kind === 'CustomResourceDefinition' && entries.has(keyOf(ref));
+  const [crds, others] = await Promise.all([
+    getCrds(kubectl, refs.filter(isOurCrd)),
     getObjects(
       kubectl,
-      wanted.filter((ref) => !isCrd(ref)),
+      refs.filter((ref) => !isOurCrd(ref)),
     ),
   ]);
-  const entries = new Map(inventory?.objects.map((entry) => [keyOf(entry), entry]));
-  const asked = new Set(wanted.map(keyOf));
-  const recorded = await getObjects(
-    kubectl,
-    [...entries.values()].filter((entry) => !asked.has(keyOf(entry))),
-  );
-  return { inventory, entries, live: new Map([...crds, ...others, ...recorded]) };
+  return { inventory, entries, live: new Map([...crds, ...others]) };
 }
 
 /** CRDs are most of the bytes. Ours come as a raw list, which kubectl passes on without decoding it. */
