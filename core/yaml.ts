@@ -1,6 +1,7 @@
 import { boolYaml11Tag, CORE_SCHEMA, dump, intYaml11Tag, loadAll, mergeTag, YAMLException } from 'js-yaml';
 import { CannotRun } from './errors.js';
 import { isRecord, type Manifest } from './manifest.js';
+import { compareKeys, layOut } from './yaml-layout.js';
 
 // As kubectl reads YAML: `yes` is true, `0644` is octal, and a date stays text.
 const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, intYaml11Tag);
@@ -62,7 +63,6 @@ export function parseManifests(text: string, source: string): Manifest[] {
 }
 
 const STYLE = { lineWidth: -1, noRefs: true, skipInvalid: true, quoteStyle: 'double' } as const;
-const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name'];
 
 export function toYaml(value: unknown): string {
   return dump(value, STYLE);
@@ -70,13 +70,11 @@ export function toYaml(value: unknown): string {
 
 /** With sorted keys, so that the bytes depend on the objects alone and not on how they were put together. */
 export function toYamlStream(documents: readonly unknown[]): string {
-  return documents.map((document) => dump(document, { ...STYLE, sortKeys: compareKeys })).join('---\n');
+  return documents.map((document) => layOut(document, toSortedYaml)).join('---\n');
 }
 
-function compareKeys(left: string, right: string): number {
-  const rank = (key: string): number =>
-    LEADING_KEYS.includes(key) ? LEADING_KEYS.indexOf(key) : LEADING_KEYS.length;
-  return rank(left) - rank(right) || (left < right ? -1 : 1);
+export function toSortedYaml(value: unknown): string {
+  return dump(value, { ...STYLE, sortKeys: compareKeys });
 }
 
 function isList(document: unknown): document is { items: unknown[] } {
