@@ -3,8 +3,8 @@ import type { Progress } from '../../../core/progress.js';
 import { requireKnownChecks } from '../../checks/preflight.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
 import { lockHolder, withLock } from '../../cluster/lock.js';
-import { carryOut } from '../../operations/apply/index.js';
-import { isIdle } from '../../operations/apply/record.js';
+import { resultAtRest } from '../../operations/apply/at-rest.js';
+import { carryOut, type ApplyResult } from '../../operations/apply/index.js';
 import { isSame } from '../../operations/fields/compare.js';
 import { FirstLook } from '../../operations/first-look.js';
 import { readInventory } from '../../operations/inventory.js';
@@ -55,25 +55,36 @@ export async function applyAction(flags: ApplyFlags): Promise<void> {
   const { version } = installation.plan;
   await confirm(`${preview?.fromVersion ? 'Apply' : 'Install'} Knative ${version}`, connection, flags);
 
-  const options = { timeout: flags.timeout, progress };
-  const { plan, access } = await withLock(
-    kubectl,
-    { ...options, command: 'apply' },
-    async (locked, waited) => {
-      // A plan that writes nothing can do no harm, even if another run has just ended.
-      const isCurrent =
-        preview && flags.yes && !waited && (isIdle(preview) || !(await isOutdated(locked, preview)));
-      const current = isCurrent
-        ? preview
-        : accept(await check(locked, installation, flags, progress), flags, progress, preview);
-      return carryOut(locked, current, { ...options, hasCurrentInventory: !isIdle(current) });
-    },
-  ).catch((error: unknown) => diagnoseTimeout(error, kubectl, installation.plan, flags));
+  // While a person thinks, the plan may go out of date.
+  const atRest = preview && flags.yes ? await resultAtRest(kubectl, preview) : undefined;
+  const { plan, access } =
+    atRest ??
+    (await applyUnderLock(kubectl, installation, flags, progress, preview).catch((error: unknown) =>
+      diagnoseTimeout(error, kubectl, installation.plan, flags),
+    ));
 
   const report = reportOf(plan);
   if (flags.output === 'json') printJson({ ...report, ready: true, ...access });
   else
     print([`Knative ${version} is ready (${summarize(report, 'done')}).`, formatAccess(access)].join('\n'));
+}
+
+/** Carries out `preview`, or a new plan if that may be out of date. */
+function applyUnderLock(
+  kubectl: Kubectl,
+  installation: Installation,
+  flags: ApplyFlags,
+  progress: Progress,
+  preview: ApplyPlan | undefined,
+): Promise<ApplyResult> {
+  const options = { timeout: flags.timeout, progress };
+  return withLock(kubectl, { ...options, command: 'apply' }, async (locked, waited) => {
+    const isCurrent = preview && flags.yes && !waited && !(await isOutdated(locked, preview));
+    const current = isCurrent
+      ? preview
+      : accept(await check(locked, installation, flags, progress), flags, progress, preview);
+    return carryOut(locked, current, { ...options, hasCurrentInventory: true });
+  });
 }
 
 function check(

@@ -32,6 +32,7 @@ export function childOf(set: FieldSet | undefined, step: Step): FieldSet | undef
 }
 
 export function union(sets: readonly FieldSet[]): FieldSet {
+  if (sets.length <= 1) return sets[0] ?? {};
   const members = new Set(sets.flatMap((set) => Object.keys(set)));
   const childrenAt = (member: string): FieldSet[] => sets.flatMap((set) => set[member] ?? []);
   return Object.fromEntries([...members].map((member) => [member, union(childrenAt(member))]));

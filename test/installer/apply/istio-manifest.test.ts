@@ -81,9 +81,9 @@ for (const { kubernetes, version, net, certManager } of [
         expect(stdout).toMatch(/\*\.apps\.example\.com +A +192\.0\.2\.10/);
       });
 
-      test('a second apply has no conflict, and writes only the lock', async () => {
+      test('a second apply has no conflict, and writes nothing', async () => {
         const { writes, requests } = await cluster.audit(() => applied(config));
-        expect(writes.filter(({ resource }) => resource !== 'leases')).toEqual([]);
+        expect(writes).toEqual([]);
         expect(requests.filter(({ verb, dryRun }) => verb === 'patch' && dryRun)).toEqual([]);
         expect(await diff(config)).toMatchObject({ exitCode: 0, changes: [], refusals: [] });
       });

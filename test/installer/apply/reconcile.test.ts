@@ -1,15 +1,21 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { cli } from '../../support/cli.js';
 import { eventually, noControlPlane, startCluster, type Cluster } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
 import { commandsFor, inventoryOf, KOURIER, NS, replicaSets } from '../../support/installs.js';
+import { NO_PROXIES, startServer } from '../../support/server.js';
 import { describeUnless } from '../../support/skip.js';
+import { standInPath } from '../../support/third-party.js';
 
 describeUnless(noControlPlane())('apply on an install of ours', () => {
   let cluster: Cluster;
-  const { run, apply, applied, diff } = commandsFor(() => cluster);
+  const { run, apply, applied, diff } = commandsFor(
+    () => cluster,
+    () => NO_PROXIES,
+  );
   const base = { ...KOURIER, config: { autoscaler: { 'stable-window': '90s' } } };
   const kubectl = (line: string, ...more: string[]) =>
     cluster.kubectl([...line.split(' '), ...more, '-n', NS]);
@@ -40,6 +46,27 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     });
   });
 
+  test('what happens in the cluster during a slow download is not missed', async () => {
+    const labels = { 'app.kubernetes.io/name': 'knative-serving' };
+    const containers = [{ name: 'controller', image: 'example.com/controller' }];
+    const template = { metadata: { labels }, spec: { containers } };
+    const server = await startServer(async (_request, response) => {
+      // Longer than the first look at the cluster is trusted.
+      await sleep(3100);
+      await cluster.api.create({
+        apiVersion: 'apps/v1',
+        kind: 'Deployment',
+        metadata: { name: 'controller', namespace: 'default', labels },
+        spec: { replicas: 0, selector: { matchLabels: labels }, template },
+      });
+      response.end(readFileSync(standInPath('istio')));
+    });
+    const istio = { install: 'manifest', manifest: { source: `${server.url}/istio.yaml` } };
+    const stderr = await refusal({ version: '1.22.0', ingress: { istio } }).finally(server.stop);
+    expect(stderr).toContain('installed in namespace default');
+    await cluster.api.delete('deployments', 'default/controller');
+  });
+
   test("removes an earlier install's webhook configuration and Lease, and succeeds with no load balancer", async () => {
     await cluster.api.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NS } });
     await cluster.api.create({
@@ -68,6 +95,26 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     expect(await cluster.api.get('leases', `${NS}/webhook.gone.00-of-01`)).toBeUndefined();
     expect(stdout).toContain('no external address');
     expect(stdout).toContain('reachable only inside the cluster');
+  });
+
+  test('with nothing to change it asks nothing twice, proves the webhooks and needs no lock', async () => {
+    const { result, writes, requests } = await cluster.audit<any>(() => applied(base, '--verbose'));
+    const commands = result.stderr.split('\n').filter((line: string) => line.startsWith('kubectl '));
+    expect(commands).toEqual([...new Set(commands)]);
+    expect(requests).toContainEqual(expect.objectContaining({ resource: 'services', dryRun: true }));
+    expect(writes).toEqual([]);
+  });
+
+  test('with nothing to change it still waits for a run that holds the lock', async () => {
+    await cluster.api.create({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: 'cdk8s-knative', namespace: 'kube-system' },
+      spec: { holderIdentity: 'another run', leaseDurationSeconds: 600 },
+    });
+    const result = await apply(base, '--timeout=1s');
+    await cluster.api.delete('leases', 'kube-system/cdk8s-knative');
+    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('the lock: another run') });
   });
 
   test('diff shows a change field by field, and says when user pods will restart', async () => {
