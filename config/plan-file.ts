@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CannotRun, codeOf } from '../core/errors.js';
+import { parseJson } from '../core/json.js';
 import { isRecord } from '../core/manifest.js';
 import { EXTRAS, PLAN_FORMAT_VERSION, type Plan, type StoredPlan } from '../core/plan.js';
 
@@ -37,15 +38,6 @@ export function checkedPlan(value: unknown, source: string): Plan {
   if (!hasText || !isRecord(value.ingress) || !isRecord(value.registry) || !Array.isArray(value.images))
     throw damaged(source);
   return value as unknown as Plan;
-}
-
-/** Undefined when the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    return undefined;
-  }
 }
 
 export function isInside(path: unknown): path is string {

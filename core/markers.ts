@@ -3,7 +3,11 @@ import { groupOf, isKind, type Manifest } from './manifest.js';
 /** Our field manager, and the value of the managed-by label. */
 export const MANAGER = 'cdk8s-knative';
 
+/** The value of the name label on Knative's own objects. */
+export const APPLICATION = 'knative-serving';
+
 export const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
+export const NAME_LABEL = 'app.kubernetes.io/name';
 export const VERSION_LABEL = 'app.kubernetes.io/version';
 export const COMPONENT_LABEL = 'cdk8s-knative/component';
 export const PHASE_LABEL = 'cdk8s-knative/phase';

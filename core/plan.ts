@@ -2,6 +2,7 @@ import type { Manifest } from './manifest.js';
 import type { ImagePair, MirrorRules } from './mirror.js';
 
 export const PLAN_FORMAT_VERSION = 1;
+export const DEFAULT_NAMESPACE = 'knative-serving';
 
 /** Where a synthesized folder keeps what is not applied by name. */
 export const EXTRAS = {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DEFAULT_NAMESPACE } from '../../core/plan.js';
 import { ingress } from './ingress.js';
 import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';
@@ -34,7 +35,7 @@ const kubernetesVersion = text(/^v?1\.\d+(\.\d+)?$/, 'write a Kubernetes version
 /** Everything that describes an install. */
 export const knativeConfig = section('KnativeConfig', {
   version: required(version, "Knative Serving's release. A minor such as `1.22` means its newest patch."),
-  namespace: key(dnsLabel, "Knative's namespace.", 'knative-serving'),
+  namespace: key(dnsLabel, "Knative's namespace.", DEFAULT_NAMESPACE),
   clusterDomain: key(domainName, "The cluster's DNS domain, for Knative and for Istio.", 'cluster.local'),
   platform: key(z.enum(['kubernetes', 'openshift']), 'The kind of cluster.', 'kubernetes'),
   kubernetes: key(

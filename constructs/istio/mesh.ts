@@ -2,10 +2,10 @@ import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../config/types.js';
 import type { Manifest } from '../../core/manifest.js';
 import { SHARED_ANNOTATION } from '../../core/markers.js';
-import type { IstioPlan } from '../../core/plan.js';
+import { DEFAULT_NAMESPACE, type IstioPlan } from '../../core/plan.js';
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../imports/security.istio.io.js';
 import { Component } from '../component/component.js';
-import { DEFAULT_NAMESPACE, type Customization } from '../component/props.js';
+import type { Customization } from '../component/props.js';
 import { render } from '../component/render.js';
 import { INJECTION_LABELS } from './defaults.js';
 

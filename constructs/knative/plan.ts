@@ -1,6 +1,7 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { mirrorRulesOf } from '../../core/mirror.js';
 import {
+  DEFAULT_NAMESPACE,
   MAGIC_DOMAIN,
   magicDomainFor,
   PLAN_FORMAT_VERSION,
@@ -11,7 +12,7 @@ import {
 } from '../../core/plan.js';
 import { istioFor, PROVIDERS } from '../../releases/index.js';
 import { bareVersion } from '../../releases/version.js';
-import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../component/props.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../component/props.js';
 import { CONTOUR_GATEWAY } from '../contour/index.js';
 import { ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../istio/defaults.js';
 import { mtlsModeOf } from '../istio/mesh.js';

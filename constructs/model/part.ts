@@ -1,19 +1,16 @@
-import { VERSION_LABEL } from '../../core/markers.js';
+import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import type { Manifest } from '../../core/manifest.js';
+import { DEFAULT_NAMESPACE } from '../../core/plan.js';
 import type { ReleasedComponent } from '../../releases/index.js';
-import { DEFAULT_NAMESPACE, type ComponentProps } from '../component/props.js';
+import type { ComponentProps } from '../component/props.js';
 import { render } from '../component/render.js';
 import { Release } from './release.js';
 
 export type Labels = Readonly<Record<string, string>>;
 
-export const NAME_LABEL = 'app.kubernetes.io/name';
 export const ROLE_LABEL = 'app.kubernetes.io/component';
-
-/** The value of the name label, in whichever namespace Knative runs. */
-export const APPLICATION = 'knative-serving';
 
 interface Metadata {
   readonly name?: string;

@@ -1,3 +1,4 @@
+import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
 import {
   containerPorts,
   envValue,
@@ -10,7 +11,7 @@ import {
   SYSTEM_ENV,
 } from './container.js';
 import { k8s } from './k8s.js';
-import { APPLICATION, NAME_LABEL, ROLE_LABEL, type Part } from './part.js';
+import { ROLE_LABEL, type Part } from './part.js';
 import type { Release } from './release.js';
 import { servicePort, Workload, type ExposeProps, type WorkloadProps } from './workload.js';
 

@@ -1,5 +1,6 @@
+import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
 import { POD_NAME, resources, SYSTEM_ENV } from '../model/container.js';
-import { APPLICATION, NAME_LABEL, ROLE_LABEL, type Part } from '../model/part.js';
+import { ROLE_LABEL, type Part } from '../model/part.js';
 import { when } from '../model/release.js';
 import { Webhook, WEBHOOK_PORT, webhookEnv, webhookProbes } from '../model/webhook.js';
 import { OBSERVABILITY_SERVICE_PORTS, servicePort } from '../model/workload.js';

@@ -3,6 +3,7 @@ import type {
   CustomResourceDefinitionVersion,
 } from 'kubernetes-types/apiextensions/v1.js';
 import type { Typed } from '../../core/manifest.js';
+import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
 import { object, strings, type Schema } from './schema.js';
 
 export type Column = CustomResourceColumnDefinition;
@@ -60,7 +61,7 @@ export function definitionOf(resource: Resource, release: string): Typed<'Custom
     metadata: {
       name: `${plural}.${group.name}`,
       labels: {
-        'app.kubernetes.io/name': 'knative-serving',
+        [NAME_LABEL]: APPLICATION,
         ...group.labels,
         'app.kubernetes.io/version': release,
         'knative.dev/crd-install': 'true',

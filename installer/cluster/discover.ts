@@ -1,15 +1,14 @@
 import type { Manifest, Typed } from '../../core/manifest.js';
-import type { Provider } from '../../core/plan.js';
+import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
+import { DEFAULT_NAMESPACE, type Provider } from '../../core/plan.js';
 import { PROVIDERS } from '../../releases/providers.js';
 import { bareVersion } from '../../releases/version.js';
 import type { Kubectl } from './kubectl.js';
 import { named } from './resources.js';
 import { ifReadable, Snapshot } from './snapshot.js';
 
-export const DEFAULT_NAMESPACE = 'knative-serving';
 export const SERVING_WEBHOOK = 'webhook.serving.knative.dev';
 
-const NAME_LABEL = 'app.kubernetes.io/name';
 const CORE_WORKLOADS = ['controller', 'webhook', 'activator', 'autoscaler'];
 const PROVIDER_NAMES = Object.keys(PROVIDERS) as Provider[];
 
@@ -72,14 +71,12 @@ export function releaseOf(object: Manifest | undefined): string | undefined {
 /** Charts and overlays may replace the labels, so the names count too. */
 export function isKnativeWorkload({ metadata: { name, labels } }: Manifest): boolean {
   const hasKnownName = CORE_WORKLOADS.includes(name) || /^(net-|autoscaler-|domain-?mapping)/.test(name);
-  return hasKnownName || labels?.[NAME_LABEL] === 'knative-serving';
+  return hasKnownName || labels?.[NAME_LABEL] === APPLICATION;
 }
 
 // Other projects have a `controller` and a `webhook` too.
 function isServingCore({ metadata: { name, labels } }: Manifest): boolean {
-  return (
-    name === 'activator' || (CORE_WORKLOADS.includes(name) && labels?.[NAME_LABEL] === 'knative-serving')
-  );
+  return name === 'activator' || (CORE_WORKLOADS.includes(name) && labels?.[NAME_LABEL] === APPLICATION);
 }
 
 async function likelyNamespace(snapshot: Snapshot): Promise<string> {

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkedPlan, parseJson, readIfPresent, readPlanFile } from '../../config/plan-file.js';
+import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
 import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
 import { EXTRAS, UNFINISHED_MARKER, type Installation } from '../../core/plan.js';

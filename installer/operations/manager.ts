@@ -1,6 +1,6 @@
 import { Refused } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
-import { MANAGED_BY_LABEL } from '../../core/markers.js';
+import { APPLICATION, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
 import type { FoundKnative } from '../cluster/discover.js';
 import { managersOf } from './fields/owners.js';
 
@@ -70,7 +70,7 @@ export function installerOf(live: Manifest, desired?: Manifest): OtherInstaller 
 
 /** Knative's own files never carry this label, so there it does count. */
 function isLabelledByHelm({ metadata: { labels } }: Manifest): boolean {
-  return labels?.[MANAGED_BY_LABEL] === 'Helm' && labels['app.kubernetes.io/name'] === 'knative-serving';
+  return labels?.[MANAGED_BY_LABEL] === 'Helm' && labels[NAME_LABEL] === APPLICATION;
 }
 
 /** The tool that looks after these workloads, when our inventory does not list them. */

@@ -1,6 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, ofKind, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { applyObjects, deleteObjects, getObjects } from '../../cluster/objects.js';
+import { conditionOf } from '../../cluster/resources.js';
 import { explainByPods } from '../gates/workloads.js';
 import type { Session } from '../session.js';
 
@@ -10,7 +11,7 @@ export async function runJobs(session: Session, objects: readonly Manifest[]): P
   await session.persist('starting the post-install Jobs', async (kubectl) => {
     const live = await getObjects(kubectl, jobs);
     const isKept = (object: Manifest): boolean =>
-      conditionOf(live.get(keyOf(object)), 'Complete') !== undefined;
+      outcomeOf(live.get(keyOf(object)), 'Complete') !== undefined;
     // A Job's pod template is immutable, and the configuration may have been mended since it began.
     await deleteObjects(
       kubectl,
@@ -28,19 +29,18 @@ export async function runJobs(session: Session, objects: readonly Manifest[]): P
 }
 
 function jobProblem(live: Manifest | undefined, ref: ObjectRef): string | undefined {
-  const failure = conditionOf(live, 'Failed');
+  const failure = outcomeOf(live, 'Failed');
   if (failure !== undefined) {
     throw new Refused(
       `${nameOf(ref)} failed: ${failure}`,
       `See \`kubectl logs -n ${ref.metadata.namespace} job/${ref.metadata.name}\`. The same command runs it again.`,
     );
   }
-  return conditionOf(live, 'Complete') === undefined ? `${nameOf(ref)}: has not finished` : undefined;
+  return outcomeOf(live, 'Complete') === undefined ? `${nameOf(ref)}: has not finished` : undefined;
 }
 
-/** The message of a condition that holds. */
-function conditionOf(live: Manifest | undefined, wanted: 'Complete' | 'Failed'): string | undefined {
-  const conditions = live && isKind(live, 'Job') ? live.status?.conditions : [];
-  const condition = conditions?.find(({ type, status }) => type === wanted && status === 'True');
-  return condition && (condition.message ?? condition.reason ?? wanted);
+/** Why the Job ended that way, if it did. */
+function outcomeOf(live: Manifest | undefined, wanted: 'Complete' | 'Failed'): string | undefined {
+  const condition = live && isKind(live, 'Job') ? conditionOf(live, wanted) : undefined;
+  return condition?.status === 'True' ? (condition.message ?? condition.reason ?? wanted) : undefined;
 }

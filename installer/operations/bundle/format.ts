@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { CannotRun } from '../../../core/errors.js';
 import { parseImage, parseRegistryPrefix } from '../../../core/image.js';
+import { parseJson } from '../../../core/json.js';
 import { isRecord } from '../../../core/manifest.js';
 import { EVERY_OTHER_REGISTRY } from '../../../core/mirror.js';
 import { programNameOf, type Tool } from '../tools/assets.js';
@@ -44,7 +45,8 @@ const description = z.object({
 export type BundleDescription = z.infer<typeof description>;
 
 export function parseDescription(text: string): BundleDescription {
-  const content = parseJson(text, DESCRIPTION_FILE);
+  const content = parseJson(text);
+  if (content === undefined) throw new DamagedBundle(`${DESCRIPTION_FILE} is not JSON`);
   if (isRecord(content) && Number(content.formatVersion) > BUNDLE_FORMAT_VERSION) {
     throw new CannotRun(
       `the bundle has format ${Number(content.formatVersion)}, and this cdk8s-knative reads format ${BUNDLE_FORMAT_VERSION}`,
@@ -54,14 +56,6 @@ export function parseDescription(text: string): BundleDescription {
   const { data, error } = description.safeParse(content);
   if (data) return data;
   throw new DamagedBundle(`${DESCRIPTION_FILE} has a bad value at ${JSON.stringify(error.issues[0]?.path)}`);
-}
-
-export function parseJson(text: string, name: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new DamagedBundle(`${name} is not JSON`);
-  }
 }
 
 export function toolEntry(tool: Tool): string {

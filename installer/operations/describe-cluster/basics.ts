@@ -1,11 +1,12 @@
 import type { KnativeConfig, TlsConfig } from '../../../config/types.js';
 import type { Typed } from '../../../core/manifest.js';
+import { DEFAULT_NAMESPACE } from '../../../core/plan.js';
 import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
 import { minorOf } from '../../../releases/version.js';
 import { clusterDomains } from '../../checks/cluster-domain.js';
 import { envOf } from '../../checks/shared/pods.js';
 import { embeddedYaml } from '../../checks/shared/settings.js';
-import { DEFAULT_NAMESPACE, releaseOf, type FoundKnative } from '../../cluster/discover.js';
+import { releaseOf, type FoundKnative } from '../../cluster/discover.js';
 import { named } from '../../cluster/resources.js';
 import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
 import { domainsOf } from '../domains.js';

@@ -1,4 +1,4 @@
-import { VERSION_LABEL } from '../../../core/markers.js';
+import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import { Refused } from '../../../core/errors.js';
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Plan } from '../../../core/plan.js';
@@ -22,7 +22,7 @@ export interface Installed {
 
 /** Knative's controller in every namespace that has one. */
 export function listControllers(kubectl: Kubectl): Promise<Manifest[]> {
-  const selector = encodeURIComponent('app.kubernetes.io/name=knative-serving');
+  const selector = encodeURIComponent(`${NAME_LABEL}=${APPLICATION}`);
   return listObjects(
     kubectl,
     `/apis/apps/v1/deployments?labelSelector=${selector}&fieldSelector=metadata.name%3Dcontroller`,

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { Files } from '../../../core/files.js';
 import { keyOf, type Manifest } from '../../../core/manifest.js';
+import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
 import type { CheckResult } from '../../checks/check.js';
 import { REVISION_LABEL, type Site } from '../../checks/doctor/site.js';
@@ -126,7 +127,7 @@ export class Collection {
       // Someone's own ConfigMap may be in the same namespace.
       this.add('system/configmaps', maskSystemObject, async () =>
         (await site.system('ConfigMap')).filter(
-          ({ metadata }) => metadata.labels?.['app.kubernetes.io/name'] === 'knative-serving',
+          ({ metadata }) => metadata.labels?.[NAME_LABEL] === APPLICATION,
         ),
       ),
       ...SYSTEM_KINDS.map((kind) =>

@@ -1,5 +1,5 @@
 import { isKind, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { isCustomResource } from '../../../core/markers.js';
+import { APPLICATION, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
 import { hasLabels } from '../../checks/shared/selectors.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
@@ -64,8 +64,7 @@ async function deleteAll(session: Session, title: string, objects: readonly Mani
 async function removeLeases(session: Session, namespace: string, ours: readonly Manifest[]): Promise<void> {
   const selectors = ofKind(ours, 'Deployment').map(({ spec }) => spec?.selector.matchLabels ?? {});
   const isKnative = ({ metadata: { labels } }: Manifest): boolean =>
-    labels?.['app.kubernetes.io/name'] === 'knative-serving' ||
-    selectors.some((selector) => hasLabels(labels, selector));
+    labels?.[NAME_LABEL] === APPLICATION || selectors.some((selector) => hasLabels(labels, selector));
   await session.waitUntil("Waiting for Knative's pods to stop", async () =>
     (await listObjects(session.kubectl, `/api/v1/namespaces/${namespace}/pods`))
       .filter(isKnative)
