@@ -38,7 +38,11 @@ export async function connectDuring<Result>(
  * Picks the cluster, and pins its context so that a `use-context` elsewhere cannot redirect the run.
  * With no context there is no cluster: kubectl would otherwise try localhost:8080.
  */
-async function pickCluster(flags: ClusterFlags, progress: Progress, signal: AbortSignal): Promise<Connection> {
+async function pickCluster(
+  flags: ClusterFlags,
+  progress: Progress,
+  signal: AbortSignal,
+): Promise<Connection> {
   const options = { kubeconfig: flags.kubeconfig, signal, onCommand: (line: string) => progress.debug(line) };
   const context = flags.context ?? (await currentContext(options));
   if (context) return { kubectl: new Kubectl({ ...options, context }), context };

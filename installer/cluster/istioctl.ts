@@ -115,7 +115,10 @@ async function withFile<Result>(
 
 /** Every Istio control plane of the cluster. */
 export function listIstiods(kubectl: Kubectl): Promise<Typed<'Deployment'>[]> {
-  return listObjects(kubectl, `/apis/apps/v1/deployments?labelSelector=${encodeURIComponent(ISTIOD_SELECTOR)}`);
+  return listObjects(
+    kubectl,
+    `/apis/apps/v1/deployments?labelSelector=${encodeURIComponent(ISTIOD_SELECTOR)}`,
+  );
 }
 
 /** The version in the tag of istiod's image. */

@@ -2,7 +2,15 @@ import { CannotRun } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
 import type { RunOptions, RunResult } from '../programs/run.js';
 import type { Kubectl } from './kubectl.js';
-import { kubectlNameOf, named, pathOf, plainKind, RESOURCES, type ObjectOf, type ReadKind } from './resources.js';
+import {
+  kubectlNameOf,
+  named,
+  pathOf,
+  plainKind,
+  RESOURCES,
+  type ObjectOf,
+  type ReadKind,
+} from './resources.js';
 
 const READ_TIMEOUT_MS = 45_000;
 const PAGE_SIZE = '500';

@@ -15,7 +15,9 @@ const INJECT = 'sidecar.istio.io/inject';
 
 /** Every istiod: one for each revision. The gateway's namespace need not be theirs. */
 export async function findIstiods(snapshot: Snapshot, likely: string): Promise<Typed<'Deployment'>[]> {
-  const near = (await snapshot.mayHave(likely)) ? (await snapshot.within(likely, 'Deployment')).filter(isIstiod) : [];
+  const near = (await snapshot.mayHave(likely))
+    ? (await snapshot.within(likely, 'Deployment')).filter(isIstiod)
+    : [];
   return near.length > 0 ? near : snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
 }
 

@@ -28,7 +28,9 @@ export async function findOrphans(
     .filter((found) => OF_SERVING.test(found.metadata.name) || isOurs(found, entries.get(keyOf(found))));
 
   const wanted = new Set(objects.map(keyOf));
-  const unwanted = others.filter((other) => OF_SERVING.test(other.metadata.name) && !wanted.has(keyOf(other)));
+  const unwanted = others.filter(
+    (other) => OF_SERVING.test(other.metadata.name) && !wanted.has(keyOf(other)),
+  );
   const services = await getObjects(kubectl, unwanted.flatMap(servicesOf));
   const isDead = (configuration: WebhookConfiguration): boolean =>
     servicesOf(configuration).some((service) => !services.has(keyOf(service)));
