@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { nameOf } from '../../core/manifest.js';
 import { toYaml } from '../../core/yaml.js';
+import { counted } from '../checks/text.js';
 import type { ChangeReport, ReportedChange, ReportedField } from '../operations/plan/report.js';
 import { paint } from './output.js';
 
@@ -52,7 +53,20 @@ function formatChange({
 }: ReportedChange): string[] {
   const { sign, colour } = ACTIONS[action];
   const heading = `${sign} ${action} ${nameOf({ apiVersion, kind, metadata: { name, namespace } })}`;
-  return [paint(colour, heading) + (reason ? ` (${reason})` : ''), ...fields.flatMap(formatField)];
+  const texts = kind === 'CustomResourceDefinition' ? fields.filter(isHelpText) : [];
+  return [
+    paint(colour, heading) + (reason ? ` (${reason})` : ''),
+    ...fields.filter((field) => !texts.includes(field)).flatMap(formatField),
+    ...(texts.length > 0
+      ? [`    ${counted(texts.length, 'description')} in its schema; -o json has them all`]
+      : []),
+  ];
+}
+
+/** An adoption rewrites hundreds of these, which would bury the changes that matter. */
+function isHelpText({ path, before, after, conflictsWith }: ReportedField): boolean {
+  const isText = [before, after].every((value) => value === undefined || typeof value === 'string');
+  return isText && !conflictsWith && /\.openAPIV3Schema\b.*(?<!\.default)\.description$/.test(path);
 }
 
 function formatField({ path, before, after, conflictsWith }: ReportedField): string[] {

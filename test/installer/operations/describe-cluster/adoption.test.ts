@@ -131,6 +131,9 @@ describeUnless(noControlPlane(), noUpstream)(
         kubernetes: { clusterDomainVariable: false },
         ingress: { provider: 'kourier' },
       });
+      const { stdout } = await bed.run(['diff'], yaml);
+      expect(stdout).toMatch(/\d+ descriptions in its schema/);
+      expect(stdout).not.toContain('openAPIV3Schema');
       await bed.succeed(['apply', '--adopt'], yaml);
       expect(await bed.names('replicasets')).toEqual(replicaSets);
     });
