@@ -70,8 +70,13 @@ export async function confirm(action: string, { context }: Connection, flags: Cl
     throw new CannotRun(`${sentence}? There is no terminal to ask on.`, 'Add --yes to go ahead.');
   }
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const answer = await Promise.race([terminal.question(`${sentence}? [y/N] `).catch(() => ''), closed]);
+  const closed = new Promise<void>((resolve) => terminal.once('close', resolve));
+  const answer = await Promise.race([
+    terminal.question(`${sentence}? [y/N] `).catch(() => undefined),
+    closed,
+  ]);
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Refused('cancelled; nothing was changed');
+  // Ctrl-C and Ctrl-D leave the cursor behind the question.
+  if (answer === undefined) process.stderr.write('\n');
+  if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new Refused('cancelled; nothing was changed');
 }

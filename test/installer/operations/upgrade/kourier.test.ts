@@ -68,9 +68,18 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
     expect(await bed.names('jobs')).toEqual([]);
   });
 
-  test('there is no way back once the migration Job has started', async () => {
-    bed.cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
-    await interruptWhen(async () => (await bed.names('jobs')).length > 0);
+  test('a migration Job that fails is named, and there is no way back once it has started', async () => {
+    const name = 'storage-version-migration';
+    bed.cluster.kubelet.setOutcome({ name }, 'NeverReady');
+    const running = bed.run(['upgrade', '--to', '1.12'], kourier('1.22'));
+    const job = await eventually('the Job is there', async () =>
+      (await bed.names('jobs')).find((each) => each.startsWith(name)),
+    );
+    await bed.cluster.api.patch('jobs', `knative-serving/${job}`, { spec: { activeDeadlineSeconds: 1 } });
+    expect(await running).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining(`Job knative-serving/${job} failed: Job was active longer`),
+    });
     expect(await bed.refuse(['upgrade', '--rollback'], kourier('1.22'))).toContain('no way back');
   });
 
