@@ -7,6 +7,7 @@ export default {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
   },
   globalSetup: '<rootDir>/test/support/global-setup.js',
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   // Generous, because a limit here only catches a hang: speed is measured in bench/.
   testTimeout: 300_000,
   maxWorkers: 2,
