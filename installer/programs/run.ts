@@ -54,7 +54,7 @@ async function runToEnd(
   args: readonly string[],
   { input, env, signal, timeoutMs }: RunOptions,
 ): Promise<RunResult> {
-  const child = spawn(program, args, { env: env && { ...process.env, ...env }, windowsHide: true });
+  const child = spawn(program, args, { env: { ...process.env, ...env }, windowsHide: true });
   const ended = new Promise<number | null>((resolve, reject) =>
     child.on('close', resolve).on('error', reject),
   );
