@@ -138,10 +138,20 @@ function byKey(json: string): LiveObjects {
   return new Map(objects.map((object) => [keyOf(object), object]));
 }
 
-/** An object that names no namespace is found in the context's. It keeps the key by which it was asked for. */
+/**
+ * Each object under the key by which it was asked for. One that names no namespace is found in the context's,
+ * and a cluster-scoped one that names a namespace is found in none.
+ */
 function asAsked(found: LiveObjects, refs: readonly ObjectRef[]): LiveObjects {
+  const bareKeyOf = (ref: ObjectRef): string => keyOf({ ...ref, metadata: { name: ref.metadata.name } });
   const asked = new Set(refs.map(keyOf));
-  const bareKeyOf = (object: Manifest): string =>
-    keyOf({ ...object, metadata: { name: object.metadata.name } });
-  return new Map([...found].map(([key, object]) => [asked.has(key) ? key : bareKeyOf(object), object]));
+  const others = [...found].filter(([key]) => !asked.has(key));
+  const byName = new Map(others.map(([, object]) => [bareKeyOf(object), object]));
+  return new Map(
+    refs.flatMap((ref) => {
+      const near = ref.metadata.namespace ? found.get(bareKeyOf(ref)) : byName.get(bareKeyOf(ref));
+      const object = found.get(keyOf(ref)) ?? near;
+      return object ? [[keyOf(ref), object]] : [];
+    }),
+  );
 }

@@ -229,6 +229,13 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   test("applies a user's own objects, masks their Secrets, and never prunes them", async () => {
     const dist = join(folderWith(), 'dist');
     await run('synth', base, '--dist', dist);
+    // A chart stamps its namespace on cluster-scoped objects too.
+    const role = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRole',
+      metadata: { name: 'mine', namespace: 'default' },
+    };
+    writeFileSync(join(dist, '98-role.yaml'), JSON.stringify(role));
     const withSecret = (token: string, ...args: string[]) => {
       const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'mine' }, stringData: { token } };
       writeFileSync(join(dist, '99-mine.yaml'), JSON.stringify(secret));
@@ -245,6 +252,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     }
     await applied(base);
     expect(await cluster.api.get('secrets', 'default/mine')).toBeDefined();
+    expect(await cluster.api.get('clusterroles', 'mine')).toBeDefined();
   });
 
   test('waits for a namespace that is being deleted, and then fills it again', async () => {
