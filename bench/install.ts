@@ -7,7 +7,8 @@ import { median, seconds, type Measurement } from './measurement.js';
 import { runCli } from './run-measured.js';
 
 const VERSION = '1.22.0';
-const ROUNDS = 3;
+// The kubectl steps take one of two times, as the API server may hold a new kind's first objects for two seconds.
+const ROUNDS = 7;
 const serving = (file: string): string => upstreamPath('serving', VERSION, file);
 const netIstio = (file: string): string => upstreamPath('net-istio', VERSION, file);
 

@@ -14,8 +14,8 @@ import { takenOver, withoutLastApplied } from '../ownership.js';
 import type { LoanChange, ObjectChange } from '../plan/types.js';
 import type { Session } from '../session.js';
 
-// kubectl sends one request at a time, but starting one costs as much as a dozen requests.
-const OBJECTS_PER_PROCESS = 24;
+// kubectl sends one request at a time, but starting one costs as much as dozens of requests.
+const OBJECTS_PER_PROCESS = 48;
 const MOST_PROCESSES = 3;
 
 /** Applies those of the changes that need a write, in no particular order. */

@@ -17,6 +17,8 @@ export interface Sources {
   controllers(): Promise<Manifest[]>;
   istiods(): Promise<Typed<'Deployment'>[]>;
   webhookConfigurations(): Promise<WebhookConfiguration[]>;
+  /** False for a namespace that is known not to exist. */
+  mayHave(namespace: string): Promise<boolean>;
 }
 
 export function ownReads(kubectl: Kubectl): Sources {
@@ -26,6 +28,7 @@ export function ownReads(kubectl: Kubectl): Sources {
     istiods: () => listIstiods(kubectl),
     webhookConfigurations: () =>
       ofEachKind((kind) => listObjects<WebhookConfiguration>(kubectl, pathOf(kind))),
+    mayHave: () => Promise.resolve(true),
   };
 }
 
@@ -42,6 +45,7 @@ export function sharedReads(snapshot: Snapshot): Sources {
       (await ifReadable(snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR }))) ?? own.istiods(),
     webhookConfigurations: async () =>
       (await ifReadable(ofEachKind((kind) => snapshot.cluster(kind)))) ?? own.webhookConfigurations(),
+    mayHave: (namespace) => snapshot.mayHave(namespace),
   };
 }
 

@@ -1,5 +1,5 @@
 import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
 import { getObjects, listObjects, type LiveObjects } from '../../cluster/objects.js';
 import { ownReads, type Sources } from './sources.js';
@@ -17,7 +17,7 @@ export async function survey(
   const inventory = await sources.inventory();
   const entries = new Map(inventory?.objects.map((entry) => [keyOf(entry), entry]));
   // Of two versions of one object, the wanted one is read.
-  const refs = [...entries.values(), ...wanted];
+  const refs = inventory ? [...entries.values(), ...wanted] : await possible(wanted, sources);
   const isOurCrd = (ref: ObjectRef): boolean =>
     ref.kind === 'CustomResourceDefinition' && entries.has(keyOf(ref));
   const [crds, others] = await Promise.all([
@@ -28,6 +28,20 @@ export async function survey(
     ),
   ]);
   return { inventory, entries, live: new Map([...crds, ...others]) };
+}
+
+/**
+ * Before a first install most objects cannot exist, since their namespace does not. That holds for ours alone:
+ * a user's chart may name a namespace on a cluster-scoped object.
+ */
+async function possible(refs: readonly ObjectRef[], sources: Sources): Promise<ObjectRef[]> {
+  const mayExist = await Promise.all(
+    refs.map(async (ref) => {
+      const { namespace } = ref.metadata;
+      return !namespace || !componentOf({ ...ref }) || sources.mayHave(namespace);
+    }),
+  );
+  return refs.filter((_, index) => mayExist[index]);
 }
 
 /** CRDs are most of the bytes. Ours come as a raw list, which kubectl passes on without decoding it. */
