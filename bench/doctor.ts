@@ -8,7 +8,13 @@ import {
   namespace,
   revisionDeployment,
 } from '../test/support/cluster/faults.js';
-import { eventually, knativeService, startCluster, type Cluster } from '../test/support/cluster/index.js';
+import {
+  eventually,
+  FAST_CONTROLLERS,
+  knativeService,
+  startCluster,
+  type Cluster,
+} from '../test/support/cluster/index.js';
 import { folderWith } from '../test/support/files.js';
 import { synthesized } from '../test/support/synth.js';
 import { median, type Measurement } from './measurement.js';
@@ -27,9 +33,7 @@ const ENV = Array.from({ length: 40 }, (_, index) => ({
 
 /** `doctor` on 1,000 Knative Services, each with a Route, an Ingress, a Revision, a Deployment and a pod. */
 export async function measure(): Promise<Measurement[]> {
-  const cluster = await startCluster({
-    controllerManagerFlags: ['--kube-api-qps=500', '--kube-api-burst=500'],
-  });
+  const cluster = await startCluster({ controllerManagerFlags: FAST_CONTROLLERS });
   try {
     await installObjects(
       cluster,

@@ -1,4 +1,5 @@
 import { containersOf, isKind, type Manifest } from '../../core/manifest.js';
+import { VERSION_LABEL } from '../../core/markers.js';
 import { atLeast } from '../../releases/version.js';
 import { setEnvironment } from '../customize/containers.js';
 import { ISTIOD } from '../istio/defaults.js';
@@ -23,7 +24,7 @@ export function yieldToControllers(object: Manifest): void {
 
 /** Knative's webhooks make their namespace the owner of their configurations, which Argo CD then will not prune. */
 function disableNamespaceOwnership(object: Manifest): void {
-  if (!atLeast(object.metadata.labels?.['app.kubernetes.io/version'] ?? '', '1.16')) return;
+  if (!atLeast(object.metadata.labels?.[VERSION_LABEL] ?? '', '1.16')) return;
   for (const container of containersOf(object)) {
     if (!container.env?.some(({ name }) => name === 'WEBHOOK_NAME')) continue;
     setEnvironment(container, { WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP: 'true' });

@@ -1,5 +1,6 @@
 import { parseImage } from '../../core/image.js';
 import { containersOf, ofKind, type Manifest, type Typed } from '../../core/manifest.js';
+import { VERSION_LABEL } from '../../core/markers.js';
 import { ISTIOD } from './defaults.js';
 import { globalValuesOf } from './values.js';
 
@@ -15,7 +16,7 @@ export function istioVersionOf(objects: readonly Manifest[]): string | undefined
   const candidates = [
     istiod && parseImage(containersOf(istiod)[0]?.image ?? '')?.tag,
     globalValuesOf(objects)?.tag,
-    istiod?.metadata.labels?.['app.kubernetes.io/version'],
+    istiod?.metadata.labels?.[VERSION_LABEL],
   ];
   return candidates.map((text) => /^v?(\d+\.\d+\.\d+)/.exec(String(text))?.[1]).find(Boolean);
 }

@@ -3,7 +3,7 @@ import type {
   CustomResourceDefinitionVersion,
 } from 'kubernetes-types/apiextensions/v1.js';
 import type { Typed } from '../../core/manifest.js';
-import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
+import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { object, strings, type Schema } from './schema.js';
 
 export type Column = CustomResourceColumnDefinition;
@@ -63,7 +63,7 @@ export function definitionOf(resource: Resource, release: string): Typed<'Custom
       labels: {
         [NAME_LABEL]: APPLICATION,
         ...group.labels,
-        'app.kubernetes.io/version': release,
+        [VERSION_LABEL]: release,
         'knative.dev/crd-install': 'true',
         ...Object.fromEntries(ducks.map((duck) => [`duck.knative.dev/${duck}`, 'true'])),
       },

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { CannotRun, Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
-import { Kubectl, type KubectlOptions } from '../cluster/kubectl.js';
+import { Kubectl } from '../cluster/kubectl.js';
 import type { ClusterFlags } from './flags.js';
 import { abortOnInterrupt, interruptSignal, sharedController } from './interrupt.js';
 
@@ -44,7 +44,8 @@ async function pickCluster(
   signal: AbortSignal,
 ): Promise<Connection> {
   const options = { kubeconfig: flags.kubeconfig, signal, onCommand: (line: string) => progress.debug(line) };
-  const context = flags.context ?? (await currentContext(options));
+  const context =
+    flags.context ?? (await new Kubectl(options).attempt(['config', 'current-context'])).stdout.trim();
   if (context) return { kubectl: new Kubectl({ ...options, context }), context };
 
   const isInPod = process.env.KUBERNETES_SERVICE_HOST && !flags.kubeconfig && !process.env.KUBECONFIG;
@@ -53,10 +54,6 @@ async function pickCluster(
     `no cluster: ${flags.kubeconfig ?? 'the kubeconfig'} is missing, unreadable or has no current context`,
     'Name the cluster with --kubeconfig and --context, or with `kubectl config use-context`.',
   );
-}
-
-async function currentContext(options: KubectlOptions): Promise<string> {
-  return (await new Kubectl(options).attempt(['config', 'current-context'])).stdout.trim();
 }
 
 /** Names the context, and asks before `action` (such as "Install Knative 1.22.1") changes its cluster. */

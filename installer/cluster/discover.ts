@@ -1,5 +1,5 @@
 import type { Manifest, Typed } from '../../core/manifest.js';
-import { APPLICATION, NAME_LABEL } from '../../core/markers.js';
+import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/plan.js';
 import { PROVIDERS } from '../../releases/providers.js';
 import { bareVersion } from '../../releases/version.js';
@@ -64,7 +64,7 @@ export function providerOfClass(ingressClass: string): Provider | undefined {
 /** The release in an object's labels. A build from source says `devel`, which is none. */
 export function releaseOf(object: Manifest | undefined): string | undefined {
   const labels = object?.metadata.labels;
-  const label = labels?.['app.kubernetes.io/version'] ?? labels?.['serving.knative.dev/release'] ?? '';
+  const label = labels?.[VERSION_LABEL] ?? labels?.['serving.knative.dev/release'] ?? '';
   return /^\d+\.\d+/.test(bareVersion(label)) ? bareVersion(label) : undefined;
 }
 

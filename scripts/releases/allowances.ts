@@ -1,6 +1,6 @@
 import type { JSONSchemaProps } from 'kubernetes-types/apiextensions/v1.js';
 import { containersOf, isKind, isRecord, type Manifest } from '../../core/manifest.js';
-import { MANAGED_BY_LABEL } from '../../core/markers.js';
+import { MANAGED_BY_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { parseQuantity } from '../../core/quantity.js';
 import { parseYaml } from '../../core/yaml.js';
 
@@ -48,7 +48,7 @@ function dropControllerFields(object: Manifest): void {
 function nameByVersion(object: Manifest): void {
   const { metadata } = object;
   if (!isKind(object, 'Job') || !metadata.generateName) return;
-  const version = metadata.labels?.['app.kubernetes.io/version'] ?? '';
+  const version = metadata.labels?.[VERSION_LABEL] ?? '';
   metadata.name = metadata.generateName + version.replaceAll('.', '-');
   delete metadata.generateName;
 }

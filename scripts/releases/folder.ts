@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CannotRun } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
+import { VERSION_LABEL } from '../../core/markers.js';
 import { parseManifests } from '../../core/yaml.js';
 import { RELEASED_COMPONENTS, type ReleasedComponent } from '../../releases/types.js';
 import { bareVersion } from '../../releases/version.js';
@@ -82,7 +83,7 @@ function readObjects(path: string): Manifest[] {
 }
 
 function versionIn(objects: readonly Manifest[], folder: string): string {
-  const versions = labelValues(objects, 'app.kubernetes.io/version').map(bareVersion);
+  const versions = labelValues(objects, VERSION_LABEL).map(bareVersion);
   const [version = ''] = versions;
   if (versions.length === 1 && /^\d+\.\d+\.\d+$/.test(version)) return version;
   throw new CannotRun(

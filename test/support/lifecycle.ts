@@ -1,12 +1,15 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { cli } from './cli.js';
-import { type Cluster, type ClusterOptions, knativeService, startCluster } from './cluster/index.js';
+import {
+  FAST_CONTROLLERS,
+  knativeService,
+  startCluster,
+  type Cluster,
+  type ClusterOptions,
+} from './cluster/index.js';
 import { folderWith } from './files.js';
 
 export const KNATIVE_SERVICES = 'services.serving.knative.dev';
-
-// A rollout is many small writes, which the default client limits would spread over seconds.
-const FAST_CONTROLLERS = ['--kube-api-qps=500', '--kube-api-burst=500'];
 
 /** One cluster for the tests of a `describe`, with the command line pointed at it. */
 export function useCluster(options: ClusterOptions = {}) {

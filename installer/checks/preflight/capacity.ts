@@ -4,10 +4,11 @@ import { parseQuantity } from '../../../core/quantity.js';
 import { named } from '../../cluster/resources.js';
 import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
+import { liveIn } from '../shared/live.js';
 import { replicasOf } from '../shared/pods.js';
 import { systemConfigMaps } from '../shared/settings.js';
 import { listed, qualified } from '../text.js';
-import { liveIn, type PreflightCheck } from './context.js';
+import type { PreflightCheck } from './context.js';
 import {
   fits,
   formatAmount,

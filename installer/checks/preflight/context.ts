@@ -1,9 +1,10 @@
 import { isKind, type Typed } from '../../../core/manifest.js';
 import type { Installation, Plan } from '../../../core/plan.js';
-import { named, type ObjectOf } from '../../cluster/resources.js';
+import { named } from '../../cluster/resources.js';
 import type { Snapshot } from '../../cluster/snapshot.js';
 import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
+import { liveIn } from '../shared/live.js';
 
 /** What is to be installed, and the cluster as it is. */
 export interface Preflight extends Installation {
@@ -12,15 +13,6 @@ export interface Preflight extends Installation {
 }
 
 export type PreflightCheck = Check<Preflight>;
-
-/** The live objects of a namespace. One that does not exist yet has none, which spares the read. */
-export async function liveIn<Kind extends 'DaemonSet' | 'Deployment' | 'Service'>(
-  snapshot: Snapshot,
-  namespace: string,
-  kind: Kind,
-): Promise<ObjectOf<Kind>[]> {
-  return (await snapshot.mayHave(namespace)) ? snapshot.within(namespace, kind) : [];
-}
 
 /** The labels that a namespace will have after apply. */
 export async function labelsAfterApply(context: Preflight, name: string): Promise<Record<string, string>> {

@@ -3,8 +3,9 @@ import { conditionOf, named } from '../../cluster/resources.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { bothOf, contourGateways, gatewayApiTargets, slashName } from '../shared/gateways.js';
+import { liveIn } from '../shared/live.js';
 import { listed } from '../text.js';
-import { liveIn, type PreflightCheck } from './context.js';
+import type { PreflightCheck } from './context.js';
 
 export const contour: PreflightCheck = {
   id: 'contour',

@@ -6,7 +6,7 @@ import { isLive } from '../shared/pods.js';
 import { valueAt } from '../shared/settings.js';
 import { counted, listed } from '../text.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
-import { type Preflight, type PreflightCheck } from './context.js';
+import type { Preflight, PreflightCheck } from './context.js';
 import { sidecarOf } from './requests.js';
 
 const WORKLOAD_KINDS: readonly ReadKind[] = [

@@ -8,10 +8,11 @@ import type { Snapshot } from '../../cluster/snapshot.js';
 import { storedInventory } from '../shared/inventory.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { findIstiods, istioVersionOf, judgeIstioDomain } from '../shared/istio.js';
+import { liveIn } from '../shared/live.js';
 import { isServing, type Workload } from '../shared/pods.js';
 import { formatLabels, hasLabels } from '../shared/selectors.js';
 import { listed, qualified } from '../text.js';
-import { liveIn, type PreflightCheck } from './context.js';
+import type { PreflightCheck } from './context.js';
 
 export const istioctl: PreflightCheck = {
   id: 'istioctl',

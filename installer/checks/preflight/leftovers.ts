@@ -13,9 +13,10 @@ import {
   retiredWorkloads,
   servingWebhooks,
 } from '../shared/leftovers.js';
+import { liveIn } from '../shared/live.js';
 import { isServing } from '../shared/pods.js';
 import { counted, listed } from '../text.js';
-import { liveIn, type Preflight, type PreflightCheck } from './context.js';
+import type { Preflight, PreflightCheck } from './context.js';
 
 export const otherInstall: PreflightCheck = {
   id: 'other-install',

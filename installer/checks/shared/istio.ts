@@ -7,6 +7,7 @@ import type { Snapshot } from '../../cluster/snapshot.js';
 import { fail, pass, skip, type Outcome } from '../check.js';
 import { domainOf, knownClusterDomains } from '../cluster-domain.js';
 import { qualified } from '../text.js';
+import { liveIn } from './live.js';
 import { allContainers, type Workload } from './pods.js';
 
 export const ISTIO_NAMESPACE = 'istio-system';
@@ -15,9 +16,7 @@ const INJECT = 'sidecar.istio.io/inject';
 
 /** Every istiod: one for each revision. The gateway's namespace need not be theirs. */
 export async function findIstiods(snapshot: Snapshot, likely: string): Promise<Typed<'Deployment'>[]> {
-  const near = (await snapshot.mayHave(likely))
-    ? (await snapshot.within(likely, 'Deployment')).filter(isIstiod)
-    : [];
+  const near = (await liveIn(snapshot, likely, 'Deployment')).filter(isIstiod);
   return near.length > 0 ? near : snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
 }
 

@@ -1,6 +1,5 @@
 import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
-import type { Installation } from '../../../core/plan.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
 import { waitForCrds } from '../gates/crds.js';
@@ -9,7 +8,6 @@ import { waitForWebhooks } from '../gates/webhooks.js';
 import { waitForRollouts } from '../gates/workloads.js';
 import { gatewayRef } from '../gateway.js';
 import { rolledBy } from '../plan/effects.js';
-import { planApply } from '../plan/index.js';
 import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
 import { remove } from '../removal.js';
 import { Session } from '../session.js';
@@ -35,19 +33,6 @@ export interface ApplyOptions extends PlanOptions {
 export interface ApplyResult {
   readonly plan: ApplyPlan;
   readonly access: Access;
-}
-
-/** Installs or reconciles, and returns when Knative is ready. The caller holds the lock. */
-export async function apply(
-  kubectl: Kubectl,
-  installation: Installation,
-  options: ApplyOptions,
-): Promise<ApplyResult> {
-  const reading = new Session(kubectl, options.timeout, options.progress);
-  const plan = await reading.persist('reading the cluster', (limited) =>
-    planApply(limited, installation, options),
-  );
-  return carryOut(kubectl, plan, options);
 }
 
 /** Carries out a plan that is still true of the cluster, unless it holds a refusal. The caller holds the lock. */

@@ -1,7 +1,7 @@
 import type { Manifest, Typed } from '../../../core/manifest.js';
+import { systemConfigMaps } from '../../checks/shared/settings.js';
 import { ISTIOD_SELECTOR, listIstiods } from '../../cluster/istioctl.js';
 import type { Kubectl } from '../../cluster/kubectl.js';
-import { STATE_NAMESPACE } from '../../cluster/lock.js';
 import { listObjects } from '../../cluster/objects.js';
 import { pathOf } from '../../cluster/resources.js';
 import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
@@ -37,7 +37,7 @@ export function sharedReads(snapshot: Snapshot): Sources {
   const own = ownReads(snapshot.kubectl);
   return {
     async inventory() {
-      const configMaps = await ifReadable(snapshot.list('ConfigMap', { namespace: STATE_NAMESPACE }));
+      const configMaps = await ifReadable(systemConfigMaps(snapshot));
       return configMaps ? inventoryAmong(configMaps) : own.inventory();
     },
     controllers: () => snapshot.once('controllers', () => own.controllers()),

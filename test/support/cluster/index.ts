@@ -21,6 +21,9 @@ export { eventually } from './eventually.js';
 export { installOfficial } from './official.js';
 export { knativeService } from './samples.js';
 
+// A rollout is many small writes, which the default client limits would spread over seconds.
+export const FAST_CONTROLLERS = ['--kube-api-qps=500', '--kube-api-burst=500'];
+
 export interface ClusterOptions {
   /** @default NEWEST_KUBERNETES */
   readonly kubernetes?: string;
