@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { ExplainedError } from '../core/errors.js';
 import { InvalidConfiguration, type Problem } from '../core/problem.js';
 import { parseFile, type ParsedFile } from './parse.js';
-import { readTextFile } from './text-file.js';
+import { readTextFile } from '../io/text-file.js';
 import { isNull, locationOf, mergeTrees, type Mapping, type Origin, type Tree } from './tree.js';
 
 const MOST_FILES = 200;

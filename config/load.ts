@@ -5,7 +5,7 @@ import { InvalidConfiguration, sortProblems, type KeyPath, type Problem } from '
 import { Coercion } from './coerce.js';
 import { pathFrom, readWithBases } from './extends.js';
 import { configFile } from './schema/index.js';
-import { readTextFile } from './text-file.js';
+import { readTextFile } from '../io/text-file.js';
 import { locationOf, type Origin } from './tree.js';
 import type { KnativeConfig } from './types.js';
 import { validate, type Validated } from './validate.js';

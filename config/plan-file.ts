@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CannotRun, codeOf } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
 import { isRecord } from '../core/manifest.js';
-import { EXTRAS, PLAN_FORMAT_VERSION, type Plan, type StoredPlan } from '../core/plan.js';
+import { EXTRAS, PLAN_FORMAT_VERSION, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
 
 /** A file's text, or undefined when it is not there. */
 export function readIfPresent(path: string): string | undefined {
@@ -16,17 +16,17 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 /** The plan of a synthesized folder, or undefined when it has none. */
-export function readPlanFile(folder: string): StoredPlan | undefined {
+export function readPlanFile(folder: string): StoredSettings | undefined {
   const path = join(folder, EXTRAS.plan);
   const text = readIfPresent(path);
   if (text === undefined) return undefined;
-  const { files, ...plan } = checkedPlan(parseJson(text), path) as Partial<StoredPlan> & Plan;
+  const { files, ...plan } = checkedPlan(parseJson(text), path) as Partial<StoredSettings> & ResolvedSettings;
   // The list decides what synth deletes, so no entry may lead out of the folder.
   if (!Array.isArray(files) || !files.every(isInside)) throw damaged(path);
   return { ...plan, files };
 }
 
-export function checkedPlan(value: unknown, source: string): Plan {
+export function checkedPlan(value: unknown, source: string): ResolvedSettings {
   if (!isRecord(value) || typeof value.formatVersion !== 'number') throw damaged(source);
   if (value.formatVersion > PLAN_FORMAT_VERSION) {
     throw new CannotRun(
@@ -37,7 +37,7 @@ export function checkedPlan(value: unknown, source: string): Plan {
   const hasText = [value.version, value.namespace].every((field) => typeof field === 'string');
   if (!hasText || !isRecord(value.ingress) || !isRecord(value.registry) || !Array.isArray(value.images))
     throw damaged(source);
-  return value as unknown as Plan;
+  return value as unknown as ResolvedSettings;
 }
 
 export function isInside(path: unknown): path is string {

@@ -1,6 +1,6 @@
 export type * from '../config/types.js';
 export type { Manifest } from '../core/manifest.js';
-export type { Provider } from '../core/plan.js';
+export type { Provider } from '../core/settings.js';
 export { InvalidConfiguration, type KeyPath, type Problem } from '../core/problem.js';
 export { minimumKubernetes, versionsOf, type ReleasedComponent } from '../releases/index.js';
 

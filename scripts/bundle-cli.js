@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 export async function bundleCli(root, outdir) {
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { 'cdk8s-knative': join(root, 'installer/cli/main.ts') },
+    entryPoints: { 'cdk8s-knative': join(root, 'cli/main.ts') },
     outdir,
     bundle: true,
     splitting: true,

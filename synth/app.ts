@@ -9,10 +9,10 @@ export async function runApp(file: string): Promise<void> {
   const folder = process.env.CDK8S_OUTDIR ?? 'dist';
   try {
     const synthesis = await synthesize(loadConfig(file));
-    refuseUnsafeStep(folder, synthesis.installation.plan);
+    refuseUnsafeStep(folder, synthesis.installation.settings);
     writeFolder(folder, synthesis.files());
     for (const warning of synthesis.warnings) console.error(`warning: ${warning}`);
-    console.error(`Wrote Knative ${synthesis.installation.plan.version} to ${folder}`);
+    console.error(`Wrote Knative ${synthesis.installation.settings.version} to ${folder}`);
   } catch (error) {
     if (!(error instanceof ExplainedError)) throw error;
     console.error([`error: ${error.message}`, error.remedy].filter(Boolean).join('\n  '));

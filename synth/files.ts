@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../config/types.js';
 import type { Files } from '../core/files.js';
 import type { Manifest } from '../core/manifest.js';
-import { EXTRAS, type Installation, type StoredPlan } from '../core/plan.js';
+import { EXTRAS, type Installation, type StoredSettings } from '../core/settings.js';
 import { edgeFiles } from './extras/edge.js';
 import { gitopsFiles } from './extras/gitops/index.js';
 import { nodeMirrorFiles } from './extras/node-mirrors.js';
@@ -12,15 +12,15 @@ const GENERATORS = [nodeMirrorFiles, edgeFiles, tuningFiles, gitopsFiles];
 
 /** The whole synthesized folder. */
 export function filesOf(config: KnativeConfig, installation: Installation): Files {
-  const { plan, objects, istioOperator, borrowed, postInstall } = installation;
+  const { settings, objects, istioOperator, foreignFields, postInstall } = installation;
   const files: Record<string, string> = {
     ...phaseFiles(objects),
     ...fileUnlessEmpty(EXTRAS.istioOperator, istioOperator ? [istioOperator] : []),
-    ...fileUnlessEmpty(EXTRAS.borrowed, borrowed),
+    ...fileUnlessEmpty(EXTRAS.foreignFields, foreignFields),
     ...fileUnlessEmpty(EXTRAS.postInstall, postInstall),
   };
   for (const generate of GENERATORS) Object.assign(files, generate(config, installation));
-  const stored: StoredPlan = { ...plan, files: Object.keys(files).sort() };
+  const stored: StoredSettings = { ...settings, files: Object.keys(files).sort() };
   return { ...files, [EXTRAS.plan]: `${JSON.stringify(stored, null, 2)}\n` };
 }
 

@@ -6,7 +6,7 @@ import { settingProblems } from '../constructs/knative/rules/index.js';
 import { neededManifests, type ThirdPartyManifests } from '../constructs/knative/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
 import type { Files } from '../core/files.js';
-import type { Installation, Plan } from '../core/plan.js';
+import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { InvalidConfiguration, type Problem } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';
 import { filesOf } from './files.js';
@@ -24,13 +24,13 @@ export async function synthesize(
   progress: Progress = silentProgress,
 ): Promise<Synthesis> {
   const { config } = loaded;
-  const plan = planFor(config);
-  const problems = settingProblems(config, plan);
+  const settings = planFor(config);
+  const problems = settingProblems(config, settings);
   // Nothing is downloaded for a configuration that is known to be wrong.
   const isSound = loaded.problems.length + problems.length === 0;
-  const thirdParty = isSound ? await readManifests(loaded, plan, progress) : {};
+  const thirdParty = isSound ? await readManifests(loaded, settings, progress) : {};
 
-  const assembly = tryToAssemble({ config, plan, thirdParty }, problems);
+  const assembly = tryToAssemble({ config, settings, thirdParty }, problems);
   if (!assembly || !isSound || problems.length > 0) throw invalidConfiguration(loaded, problems);
   const { installation, warnings } = assembly;
   return { installation, warnings, files: () => filesOf(config, installation) };
@@ -57,11 +57,11 @@ function tryToAssemble(blueprint: Blueprint, problems: Problem[]): Assembly | un
 
 async function readManifests(
   loaded: LoadedConfig,
-  plan: Plan,
+  settings: ResolvedSettings,
   progress: Progress,
 ): Promise<ThirdPartyManifests> {
   const manifests: Record<string, ThirdPartyManifests['istio']> = {};
-  for (const { name, prop, release, source, path } of neededManifests(loaded.config, plan)) {
+  for (const { name, prop, release, source, path } of neededManifests(loaded.config, settings)) {
     const { readThirdParty } = await import('./third-party.js');
     try {
       manifests[prop] = (await readThirdParty(name, release, source, progress)).objects;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { sha256Of } from '../config/checksum.js';
-import { downloadBytes, DownloadFailed, isUrl } from '../config/download.js';
-import { cacheManifest, readCachedManifest, urlKeyOf } from '../config/manifest-cache.js';
+import { sha256Of } from '../io/checksum.js';
+import { downloadBytes, DownloadFailed, isUrl } from '../io/download/index.js';
+import { cacheManifest, readCachedManifest, urlKeyOf } from '../io/manifest-cache.js';
 import type { ManifestSource } from '../config/types.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../core/errors.js';
 import type { ThirdPartyName } from '../core/markers.js';

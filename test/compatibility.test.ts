@@ -2,9 +2,9 @@ import { expect, test } from '@jest/globals';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../config/load.js';
-import { readDist } from '../installer/input/read-dist.js';
-import { unpackBundle } from '../installer/operations/bundle/unpack.js';
-import { parseInventory } from '../installer/operations/inventory.js';
+import { readDist } from '../synth/folder/read.js';
+import { unpackBundle } from '../installer/offline/bundle/unpack.js';
+import { parseInventory } from '../installer/state/inventory.js';
 import { synthesize } from '../synth/synthesize.js';
 import { folderWith, ROOT } from './support/files.js';
 import { publicNames } from './support/public-names.js';
@@ -15,7 +15,7 @@ const VERSIONS = readdirSync(FORMATS);
 
 test.each(VERSIONS)('a configuration of format %s synthesizes', async (version) => {
   const { installation } = await synthesize(loadConfig(join(FORMATS, version, 'knative.yaml')));
-  expect(installation.plan).toMatchObject({
+  expect(installation.settings).toMatchObject({
     version: '1.22.1',
     domain: 'apps.example.com',
     ingress: { provider: 'kourier' },
@@ -29,8 +29,8 @@ test.each(VERSIONS)(
     expect(description).toMatchObject({ version: '1.22.0', input: 'dist' });
     expect(description.images).toHaveLength(3);
 
-    const { plan, objects, postInstall } = readDist(join(root, 'files/dist'));
-    expect(plan).toMatchObject({ version: '1.22.0', ingress: { provider: 'kourier' } });
+    const { settings, objects, postInstall } = readDist(join(root, 'files/dist'));
+    expect(settings).toMatchObject({ version: '1.22.0', ingress: { provider: 'kourier' } });
     expect(objects.filter(({ kind }) => kind === 'Deployment')).toHaveLength(6);
     expect(postInstall).toHaveLength(2);
   },

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { readDist } from '../installer/input/read-dist.js';
+import { readDist } from '../synth/folder/read.js';
 import { folderWith, readTree, ROOT } from './support/files.js';
 
 // `npm ci` has filled the cache with the packages of the lock file, so npm needs no registry.
@@ -95,8 +95,8 @@ export const props: KnativeProps = { version: '1.22', ingress: { provider: 'ngin
     await execa('node', ['main.js'], { cwd: project, env: { CDK8S_OUTDIR: 'app' } });
 
     expect(Object.keys(readTree(join(project, 'app')))).toHaveLength(2);
-    const { plan, objects } = readDist(join(project, 'app'));
-    expect(plan).toMatchObject({
+    const { settings, objects } = readDist(join(project, 'app'));
+    expect(settings).toMatchObject({
       version: '1.22.1',
       domain: 'apps.example.com',
       ingress: { provider: 'kourier' },

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DEFAULT_NAMESPACE } from '../../core/plan.js';
+import { DEFAULT_NAMESPACE } from '../../core/settings.js';
 import { ingress } from './ingress.js';
 import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import type { NamespacedName } from '../../core/plan.js';
+import type { NamespacedName } from '../../core/settings.js';
 import { configureGatewayService } from '../customize/gateway-service.js';
 import {
   requireService,

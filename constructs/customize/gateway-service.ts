@@ -1,7 +1,7 @@
 import type { GatewayServiceConfig } from '../../config/types.js';
 import { CannotRun } from '../../core/errors.js';
 import { nameOf, type Manifest, type Typed } from '../../core/manifest.js';
-import type { NamespacedName } from '../../core/plan.js';
+import type { NamespacedName } from '../../core/settings.js';
 
 const PORTS = { http: 80, https: 443 } as const;
 

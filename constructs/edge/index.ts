@@ -1,5 +1,5 @@
 import type { EdgeConfig, KnativeConfig } from '../../config/types.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
 import { isWithin, publicDomainsOf } from './zones.js';
 
@@ -8,17 +8,17 @@ export { nodeMirrorProblems } from './node-mirrors.js';
 export const EDGE_PORTS = { http: 80, https: 443 } as const;
 
 /** What keeps a load balancer from standing in front of this install. */
-export function edgeProblems(config: KnativeConfig, plan: Plan): Problem[] {
+export function edgeProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
   const { edge } = config;
   if (!edge) return [];
   return [
-    ...gatewayProblems(plan),
+    ...gatewayProblems(settings),
     ...portProblems(edge),
-    ...addressProblems(edge, publicDomainsOf(config, plan)),
+    ...addressProblems(edge, publicDomainsOf(config, settings)),
   ];
 }
 
-function gatewayProblems({ ingress }: Plan): Problem[] {
+function gatewayProblems({ ingress }: ResolvedSettings): Problem[] {
   if (ingress.provider === 'gateway-api') {
     const message = "needs the gateway's node ports, and Gateway API has no Service that we know";
     return [{ path: ['edge'], message, remedy: 'remove edge, or choose another ingress.provider' }];

@@ -1,16 +1,16 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { mirrorRulesOf, type MirrorRule } from '../../core/mirror.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
 import { containerdRootOf, pathOf } from './containerd-root.js';
 
 /** With `rewrite: false` the nodes do the mirroring, so each rule must be one that they can follow. */
-export function nodeMirrorProblems(config: KnativeConfig, plan: Plan): Problem[] {
-  if (plan.registry.rewrite) return [];
+export function nodeMirrorProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
+  if (settings.registry.rewrite) return [];
   const written = Object.entries(config.registry?.mirrors ?? {}).flatMap(([key, to]) =>
     mirrorRulesOf({ mirrors: { [key]: to } }).map((rule) => ({ path: ['registry', 'mirrors', key], rule })),
   );
-  if (plan.platform === 'openshift') {
+  if (settings.platform === 'openshift') {
     return written
       .filter(({ rule }) => !suitsMirrorSet(rule))
       .map(({ path }) => ({
@@ -19,7 +19,7 @@ export function nodeMirrorProblems(config: KnativeConfig, plan: Plan): Problem[]
         remedy: 'name the registry by its DNS name',
       }));
   }
-  if (plan.registry.flatten && written.length > 0) return [FLATTEN];
+  if (settings.registry.flatten && written.length > 0) return [FLATTEN];
   return written
     .filter(({ rule }) => containerdRootOf(rule) === undefined)
     .map(({ path, rule }) => ({

@@ -1,19 +1,23 @@
 import type { GitOpsConfig, KnativeConfig } from '../../config/types.js';
-import { MAGIC_DOMAIN, type Plan } from '../../core/plan.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
 
 const ENGINE_NAMES = { flux: 'Flux', argocd: 'Argo CD' } as const;
 
 /** The settings that need our own `apply`, and those that the engine needs or has no use for. */
-export function gitopsProblems(config: KnativeConfig, plan: Plan): Problem[] {
+export function gitopsProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
   const { gitops } = config;
   return gitops
-    ? [...installerProblems(config, plan, ENGINE_NAMES[gitops.engine]), ...sourceProblems(gitops)]
+    ? [...installerProblems(config, settings, ENGINE_NAMES[gitops.engine]), ...sourceProblems(gitops)]
     : [];
 }
 
-function* installerProblems({ ingress }: KnativeConfig, plan: Plan, engine: string): Iterable<Problem> {
-  if (plan.istio?.install === 'istioctl') {
+function* installerProblems(
+  { ingress }: KnativeConfig,
+  settings: ResolvedSettings,
+  engine: string,
+): Iterable<Problem> {
+  if (settings.istio?.install === 'istioctl') {
     yield {
       path: ['ingress', 'istio', 'install'],
       message: `${engine} cannot run istioctl, ${ingress?.istio?.install ? 'which this asks for' : "Istio's default way in"}`,
@@ -21,14 +25,14 @@ function* installerProblems({ ingress }: KnativeConfig, plan: Plan, engine: stri
         'write "install: manifest" to have it apply Istio too, or "install: existing" if Istio comes another way',
     };
   }
-  if (plan.domain === MAGIC_DOMAIN) {
+  if (settings.domain === MAGIC_DOMAIN) {
     yield {
       path: ['domain'],
       message: `${engine} cannot compute ${MAGIC_DOMAIN} from the load balancer's address`,
       remedy: `set ingress.service.externalIPs, or write the whole domain, such as 192.0.2.10.${MAGIC_DOMAIN}`,
     };
   }
-  const isBorrowed = (plan.istio ?? plan.contour)?.install === 'existing';
+  const isBorrowed = (settings.istio ?? settings.contour)?.install === 'existing';
   // An engine applies everything as one field manager, so a few fields would replace the whole Service.
   if (isBorrowed && Object.keys(ingress?.service ?? {}).length > 0) {
     yield {

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../config/types.js';
 import type { Manifest } from '../../core/manifest.js';
 import { SHARED_ANNOTATION } from '../../core/markers.js';
-import { DEFAULT_NAMESPACE, type IstioPlan } from '../../core/plan.js';
+import { DEFAULT_NAMESPACE, type IstioSettings } from '../../core/settings.js';
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../imports/security.istio.io.js';
 import { Component } from '../component/component.js';
 import type { Customization } from '../component/props.js';
@@ -43,7 +43,7 @@ export class Mesh extends Component {
 }
 
 /** Undefined when there is to be no policy. */
-export function mtlsModeOf({ mtls, sidecarInjection }: IstioConfig): IstioPlan['mtls'] {
+export function mtlsModeOf({ mtls, sidecarInjection }: IstioConfig): IstioSettings['mtls'] {
   if (mtls === 'none') return undefined;
   return mtls ?? (sidecarInjection ? 'PERMISSIVE' : undefined);
 }
@@ -56,7 +56,7 @@ function injectedNamespace(name: string): Manifest {
   };
 }
 
-function peerAuthentication(namespace: string, mode: NonNullable<IstioPlan['mtls']>): Manifest[] {
+function peerAuthentication(namespace: string, mode: NonNullable<IstioSettings['mtls']>): Manifest[] {
   return render((chart) => {
     new PeerAuthentication(chart, 'mtls', {
       metadata: { name: 'default', namespace },

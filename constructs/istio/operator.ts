@@ -2,7 +2,7 @@ import type { KnativeConfig } from '../../config/types.js';
 import { isRecord, type Manifest } from '../../core/manifest.js';
 import { MANAGER } from '../../core/markers.js';
 import type { ImagePair } from '../../core/mirror.js';
-import type { IstioPlan, Plan } from '../../core/plan.js';
+import type { IstioSettings, ResolvedSettings } from '../../core/settings.js';
 import { mirrorHub } from '../customize/image-sites-istio.js';
 import { distinctImages } from '../customize/images.js';
 import { mergeResources } from '../customize/resources.js';
@@ -13,12 +13,12 @@ import { outlinesOf, type Outline } from './istioctl/outline.js';
 
 export { istioProblems } from './problems.js';
 
-export type IstioContext = Pick<Plan, 'istio' | 'clusterDomain' | 'platform'>;
+export type IstioContext = Pick<ResolvedSettings, 'istio' | 'clusterDomain' | 'platform'>;
 
 interface Parts {
   readonly config: KnativeConfig;
   readonly plan: IstioContext;
-  readonly istio: IstioPlan;
+  readonly istio: IstioSettings;
   readonly images: ChartImages;
   readonly istiod: Outline;
   readonly gateway: Outline;
@@ -54,7 +54,7 @@ export function istioOperator(
 }
 
 /** The keys of `workloads` that reach Istio through istioctl. */
-export function istioWorkloadNames({ istio }: Pick<Plan, 'istio'>): string[] {
+export function istioWorkloadNames({ istio }: Pick<ResolvedSettings, 'istio'>): string[] {
   return istio?.install === 'istioctl' ? [ISTIOD, istio.gateway.service] : [];
 }
 

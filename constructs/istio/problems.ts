@@ -1,5 +1,5 @@
 import type { IstioConfig, KnativeConfig } from '../../config/types.js';
-import type { IstioPlan, Plan } from '../../core/plan.js';
+import type { IstioSettings, ResolvedSettings } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
 import { atLeast } from '../../releases/version.js';
 import { resourceProblems } from '../customize/resources.js';
@@ -9,7 +9,7 @@ import { outlinesOf, type Outline } from './istioctl/outline.js';
 const OLDEST = '1.18';
 
 /** The settings for Istio that cannot work, or cannot take effect in the way that it is installed. */
-export function istioProblems(config: KnativeConfig, { istio }: Pick<Plan, 'istio'>): Problem[] {
+export function istioProblems(config: KnativeConfig, { istio }: Pick<ResolvedSettings, 'istio'>): Problem[] {
   if (!istio) return [];
   const given = config.ingress?.istio ?? {};
   return [
@@ -20,7 +20,7 @@ export function istioProblems(config: KnativeConfig, { istio }: Pick<Plan, 'isti
   ];
 }
 
-function sidecarProblems({ proxy }: IstioConfig, { install }: IstioPlan): Problem[] {
+function sidecarProblems({ proxy }: IstioConfig, { install }: IstioSettings): Problem[] {
   const path = istioPath('proxy', 'resources');
   if (!proxy?.resources) return [];
   if (install !== 'existing') return resourceProblems(PROXY_RESOURCES, proxy.resources, path);
@@ -33,7 +33,7 @@ function sidecarProblems({ proxy }: IstioConfig, { install }: IstioPlan): Proble
   ];
 }
 
-function gatewayProblems({ gateway }: IstioPlan): Problem[] {
+function gatewayProblems({ gateway }: IstioSettings): Problem[] {
   const problems: Problem[] = [];
   if (Object.keys(gateway.selector).length === 0) {
     problems.push({
@@ -52,7 +52,7 @@ function gatewayProblems({ gateway }: IstioPlan): Problem[] {
   return problems;
 }
 
-function manifestProblems({ manifest }: IstioConfig, istio: IstioPlan): Problem[] {
+function manifestProblems({ manifest }: IstioConfig, istio: IstioSettings): Problem[] {
   if (istio.install !== 'manifest') {
     const message = `only "install: manifest" reads a manifest, and install is ${istio.install}`;
     const remedy = 'write "install: manifest", or remove this key';
@@ -69,7 +69,7 @@ function manifestProblems({ manifest }: IstioConfig, istio: IstioPlan): Problem[
   ];
 }
 
-function istioctlProblems(config: KnativeConfig, istio: IstioPlan): Problem[] {
+function istioctlProblems(config: KnativeConfig, istio: IstioSettings): Problem[] {
   if (!atLeast(istio.version, OLDEST)) {
     return [
       {

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import type { Manifest } from '../../core/manifest.js';
 import { inPhaseOrder } from '../../core/markers.js';
 import type { ImagePair } from '../../core/mirror.js';
-import type { Installation } from '../../core/plan.js';
+import type { Installation } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
 import { gatewayServiceFields } from '../customize/gateway-service.js';
 import { distinctImages } from '../customize/images.js';
@@ -36,11 +36,11 @@ export function detachedScope(): Construct {
 
 /** Makes a whole install under `scope`. A third party whose manifest is not given is left out. */
 export function assemble(scope: Construct, blueprint: Blueprint): Assembly {
-  const { config, plan, thirdParty } = blueprint;
+  const { config, settings, thirdParty } = blueprint;
   const applied = addComponents(scope, blueprint);
   // An engine has no `upgrade` to run the Jobs, so there they are part of the output.
   const jobs = new PostInstallJobs(
-    plan.gitops ? scope : detachedScope(),
+    settings.gitops ? scope : detachedScope(),
     'post-install',
     commonProps(blueprint),
   );
@@ -48,26 +48,26 @@ export function assemble(scope: Construct, blueprint: Blueprint): Assembly {
   const outside = outsideParts(blueprint);
   const images = distinctImages([...outside.images, ...components.flatMap(({ outcome }) => outcome.images)]);
 
-  const unread = neededManifests(config, plan).filter(({ prop }) => !thirdParty[prop]);
+  const unread = neededManifests(config, settings).filter(({ prop }) => !thirdParty[prop]);
   const unreadWorkloads = unread.flatMap(({ workloads }) => workloads);
   const result = {
     objects: [...components.flatMap(({ manifests }) => manifests), ...outside.operators],
     images,
-    otherWorkloads: [...istioWorkloadNames(plan), ...unreadWorkloads],
-    otherImages: [...istioReplaceableImages(plan), ...unreadWorkloads],
+    otherWorkloads: [...istioWorkloadNames(settings), ...unreadWorkloads],
+    otherImages: [...istioReplaceableImages(settings), ...unreadWorkloads],
     isWhole: unread.length === 0,
   };
-  const istio = plan.istio && {
-    ...plan.istio,
-    version: istioVersionOf(thirdParty.istio ?? []) ?? plan.istio.version,
+  const istio = settings.istio && {
+    ...settings.istio,
+    version: istioVersionOf(thirdParty.istio ?? []) ?? settings.istio.version,
   };
   return {
     installation: {
-      plan: { ...plan, istio, images },
-      objects: inPhaseOrder((plan.gitops ? components : applied).flatMap(({ manifests }) => manifests)),
+      settings: { ...settings, istio, images },
+      objects: inPhaseOrder((settings.gitops ? components : applied).flatMap(({ manifests }) => manifests)),
       istioOperator: outside.operators[0],
-      borrowed: borrowedFields(blueprint),
-      postInstall: plan.gitops ? [] : jobs.manifests,
+      foreignFields: borrowedFields(blueprint),
+      postInstall: settings.gitops ? [] : jobs.manifests,
     },
     problems: [
       ...components.flatMap(({ outcome }) => outcome.problems),
@@ -75,7 +75,7 @@ export function assemble(scope: Construct, blueprint: Blueprint): Assembly {
       ...resultProblems(config, result),
     ],
     warnings: [
-      ...settingWarnings(config, plan),
+      ...settingWarnings(config, settings),
       ...applied.flatMap((component) =>
         component instanceof ThirdPartyComponent ? component.omissions : [],
       ),
@@ -84,26 +84,26 @@ export function assemble(scope: Construct, blueprint: Blueprint): Assembly {
 }
 
 /** The Istio that is not among our objects, because istioctl or someone else installs it. */
-function outsideParts({ config, plan }: Blueprint): {
+function outsideParts({ config, settings }: Blueprint): {
   operators: Manifest[];
   images: ImagePair[];
   problems: Problem[];
 } {
-  if (plan.istio?.install !== 'istioctl') {
+  if (settings.istio?.install !== 'istioctl') {
     return {
       operators: [],
-      images: plan.istio?.install === 'existing' ? existingIstioImages(config, plan) : [],
+      images: settings.istio?.install === 'existing' ? existingIstioImages(config, settings) : [],
       problems: [],
     };
   }
-  const { operator, images } = istioOperator(config, plan);
+  const { operator, images } = istioOperator(config, settings);
   const operators = [operator];
   return { operators, images, problems: applyPatches(operators, config.patches) };
 }
 
-function borrowedFields({ config, plan }: Blueprint): Manifest[] {
-  const { gateway } = plan.ingress;
-  const isExisting = (plan.istio ?? plan.contour)?.install === 'existing';
+function borrowedFields({ config, settings }: Blueprint): Manifest[] {
+  const { gateway } = settings.ingress;
+  const isExisting = (settings.istio ?? settings.contour)?.install === 'existing';
   return isExisting && gateway && config.ingress?.service
     ? [gatewayServiceFields(gateway, config.ingress.service)]
     : [];

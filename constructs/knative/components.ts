@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import { CertManager } from '../cert-manager/index.js';
 import type { Component } from '../component/component.js';
 import type { ComponentProps } from '../component/props.js';
@@ -24,23 +24,28 @@ import type { ThirdPartyManifests } from './third-party.js';
 
 export interface Blueprint {
   readonly config: KnativeConfig;
-  readonly plan: Plan;
+  readonly settings: ResolvedSettings;
   readonly thirdParty: ThirdPartyManifests;
 }
 
 /** The props that all components of an install share. */
-export function commonProps({ config, plan }: Blueprint): ComponentProps {
-  return { ...config, version: plan.version, namespace: plan.namespace, config: configData(config, plan) };
+export function commonProps({ config, settings }: Blueprint): ComponentProps {
+  return {
+    ...config,
+    version: settings.version,
+    namespace: settings.namespace,
+    config: configData(config, settings),
+  };
 }
 
 /** Adds the components that the configuration calls for. */
 export function addComponents(scope: Construct, blueprint: Blueprint): Component[] {
-  const { config, plan } = blueprint;
+  const { config, settings } = blueprint;
   const props = commonProps(blueprint);
-  const namespaceLabels = plan.istio?.sidecarInjection ? INJECTION_LABELS : undefined;
+  const namespaceLabels = settings.istio?.sidecarInjection ? INJECTION_LABELS : undefined;
   return [
     new ServingCrds(scope, 'crds', props),
-    new ServingCore(scope, 'core', { ...props, ingressProvider: plan.ingress.provider, namespaceLabels }),
+    new ServingCore(scope, 'core', { ...props, ingressProvider: settings.ingress.provider, namespaceLabels }),
     ...(config.extensions?.hpa ? [new ServingHpa(scope, 'hpa', props)] : []),
     ...addIngress(scope, blueprint, props),
     ...addTls(scope, blueprint, props),
@@ -49,7 +54,7 @@ export function addComponents(scope: Construct, blueprint: Blueprint): Component
           new Guardrails(scope, 'guardrails', {
             ...props,
             ...config.guardrails,
-            exceptNamespaces: plan.istio?.injectNamespaces,
+            exceptNamespaces: settings.istio?.injectNamespaces,
           }),
         ]
       : []),
@@ -58,18 +63,18 @@ export function addComponents(scope: Construct, blueprint: Blueprint): Component
 
 function* addIngress(
   scope: Construct,
-  { config, plan, thirdParty }: Blueprint,
+  { config, settings, thirdParty }: Blueprint,
   common: ComponentProps,
 ): Iterable<Component> {
   const { service, istio, kourier, gatewayApi } = config.ingress ?? {};
-  const props = { ...common, version: plan.ingress.version };
-  switch (plan.ingress.provider) {
+  const props = { ...common, version: settings.ingress.version };
+  switch (settings.ingress.provider) {
     case 'istio':
       if (thirdParty.istio)
         yield new Istio(scope, 'istio', { ...props, objects: thirdParty.istio, istio, service });
       yield new Mesh(scope, 'mesh', {
         ...props,
-        istio: { ...istio, sidecarInjection: plan.istio?.sidecarInjection },
+        istio: { ...istio, sidecarInjection: settings.istio?.sidecarInjection },
       });
       yield new NetIstio(scope, 'net-istio', {
         ...props,
@@ -92,19 +97,19 @@ function* addIngress(
 
 function* addTls(
   scope: Construct,
-  { config, plan, thirdParty }: Blueprint,
+  { config, settings, thirdParty }: Blueprint,
   props: ComponentProps,
 ): Iterable<Component> {
   const { tls } = config;
   if (thirdParty.certManager)
     yield new CertManager(scope, 'cert-manager', { ...props, objects: thirdParty.certManager });
-  const addOn = tlsAddOn(config, plan.version);
-  const version = addOn ? addOnRelease(addOn, plan.version, tls?.version) : plan.version;
+  const addOn = tlsAddOn(config, settings.version);
+  const version = addOn ? addOnRelease(addOn, settings.version, tls?.version) : settings.version;
   if (addOn === 'net-http01') {
     yield new NetHttp01(scope, addOn, { ...props, version, acmeServer: tls?.acme?.server });
     return;
   }
   if (addOn) yield new NetCertManager(scope, addOn, { ...props, version });
   if (tls?.acme ?? tls?.selfSigned)
-    yield new TlsIssuer(scope, 'issuer', { ...props, tls, ingressProvider: plan.ingress.provider });
+    yield new TlsIssuer(scope, 'issuer', { ...props, tls, ingressProvider: settings.ingress.provider });
 }

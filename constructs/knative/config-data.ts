@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../config/types.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import type { KeyPath } from '../../core/problem.js';
 import { configText } from '../config-keys/index.js';
 import { configMapName } from '../customize/config-maps.js';
@@ -27,9 +27,12 @@ export function givenKeys(config: KnativeConfig): GivenKey[] {
 }
 
 /** Every key to write, given or derived, by ConfigMap. */
-export function configData(config: KnativeConfig, plan: Plan): Record<string, Record<string, string>> {
+export function configData(
+  config: KnativeConfig,
+  settings: ResolvedSettings,
+): Record<string, Record<string, string>> {
   const data: Record<string, Record<string, string>> = {};
-  for (const { configMap, key, value } of [...givenKeys(config), ...derivedKeys(config, plan)]) {
+  for (const { configMap, key, value } of [...givenKeys(config), ...derivedKeys(config, settings)]) {
     if (value !== undefined) (data[configMap] ??= {})[key] = value;
   }
   return data;

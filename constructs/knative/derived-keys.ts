@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { DOCKER_HUB, parseRegistryPrefix } from '../../core/image.js';
-import { MAGIC_DOMAIN, type Plan } from '../../core/plan.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../core/settings.js';
 import { toYaml } from '../../core/yaml.js';
 import { atLeast } from '../../releases/version.js';
 import { mergeResources } from '../customize/resources.js';
@@ -19,7 +19,7 @@ export interface DerivedKey {
 // Knative's own default, which the key would otherwise replace.
 const LOCAL_REGISTRIES = ['kind.local', 'ko.local', 'dev.local'];
 
-export function derivedKeys(config: KnativeConfig, plan: Plan): DerivedKey[] {
+export function derivedKeys(config: KnativeConfig, settings: ResolvedSettings): DerivedKey[] {
   const buckets = config.leaderElection?.buckets;
   return [
     { configMap: 'config-network', key: 'ingress-class', from: 'ingress.provider' },
@@ -34,14 +34,14 @@ export function derivedKeys(config: KnativeConfig, plan: Plan): DerivedKey[] {
           },
         ]
       : []),
-    ...domainKeys(config, plan),
-    ...tlsKeys(config, plan),
+    ...domainKeys(config, settings),
+    ...tlsKeys(config, settings),
     ...tagResolvingKeys(config),
     ...queueProxyKeys(config),
   ];
 }
 
-function domainKeys({ domains = {} }: KnativeConfig, { domain }: Plan): DerivedKey[] {
+function domainKeys({ domains = {} }: KnativeConfig, { domain }: ResolvedSettings): DerivedKey[] {
   const configMap = 'config-domain';
   const selected = Object.entries(domains).map(([key, { selector }]) => ({
     configMap,
@@ -55,19 +55,19 @@ function domainKeys({ domains = {} }: KnativeConfig, { domain }: Plan): DerivedK
     : selected;
 }
 
-function tlsKeys({ tls }: KnativeConfig, plan: Plan): DerivedKey[] {
-  if (!plan.tls) return [];
+function tlsKeys({ tls }: KnativeConfig, settings: ResolvedSettings): DerivedKey[] {
+  if (!settings.tls) return [];
   const network = (key: string, value: string, from: string): DerivedKey => ({
     configMap: 'config-network',
     key,
     value,
     from,
   });
-  const issuerRef = toYaml({ kind: 'ClusterIssuer', name: plan.tls.issuer });
+  const issuerRef = toYaml({ kind: 'ClusterIssuer', name: settings.tls.issuer });
   return [
-    network(atLeast(plan.version, '1.12') ? 'external-domain-tls' : 'auto-tls', 'Enabled', 'tls'),
+    network(atLeast(settings.version, '1.12') ? 'external-domain-tls' : 'auto-tls', 'Enabled', 'tls'),
     ...(tls?.redirect ? [network('http-protocol', 'Redirected', 'tls.redirect')] : []),
-    plan.tls.provider === 'http01'
+    settings.tls.provider === 'http01'
       ? network('certificate-class', 'net-http01.certificate.networking.knative.dev', 'tls.provider')
       : { configMap: 'config-certmanager', key: 'issuerRef', value: issuerRef, from: 'tls.issuer' },
   ];

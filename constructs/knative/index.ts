@@ -4,6 +4,7 @@ import type { KnativeConfig } from '../../config/types.js';
 import { PLAN_ANNOTATION } from '../../core/markers.js';
 import type { Manifest } from '../../core/manifest.js';
 import { InvalidConfiguration, type Problem } from '../../core/problem.js';
+import type { PlanAnnotation } from '../../core/settings.js';
 import { assemble } from './assemble.js';
 import { planFor } from './plan.js';
 import { settingProblems } from './rules/index.js';
@@ -33,8 +34,8 @@ export class Knative extends Construct {
   constructor(scope: Construct, id: string, props: KnativeProps) {
     super(scope, id);
     const { thirdParty: given = {}, ...config } = props;
-    const plan = planFor(config);
-    const needed = neededManifests(config, plan);
+    const settings = planFor(config);
+    const needed = neededManifests(config, settings);
     const thirdParty = Object.fromEntries(needed.map(({ prop }) => [prop, given[prop]]));
     const missing = needed
       .filter(({ prop }) => !given[prop])
@@ -44,21 +45,22 @@ export class Knative extends Construct {
         remedy: `pass its objects in thirdParty.${prop}, or set install to "existing"`,
       }));
 
-    const { installation, problems, warnings } = assemble(this, { config, plan, thirdParty });
-    const all = [...settingProblems(config, plan), ...missing, ...problems];
+    const { installation, problems, warnings } = assemble(this, { config, settings, thirdParty });
+    const all = [...settingProblems(config, settings), ...missing, ...problems];
     if (all.length > 0) throw new InvalidConfiguration(all);
 
-    this.version = plan.version;
-    this.namespace = plan.namespace;
+    this.version = settings.version;
+    this.namespace = settings.namespace;
     this.istioOperator = installation.istioOperator;
     this.warnings = warnings;
 
     // An app's output holds only objects, so the rest of what `apply --dist` needs rides on one of them.
-    const { objects, ...rest } = installation;
+    const { istioOperator, foreignFields: borrowed, postInstall } = installation;
+    const rest: PlanAnnotation = { plan: installation.settings, istioOperator, borrowed, postInstall };
     this.node
       .findAll()
       .filter((construct) => construct instanceof ApiObject)
-      .find(({ kind, name }) => kind === 'Namespace' && name === plan.namespace)
+      .find(({ kind, name }) => kind === 'Namespace' && name === settings.namespace)
       ?.metadata.addAnnotation(PLAN_ANNOTATION, JSON.stringify(rest));
   }
 }

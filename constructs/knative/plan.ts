@@ -5,11 +5,11 @@ import {
   MAGIC_DOMAIN,
   magicDomainFor,
   PLAN_FORMAT_VERSION,
-  type IstioPlan,
+  type IstioSettings,
   type NamespacedName,
-  type Plan,
-  type RegistryPlan,
-} from '../../core/plan.js';
+  type ResolvedSettings,
+  type RegistrySettings,
+} from '../../core/settings.js';
 import { istioFor, PROVIDERS } from '../../releases/index.js';
 import { bareVersion } from '../../releases/version.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../component/props.js';
@@ -23,7 +23,7 @@ import { issuerNameOf } from '../tls/index.js';
 import { addOnRelease, nearestRelease } from './releases.js';
 
 /** A configuration's facts with every default filled in. The images are added once the objects exist. */
-export function planFor(config: KnativeConfig): Plan {
+export function planFor(config: KnativeConfig): ResolvedSettings {
   const version = nearestRelease('serving', config.version);
   const namespace = config.namespace ?? DEFAULT_NAMESPACE;
   const provider = config.ingress?.provider ?? 'istio';
@@ -56,7 +56,7 @@ export function planFor(config: KnativeConfig): Plan {
   };
 }
 
-function istioPlan({ ingress }: KnativeConfig, namespace: string, netIstioVersion: string): IstioPlan {
+function istioPlan({ ingress }: KnativeConfig, namespace: string, netIstioVersion: string): IstioSettings {
   const istio = ingress?.istio ?? {};
   const sidecarInjection = istio.sidecarInjection ?? istio.injectNamespaces?.includes(namespace) ?? false;
   return {
@@ -73,14 +73,14 @@ function istioPlan({ ingress }: KnativeConfig, namespace: string, netIstioVersio
   };
 }
 
-function gatewayOf({ ingress }: KnativeConfig, istio: IstioPlan | undefined): NamespacedName | undefined {
+function gatewayOf({ ingress }: KnativeConfig, istio: IstioSettings | undefined): NamespacedName | undefined {
   if (istio) return { namespace: istio.namespace, name: istio.gateway.service };
   if (ingress?.provider === 'kourier')
     return { namespace: ingress.kourier?.namespace ?? DEFAULT_KOURIER_NAMESPACE, name: GATEWAY_SERVICE };
   return ingress?.provider === 'contour' ? CONTOUR_GATEWAY : undefined;
 }
 
-function gatewayApiPlan({ ingress }: KnativeConfig): Plan['gatewayApi'] {
+function gatewayApiPlan({ ingress }: KnativeConfig): ResolvedSettings['gatewayApi'] {
   const { external = DEFAULT_GATEWAYS.external, local = DEFAULT_GATEWAYS.local } = ingress?.gatewayApi ?? {};
   const split = (text: string): NamespacedName => {
     const [namespace = '', name = ''] = text.split('/');
@@ -97,7 +97,7 @@ function domainOf({ domain, edge, ingress }: KnativeConfig): string | undefined 
   return address ? magicDomainFor(address.toLowerCase()) : MAGIC_DOMAIN;
 }
 
-function tlsPlan({ tls }: KnativeConfig): Plan['tls'] {
+function tlsPlan({ tls }: KnativeConfig): ResolvedSettings['tls'] {
   if (!tls) return undefined;
   if (tls.provider === 'http01') return { provider: 'http01' };
   return {
@@ -107,7 +107,7 @@ function tlsPlan({ tls }: KnativeConfig): Plan['tls'] {
   };
 }
 
-function registryPlan({ registry = {}, guardrails, ingress }: KnativeConfig): RegistryPlan {
+function registryPlan({ registry = {}, guardrails, ingress }: KnativeConfig): RegistrySettings {
   const userNamespaces = [...(guardrails?.namespaces ?? []), ...(ingress?.istio?.injectNamespaces ?? [])];
   return {
     mirrors:

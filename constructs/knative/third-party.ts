@@ -1,7 +1,7 @@
 import type { KnativeConfig, ManifestSource } from '../../config/types.js';
 import type { Manifest } from '../../core/manifest.js';
 import type { ThirdPartyName } from '../../core/markers.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import type { KeyPath } from '../../core/problem.js';
 import { certManagerFor } from '../../releases/index.js';
 import { bareVersion } from '../../releases/version.js';
@@ -37,11 +37,14 @@ export interface NeededManifest {
   readonly workloads: readonly string[];
 }
 
-export function neededManifests({ ingress, tls }: KnativeConfig, plan: Plan): NeededManifest[] {
+export function neededManifests(
+  { ingress, tls }: KnativeConfig,
+  settings: ResolvedSettings,
+): NeededManifest[] {
   const needed: NeededManifest[] = [];
-  const release = plan.ingress.version;
-  if (plan.istio?.install === 'manifest') {
-    const workloads = ['istiod', plan.istio.gateway.service];
+  const release = settings.ingress.version;
+  if (settings.istio?.install === 'manifest') {
+    const workloads = ['istiod', settings.istio.gateway.service];
     needed.push({
       name: 'istio',
       prop: 'istio',
@@ -51,7 +54,7 @@ export function neededManifests({ ingress, tls }: KnativeConfig, plan: Plan): Ne
       workloads,
     });
   }
-  if (plan.contour?.install === 'manifest') {
+  if (settings.contour?.install === 'manifest') {
     const workloads = ['contour', 'envoy'];
     needed.push({
       name: 'contour',
@@ -62,11 +65,11 @@ export function neededManifests({ ingress, tls }: KnativeConfig, plan: Plan): Ne
       workloads,
     });
   }
-  if (plan.tls?.certManager === 'manifest') {
+  if (settings.tls?.certManager === 'manifest') {
     needed.push({
       name: 'cert-manager',
       prop: 'certManager',
-      release: bareVersion(tls?.certManager?.version ?? certManagerFor(plan.version)),
+      release: bareVersion(tls?.certManager?.version ?? certManagerFor(settings.version)),
       source: tls?.certManager?.manifest,
       path: ['tls', 'certManager'],
       workloads: ['cert-manager', 'cert-manager-cainjector', 'cert-manager-webhook'],

@@ -2,7 +2,7 @@ import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import type { Manifest } from '../../core/manifest.js';
-import { DEFAULT_NAMESPACE } from '../../core/plan.js';
+import { DEFAULT_NAMESPACE } from '../../core/settings.js';
 import type { ReleasedComponent } from '../../releases/index.js';
 import type { ComponentProps } from '../component/props.js';
 import { render } from '../component/render.js';

@@ -1,4 +1,4 @@
-import type { Provider } from '../../core/plan.js';
+import type { Provider } from '../../core/settings.js';
 import { InvalidConfiguration } from '../../core/problem.js';
 import { suggest } from '../../core/suggest.js';
 import { Image } from '../../imports/caching.internal.knative.dev.js';

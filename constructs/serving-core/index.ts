@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Provider } from '../../core/plan.js';
+import type { Provider } from '../../core/settings.js';
 import { Component } from '../component/component.js';
 import type { ComponentProps } from '../component/props.js';
 import { k8s } from '../model/k8s.js';

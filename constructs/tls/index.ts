@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { TlsConfig } from '../../config/types.js';
-import type { Provider } from '../../core/plan.js';
+import type { Provider } from '../../core/settings.js';
 import { ClusterIssuer, type ClusterIssuerSpec } from '../../imports/cert-manager.io.js';
 import { PROVIDERS } from '../../releases/index.js';
 import { Component } from '../component/component.js';

@@ -1,6 +1,6 @@
 import { ExplainedError, messageOf } from '../../core/errors.js';
-import { Unreadable } from '../cluster/snapshot.js';
-import { printable, withoutCredentials } from './text.js';
+import { Unreadable } from '../kube/snapshot.js';
+import { printable, withoutCredentials } from '../../core/text.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 

@@ -1,9 +1,9 @@
 import { isRecord, type Typed } from '../../core/manifest.js';
-import type { Kubectl } from '../cluster/kubectl.js';
-import { conditionOf, named, pathOf } from '../cluster/resources.js';
-import { ifReadable, Snapshot } from '../cluster/snapshot.js';
+import type { Cluster } from '../kube/cluster.js';
+import { conditionOf, named, pathOf } from '../kube/resources.js';
+import { ifReadable, Snapshot } from '../kube/snapshot.js';
 import { NoEvidence } from './check.js';
-import { embeddedYaml, systemConfigMaps } from './shared/settings.js';
+import { embeddedYaml, systemConfigMaps } from '../state/embedded-yaml.js';
 
 // A kubelet that the API server cannot reach must not hold up every apply.
 const KUBELET_TIMEOUT_MS = 2000;
@@ -19,8 +19,8 @@ export interface ClusterDomains {
 }
 
 /** The cluster's real domain, or undefined when the cluster does not show it. */
-export async function detectClusterDomain(kubectl: Kubectl): Promise<string | undefined> {
-  return (await clusterDomains(new Snapshot(kubectl)))?.all[0];
+export async function detectClusterDomain(cluster: Cluster): Promise<string | undefined> {
+  return (await clusterDomains(new Snapshot(cluster)))?.all[0];
 }
 
 export async function clusterDomains(snapshot: Snapshot): Promise<ClusterDomains | undefined> {
@@ -69,7 +69,7 @@ function kubeadmDomain(configMaps: readonly Typed<'ConfigMap'>[]): string | unde
 }
 
 async function liveDomain(snapshot: Snapshot): Promise<string | undefined> {
-  const nodes = await ifReadable(snapshot.cluster('Node'));
+  const nodes = await ifReadable(snapshot.list('Node'));
   const node = nodes?.find((candidate) => conditionOf(candidate, 'Ready')?.status === 'True');
   if (!node) return undefined;
   const path = `${pathOf('Node', undefined, node.metadata.name)}/proxy/configz`;

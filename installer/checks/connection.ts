@@ -1,8 +1,8 @@
 import { CannotRun } from '../../core/errors.js';
 import { minorDistance } from '../../releases/version.js';
-import type { Snapshot } from '../cluster/snapshot.js';
+import type { Snapshot } from '../kube/snapshot.js';
 import { pass, warn, type Check } from './check.js';
-import { printable } from './text.js';
+import { printable } from '../../core/text.js';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 

@@ -1,7 +1,7 @@
-import { beginPreflight } from '../checks/preflight.js';
-import type { Kubectl } from '../cluster/kubectl.js';
-import type { Snapshot } from '../cluster/snapshot.js';
-import { sharedReads, type Sources } from './plan/sources.js';
+import { beginPreflight } from '../checks/preflight/run.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Snapshot } from '../kube/snapshot.js';
+import { sharedReads, type Sources } from '../reconcile/plan/sources.js';
 
 // A short --timeout is meant for the waits, and must not make a slow cluster look absent.
 const LEAST_TO_CONNECT_MS = 10_000;
@@ -11,17 +11,17 @@ const FRESH_FOR_MS = 3000;
 /** The reads that every review needs, whatever is to be installed. They can run while that is synthesized. */
 export class FirstLook {
   /** For the review's other reads: it stops with `end`. */
-  readonly kubectl: Kubectl;
+  readonly cluster: Cluster;
   readonly snapshot: Snapshot;
   readonly sources: Sources;
   private readonly ended = new AbortController();
   private readonly began = performance.now();
 
-  constructor(kubectl: Kubectl, timeout: number) {
-    this.kubectl = kubectl
+  constructor(cluster: Cluster, timeout: number) {
+    this.cluster = cluster
       .until(this.ended.signal)
       .with({ timeoutMs: () => Math.max(timeout, LEAST_TO_READ_MS) });
-    this.snapshot = beginPreflight(this.kubectl, Math.max(timeout, LEAST_TO_CONNECT_MS));
+    this.snapshot = beginPreflight(this.cluster, Math.max(timeout, LEAST_TO_CONNECT_MS));
     this.sources = sharedReads(this.snapshot);
     // A failure is for the plan to report, when it asks.
     void Promise.allSettled([this.sources.controllers()]);

@@ -1,11 +1,11 @@
 import { Refused } from '../../core/errors.js';
-import type { Installation } from '../../core/plan.js';
-import { finishPreflight, type CheckResult } from '../checks/preflight.js';
-import { KubectlError, type Kubectl } from '../cluster/kubectl.js';
-import { Deadline, retrying } from '../cluster/retry.js';
+import type { Installation } from '../../core/settings.js';
+import { finishPreflight, type CheckResult } from '../checks/preflight/run.js';
+import { KubectlError, type Cluster } from '../kube/cluster.js';
+import { Deadline, retrying } from '../kube/retry.js';
 import { FirstLook } from './first-look.js';
-import { planApply } from './plan/index.js';
-import type { ApplyPlan, PlanOptions } from './plan/types.js';
+import { planApply } from '../reconcile/plan/index.js';
+import type { ApplyPlan, PlanOptions } from '../reconcile/plan/types.js';
 
 export interface ReviewOptions extends PlanOptions {
   readonly skipCheck?: readonly string[];
@@ -20,15 +20,15 @@ export type Review = { readonly checks: readonly CheckResult[] } & (
 
 /** Everything that comes before an apply's first write. `early` was begun ahead of it. */
 export async function review(
-  kubectl: Kubectl,
+  cluster: Cluster,
   installation: Installation,
   options: ReviewOptions,
   early?: FirstLook,
 ): Promise<Review> {
-  const look = early?.isFresh ? early : new FirstLook(kubectl, options.timeout);
+  const look = early?.isFresh ? early : new FirstLook(cluster, options.timeout);
   if (look !== early) early?.end();
-  const planning = retrying(look.kubectl, new Deadline(options.timeout), (attempt) =>
-    planApply(look.kubectl, installation, options, attempt === 0 ? look.sources : undefined),
+  const planning = retrying(look.cluster, new Deadline(options.timeout), (attempt) =>
+    planApply(look.cluster, installation, options, attempt === 0 ? look.sources : undefined),
   );
   const [checks, plan] = await Promise.all([
     finishPreflight(look.snapshot, installation, options.skipCheck),

@@ -1,6 +1,6 @@
 import type { Command, Option } from 'commander';
-import { examplesOf } from '../../installer/cli/flags.js';
-import { allCommands } from '../../installer/cli/program.js';
+import { examplesOf } from '../../cli/flags.js';
+import { allCommands } from '../../cli/program.js';
 
 const INTRODUCTION = `# Commands
 

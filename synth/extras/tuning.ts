@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { TUNING_RISKS } from '../../constructs/tuning/index.js';
 import type { Files } from '../../core/files.js';
-import type { Plan } from '../../core/plan.js';
+import type { ResolvedSettings } from '../../core/settings.js';
 import { toYaml } from '../../core/yaml.js';
 import { minimumKubernetes } from '../../releases/index.js';
 import { atLeast, minorOf } from '../../releases/version.js';
@@ -16,11 +16,11 @@ export const TUNING_FILES = {
 /** Settings for the cluster's own components. They are never applied. */
 export function tuningFiles(
   config: KnativeConfig,
-  { plan }: { readonly plan: Pick<Plan, 'version'> },
+  { settings: { version: release } }: { readonly settings: Pick<ResolvedSettings, 'version'> },
 ): Files {
   const { tuning = [], kubernetes: { version, minVersion } = {} } = config;
   if (tuning.length === 0) return {};
-  const kubernetes = minorOf(version ?? minVersion ?? minimumKubernetes(plan.version));
+  const kubernetes = minorOf(version ?? minVersion ?? minimumKubernetes(release));
   const settings = tuningSettings(tuning, kubernetes);
   const risks = [...new Set(tuning)].sort().map((profile) => `Risk: ${TUNING_RISKS[profile]}`);
   const file = (use: string, content: object): string =>

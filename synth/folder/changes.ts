@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isInside, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import type { Files } from '../../core/files.js';
-import { EXTRAS, UNFINISHED_MARKER } from '../../core/plan.js';
+import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
 
 /** A file that differs between a folder and the new output. A side is undefined where the file is not. */
 export interface FileChange {
@@ -14,9 +14,9 @@ export interface FileChange {
 
 /** The files that earlier runs wrote, one that was cut short included. */
 export function ownFiles(folder: string): Set<string> {
-  const plan = readPlanFile(folder);
+  const settings = readPlanFile(folder);
   const unfinished = readIfPresent(join(folder, UNFINISHED_MARKER))?.split('\n').filter(isInside) ?? [];
-  return new Set([...(plan ? [...plan.files, EXTRAS.plan] : []), ...unfinished]);
+  return new Set([...(settings ? [...settings.files, EXTRAS.plan] : []), ...unfinished]);
 }
 
 export function changesTo(folder: string, files: Files): FileChange[] {

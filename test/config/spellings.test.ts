@@ -80,7 +80,7 @@ describe('a file as people save it', () => {
   let clean;
   beforeAll(async () => {
     const synthesis = await synthesized(CLEAN);
-    expect(synthesis.plan.version).toBe('1.20.3');
+    expect(synthesis.settings.version).toBe('1.20.3');
     clean = synthesis.files();
   });
 

@@ -11,7 +11,7 @@ import {
   ServingCrds,
 } from '../../constructs/index.js';
 import { keyOf } from '../../core/manifest.js';
-import { readDist } from '../../installer/input/read-dist.js';
+import { readDist } from '../../synth/folder/read.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { synthesized } from '../support/synth.js';
 
@@ -47,7 +47,7 @@ test.each([
 
 test('single components make an install that apply can read', () => {
   const common = { version: '1.21', namespace: 'kn', registry: { mirrors: { '*': 'm.example.com' } } };
-  const { plan } = installationOf((chart) => {
+  const { settings } = installationOf((chart) => {
     new ServingCrds(chart, 'crds', common);
     new ServingCore(chart, 'core', {
       ...common,
@@ -56,24 +56,26 @@ test('single components make an install that apply can read', () => {
     });
     new NetKourier(chart, 'kourier', { ...common, gatewayNamespace: 'edge' });
   });
-  expect(plan).toMatchObject({
+  expect(settings).toMatchObject({
     version: '1.21.3',
     namespace: 'kn',
     domain: 'a.example.com',
     ingress: { provider: 'kourier', version: '1.21.1', gateway: { namespace: 'edge', name: 'kourier' } },
   });
-  expect(new Set(plan.images.map(({ target }) => target.split('/')[0]))).toEqual(new Set(['m.example.com']));
+  expect(new Set(settings.images.map(({ target }) => target.split('/')[0]))).toEqual(
+    new Set(['m.example.com']),
+  );
 });
 
 test.each(['1.11', '1.22'])(
   "single components at %s tell apply of an existing Istio's gateway",
   (version) => {
     const gateway = { service: 'edge', selector: { istio: 'edge' } };
-    const { plan } = installationOf((chart) => {
+    const { settings } = installationOf((chart) => {
       new ServingCore(chart, 'core', { version });
       new NetIstio(chart, 'net', { version, istioNamespace: 'mesh', gateway });
     });
-    expect(plan.istio).toMatchObject({ install: 'existing', namespace: 'mesh', gateway });
+    expect(settings.istio).toMatchObject({ install: 'existing', namespace: 'mesh', gateway });
   },
 );
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allCommands, createProgram } from '../../installer/cli/program.js';
+import { allCommands, createProgram } from '../../cli/program.js';
 import { cli } from '../support/cli.js';
 import { type Cluster, noControlPlane, startCluster } from '../support/cluster/index.js';
 import { folderWith, readTree } from '../support/files.js';

@@ -7,7 +7,7 @@ import { loadConfig } from '../../config/load.js';
 import { planFor } from '../../constructs/knative/plan.js';
 import { neededManifests } from '../../constructs/knative/third-party.js';
 import { toYaml } from '../../core/yaml.js';
-import { readDist } from '../../installer/input/read-dist.js';
+import { readDist } from '../../synth/folder/read.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { problemsOf } from '../support/synth.js';
 import { blocksOf, PAGES, textOf } from './pages.js';
@@ -42,7 +42,7 @@ test.each(blocks.filter(({ language, code }) => language === 'ts' && code.includ
       preferLocal: true,
       env: { CDK8S_OUTDIR: join(folder, 'dist') },
     });
-    expect(readDist(join(folder, 'dist')).plan.ingress.provider).toBe('kourier');
+    expect(readDist(join(folder, 'dist')).settings.ingress.provider).toBe('kourier');
   },
 );
 

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request as forward } from 'node:http';
 import { basename, join } from 'node:path';
 import { mirrorImage } from '../../core/mirror.js';
-import { EXTRAS } from '../../core/plan.js';
+import { EXTRAS } from '../../core/settings.js';
 import { cli } from './cli.js';
 import { folderWith } from './files.js';
 import { privateCa } from './private-ca.js';

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '../../config/json-schema.js';
 import * as library from '../../constructs/index.js';
-import { allCommands } from '../../installer/cli/program.js';
+import { allCommands } from '../../cli/program.js';
 
 /** The names that users' programs and files rely on. */
 export function publicNames() {

@@ -8,7 +8,7 @@ import { folderWith } from './files.js';
 export async function synthesized(yaml: string, others: Record<string, string | Uint8Array> = {}) {
   const folder = folderWith({ 'knative.yaml': yaml, ...others });
   const synthesis = await synthesize(loadConfig(join(folder, 'knative.yaml')));
-  const { objects, plan } = synthesis.installation;
+  const { objects, settings } = synthesis.installation;
   const find = (kind: string, name: string, namespace?: string): any =>
     objects.find(
       (object) =>
@@ -16,7 +16,7 @@ export async function synthesized(yaml: string, others: Record<string, string | 
         object.metadata.name === name &&
         (!namespace || object.metadata.namespace === namespace),
     );
-  return { ...synthesis, objects: objects as any[], plan, find };
+  return { ...synthesis, objects: objects as any[], settings, find };
 }
 
 /** Each problem of a bad knative.yaml as it is printed, with the file's folder left out. None for a good one. */

@@ -9,7 +9,10 @@ interface Component {
 /** The flags that kubeadm would make of the files for these profiles. */
 export function tunedFlags(tuning: KnativeConfig['tuning'], kubernetes: string) {
   const version = '1.22.1';
-  const files = tuningFiles({ version, tuning, kubernetes: { version: kubernetes } }, { plan: { version } });
+  const files = tuningFiles(
+    { version, tuning, kubernetes: { version: kubernetes } },
+    { settings: { version } },
+  );
   const [cluster] = parseYaml(files[TUNING_FILES.kubeadm] ?? '', TUNING_FILES.kubeadm) as Record<
     string,
     Component

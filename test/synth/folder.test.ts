@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXTRAS, UNFINISHED_MARKER } from '../../core/plan.js';
-import { readDist } from '../../installer/input/read-dist.js';
+import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
+import { readDist } from '../../synth/folder/read.js';
 import { writeFolder } from '../../synth/folder/write.js';
 import { folderWith, readTree } from '../support/files.js';
 import { synthesized } from '../support/synth.js';

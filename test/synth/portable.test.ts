@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { sha256Of } from '../../config/checksum.js';
+import { sha256Of } from '../../io/checksum.js';
 import { silentProgress } from '../../core/progress.js';
-import { loadPlans } from '../../installer/cli/plans.js';
+import { loadPlans } from '../../cli/plans.js';
 import { portableFiles } from '../../synth/portable.js';
 import { recordManifests } from '../../synth/third-party/record.js';
 import { folderWith, ROOT } from '../support/files.js';
@@ -28,7 +28,7 @@ test('the folder gives every step of an upgrade as the original does', async () 
     'knative.yaml',
   );
   const { result, manifests } = await recordManifests(() => plansOf(original));
-  const files = portableFiles(result.config!, result.plan.version, manifests);
+  const files = portableFiles(result.config!, result.settings.version, manifests);
   const folder = folderWith(Object.fromEntries(files.map(({ path, content }) => [path, content])));
 
   expect(files.map(({ path }) => path).sort()).toEqual([
@@ -38,7 +38,7 @@ test('the folder gives every step of an upgrade as the original does', async () 
   ]);
   expect(result.onTheWay).toHaveLength(3);
   expect(await plansOf(join(folder, 'knative.yaml'))).toMatchObject({
-    plan: result.plan,
+    settings: result.settings,
     onTheWay: result.onTheWay,
   });
 });

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { cachePath } from '../../config/cache.js';
-import { sha256Of } from '../../config/checksum.js';
+import { cachePath } from '../../io/cache.js';
+import { sha256Of } from '../../io/checksum.js';
 import { silentProgress } from '../../core/progress.js';
 import { officialManifest } from '../../releases/index.js';
 import { readThirdParty } from '../../synth/third-party.js';

@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { ImagePair } from '../../../core/mirror.js';
-import type { IstioPlan, Plan } from '../../../core/plan.js';
+import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import { atLeast } from '../../../releases/version.js';
 import { fullReference, SIDECAR_KEY } from '../../customize/image-sites-istio.js';
 import { resolveImage } from '../../customize/images.js';
@@ -28,8 +28,8 @@ export function officialHub(version: string): string {
 
 export function chartImages(
   registry: KnativeConfig['registry'],
-  { version, gateway }: IstioPlan,
-  platform: Plan['platform'],
+  { version, gateway }: IstioSettings,
+  platform: ResolvedSettings['platform'],
 ): ChartImages {
   const resolve = (key: string, name: string): ChartImage => {
     const image = `${officialHub(version)}/${name}:${version}`;

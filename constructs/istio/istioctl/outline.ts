@@ -1,7 +1,7 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import type { KnativeConfig, WorkloadConfig } from '../../../config/types.js';
 import { ofKind, type Typed } from '../../../core/manifest.js';
-import type { IstioPlan } from '../../../core/plan.js';
+import type { IstioSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { configureWorkloads } from '../../customize/workloads/index.js';
 import { offerLiveness } from '../adapt.js';
@@ -26,7 +26,7 @@ export interface Outline {
 
 export function outlinesOf(
   config: KnativeConfig,
-  { gateway }: IstioPlan,
+  { gateway }: IstioSettings,
 ): { istiod: Outline; gateway: Outline } {
   const outlines = {
     istiod: outline(

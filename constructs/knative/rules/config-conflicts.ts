@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Plan } from '../../../core/plan.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import { formatPath, type Problem } from '../../../core/problem.js';
 import { equivalentKeys } from '../../config-keys/index.js';
 import { givenKeys, type GivenKey } from '../config-data.js';
@@ -8,9 +8,9 @@ import { derivedKeys } from '../derived-keys.js';
 const GATEWAY_KEY = /^((local-)?gateway\..*|(external|local)-gateways|visibility)$/;
 
 /** A key that another setting derives, or that is given twice, is a conflict and never an override. */
-export function* configConflicts(config: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* configConflicts(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   const given = givenKeys(config);
-  const derived = derivedKeys(config, plan);
+  const derived = derivedKeys(config, settings);
   for (const entry of given) {
     const { configMap, key, path } = entry;
     const spellings = [key, ...equivalentKeys(configMap, key)];

@@ -1,18 +1,21 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Plan } from '../../../core/plan.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { resourceProblems } from '../../customize/resources.js';
 import { CONTAINER_DEFAULTS, QUEUE_PROXY_DEFAULTS } from '../../guardrails/defaults.js';
 
-export function* guardrailProblems({ guardrails }: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* guardrailProblems(
+  { guardrails }: KnativeConfig,
+  settings: ResolvedSettings,
+): Iterable<Problem> {
   if (!guardrails) return;
   const { namespaces, defaults, queueProxy, quota, shares = {} } = guardrails;
   yield* resourceProblems(CONTAINER_DEFAULTS, defaults, ['guardrails', 'defaults']);
   yield* resourceProblems(QUEUE_PROXY_DEFAULTS, queueProxy, ['guardrails', 'queueProxy']);
   yield* resourceProblems({}, quota, ['guardrails', 'quota']);
 
-  const reserved = [plan.namespace, plan.ingress.gateway?.namespace, 'kube-system'];
+  const reserved = [settings.namespace, settings.ingress.gateway?.namespace, 'kube-system'];
   for (const [index, name] of namespaces.entries()) {
     if (!reserved.includes(name)) continue;
     yield {
@@ -25,7 +28,7 @@ export function* guardrailProblems({ guardrails }: KnativeConfig, plan: Plan): I
   const path = ['guardrails', 'shares'];
   if (guardrails.shares && !quota)
     yield { path, message: 'there is no quota to share', remedy: 'add "quota", or remove this key' };
-  else if (guardrails.shares && plan.platform === 'openshift') {
+  else if (guardrails.shares && settings.platform === 'openshift') {
     yield {
       path,
       message: 'on OpenShift the namespaces draw from one ClusterResourceQuota, which has no shares',

@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Plan } from '../../../core/plan.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { configProblems } from '../../config-keys/index.js';
 import { edgeProblems, nodeMirrorProblems } from '../../edge/index.js';
@@ -34,6 +34,6 @@ const RULES: readonly Rule[] = [
 ];
 
 /** Everything that shows to be wrong before any object is made. */
-export function settingProblems(config: KnativeConfig, plan: Plan): Problem[] {
-  return RULES.flatMap((rule) => [...rule(config, plan)]);
+export function settingProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
+  return RULES.flatMap((rule) => [...rule(config, settings)]);
 }

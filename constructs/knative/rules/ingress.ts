@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import type { KnativeConfig } from '../../../config/types.js';
-import { MAGIC_DOMAIN, type Plan } from '../../../core/plan.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 
 const PROVIDER_OF_SECTION = {
@@ -11,22 +11,26 @@ const PROVIDER_OF_SECTION = {
 } as const;
 const UNUSABLE_RANGES = ['unspecified', 'loopback', 'linkLocal'];
 
-export function* providerProblems({ ingress = {} }: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* providerProblems(
+  { ingress = {} }: KnativeConfig,
+  settings: ResolvedSettings,
+): Iterable<Problem> {
   for (const [section, provider] of Object.entries(PROVIDER_OF_SECTION)) {
-    if (provider === plan.ingress.provider || !ingress[section as keyof typeof PROVIDER_OF_SECTION]) continue;
+    if (provider === settings.ingress.provider || !ingress[section as keyof typeof PROVIDER_OF_SECTION])
+      continue;
     yield {
       path: ['ingress', section],
-      message: `these settings would do nothing, since the provider is ${plan.ingress.provider}`,
+      message: `these settings would do nothing, since the provider is ${settings.ingress.provider}`,
       remedy: `set "provider: ${provider}", or remove them (over a file that you extend, write "${section}: null")`,
     };
   }
 }
 
-export function* serviceProblems({ ingress }: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* serviceProblems({ ingress }: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   if (!ingress?.service) return;
   const { type, nodePorts, externalIPs = [] } = ingress.service;
   const path = ['ingress', 'service'];
-  if (!plan.ingress.gateway) {
+  if (!settings.ingress.gateway) {
     yield {
       path,
       message: 'with Gateway API there is no gateway Service that we know',
@@ -59,16 +63,16 @@ export function* serviceProblems({ ingress }: KnativeConfig, plan: Plan): Iterab
 
 export function* domainProblems(
   { domain, domains = {}, ingress }: KnativeConfig,
-  plan: Plan,
+  settings: ResolvedSettings,
 ): Iterable<Problem> {
   const hasLoadBalancer =
-    plan.ingress.gateway && (ingress?.service?.type ?? 'LoadBalancer') === 'LoadBalancer';
-  if (plan.domain === MAGIC_DOMAIN && !hasLoadBalancer) {
+    settings.ingress.gateway && (ingress?.service?.type ?? 'LoadBalancer') === 'LoadBalancer';
+  if (settings.domain === MAGIC_DOMAIN && !hasLoadBalancer) {
     yield {
       path: ['domain'],
       message:
         'sslip.io is computed from an address, and this gateway has neither externalIPs nor a load balancer that we know',
-      remedy: `${plan.ingress.gateway ? 'add ingress.service.externalIPs, or ' : ''}write the domain in full, such as 192.0.2.10.sslip.io`,
+      remedy: `${settings.ingress.gateway ? 'add ingress.service.externalIPs, or ' : ''}write the domain in full, such as 192.0.2.10.sslip.io`,
     };
   }
   for (const [name, { selector }] of Object.entries(domains)) {
@@ -89,10 +93,13 @@ export function* domainProblems(
 }
 
 /** A manifest that its `install` would never read. */
-export function* manifestProblems({ ingress, tls }: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* manifestProblems(
+  { ingress, tls }: KnativeConfig,
+  settings: ResolvedSettings,
+): Iterable<Problem> {
   const parts = [
-    [['ingress', 'contour'], ingress?.contour, plan.contour?.install],
-    [['tls', 'certManager'], tls?.certManager, plan.tls?.certManager],
+    [['ingress', 'contour'], ingress?.contour, settings.contour?.install],
+    [['tls', 'certManager'], tls?.certManager, settings.tls?.certManager],
   ] as const;
   for (const [path, part, install] of parts) {
     if (!part?.manifest || !install || install === 'manifest') continue;

@@ -1,37 +1,37 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Plan } from '../../../core/plan.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { minorsOf, PROVIDERS, resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
 import { minorOf } from '../../../releases/version.js';
 import { nearestRelease, tlsAddOn } from '../releases.js';
 
-export function* releaseProblems(config: KnativeConfig, plan: Plan): Iterable<Problem> {
+export function* releaseProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   if (!resolveVersion('serving', config.version)) {
     const minors = minorsOf('serving');
     yield {
       path: ['version'],
       message: `Knative ${config.version} is not a release that we know (${minors[0]} to ${minors.at(-1)})`,
-      remedy: `the nearest is ${plan.version}; \`cdk8s-knative versions\` lists them all`,
+      remedy: `the nearest is ${settings.version}; \`cdk8s-knative versions\` lists them all`,
     };
   }
 
-  const { component } = PROVIDERS[plan.ingress.provider];
+  const { component } = PROVIDERS[settings.ingress.provider];
   const otherProviders = Object.entries(PROVIDERS).filter(([, facts]) =>
-    hasMinor(facts.component, plan.version),
+    hasMinor(facts.component, settings.version),
   );
-  yield* addOnProblems(component, plan.version, config.ingress?.version, {
+  yield* addOnProblems(component, settings.version, config.ingress?.version, {
     section: 'ingress',
     alternative: `one of the providers ${otherProviders.map(([name]) => name).join(', ')}`,
   });
 
-  const addOn = tlsAddOn(config, plan.version);
+  const addOn = tlsAddOn(config, settings.version);
   if (addOn) {
     const alternative = '"provider: cert-manager" with "acme", which answers the same HTTP-01 challenges';
-    yield* addOnProblems(addOn, plan.version, config.tls?.version, { section: 'tls', alternative });
+    yield* addOnProblems(addOn, settings.version, config.tls?.version, { section: 'tls', alternative });
   } else if (config.tls?.version) {
     yield {
       path: ['tls', 'version'],
-      message: `cert-manager support is built into Knative ${minorOf(plan.version)}`,
+      message: `cert-manager support is built into Knative ${minorOf(settings.version)}`,
       remedy: 'remove this key',
     };
   }

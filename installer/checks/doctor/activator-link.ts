@@ -1,6 +1,6 @@
 import type { Typed } from '../../../core/manifest.js';
-import { named, type CustomObject } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { named, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { NoEvidence } from '../check.js';
 import { sameAddress } from '../shared/addresses.js';
 import { hasSidecar, isReady, type Pod } from '../shared/pods.js';
@@ -62,7 +62,7 @@ async function surroundings(site: Site, activator: Pod): Promise<Omit<Link, 'act
   const [autoscaler] = await site.podsOf('autoscaler');
   const service = named(await snapshot.within(namespace, 'Service'), 'autoscaler');
   const policies = await ifReadable(snapshot.within(namespace, 'NetworkPolicy'));
-  const namespaceLabels = named((await ifReadable(snapshot.cluster('Namespace'))) ?? [], namespace)?.metadata
+  const namespaceLabels = named((await ifReadable(snapshot.list('Namespace'))) ?? [], namespace)?.metadata
     .labels;
   const flow = autoscaler && {
     from: activator,

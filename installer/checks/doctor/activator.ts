@@ -1,9 +1,9 @@
-import { ifReadable } from '../../cluster/snapshot.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
 import { clusterDomains } from '../cluster-domain.js';
 import { podRanges } from '../shared/pod-network.js';
 import { hasSidecar, isReady } from '../shared/pods.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';
 import { judgeMemory } from './memory.js';
 import { policiesOn } from './network-policy.js';

@@ -1,8 +1,8 @@
-import { conditionOf } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { conditionOf } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
 import { replicasOf } from '../shared/pods.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { allPods, userOwnerOf } from './pod-state.js';
 import { REVISION_LABEL, type DoctorCheck, type Site } from './site.js';
 

@@ -1,10 +1,10 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers.js';
-import { providerOfClass } from '../../cluster/discover.js';
-import { named, RESOURCES, type ReadKind } from '../../cluster/resources.js';
+import { providerOfClass } from '../../state/discover.js';
+import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import { isServing } from '../shared/pods.js';
-import { counted, listed, qualified } from '../text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { classOf } from './ingress.js';
 import type { DoctorCheck, Site } from './site.js';
 

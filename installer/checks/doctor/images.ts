@@ -1,10 +1,10 @@
 import { parseImage } from '../../../core/image.js';
 import { isOnMirror, ruleFor } from '../../../core/mirror.js';
-import type { Plan } from '../../../core/plan.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
 import { allContainers, SIDECAR, statusesOf } from '../shared/pods.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import { allPods, type OwnedPod } from './pod-state.js';
 import type { DoctorCheck, Site } from './site.js';
 
@@ -26,10 +26,10 @@ export const imagePull: DoctorCheck = {
     const pulls = await failedPulls(site);
     if (!pulls[0]) return pass('no pod waits for an image of the install');
     const byImage = [...new Map(pulls.map((pull) => [pull.image, pull])).values()];
-    const origins = byImage.map(({ image }) => originOf(image, site.plan));
+    const origins = byImage.map(({ image }) => originOf(image, site.settings));
     return fail(
       `${listed(pulls.map(({ owner }) => owner))} cannot pull ${byImage.length === 1 ? pulls[0].image : `${byImage.length} images`}, ${origins[0]}`,
-      [...new Set(byImage.map((pull) => remedyFor(pull, site.plan)))].join(' '),
+      [...new Set(byImage.map((pull) => remedyFor(pull, site.settings)))].join(' '),
       {
         workloads: pulls.map(({ owner }) => owner),
         evidence: byImage.map(({ image, why }, index) =>
@@ -58,22 +58,27 @@ async function failedPulls(site: Site): Promise<FailedPull[]> {
 }
 
 /** How the image got its name: the mirror rule, or that there is none. */
-function originOf(image: string, plan: Plan | undefined): string {
+function originOf(image: string, settings: ResolvedSettings | undefined): string {
   const registry = parseImage(image)?.registry ?? image;
-  if (!plan) return `from the registry ${registry}`;
-  const source = plan.images.find(({ target }) => target === image)?.source ?? image;
-  const rule = ruleFor(source, plan.registry);
+  if (!settings) return `from the registry ${registry}`;
+  const source = settings.images.find(({ target }) => target === image)?.source ?? image;
+  const rule = ruleFor(source, settings.registry);
   if (!rule) {
-    return isOnMirror(image, plan.registry) ? `from the mirror ${registry}` : `which no mirror rule covers`;
+    return isOnMirror(image, settings.registry)
+      ? `from the mirror ${registry}`
+      : `which no mirror rule covers`;
   }
   const name = `the mirror rule "${rule.from}: ${rule.to}"`;
   if (source !== image) return `named by ${name}`;
-  return plan.registry.rewrite
+  return settings.registry.rewrite
     ? `which ${name} should have renamed`
     : `which the nodes should fetch by ${name}`;
 }
 
-function remedyFor({ image, why, isSystem, pod }: FailedPull, plan: Plan | undefined): string {
+function remedyFor(
+  { image, why, isSystem, pod }: FailedPull,
+  settings: ResolvedSettings | undefined,
+): string {
   if (/unauthorized|authenticat|authoriz|denied|no basic auth|\b40[13]\b/i.test(why)) {
     const who = isSystem
       ? 'name it in registry.pullSecrets'
@@ -81,11 +86,11 @@ function remedyFor({ image, why, isSystem, pod }: FailedPull, plan: Plan | undef
     return `Create a pull secret in the namespace ${pod.metadata.namespace}, and ${who}.`;
   }
   if (/x509|certificate/.test(why)) return "Make each node's container runtime trust the registry's CA.";
-  if (plan && isOnMirror(image, plan.registry)) {
+  if (settings && isOnMirror(image, settings.registry)) {
     return 'Check the rule in registry.mirrors and that the nodes reach the mirror, and fill it with `cdk8s-knative mirror`.';
   }
-  if (plan && ruleFor(image, plan.registry)) {
-    return plan.registry.rewrite
+  if (settings && ruleFor(image, settings.registry)) {
+    return settings.registry.rewrite
       ? 'Run `cdk8s-knative apply`, which sets the mirrored name.'
       : 'Put the mirror settings of dist/extras/ on every node, and fill the mirror with `cdk8s-knative mirror`.';
   }

@@ -1,16 +1,16 @@
 import type { Manifest, Typed } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/plan.js';
+import type { NamespacedName } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers.js';
-import { providerOfClass } from '../../cluster/discover.js';
-import { conditionOf, named } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { providerOfClass } from '../../state/discover.js';
+import { conditionOf, named } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { publicAddressesOf } from '../shared/addresses.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { bothOf, gatewayApiTargets, slashName } from '../shared/gateways.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
 import { formatLabels, hasLabels } from '../shared/selectors.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { awaitingIngress } from './services.js';
 import type { DoctorCheck, Site } from './site.js';
 
@@ -19,7 +19,7 @@ export const ingressClass: DoctorCheck = {
   about: 'A controller is installed for the ingress class in `config-network`.',
   async run(site) {
     const { ingressClass: name, provider, namespace } = site.knative;
-    const network = await site.settings('config-network');
+    const network = await site.configData('config-network');
     if (provider && providerOfClass(name) === provider)
       return pass(`${PROVIDERS[provider].controller} serves ${name}`);
     const ingresses = (await ifReadable(site.snapshot.list('Ingress.knative'))) ?? [];
@@ -113,7 +113,7 @@ export const gatewayAddress: DoctorCheck = {
     const service = await externalGateway(site);
     const addresses = [
       ...publicAddressesOf(service),
-      ...(site.plan?.edgeAddress ? [site.plan.edgeAddress] : []),
+      ...(site.settings?.edgeAddress ? [site.settings.edgeAddress] : []),
     ];
     if (addresses.length > 0) return pass(`the gateway is at ${listed(addresses)}`);
     if (service.spec?.type !== 'LoadBalancer')

@@ -1,9 +1,9 @@
 import { parseJson } from '../../../core/json.js';
-import { readLog } from '../../cluster/logs.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
+import { readLog } from '../../kube/logs.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../shared/pods.js';
-import { textAt } from '../shared/settings.js';
-import { qualified } from '../text.js';
+import { textAt } from '../../state/embedded-yaml.js';
+import { qualified } from '../../../core/text.js';
 import type { Site } from './site.js';
 
 const LINES = 200;

@@ -1,7 +1,7 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { fail, pass, warn, type Outcome } from '../check.js';
 import { allContainers, isReady } from '../shared/pods.js';
-import { counted, listed, qualified } from '../text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { killedForMemory } from './pod-state.js';
 import type { DoctorCheck, SystemPod } from './site.js';
 

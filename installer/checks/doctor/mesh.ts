@@ -1,8 +1,8 @@
-import { named } from '../../cluster/resources.js';
+import { named } from '../../kube/resources.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { isInjected, isIstiod, judgeIstioDomain, takesSidecar } from '../shared/istio.js';
 import { hasSidecar } from '../shared/pods.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { strictPolicies } from './mtls.js';
 import { allPods, userOwnerOf } from './pod-state.js';
 import type { DoctorCheck, Site } from './site.js';
@@ -18,7 +18,7 @@ export const sidecars: DoctorCheck = {
   about:
     "In a namespace labelled for Istio's injection, Knative's pods and its Services' pods have their sidecars.",
   async run(site) {
-    const labelled = (await site.snapshot.cluster('Namespace')).filter(isInjected);
+    const labelled = (await site.snapshot.list('Namespace')).filter(isInjected);
     if (labelled.length === 0) return skip('no namespace is labelled for injection');
     const bare = (await allPods(site)).filter(
       ({ pod }) => named(labelled, pod.metadata.namespace ?? '') && takesSidecar(pod) && !hasSidecar(pod),
@@ -71,7 +71,7 @@ export const istioConfig: DoctorCheck = {
   about: '`config-istio` names its gateways in one form only.',
   async run(site) {
     if (site.knative.provider !== 'istio') return skip('the install does not use net-istio');
-    const keys = Object.keys(await site.settings('config-istio'));
+    const keys = Object.keys(await site.configData('config-istio'));
     const lists = keys.filter((key) => key === 'external-gateways' || key === 'local-gateways');
     const older = keys.filter((key) => /^(local-)?gateway\./.test(key));
     if (lists.length === 0 || older.length === 0) return pass('config-istio has one form of gateway keys');

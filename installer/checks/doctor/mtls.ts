@@ -1,9 +1,9 @@
-import { named, type CustomObject } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { named, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { ISTIO_NAMESPACE } from '../shared/istio.js';
 import type { Pod } from '../shared/pods.js';
 import { hasLabels } from '../shared/selectors.js';
-import { embeddedYaml, textAt, valueAt } from '../shared/settings.js';
+import { embeddedYaml, textAt, valueAt } from '../../state/embedded-yaml.js';
 import type { Site } from './site.js';
 
 /** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */

@@ -1,8 +1,8 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { conditionOf } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { conditionOf } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { statusesOf, type Pod } from '../shared/pods.js';
-import { counted, qualified } from '../text.js';
+import { counted, qualified } from '../../../core/text.js';
 import type { Site } from './site.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {

@@ -1,11 +1,11 @@
 import { minorOf, atLeast } from '../../../releases/version.js';
-import { releaseOf } from '../../cluster/discover.js';
+import { releaseOf } from '../../state/discover.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
 import { retiredWorkloads } from '../shared/leftovers.js';
 import { judgeIPv6 } from '../shared/pod-network.js';
 import { envOf, isServing } from '../shared/pods.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import type { DoctorCheck, Site } from './site.js';
 
@@ -101,7 +101,7 @@ export const certManager: DoctorCheck = {
   id: 'cert-manager',
   about: "With TLS turned on, cert-manager's CRDs are there, and so is the add-on that the release needs.",
   async run(site) {
-    const network = await site.settings('config-network');
+    const network = await site.configData('config-network');
     const { seen } = await findInLogs(site, /Please install cert-manager/);
     const key = TLS_KEYS.find((name) => network[name]?.toLowerCase() === 'enabled');
     const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';

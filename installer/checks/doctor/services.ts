@@ -1,9 +1,9 @@
 import { PROVIDERS } from '../../../releases/providers.js';
-import { conditionOf, type Condition, type CustomObject } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { isReady, type Pod } from '../shared/pods.js';
-import { counted, listed, qualified } from '../text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { logOf } from './log-lines.js';
 import { stateOf, userOwnerOf } from './pod-state.js';
 import type { DoctorCheck, Site } from './site.js';
@@ -132,7 +132,7 @@ export const domain: DoctorCheck = {
   id: 'domain',
   about: 'A domain is set, if a Knative Service is meant to be reached from outside.',
   async run(site) {
-    const domains = Object.keys(await site.settings('config-domain')).filter(
+    const domains = Object.keys(await site.configData('config-domain')).filter(
       (key) => !/^(_|svc\.)/.test(key),
     );
     if (domains.length > 0) return pass(`Services get names under ${listed(domains)}`);

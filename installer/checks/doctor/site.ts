@@ -1,10 +1,10 @@
 import type { Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import type { Plan } from '../../../core/plan.js';
-import { findKnative, isKnativeWorkload, type FoundKnative } from '../../cluster/discover.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../cluster/resources.js';
-import { ifReadable, Snapshot, Unreadable } from '../../cluster/snapshot.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
+import { ifReadable, Snapshot, Unreadable } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { reach, type Versions } from '../connection.js';
 import { bothOf, gatewayServicesOf, type Gateways } from '../shared/gateways.js';
@@ -32,7 +32,7 @@ export interface DiagnoseOptions {
   /** Knative's namespace. Default: wherever it is found. */
   readonly namespace?: string;
   /** The plan of the install, which names the mirror rules. Default: the one in our inventory, if any. */
-  readonly plan?: Plan;
+  readonly settings?: ResolvedSettings;
   /** How long the API server may take to answer at all, in milliseconds. */
   readonly timeout?: number;
 }
@@ -50,28 +50,28 @@ export class Site {
     readonly snapshot: Snapshot,
     readonly versions: Versions,
     private readonly found: FoundKnative | Unreadable | undefined,
-    readonly plan: Plan | undefined,
+    readonly settings: ResolvedSettings | undefined,
     /** Where Knative was said to be. */
     readonly askedNamespace: string | undefined,
   ) {}
 
-  static async find(kubectl: Kubectl, { namespace, plan, timeout }: DiagnoseOptions): Promise<Site> {
-    const snapshot = new Snapshot(kubectl, SYSTEM_KINDS);
+  static async find(cluster: Cluster, { namespace, settings, timeout }: DiagnoseOptions): Promise<Site> {
+    const snapshot = new Snapshot(cluster, SYSTEM_KINDS);
     const versions = await reach(snapshot, timeout);
     const [found, inventory] = await Promise.all([
       findKnative(snapshot, namespace).catch((error: unknown) => {
         if (error instanceof Unreadable) return error;
         throw error;
       }),
-      plan ? undefined : storedInventory(snapshot),
+      settings ? undefined : storedInventory(snapshot),
     ]);
     const stored = inventory?.state === 'uninstalled' ? undefined : inventory?.plan;
-    return new Site(snapshot, versions, found, plan ?? stored, namespace);
+    return new Site(snapshot, versions, found, settings ?? stored, namespace);
   }
 
   /** Nothing suggests a Knative here: not even an apply that stopped before Knative's own pods. */
   get isEmpty(): boolean {
-    return !this.found && !this.plan;
+    return !this.found && !this.settings;
   }
 
   get knativeIfAny(): FoundKnative | undefined {
@@ -89,7 +89,7 @@ export class Site {
     return named(this.knative.deployments, name);
   }
 
-  async settings(configMap: string): Promise<Record<string, string>> {
+  async configData(configMap: string): Promise<Record<string, string>> {
     return named(await this.snapshot.within(this.knative.namespace, 'ConfigMap'), configMap)?.data ?? {};
   }
 
@@ -100,18 +100,18 @@ export class Site {
   /** The namespaces of Knative, its gateways and their control planes. */
   namespaces(): Promise<string[]> {
     return this.snapshot.once('system namespaces', async () => {
-      const { plan, knativeIfAny: knative } = this;
+      const { settings, knativeIfAny: knative } = this;
       const gateways = bothOf((knative && (await ifReadable(this.gateways()))) ?? {});
-      const usesIstio = knative?.provider === 'istio' || plan?.istio;
-      const likely = plan?.istio?.namespace ?? gateways[0]?.namespace ?? ISTIO_NAMESPACE;
+      const usesIstio = knative?.provider === 'istio' || settings?.istio;
+      const likely = settings?.istio?.namespace ?? gateways[0]?.namespace ?? ISTIO_NAMESPACE;
       const istiods = (usesIstio && (await ifReadable(findIstiods(this.snapshot, likely)))) || [];
       const all = [
-        knative?.namespace ?? plan?.namespace,
+        knative?.namespace ?? settings?.namespace,
         ...gateways.map(({ namespace }) => namespace),
         ...istiods.map(({ metadata }) => metadata.namespace),
-        plan?.ingress.gateway?.namespace,
-        plan?.contour?.install === 'manifest' ? 'contour-internal' : undefined,
-        plan?.tls?.certManager === 'manifest' ? 'cert-manager' : undefined,
+        settings?.ingress.gateway?.namespace,
+        settings?.contour?.install === 'manifest' ? 'contour-internal' : undefined,
+        settings?.tls?.certManager === 'manifest' ? 'cert-manager' : undefined,
       ];
       return [...new Set(all)].filter((namespace) => namespace !== undefined);
     });
@@ -144,7 +144,7 @@ export class Site {
         componentOf(workload) !== undefined ||
         'networking.knative.dev/ingress-provider' in labels ||
         isIstiod(workload) ||
-        [...selectors, this.plan?.istio?.gateway.selector].some(
+        [...selectors, this.settings?.istio?.gateway.selector].some(
           (selector) => selector && hasLabels(workload.spec?.template.metadata?.labels, selector),
         )
       );

@@ -1,11 +1,11 @@
 import { MANAGER } from '../../../core/markers.js';
 import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
-import { pathOf } from '../../cluster/resources.js';
-import { dryRunCreate } from '../../cluster/reviews.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { pathOf } from '../../kube/resources.js';
+import { dryRunCreate } from '../../kube/reviews.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { backendOf, servingWebhooks, type ServingWebhook } from '../shared/leftovers.js';
 import { selects } from '../shared/selectors.js';
-import { qualified } from '../text.js';
+import { qualified } from '../../../core/text.js';
 import type { Site } from './site.js';
 
 export interface Probe {

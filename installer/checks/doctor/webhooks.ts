@@ -8,7 +8,7 @@ import {
   orphanWebhooks,
 } from '../shared/leftovers.js';
 import { isServing } from '../shared/pods.js';
-import { counted, listed, qualified } from '../text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import type { DoctorCheck } from './site.js';
 import { probeWebhooks, type Probe } from './webhook-probe.js';

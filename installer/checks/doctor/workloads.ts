@@ -1,9 +1,9 @@
-import { conditionOf } from '../../cluster/resources.js';
-import { ifReadable } from '../../cluster/snapshot.js';
+import { conditionOf } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../shared/pods.js';
 import { selects } from '../shared/selectors.js';
-import { counted, listed, qualified } from '../text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { ailing, detailsOf, findInLogs, logOf } from './log-lines.js';
 import { stateOf } from './pod-state.js';
 import type { DoctorCheck, Site } from './site.js';

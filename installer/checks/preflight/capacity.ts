@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
-import { named } from '../../cluster/resources.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
+import { named } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { liveIn } from '../shared/live.js';
 import { replicasOf } from '../shared/pods.js';
-import { systemConfigMaps } from '../shared/settings.js';
-import { listed, qualified } from '../text.js';
+import { systemConfigMaps } from '../../state/embedded-yaml.js';
+import { listed, qualified } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 import {
   fits,
@@ -31,7 +31,7 @@ export const nodeSize: PreflightCheck = {
   about:
     'The nodes have the sizes that Knative states: 6 CPUs, 6 GB and 30 GB of disk for one node; 2 CPUs, 4 GB and 20 GB each for several.',
   async run({ snapshot }) {
-    const all = (await snapshot.cluster('Node')).filter(({ status }) => status?.capacity);
+    const all = (await snapshot.list('Node')).filter(({ status }) => status?.capacity);
     const workers = all.filter((node) => admits(node, undefined));
     const nodes = workers.length > 0 ? workers : all;
     if (nodes.length === 0) return skip('no node reports its size');
@@ -76,7 +76,7 @@ export const capacity: PreflightCheck = {
     const running = await Promise.all(planned.map((workload) => isRunning(snapshot, workload)));
     const toPlace = planned.filter((_, index) => !running[index]);
     if (toPlace.length === 0) return pass('every workload runs already, with the same requests');
-    const nodes = await snapshot.cluster('Node');
+    const nodes = await snapshot.list('Node');
     if (nodes.length === 0) return warn('the cluster has no node, so no pod can start', 'Add a node.');
     if (!nodes.some(({ status }) => status?.allocatable)) return skip('no node reports what it can allocate');
 

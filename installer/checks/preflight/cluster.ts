@@ -1,34 +1,34 @@
 import { fail, pass, warn } from '../check.js';
 import { knownClusterDomains } from '../cluster-domain.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 
 export const kubernetesVersion: PreflightCheck = {
   id: 'kubernetes-version',
   about: "Kubernetes meets the release's minimum.",
-  run: ({ versions, plan }) =>
-    Promise.resolve(judgeKubernetes(versions.server, plan.version, plan.kubernetesMinVersion)),
+  run: ({ versions, settings }) =>
+    Promise.resolve(judgeKubernetes(versions.server, settings.version, settings.kubernetesMinVersion)),
 };
 
 export const clusterDomain: PreflightCheck = {
   id: 'cluster-domain',
   about: "`clusterDomain` is the cluster's real domain, as CoreDNS or the kubelet's configuration has it.",
-  async run({ snapshot, plan }) {
+  async run({ snapshot, settings }) {
     const { all, kubelet, zones, source } = await knownClusterDomains(snapshot);
-    if (!all.includes(plan.clusterDomain)) {
+    if (!all.includes(settings.clusterDomain)) {
       return fail(
-        `the cluster's domain is ${all[0]}, according to ${source}, but clusterDomain is ${plan.clusterDomain}`,
+        `the cluster's domain is ${all[0]}, according to ${source}, but clusterDomain is ${settings.clusterDomain}`,
         `Set clusterDomain: ${all[0]} in the configuration.`,
       );
     }
-    if (kubelet && zones.length > 0 && !(kubelet === plan.clusterDomain && zones.includes(kubelet))) {
+    if (kubelet && zones.length > 0 && !(kubelet === settings.clusterDomain && zones.includes(kubelet))) {
       return warn(
-        `the kubelet's configuration names the domain ${kubelet}, CoreDNS serves ${listed(zones)}, and clusterDomain is ${plan.clusterDomain}`,
+        `the kubelet's configuration names the domain ${kubelet}, CoreDNS serves ${listed(zones)}, and clusterDomain is ${settings.clusterDomain}`,
         "Make all three agree. Knative takes the kubelet's, from each pod's resolv.conf.",
       );
     }
-    return pass(`the cluster's domain is ${plan.clusterDomain}, according to ${source}`);
+    return pass(`the cluster's domain is ${settings.clusterDomain}, according to ${source}`);
   },
 };
 
@@ -37,21 +37,21 @@ const OPENSHIFT_GROUPS = ['security.openshift.io', 'config.openshift.io', 'route
 export const openShift: PreflightCheck = {
   id: 'platform',
   about: '`platform` says `openshift` on OpenShift, and nowhere else.',
-  async run({ snapshot, plan }) {
+  async run({ snapshot, settings }) {
     const served = await Promise.all(OPENSHIFT_GROUPS.map((group) => snapshot.serves(group)));
     const groups = OPENSHIFT_GROUPS.filter((_, index) => served[index]);
-    if (groups.length > 0 && plan.platform !== 'openshift') {
+    if (groups.length > 0 && settings.platform !== 'openshift') {
       return warn(
         `this looks like OpenShift (it serves ${listed(groups)}), which refuses pods with fixed user ids, such as the gateway's`,
         'Set platform: openshift in the configuration.',
       );
     }
-    if (groups.length === 0 && plan.platform === 'openshift') {
+    if (groups.length === 0 && settings.platform === 'openshift') {
       return warn(
         "platform is openshift, but the cluster serves none of OpenShift's APIs",
         'Check the context, or remove platform from the configuration.',
       );
     }
-    return pass(`the cluster fits platform: ${plan.platform}`);
+    return pass(`the cluster fits platform: ${settings.platform}`);
   },
 };

@@ -1,7 +1,7 @@
 import { isKind, type Typed } from '../../../core/manifest.js';
-import type { Installation, Plan } from '../../../core/plan.js';
-import { named } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
 import { liveIn } from '../shared/live.js';
@@ -16,20 +16,20 @@ export type PreflightCheck = Check<Preflight>;
 
 /** The labels that a namespace will have after apply. */
 export async function labelsAfterApply(context: Preflight, name: string): Promise<Record<string, string>> {
-  const live = named(await context.snapshot.cluster('Namespace'), name);
-  const ours = [...context.objects, ...context.borrowed].find(
+  const live = named(await context.snapshot.list('Namespace'), name);
+  const ours = [...context.objects, ...context.foreignFields].find(
     (object) => isKind(object, 'Namespace') && object.metadata.name === name,
   );
   return { ...live?.metadata.labels, ...ours?.metadata.labels };
 }
 
 /** Where users run Knative Services, as far as the configuration says. */
-export function workloadNamespaces({ registry, guardrails, istio }: Plan): string[] {
+export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSettings): string[] {
   const listed = [registry.workloadNamespaces, guardrails?.namespaces, istio?.injectNamespaces];
   return [...new Set(listed.flatMap((names) => names ?? []))];
 }
 
-export async function liveGateway({ snapshot, plan }: Preflight): Promise<Typed<'Service'> | undefined> {
-  const { gateway } = plan.ingress;
+export async function liveGateway({ snapshot, settings }: Preflight): Promise<Typed<'Service'> | undefined> {
+  const { gateway } = settings.ingress;
   return gateway && named(await liveIn(snapshot, gateway.namespace, 'Service'), gateway.name);
 }

@@ -1,17 +1,17 @@
 import { ofKind } from '../../../core/manifest.js';
-import { conditionOf, named } from '../../cluster/resources.js';
+import { conditionOf, named } from '../../kube/resources.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { bothOf, contourGateways, gatewayApiTargets, slashName } from '../shared/gateways.js';
 import { liveIn } from '../shared/live.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 
 export const contour: PreflightCheck = {
   id: 'contour',
   about: 'An `existing` Contour has its CRDs, and the Envoy Services that `config-contour` names.',
-  async run({ snapshot, plan, objects }) {
-    if (plan.contour?.install !== 'existing') return skip('this install uses no existing Contour');
+  async run({ snapshot, settings, objects }) {
+    if (settings.contour?.install !== 'existing') return skip('this install uses no existing Contour');
     if (!(await snapshot.serves('projectcontour.io'))) {
       return fail(
         "ingress.contour.install is existing, but Contour's CRDs (projectcontour.io) are missing",
@@ -34,8 +34,8 @@ export const contour: PreflightCheck = {
 export const gatewayApi: PreflightCheck = {
   id: 'gateway-api',
   about: "With `provider: gateway-api`, Gateway API's CRDs and both Gateways are there.",
-  async run({ snapshot, plan, objects }) {
-    if (plan.ingress.provider !== 'gateway-api') return skip('this install does not use Gateway API');
+  async run({ snapshot, settings, objects }) {
+    if (settings.ingress.provider !== 'gateway-api') return skip('this install does not use Gateway API');
     const targets = gatewayApiTargets(ofKind(objects, 'ConfigMap'), 'gateway');
     return judgeGatewayApi(snapshot, bothOf(targets), warn);
   },
@@ -44,7 +44,7 @@ export const gatewayApi: PreflightCheck = {
 export const certManager: PreflightCheck = {
   id: 'cert-manager',
   about: 'With TLS through an `existing` cert-manager, its CRDs are there.',
-  async run({ snapshot, plan: { tls } }) {
+  async run({ snapshot, settings: { tls } }) {
     if (tls?.provider !== 'cert-manager') return skip('this install does not use cert-manager');
     if (tls.certManager === 'manifest') return skip('this install brings its own cert-manager');
     return (await snapshot.serves('cert-manager.io'))
@@ -59,7 +59,7 @@ export const certManager: PreflightCheck = {
 export const clusterIssuer: PreflightCheck = {
   id: 'cluster-issuer',
   about: 'The ClusterIssuer that `tls.issuer` names exists and is Ready, unless the install creates it.',
-  async run({ snapshot, plan: { tls }, objects }) {
+  async run({ snapshot, settings: { tls }, objects }) {
     const name = tls?.provider === 'cert-manager' ? tls.issuer : undefined;
     if (!name) return skip('this install names no ClusterIssuer');
     if (objects.some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === name)) {

@@ -1,10 +1,10 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import { named, type ReadKind } from '../../cluster/resources.js';
+import { named, type ReadKind } from '../../kube/resources.js';
 import { NoEvidence, pass, skip, warn } from '../check.js';
 import { isLive } from '../shared/pods.js';
-import { valueAt } from '../shared/settings.js';
-import { counted, listed } from '../text.js';
+import { valueAt } from '../../state/embedded-yaml.js';
+import { counted, listed } from '../../../core/text.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import type { Preflight, PreflightCheck } from './context.js';
 import { sidecarOf } from './requests.js';
@@ -61,8 +61,8 @@ export const guardrailQuota: PreflightCheck = {
   },
 };
 
-function guardedNamespaces({ plan }: Preflight): readonly string[] {
-  if (plan.guardrails) return plan.guardrails.namespaces;
+function guardedNamespaces({ settings }: Preflight): readonly string[] {
+  if (settings.guardrails) return settings.guardrails.namespaces;
   throw new NoEvidence('the configuration has no guardrails');
 }
 
@@ -90,7 +90,7 @@ function knativeSidecars(context: Preflight, namespace: string): Container[] {
       }),
     );
   const resources = { requests: { cpu: '25m', ...side('request') }, limits: side('limit') };
-  const isInjected = context.plan.istio?.injectNamespaces.includes(namespace);
+  const isInjected = context.settings.istio?.injectNamespaces.includes(namespace);
   return [{ name: 'queue-proxy', resources }, ...(isInjected ? [sidecarOf(context)] : [])];
 }
 

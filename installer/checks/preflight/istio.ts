@@ -1,29 +1,29 @@
 import { ExplainedError } from '../../../core/errors.js';
-import type { IstioPlan, Plan } from '../../../core/plan.js';
+import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import type { Typed } from '../../../core/manifest.js';
 import { minorDistance } from '../../../releases/version.js';
-import { isOurIstiod, requireIstioctl } from '../../cluster/istioctl.js';
-import { named } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { storedInventory } from '../shared/inventory.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { findIstiods, istioVersionOf, judgeIstioDomain } from '../shared/istio.js';
 import { liveIn } from '../shared/live.js';
 import { isServing, type Workload } from '../shared/pods.js';
 import { formatLabels, hasLabels } from '../shared/selectors.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 
 export const istioctl: PreflightCheck = {
   id: 'istioctl',
   about: 'With `install: istioctl`, that program is at hand in the version to install.',
-  async run({ snapshot, plan: { istio } }) {
+  async run({ snapshot, settings: { istio } }) {
     if (istio?.install !== 'istioctl') return skip('this install does not use istioctl');
     try {
-      const { path } = await requireIstioctl(snapshot.kubectl, istio.version);
+      const { path } = await requireIstioctl(snapshot.cluster, istio.version);
       return pass(`${path} is version ${istio.version}`);
     } catch (error) {
-      snapshot.kubectl.options.signal?.throwIfAborted();
+      snapshot.cluster.options.signal?.throwIfAborted();
       if (error instanceof ExplainedError) return fail(error.message, error.remedy ?? '');
       throw error;
     }
@@ -33,7 +33,7 @@ export const istioctl: PreflightCheck = {
 export const istioOwner: PreflightCheck = {
   id: 'istio-owner',
   about: 'Where we install Istio, the cluster has none from someone else.',
-  async run({ snapshot, plan: { istio } }) {
+  async run({ snapshot, settings: { istio } }) {
     if (!istio || istio.install === 'existing') return skip('this install brings no Istio');
     const unlabelled = (await findIstiods(snapshot, istio.namespace)).filter((one) => !isOurIstiod(one));
     const recorded = unlabelled.length > 0 ? (await storedInventory(snapshot))?.istioctl : undefined;
@@ -52,8 +52,8 @@ export const istioVersion: PreflightCheck = {
   id: 'istio-version',
   about:
     'An `existing` Istio is there, runs, and is within one minor of the version tested with the release.',
-  async run({ snapshot, plan }) {
-    const istio = existingIstio(plan);
+  async run({ snapshot, settings }) {
+    const istio = existingIstio(settings);
     const istiods = await findIstiods(snapshot, istio.namespace);
     if (!(await snapshot.serves('networking.istio.io'))) {
       return fail(
@@ -69,7 +69,7 @@ export const istioVersion: PreflightCheck = {
     }
     const versions = istiods.flatMap((istiod) => istioVersionOf(istiod) ?? []);
     if (versions.length === 0) return skip("istiod's image and labels do not show its version");
-    const tested = `net-istio ${plan.ingress.version} is tested with ${istio.version}`;
+    const tested = `net-istio ${settings.ingress.version} is tested with ${istio.version}`;
     return versions.some((version) => Math.abs(minorDistance(version, istio.version)) <= 1)
       ? pass(`Istio is ${listed(versions)}; ${tested}`)
       : warn(
@@ -82,8 +82,8 @@ export const istioVersion: PreflightCheck = {
 export const istioGateway: PreflightCheck = {
   id: 'istio-gateway',
   about: "An `existing` Istio has the gateway's Service, and pods with the gateway's selector.",
-  async run({ snapshot, plan }) {
-    const istio = existingIstio(plan);
+  async run({ snapshot, settings }) {
+    const istio = existingIstio(settings);
     const { service, selector } = istio.gateway;
     const live = named(await liveIn(snapshot, istio.namespace, 'Service'), service);
     const hasPods = (await gatewayWorkloads(snapshot, istio)).length > 0;
@@ -108,19 +108,22 @@ export const istioGateway: PreflightCheck = {
 export const istioDomain: PreflightCheck = {
   id: 'istio-cluster-domain',
   about: "An `existing` Istio uses the cluster's domain.",
-  async run({ snapshot, plan }) {
-    const istio = existingIstio(plan);
+  async run({ snapshot, settings }) {
+    const istio = existingIstio(settings);
     const workloads = [await findIstiods(snapshot, istio.namespace), await gatewayWorkloads(snapshot, istio)];
     return judgeIstioDomain(snapshot, workloads.flat());
   },
 };
 
-function existingIstio({ istio }: Plan): IstioPlan {
+function existingIstio({ istio }: ResolvedSettings): IstioSettings {
   if (istio?.install === 'existing') return istio;
   throw new NoEvidence('this install uses no existing Istio');
 }
 
-async function gatewayWorkloads(snapshot: Snapshot, { namespace, gateway }: IstioPlan): Promise<Workload[]> {
+async function gatewayWorkloads(
+  snapshot: Snapshot,
+  { namespace, gateway }: IstioSettings,
+): Promise<Workload[]> {
   const workloads = [
     await liveIn(snapshot, namespace, 'Deployment'),
     await liveIn(snapshot, namespace, 'DaemonSet'),

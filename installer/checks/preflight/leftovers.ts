@@ -1,7 +1,7 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { releaseOf, SERVING_WEBHOOK } from '../../cluster/discover.js';
-import { named } from '../../cluster/resources.js';
+import { releaseOf, SERVING_WEBHOOK } from '../../state/discover.js';
+import { named } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import {
   abandonedLeases,
@@ -15,20 +15,20 @@ import {
 } from '../shared/leftovers.js';
 import { liveIn } from '../shared/live.js';
 import { isServing } from '../shared/pods.js';
-import { counted, listed } from '../text.js';
+import { counted, listed } from '../../../core/text.js';
 import type { Preflight, PreflightCheck } from './context.js';
 
 export const otherInstall: PreflightCheck = {
   id: 'other-install',
   about: 'No Knative Serving runs in another namespace, and no namespace of the install is being deleted.',
-  async run({ snapshot, plan, objects }) {
+  async run({ snapshot, settings, objects }) {
     const webhook = (await servingWebhooks(snapshot)).find(
       ({ configuration, service }) =>
-        configuration.metadata.name === SERVING_WEBHOOK && service.namespace !== plan.namespace,
+        configuration.metadata.name === SERVING_WEBHOOK && service.namespace !== settings.namespace,
     );
     const other = webhook && (await backendOf(snapshot, webhook));
     if (other) {
-      const move = `Knative Serving runs in the namespace ${other.metadata.namespace}, and the configuration names ${plan.namespace}`;
+      const move = `Knative Serving runs in the namespace ${other.metadata.namespace}, and the configuration names ${settings.namespace}`;
       return componentOf(other)
         ? warn(`${move}, so apply will move it`, 'Expect a gap in traffic, or keep the namespace.')
         : fail(
@@ -37,7 +37,7 @@ export const otherInstall: PreflightCheck = {
           );
     }
     const wanted = new Set(objects.map(({ metadata }) => metadata.namespace));
-    const leaving = (await snapshot.cluster('Namespace')).filter(
+    const leaving = (await snapshot.list('Namespace')).filter(
       ({ metadata }) => metadata.deletionTimestamp && wanted.has(metadata.name),
     );
     if (leaving.length === 0) return pass('no other Knative Serving is in the way');
@@ -66,17 +66,17 @@ export const staleLeases: PreflightCheck = {
   id: 'stale-leases',
   about: 'No Lease of an earlier install is held by a pod that is gone.',
   async run(context) {
-    const { snapshot, plan } = context;
+    const { snapshot, settings } = context;
     // After any rollout, Leases name old pods for a while. Only a webhook that has yet to start minds.
     if (isServing(await liveDeployment(context, 'webhook')))
       return pass('the webhook runs, so no Lease is in its way');
-    const stale = (await snapshot.mayHave(plan.namespace))
-      ? await abandonedLeases(snapshot, plan.namespace)
+    const stale = (await snapshot.mayHave(settings.namespace))
+      ? await abandonedLeases(snapshot, settings.namespace)
       : [];
     if (stale.length === 0) return pass('no Lease is left over');
     return warn(
       `an earlier install left ${counted(stale.length, 'Lease')} whose holder is gone, which can keep the new webhook from starting`,
-      `apply deletes them first. By hand: kubectl delete leases --all -n ${plan.namespace}`,
+      `apply deletes them first. By hand: kubectl delete leases --all -n ${settings.namespace}`,
       { evidence: stale.map(describeLease) },
     );
   },
@@ -85,17 +85,17 @@ export const staleLeases: PreflightCheck = {
 export const staleWorkloads: PreflightCheck = {
   id: 'stale-workloads',
   about: 'No Deployment is left that the release no longer has, such as `domain-mapping`.',
-  async run({ snapshot, plan }) {
-    const deployments = await liveIn(snapshot, plan.namespace, 'Deployment');
+  async run({ snapshot, settings }) {
+    const deployments = await liveIn(snapshot, settings.namespace, 'Deployment');
     // Apply prunes what it installed itself.
-    const stale = retiredWorkloads(deployments, plan.version).filter(
+    const stale = retiredWorkloads(deployments, settings.version).filter(
       (deployment) => !componentOf(deployment),
     );
     if (stale.length === 0) return pass('no Deployment is left over');
     const names = stale.map(({ metadata }) => metadata.name);
     return warn(
-      `Knative ${plan.version} no longer has ${listed(names)}, left by an earlier install`,
-      `Delete them, with their webhook configurations: kubectl delete deployment -n ${plan.namespace} ${names.join(' ')}`,
+      `Knative ${settings.version} no longer has ${listed(names)}, left by an earlier install`,
+      `Delete them, with their webhook configurations: kubectl delete deployment -n ${settings.namespace} ${names.join(' ')}`,
     );
   },
 };
@@ -104,9 +104,9 @@ export const storedVersions: PreflightCheck = {
   id: 'stored-versions',
   about: "Knative's objects are stored only in API versions that the release's CRDs still have.",
   async run(context) {
-    const { snapshot, plan, objects } = context;
-    const isSameRelease = releaseOf(await liveDeployment(context, 'controller')) === plan.version;
-    if (isSameRelease) return pass(`the cluster has ${plan.version} already`);
+    const { snapshot, settings, objects } = context;
+    const isSameRelease = releaseOf(await liveDeployment(context, 'controller')) === settings.version;
+    if (isSameRelease) return pass(`the cluster has ${settings.version} already`);
     if (!(await snapshot.serves('serving.knative.dev')))
       return pass("the cluster has none of Knative's CRDs yet");
 
@@ -118,17 +118,17 @@ export const storedVersions: PreflightCheck = {
         .filter((stored) => !spec.versions.some(({ name }) => name === stored))
         .map((stored) => `${metadata.name} ${stored}`),
     );
-    if (dropped.length === 0) return pass(`${plan.version} has every API version that is stored`);
+    if (dropped.length === 0) return pass(`${settings.version} has every API version that is stored`);
     return fail(
-      `storedVersions lists ${listed(dropped)}, which ${plan.version} drops, so the API server will refuse the new CRD`,
+      `storedVersions lists ${listed(dropped)}, which ${settings.version} drops, so the API server will refuse the new CRD`,
       'Run the storage version migration Job of the installed release first (its serving-post-install-jobs.yaml).',
     );
   },
 };
 
 async function liveDeployment(
-  { snapshot, plan }: Preflight,
+  { snapshot, settings }: Preflight,
   name: string,
 ): Promise<Typed<'Deployment'> | undefined> {
-  return named(await liveIn(snapshot, plan.namespace, 'Deployment'), name);
+  return named(await liveIn(snapshot, settings.namespace, 'Deployment'), name);
 }

@@ -1,12 +1,12 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { atLeast } from '../../../releases/version.js';
-import { pathOf } from '../../cluster/resources.js';
-import { dryRunCreate } from '../../cluster/reviews.js';
-import type { RunResult } from '../../programs/run.js';
+import { pathOf } from '../../kube/resources.js';
+import { dryRunCreate } from '../../kube/reviews.js';
+import type { RunResult } from '../../../io/program.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { liveGateway, type Preflight, type PreflightCheck } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';
@@ -16,14 +16,14 @@ const USE_NODE_PORTS = 'Remove ingress.service.externalIPs, and use type: NodePo
 export const externalIPs: PreflightCheck = {
   id: 'external-ips',
   about: "No address in `externalIPs` is a node's own while kube-proxy runs in IPVS mode.",
-  run: ({ snapshot, plan }) => judgeExternalIPs(snapshot, plan.ingress.service?.externalIPs ?? []),
+  run: ({ snapshot, settings }) => judgeExternalIPs(snapshot, settings.ingress.service?.externalIPs ?? []),
 };
 
 export const externalIPsAllowed: PreflightCheck = {
   id: 'external-ips-allowed',
   about: 'The API server admits a Service with those `externalIPs`, in a dry run.',
   async run(context) {
-    const wanted = context.plan.ingress.service?.externalIPs ?? [];
+    const wanted = context.settings.ingress.service?.externalIPs ?? [];
     if (wanted.length === 0) return skip('the gateway has no externalIPs');
     // Admission bars only addresses that are new to a Service.
     const present = (await liveGateway(context))?.spec?.externalIPs ?? [];
@@ -79,11 +79,11 @@ export const nodePorts: PreflightCheck = {
 export const ipv6: PreflightCheck = {
   id: 'ipv6',
   about: 'Services get IPv4 addresses, or the release works with IPv6.',
-  run: ({ snapshot, plan }) => judgeIPv6(snapshot, plan.version, plan.ingress.provider),
+  run: ({ snapshot, settings }) => judgeIPv6(snapshot, settings.version, settings.ingress.provider),
 };
 
-function fixedNodePorts({ plan, objects }: Preflight): number[] {
-  const configured = Object.values(plan.ingress.service?.nodePorts ?? {});
+function fixedNodePorts({ settings, objects }: Preflight): number[] {
+  const configured = Object.values(settings.ingress.service?.nodePorts ?? {});
   return [...new Set([...configured, ...ofKind(objects, 'Service').flatMap(portsOf)])];
 }
 
@@ -93,8 +93,11 @@ function portsOf(service: Typed<'Service'> | undefined): number[] {
 }
 
 /** A dry run in the gateway's namespace, or in `default` before that exists. */
-async function tryService({ snapshot, plan }: Preflight, spec: Typed<'Service'>['spec']): Promise<RunResult> {
-  const home = plan.ingress.gateway?.namespace ?? plan.namespace;
+async function tryService(
+  { snapshot, settings }: Preflight,
+  spec: Typed<'Service'>['spec'],
+): Promise<RunResult> {
+  const home = settings.ingress.gateway?.namespace ?? settings.namespace;
   const namespace = (await snapshot.mayHave(home)) ? home : 'default';
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: `${MANAGER}-check` }, spec };
   return dryRunCreate(snapshot, pathOf('Service', namespace), service);

@@ -1,7 +1,7 @@
 import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
-import { named } from '../../cluster/resources.js';
+import { named } from '../../kube/resources.js';
 import { fail, NoEvidence, pass, warn } from '../check.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import { labelsAfterApply, workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
@@ -21,19 +21,19 @@ export const podSecurity: PreflightCheck = {
         { evidence: refusals.map(({ name, why }) => `${name} ${why}`) },
       );
     }
-    const { plan, objects } = context;
+    const { settings, objects } = context;
     const injected = [
-      ...(plan.istio?.sidecarInjection ? [plan.namespace] : []),
-      ...(plan.istio?.injectNamespaces ?? []),
+      ...(settings.istio?.sidecarInjection ? [settings.namespace] : []),
+      ...(settings.istio?.injectNamespaces ?? []),
     ];
     const guarded = await withLevel(context, injected, isEnforced);
-    if (guarded.length > 0 && plan.platform !== 'openshift') {
+    if (guarded.length > 0 && settings.platform !== 'openshift') {
       return warn(
         `Pod Security in ${listed(guarded)} refuses the init container of Istio's sidecar, unless Istio's CNI plugin is installed`,
         `Label the namespace ${ENFORCE}=privileged, use an Istio with its CNI plugin, or do without injection.`,
       );
     }
-    const users = workloadNamespaces(plan);
+    const users = workloadNamespaces(settings);
     const restricted = await withLevel(
       context,
       users.length > 0 ? users : ['default'],
@@ -62,7 +62,7 @@ async function withLevel(
 /** Asks the API server, by a dry run of one pod of each workload in a namespace that enforces a level. */
 async function refusedPods(context: Preflight): Promise<{ name: string; why: string }[]> {
   const enforcing: string[] = [];
-  for (const { metadata } of await context.snapshot.cluster('Namespace')) {
+  for (const { metadata } of await context.snapshot.list('Namespace')) {
     const level = metadata.labels?.[ENFORCE];
     if (isEnforced(level) && (await labelsAfterApply(context, metadata.name))[ENFORCE] === level) {
       enforcing.push(metadata.name);

@@ -1,7 +1,7 @@
 import { podTemplateOf } from '../../../core/manifest.js';
-import { Unreadable, type Snapshot } from '../../cluster/snapshot.js';
+import { Unreadable, type Snapshot } from '../../kube/snapshot.js';
 import { pass, skip, warn } from '../check.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import { workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
@@ -11,10 +11,10 @@ export const pullSecrets: PreflightCheck = {
   about:
     'Each pull secret exists wherever our pods run, and in the workload namespaces, where queue-proxy is pulled.',
   async run(context) {
-    const { snapshot, plan } = context;
-    const names = plan.registry.pullSecrets;
+    const { snapshot, settings } = context;
+    const names = settings.registry.pullSecrets;
     if (names.length === 0) return skip('the configuration names no pull secret');
-    const users = workloadNamespaces(plan);
+    const users = workloadNamespaces(settings);
     const namespaces = [...new Set([...podNamespaces(context), ...users])];
     const gaps = (await Promise.all(names.map((name) => gapsOf(snapshot, name, namespaces)))).flat();
     if (gaps[0]) {
@@ -33,9 +33,13 @@ export const pullSecrets: PreflightCheck = {
   },
 };
 
-function podNamespaces({ objects, plan }: Preflight): string[] {
+function podNamespaces({ objects, settings }: Preflight): string[] {
   const own = objects.filter(podTemplateOf).flatMap(({ metadata }) => metadata.namespace ?? []);
-  return [plan.namespace, ...own, ...(plan.istio?.install === 'istioctl' ? [plan.istio.namespace] : [])];
+  return [
+    settings.namespace,
+    ...own,
+    ...(settings.istio?.install === 'istioctl' ? [settings.istio.namespace] : []),
+  ];
 }
 
 /** kubectl prints only where each Secret is and its type, so that its data never gets here. */

@@ -1,11 +1,11 @@
 import type { Container, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { isRecord, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
-import { named } from '../../cluster/resources.js';
+import { named } from '../../kube/resources.js';
 import { takesSidecar } from '../shared/istio.js';
 import { SIDECAR, type Workload } from '../shared/pods.js';
-import { embeddedYaml, valueAt } from '../shared/settings.js';
+import { embeddedYaml, valueAt } from '../../state/embedded-yaml.js';
 
 /** Cores and bytes. */
 export interface Amount {
@@ -55,7 +55,7 @@ export interface PlannedWorkload {
 }
 
 export function plannedWorkloads(installation: Installation): PlannedWorkload[] {
-  const { objects, plan } = installation;
+  const { objects, settings } = installation;
   const minimums = new Map(
     ofKind(objects, 'HorizontalPodAutoscaler').map(({ metadata, spec }) => [
       `apps/Deployment/${metadata.namespace}/${spec?.scaleTargetRef.name}`,
@@ -63,7 +63,7 @@ export function plannedWorkloads(installation: Installation): PlannedWorkload[] 
     ]),
   );
   const requests = ({ metadata, spec }: Workload): Amount => {
-    const isInjected = plan.istio?.sidecarInjection && metadata.namespace === plan.namespace;
+    const isInjected = settings.istio?.sidecarInjection && metadata.namespace === settings.namespace;
     const sidecars = isInjected && spec && takesSidecar(spec.template) ? [sidecarOf(installation)] : [];
     return plus(requestsOf(spec?.template.spec), requestsOf({ containers: sidecars }));
   };
@@ -97,7 +97,7 @@ function withResources(name: string, defaults: typeof ISTIOD, given: unknown): C
 }
 
 /** What istioctl will create, as far as scheduling goes. Asking istioctl itself would take seconds. */
-function istioctlDeployments({ istioOperator, plan: { istio } }: Installation): Typed<'Deployment'>[] {
+function istioctlDeployments({ istioOperator, settings: { istio } }: Installation): Typed<'Deployment'>[] {
   if (!istioOperator || !istio) return [];
   const deployment = (
     name: string,

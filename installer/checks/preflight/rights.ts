@@ -1,10 +1,10 @@
 import type { ResourceAttributes } from 'kubernetes-types/authorization/v1.js';
 import { groupOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { isShared } from '../../../core/markers.js';
-import { STATE_NAMESPACE } from '../../cluster/lock.js';
-import { deniedAmong } from '../../cluster/reviews.js';
+import { STATE_NAMESPACE } from '../../state/lock.js';
+import { deniedAmong } from '../../kube/reviews.js';
 import { fail, pass, warn } from '../check.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import type { Preflight, PreflightCheck } from './context.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -41,7 +41,7 @@ export const rights: PreflightCheck = {
   },
 };
 
-function neededActions({ objects, borrowed }: Preflight): ResourceAttributes[] {
+function neededActions({ objects, foreignFields }: Preflight): ResourceAttributes[] {
   const plurals = new Map(
     ofKind(objects, 'CustomResourceDefinition').map(({ spec }) => [
       `${spec.group}/${spec.names.kind}`,
@@ -58,7 +58,7 @@ function neededActions({ objects, borrowed }: Preflight): ResourceAttributes[] {
     ...objects.flatMap((object) =>
       actions(['get', 'patch', ...(isShared(object) ? [] : ['create'])], target(object)),
     ),
-    ...borrowed.flatMap((object) => actions(['get', 'patch'], target(object))),
+    ...foreignFields.flatMap((object) => actions(['get', 'patch'], target(object))),
     ...actions(['get', 'create', 'patch'], { ...state, group: 'coordination.k8s.io', resource: 'leases' }),
     ...actions(['get', 'create', 'update'], { ...state, group: '', resource: 'configmaps' }),
   ];

@@ -1,7 +1,7 @@
 import type { PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { isLive, podsOf } from '../shared/pods.js';
 import { hasLabels } from '../shared/selectors.js';
 import { fits, NOTHING, plus, requestsOf, type Amount, type PlannedWorkload } from './requests.js';
@@ -43,7 +43,7 @@ export async function roomOnNodes(
   const used = new Map<string | undefined, Amount>();
   for (const { node, requests } of pods) used.set(node, plus(used.get(node) ?? NOTHING, requests));
 
-  return (await snapshot.cluster('Node')).map((node) => {
+  return (await snapshot.list('Node')).map((node) => {
     const left = (resource: keyof Amount): number =>
       parseQuantity(node.status?.allocatable?.[resource] ?? 0) -
       (used.get(node.metadata.name)?.[resource] ?? 0);

@@ -1,8 +1,8 @@
-import type { NamespacedName } from '../../../core/plan.js';
-import { conditionOf } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { NamespacedName } from '../../../core/settings.js';
+import { conditionOf } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, type warn, type Outcome } from '../check.js';
-import { listed, qualified } from '../text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { slashName } from './gateways.js';
 
 /** `whenUnusable` is how grave a missing Gateway is: an install can do without one, a Service cannot. */

@@ -1,12 +1,12 @@
 import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/plan.js';
+import type { NamespacedName } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers.js';
-import type { FoundKnative } from '../../cluster/discover.js';
-import { named } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { FoundKnative } from '../../state/discover.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { ISTIO_NAMESPACE } from './istio.js';
 import { envOf } from './pods.js';
-import { embeddedYaml, parsedOrNothing, textAt, valueAt } from './settings.js';
+import { embeddedYaml, parsedOrNothing, textAt, valueAt } from '../../state/embedded-yaml.js';
 
 type ConfigMaps = readonly Typed<'ConfigMap'>[];
 

@@ -1,6 +1,6 @@
 import { CannotRun } from '../../../core/errors.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
-import { readInventory, type Inventory } from '../../operations/inventory.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { readInventory, type Inventory } from '../../state/inventory.js';
 
 const INVENTORY_TIMEOUT_MS = 20_000;
 
@@ -8,7 +8,7 @@ const INVENTORY_TIMEOUT_MS = 20_000;
 export function storedInventory(snapshot: Snapshot): Promise<Inventory | undefined> {
   return snapshot.once('inventory', async () => {
     try {
-      return await readInventory(snapshot.kubectl.with({ timeoutMs: () => INVENTORY_TIMEOUT_MS }));
+      return await readInventory(snapshot.cluster.with({ timeoutMs: () => INVENTORY_TIMEOUT_MS }));
     } catch (error) {
       if (error instanceof CannotRun) return undefined;
       throw error;

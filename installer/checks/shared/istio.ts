@@ -1,12 +1,12 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../../core/image.js';
 import type { Typed } from '../../../core/manifest.js';
-import { releaseOf } from '../../cluster/discover.js';
-import { ISTIOD_SELECTOR } from '../../cluster/istioctl.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import { releaseOf } from '../../state/discover.js';
+import { ISTIOD_SELECTOR } from '../../state/istioctl.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, skip, type Outcome } from '../check.js';
 import { domainOf, knownClusterDomains } from '../cluster-domain.js';
-import { qualified } from '../text.js';
+import { qualified } from '../../../core/text.js';
 import { liveIn } from './live.js';
 import { allContainers, type Workload } from './pods.js';
 

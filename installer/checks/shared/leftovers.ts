@@ -1,9 +1,9 @@
 import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/plan.js';
+import type { NamespacedName } from '../../../core/settings.js';
 import { atLeast } from '../../../releases/version.js';
-import { named } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
-import { qualified } from '../text.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { qualified } from '../../../core/text.js';
 import { hasLabels } from './selectors.js';
 
 export interface ServingWebhook {
@@ -16,8 +16,8 @@ export interface ServingWebhook {
 /** The webhook configurations of Serving and its networking layers, but not those of Eventing. */
 export async function servingWebhooks(snapshot: Snapshot): Promise<ServingWebhook[]> {
   const configurations = await Promise.all([
-    snapshot.cluster('MutatingWebhookConfiguration'),
-    snapshot.cluster('ValidatingWebhookConfiguration'),
+    snapshot.list('MutatingWebhookConfiguration'),
+    snapshot.list('ValidatingWebhookConfiguration'),
   ]);
   return configurations
     .flat()

@@ -1,5 +1,5 @@
-import type { ObjectOf } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { ObjectOf } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 
 /** The live objects of a namespace. One that does not exist yet has none, which spares the read. */
 export async function liveIn<Kind extends 'DaemonSet' | 'Deployment' | 'Service'>(

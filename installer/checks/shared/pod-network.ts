@@ -1,13 +1,13 @@
 import { isIPv6 } from 'node:net';
 import type { Typed } from '../../../core/manifest.js';
-import type { Provider } from '../../../core/plan.js';
+import type { Provider } from '../../../core/settings.js';
 import { atLeast } from '../../../releases/version.js';
-import { named, pathOf } from '../../cluster/resources.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
+import { named, pathOf } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn, type Check, type Outcome } from '../check.js';
-import { listed } from '../text.js';
+import { listed } from '../../../core/text.js';
 import { addressesOf, inRange, sameAddress } from './addresses.js';
-import { embeddedYaml, systemConfigMaps, textAt } from './settings.js';
+import { embeddedYaml, systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
 
 const FIRST_WITH_IPV6 = '1.23';
 
@@ -15,7 +15,7 @@ export const podRanges: Check<{ snapshot: Snapshot }> = {
   id: 'pod-cidr',
   about: "No node's address lies in a pod range.",
   async run({ snapshot }) {
-    const nodes = await snapshot.cluster('Node');
+    const nodes = await snapshot.list('Node');
     const ranges = await podRangesOf(snapshot, nodes);
     if (ranges.size === 0) return skip('no node, kubeadm, kube-proxy or Calico setting names a pod range');
     if (nodes.flatMap(addressesOf).length === 0) return skip('no node reports an address');
@@ -75,7 +75,7 @@ function kubeProxySettings(configMaps: readonly Typed<'ConfigMap'>[]): Record<st
 /** In IPVS mode every node binds each external IP, so the node that owns it loses its peers. */
 export async function judgeExternalIPs(snapshot: Snapshot, externalIPs: readonly string[]): Promise<Outcome> {
   if (externalIPs.length === 0) return skip('the gateway has no externalIPs');
-  const nodes = await snapshot.cluster('Node');
+  const nodes = await snapshot.list('Node');
   if (nodes.flatMap(addressesOf).length === 0) return skip('no node reports an address');
   const owned = externalIPs.flatMap((address) =>
     nodes
@@ -108,7 +108,7 @@ export async function judgeIPv6(snapshot: Snapshot, version: string, provider?: 
 
 /** The API server's own Service has the cluster's first family. Nodes with only IPv4 spare that read. */
 async function isIPv6First(snapshot: Snapshot): Promise<boolean> {
-  const nodes = (await ifReadable(snapshot.cluster('Node'))) ?? [];
+  const nodes = (await ifReadable(snapshot.list('Node'))) ?? [];
   const families = nodes.flatMap((node) => [...addressesOf(node), ...(node.spec?.podCIDRs ?? [])]);
   const withIPv6 = families.filter((address) => address.includes(':'));
   if (families.length > 0 && withIPv6.length === 0) return false;

@@ -1,7 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import { slashName } from '../../checks/shared/gateways.js';
-import { LOOPBACK, withPortForward } from '../../cluster/port-forward.js';
-import { Deadline, pause } from '../../cluster/retry.js';
+import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
+import { Deadline, pause } from '../../kube/retry.js';
 import { get, type Answer, type Endpoint } from './request.js';
 import { gatewayFor, portOf, publicEndpoint, requirePublic, type Surroundings } from './route.js';
 
@@ -42,7 +42,7 @@ export async function call(
   }
   const gateway = await gatewayFor(url, surroundings);
   const target = { ...gateway, port: portOf(url), timeoutMs: timeFor(deadline) };
-  return withPortForward(surroundings.snapshot.kubectl, target, (port) =>
+  return withPortForward(surroundings.snapshot.cluster, target, (port) =>
     insist(url, { host: LOOPBACK, port }, `a port-forward to ${slashName(gateway)}`, surroundings, deadline),
   );
 }
@@ -55,12 +55,12 @@ async function insist(
   url: URL,
   endpoint: Endpoint,
   via: string,
-  { snapshot: { kubectl }, progress }: Surroundings,
+  { snapshot: { cluster }, progress }: Surroundings,
   deadline: Deadline,
 ): Promise<Call> {
   const patience = new Deadline(Math.min(PATIENCE_MS, deadline.remaining));
   for (let attempt = 0; ; attempt++) {
-    const answer = await within(timeFor(deadline), kubectl.options.signal, (signal) =>
+    const answer = await within(timeFor(deadline), cluster.options.signal, (signal) =>
       get(url, endpoint, signal),
     );
     const { status = 0, text, distrust } = answer;
@@ -72,7 +72,7 @@ async function insist(
       const result = status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
       throw new Refused(`${url.origin}, called through ${via}, ${result}`, remedyFor(answer));
     }
-    await pause(kubectl, attempt);
+    await pause(cluster, attempt);
   }
 }
 

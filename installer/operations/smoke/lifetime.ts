@@ -1,23 +1,23 @@
 import { CannotRun, ExplainedError, messageOf, Refused } from '../../../core/errors.js';
 import { MANAGER } from '../../../core/markers.js';
 import { isLive } from '../../checks/shared/pods.js';
-import { textAt } from '../../checks/shared/settings.js';
-import { printable } from '../../checks/text.js';
-import { KubectlError, type Kubectl } from '../../cluster/kubectl.js';
-import { conditionOf, pathOf, type CustomObject } from '../../cluster/resources.js';
-import { Deadline, pause, retrying } from '../../cluster/retry.js';
-import { Snapshot } from '../../cluster/snapshot.js';
+import { textAt } from '../../state/embedded-yaml.js';
+import { printable } from '../../../core/text.js';
+import { KubectlError, type Cluster } from '../../kube/cluster.js';
+import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
+import { Deadline, pause, retrying } from '../../kube/retry.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import type { SmokeService } from './service.js';
 
 const REMOVAL_PATIENCE_MS = 15_000;
 
 /** Returns the API server's refusal, after which there is nothing to remove. Any other failure is thrown. */
 export async function create(
-  kubectl: Kubectl,
+  cluster: Cluster,
   { object, namespace }: SmokeService,
 ): Promise<Error | undefined> {
   try {
-    await kubectl.sendRaw(
+    await cluster.sendRaw(
       'create',
       `${pathOf('Service.knative', namespace)}?fieldManager=${MANAGER}`,
       object,
@@ -38,14 +38,14 @@ export async function create(
 }
 
 export async function untilReady(
-  kubectl: Kubectl,
+  cluster: Cluster,
   { namespace, name }: SmokeService,
   deadline: Deadline,
   detail: (text: string) => void,
 ): Promise<URL> {
   for (let attempt = 0; ; attempt++) {
     const path = pathOf('Service.knative', namespace, name);
-    const live = await retrying(kubectl, deadline, () => kubectl.getRaw<CustomObject>(path));
+    const live = await retrying(cluster, deadline, () => cluster.getRaw<CustomObject>(path));
     const { status, reason, message } = (live && conditionOf(live, 'Ready')) ?? {};
     const url = textAt(live, 'status', 'url') ?? '';
     if (status === 'True' && URL.canParse(url)) return new URL(url);
@@ -61,31 +61,31 @@ export async function untilReady(
       );
     }
     detail(why);
-    await pause(kubectl, attempt);
+    await pause(cluster, attempt);
   }
 }
 
 export async function untilNoPod(
-  kubectl: Kubectl,
+  cluster: Cluster,
   { namespace, name }: SmokeService,
   deadline: Deadline,
 ): Promise<void> {
   const query = { namespace, labelSelector: `serving.knative.dev/service=${name}` };
-  for (let attempt = 0; (await new Snapshot(kubectl).list('Pod', query)).some(isLive); attempt++) {
+  for (let attempt = 0; (await new Snapshot(cluster).list('Pod', query)).some(isLive); attempt++) {
     if (deadline.hasPassed) {
       throw new Refused(
         'the Service did not scale to zero in time',
         'It takes about a minute, so raise a short --timeout. Otherwise check that the autoscaler can reach its pods.',
       );
     }
-    await pause(kubectl, attempt);
+    await pause(cluster, attempt);
   }
 }
 
-export async function remove(kubectl: Kubectl, { namespace, name }: SmokeService): Promise<void> {
+export async function remove(cluster: Cluster, { namespace, name }: SmokeService): Promise<void> {
   const path = pathOf('Service.knative', namespace, name);
   try {
-    await retrying(kubectl, new Deadline(REMOVAL_PATIENCE_MS), () => kubectl.run(['delete', '--raw', path]));
+    await retrying(cluster, new Deadline(REMOVAL_PATIENCE_MS), () => cluster.run(['delete', '--raw', path]));
   } catch (error) {
     if (!(error instanceof ExplainedError)) throw error;
     if (error instanceof KubectlError && error.reason === 'NotFound') return;

@@ -3,7 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import { isIP } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { messageOf } from '../../../core/errors.js';
-import { printable } from '../../checks/text.js';
+import { printable } from '../../../core/text.js';
 
 const LONGEST_BODY = 200;
 

@@ -1,19 +1,19 @@
 import { lookup } from 'node:dns/promises';
 import { Refused } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName, Plan } from '../../../core/plan.js';
+import type { NamespacedName, ResolvedSettings } from '../../../core/settings.js';
 import type { Progress } from '../../../core/progress.js';
 import { addressesOf, publicAddressesOf } from '../../checks/shared/addresses.js';
 import { gatewayApiTargets, gatewayServicesOf, slashName } from '../../checks/shared/gateways.js';
-import type { FoundKnative } from '../../cluster/discover.js';
-import { pathOf } from '../../cluster/resources.js';
-import type { Snapshot } from '../../cluster/snapshot.js';
+import type { FoundKnative } from '../../state/discover.js';
+import { pathOf } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import type { Endpoint } from './request.js';
 
 export interface Surroundings {
   readonly snapshot: Snapshot;
   readonly knative: FoundKnative;
-  readonly plan?: Plan;
+  readonly settings?: ResolvedSettings;
   readonly progress: Progress;
 }
 
@@ -68,17 +68,16 @@ export async function publicEndpoint(url: URL, surroundings: Surroundings): Prom
 }
 
 export async function gatewayEndpoint(url: URL, surroundings: Surroundings): Promise<Endpoint> {
-  const { snapshot, plan } = surroundings;
+  const { snapshot, settings } = surroundings;
   const port = portOf(url);
-  if (plan?.edgeAddress) return { host: plan.edgeAddress, port };
+  if (settings?.edgeAddress) return { host: settings.edgeAddress, port };
   const gateway = await gatewayFor(url, surroundings);
   const service = await snapshot.get<Typed<'Service'>>(pathOf('Service', gateway.namespace, gateway.name));
   const [address] = service ? publicAddressesOf(service) : [];
   if (address) return { host: address, port };
 
   const nodePort = service?.spec?.ports?.find((candidate) => candidate.port === port)?.nodePort;
-  const [node] =
-    service?.spec?.type === 'NodePort' ? (await snapshot.cluster('Node')).flatMap(addressesOf) : [];
+  const [node] = service?.spec?.type === 'NodePort' ? (await snapshot.list('Node')).flatMap(addressesOf) : [];
   if (node && nodePort) return { host: node, port: nodePort };
   throw new Refused(
     `${url.hostname} does not resolve, and the gateway ${slashName(gateway)} has no public address`,

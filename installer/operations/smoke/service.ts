@@ -4,7 +4,7 @@ import { parseImage } from '../../../core/image.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage } from '../../../core/mirror.js';
-import type { Plan } from '../../../core/plan.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
 
 export const SMOKE_LABEL = `${MANAGER}/smoke`;
@@ -12,7 +12,7 @@ export const SMOKE_LABEL = `${MANAGER}/smoke`;
 const NOBODY = 65532;
 
 export interface ServiceOptions {
-  readonly plan?: Plan;
+  readonly settings?: ResolvedSettings;
   /** Default: the first workload namespace, which has the pull secrets, or else `default`. */
   readonly namespace?: string;
   /** Default: Knative's sample. The mirrors apply to it too. */
@@ -28,15 +28,15 @@ export interface SmokeService {
 }
 
 /** A Knative Service under a name of its own, so that it replaces nothing and two runs never meet. */
-export function smokeService({ plan, scaleToZero, ...chosen }: ServiceOptions): SmokeService {
+export function smokeService({ settings, scaleToZero, ...chosen }: ServiceOptions): SmokeService {
   const source = chosen.image ?? SMOKE_IMAGE;
   if (!parseImage(source)) {
     throw new CannotRun(`"${source}" is not an image reference`, 'Write it as registry/path:tag.');
   }
-  const image = plan?.registry.rewrite ? mirrorImage(source, plan.registry) : source;
+  const image = settings?.registry.rewrite ? mirrorImage(source, settings.registry) : source;
   const name = `smoke-${randomBytes(3).toString('hex')}`;
-  const namespace = chosen.namespace ?? plan?.registry.workloadNamespaces[0] ?? 'default';
-  const pullSecrets = plan?.registry.pullSecrets ?? [];
+  const namespace = chosen.namespace ?? settings?.registry.workloadNamespaces[0] ?? 'default';
+  const pullSecrets = settings?.registry.pullSecrets ?? [];
   const annotations = {
     'autoscaling.knative.dev/class': 'kpa.autoscaling.knative.dev',
     'autoscaling.knative.dev/min-scale': '0',
@@ -48,7 +48,7 @@ export function smokeService({ plan, scaleToZero, ...chosen }: ServiceOptions): 
     spec: {
       ...(pullSecrets.length > 0 && { imagePullSecrets: pullSecrets.map((secret) => ({ name: secret })) }),
       // Another image may need root.
-      containers: [{ image, ...(source === SMOKE_IMAGE && { securityContext: restricted(plan) }) }],
+      containers: [{ image, ...(source === SMOKE_IMAGE && { securityContext: restricted(settings) }) }],
     },
   };
   const metadata = { name, namespace, labels: { [SMOKE_LABEL]: 'true' } };
@@ -57,12 +57,12 @@ export function smokeService({ plan, scaleToZero, ...chosen }: ServiceOptions): 
 }
 
 /** What Pod Security's strictest level asks for. OpenShift assigns the user itself. */
-function restricted(plan: Plan | undefined): object {
+function restricted(settings: ResolvedSettings | undefined): object {
   return {
     allowPrivilegeEscalation: false,
     capabilities: { drop: ['ALL'] },
     runAsNonRoot: true,
     seccompProfile: { type: 'RuntimeDefault' },
-    ...(plan?.platform !== 'openshift' && { runAsUser: NOBODY }),
+    ...(settings?.platform !== 'openshift' && { runAsUser: NOBODY }),
   };
 }

@@ -1,16 +1,16 @@
-import type { NamespacedName, Provider } from '../../../core/plan.js';
+import type { NamespacedName, Provider } from '../../../core/settings.js';
 import { reach } from '../../checks/connection.js';
 import { bothOf, gatewayApiTargets, gatewayServicesOf, type Gateways } from '../../checks/shared/gateways.js';
-import { findKnative, type FoundKnative } from '../../cluster/discover.js';
-import { KubectlError, type Kubectl } from '../../cluster/kubectl.js';
-import { named } from '../../cluster/resources.js';
-import { ifReadable, Snapshot } from '../../cluster/snapshot.js';
-import { domainsOf, type Domains } from '../domains.js';
-import { addressesOf } from '../gateway.js';
-import { readInventory, type Inventory } from '../inventory.js';
-import { installerOfAny, type Manager } from '../manager.js';
+import { findKnative, type FoundKnative } from '../../state/discover.js';
+import { KubectlError, type Cluster } from '../../kube/cluster.js';
+import { named } from '../../kube/resources.js';
+import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { domainsOf, type Domains } from '../../state/domains.js';
+import { addressesOf } from '../../state/gateway.js';
+import { readInventory, type Inventory } from '../../state/inventory.js';
+import { installerOfAny, type Manager } from '../../state/manager.js';
 import { unfinishedStep } from '../upgrade/record.js';
-import { userServices } from '../user-services.js';
+import { userServices } from '../../state/user-services.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 
@@ -41,10 +41,10 @@ export interface InstalledStatus extends Domains {
 export type Status = InstalledStatus | { readonly installed: false; readonly ready: false };
 
 /** The state of the cluster's Knative, whoever installed it. Writes nothing. */
-export async function readStatus(kubectl: Kubectl, timeout: number): Promise<Status> {
-  const snapshot = new Snapshot(kubectl, ['ConfigMap', 'DaemonSet', 'Deployment', 'Service']);
+export async function readStatus(cluster: Cluster, timeout: number): Promise<Status> {
+  const snapshot = new Snapshot(cluster, ['ConfigMap', 'DaemonSet', 'Deployment', 'Service']);
   await reach(snapshot, timeout);
-  const inventory = await activeInventory(kubectl);
+  const inventory = await activeInventory(cluster);
   const found = await findKnative(snapshot, inventory?.plan.namespace);
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
@@ -75,9 +75,9 @@ export async function readStatus(kubectl: Kubectl, timeout: number): Promise<Sta
 }
 
 /** Someone who may read Knative's namespace need not have the right to read the inventory. */
-async function activeInventory(kubectl: Kubectl): Promise<Inventory | undefined> {
+async function activeInventory(cluster: Cluster): Promise<Inventory | undefined> {
   try {
-    const inventory = await readInventory(kubectl);
+    const inventory = await readInventory(cluster);
     return inventory?.state === 'uninstalled' ? undefined : inventory;
   } catch (error) {
     if (error instanceof KubectlError && error.reason === 'Forbidden') return undefined;

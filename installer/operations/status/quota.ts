@@ -2,7 +2,7 @@ import type { ResourceQuotaStatus } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 
 export interface QuotaUse {
   /** Such as `requests.cpu`. */

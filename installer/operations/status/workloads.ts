@@ -1,12 +1,12 @@
 import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
-import type { NamespacedName } from '../../../core/plan.js';
+import type { NamespacedName } from '../../../core/settings.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../checks/shared/istio.js';
 import { hasLabels } from '../../checks/shared/selectors.js';
-import { releaseOf, type FoundKnative } from '../../cluster/discover.js';
-import { named } from '../../cluster/resources.js';
-import { ifReadable, type Snapshot } from '../../cluster/snapshot.js';
-import type { Inventory } from '../inventory.js';
+import { releaseOf, type FoundKnative } from '../../state/discover.js';
+import { named } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import type { Inventory } from '../../state/inventory.js';
 
 type Workload = Typed<'Deployment'> | Typed<'DaemonSet'>;
 

@@ -7,9 +7,9 @@ import type { CheckResult } from '../../checks/check.js';
 import { REVISION_LABEL, type Site } from '../../checks/doctor/site.js';
 import { servingWebhooks } from '../../checks/shared/leftovers.js';
 import { isReady, statusesOf } from '../../checks/shared/pods.js';
-import { readLog, type LogRequest } from '../../cluster/logs.js';
-import { conditionOf, RESOURCES, type ReadKind } from '../../cluster/resources.js';
-import { Unreadable } from '../../cluster/snapshot.js';
+import { readLog, type LogRequest } from '../../kube/logs.js';
+import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
+import { Unreadable } from '../../kube/snapshot.js';
 import { maskSystemObject, maskUserObject } from './mask.js';
 import { Scrubber } from './scrubber.js';
 
@@ -104,12 +104,12 @@ export class Collection {
     const { snapshot } = this.site;
     await Promise.all([
       this.add('cluster/nodes', maskSystemObject, async () =>
-        (await snapshot.cluster('Node')).map((node) => ({
+        (await snapshot.list('Node')).map((node) => ({
           ...node,
           status: { ...node.status, images: undefined },
         })),
       ),
-      this.add('cluster/namespaces', maskSystemObject, () => snapshot.cluster('Namespace')),
+      this.add('cluster/namespaces', maskSystemObject, () => snapshot.list('Namespace')),
       this.add('cluster/webhooks', maskSystemObject, async () =>
         (await servingWebhooks(snapshot)).map(({ configuration }) => configuration),
       ),

@@ -1,5 +1,5 @@
 import { isRecord, type Manifest } from '../../../core/manifest.js';
-import { REDACTED } from '../../checks/text.js';
+import { REDACTED } from '../../../core/text.js';
 
 type Fields = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-import { REDACTED, withoutCredentials } from '../../checks/text.js';
+import { REDACTED, withoutCredentials } from '../../../core/text.js';
 import { rewrite } from './mask.js';
 
 /** Anything shorter is in every text by chance, and hides nothing. */

@@ -1,8 +1,8 @@
 import { nameOf, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
-import { counted, listed } from '../../checks/text.js';
-import { deleteObjects, replaceObjects } from '../../cluster/objects.js';
-import type { Session } from '../session.js';
+import { counted, listed } from '../../../core/text.js';
+import { deleteObjects, replaceObjects } from '../../kube/objects.js';
+import type { Session } from '../../reconcile/session.js';
 
 const PATIENCE_MS = 15_000;
 
@@ -21,7 +21,7 @@ export async function drain(session: Session, { title, read, isAttended }: Drain
   await session.waitUntil(title, async () => {
     const left = await read();
     const unasked = left.filter(({ metadata }) => !metadata.deletionTimestamp);
-    await deleteObjects(session.kubectl, unasked);
+    await deleteObjects(session.cluster, unasked);
     if (left.length < headway.left) headway = { left: left.length, at: performance.now() };
     if (performance.now() - headway.at >= patience) await removeFinalizers(session, left.filter(isHeld));
     return left.map((object) => {
@@ -37,10 +37,10 @@ function isHeld(object: Manifest): boolean {
   return isCustomResource(object) && deletionTimestamp !== undefined && finalizers.length > 0;
 }
 
-async function removeFinalizers({ kubectl, progress }: Session, held: readonly Manifest[]): Promise<void> {
+async function removeFinalizers({ cluster, progress }: Session, held: readonly Manifest[]): Promise<void> {
   if (held.length === 0) return;
   await replaceObjects(
-    kubectl,
+    cluster,
     held.map((object) => ({ ...object, metadata: { ...object.metadata, finalizers: [] } })),
   );
   const names = listed(held.flatMap(({ metadata }) => metadata.finalizers ?? []));

@@ -2,14 +2,14 @@ import { isKind, nameOf, ofKind, type Manifest } from '../../../core/manifest.js
 import { APPLICATION, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
 import { hasLabels } from '../../checks/shared/selectors.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { deleteObjects, getObjects, listObjects } from '../../cluster/objects.js';
-import { writeLoans } from '../apply/write.js';
-import { deleteInventory, updateInventory, type Inventory } from '../inventory.js';
-import { listKnativeLeases } from '../leases.js';
-import { planDeletions, remove } from '../removal.js';
-import { Session } from '../session.js';
-import { isWebhookConfiguration } from '../webhooks.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects, getObjects, listObjects } from '../../kube/objects.js';
+import { writeLoans } from '../../reconcile/execute/write.js';
+import { deleteInventory, updateInventory, type Inventory } from '../../state/inventory.js';
+import { listKnativeLeases } from '../../state/leases.js';
+import { planDeletions, remove } from '../../reconcile/plan/removal.js';
+import { Session } from '../../reconcile/session.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { drain } from './drain.js';
 import { removeIstio } from './istio.js';
 import type { UninstallPlan } from './plan.js';
@@ -20,11 +20,11 @@ import { purgeCrds, purgeObjects } from './purge.js';
  * so that a second run finishes what a first one left. The caller holds the lock.
  */
 export async function uninstall(
-  kubectl: Kubectl,
+  cluster: Cluster,
   plan: UninstallPlan,
   { timeout, progress }: { readonly timeout: number; readonly progress: Progress },
 ): Promise<string[]> {
-  const session = new Session(kubectl, timeout, progress);
+  const session = new Session(cluster, timeout, progress);
   const { inventory, objects, crds, purge } = plan;
   const webhooks = objects.filter(isWebhookConfiguration);
   const resources = objects.filter(isCustomResource);
@@ -52,11 +52,11 @@ export async function uninstall(
 
 async function deleteAll(session: Session, title: string, objects: readonly Manifest[]): Promise<void> {
   if (objects.length === 0) return;
-  await session.persist(title.toLowerCase(), (kubectl) => deleteObjects(kubectl, objects));
+  await session.persist(title.toLowerCase(), (cluster) => deleteObjects(cluster, objects));
   await drain(session, {
     title,
     isAttended: true,
-    read: async () => [...(await getObjects(session.kubectl, objects)).values()],
+    read: async () => [...(await getObjects(session.cluster, objects)).values()],
   });
 }
 
@@ -66,23 +66,23 @@ async function removeLeases(session: Session, namespace: string, ours: readonly 
   const isKnative = ({ metadata: { labels } }: Manifest): boolean =>
     labels?.[NAME_LABEL] === APPLICATION || selectors.some((selector) => hasLabels(labels, selector));
   await session.waitUntil("Waiting for Knative's pods to stop", async () =>
-    (await listObjects(session.kubectl, `/api/v1/namespaces/${namespace}/pods`))
+    (await listObjects(session.cluster, `/api/v1/namespaces/${namespace}/pods`))
       .filter(isKnative)
       .map((pod) => `${nameOf(pod)}: is still there`),
   );
-  await session.persist('removing the Leases', async (kubectl) => {
-    const leases = await listKnativeLeases(kubectl, namespace);
+  await session.persist('removing the Leases', async (cluster) => {
+    const leases = await listKnativeLeases(cluster, namespace);
     // The autoscaler makes a Service for each of its Leases.
     const services = leases
       .filter(({ metadata }) => metadata.name.startsWith('autoscaler-bucket-'))
       .map(({ metadata }) => ({ apiVersion: 'v1', kind: 'Service', metadata }));
-    await deleteObjects(kubectl, [...services, ...leases]);
+    await deleteObjects(cluster, [...services, ...leases]);
   });
 }
 
 async function removeNamespaces(session: Session, namespaces: readonly Manifest[]): Promise<string[]> {
-  const done = await session.persist('removing the namespaces', async (kubectl) =>
-    remove(kubectl, await planDeletions(kubectl, namespaces)),
+  const done = await session.persist('removing the namespaces', async (cluster) =>
+    remove(cluster, await planDeletions(cluster, namespaces)),
   );
   const going = done
     .filter(({ action, object }) => action === 'prune' && isKind(object, 'Namespace'))
@@ -94,11 +94,11 @@ async function removeNamespaces(session: Session, namespaces: readonly Manifest[
 }
 
 /** The CRDs stay on record for a purge, and the release for a reinstall, which must suit the stored Services. */
-function afterUninstall({ formatVersion, plan, settledVersion, objects }: Inventory): Inventory {
+function afterUninstall({ formatVersion, plan: settings, settledVersion, objects }: Inventory): Inventory {
   const kept = objects.filter(({ phase }) => phase === 'crds' || phase === 'apps');
-  return { formatVersion, state: 'uninstalled', plan, settledVersion, objects: kept };
+  return { formatVersion, state: 'uninstalled', plan: settings, settledVersion, objects: kept };
 }
 
 async function record(session: Session, inventory: Inventory): Promise<void> {
-  await session.persist('writing the inventory', (kubectl) => updateInventory(kubectl, () => inventory));
+  await session.persist('writing the inventory', (cluster) => updateInventory(cluster, () => inventory));
 }

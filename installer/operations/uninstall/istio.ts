@@ -1,12 +1,12 @@
 import { Refused } from '../../../core/errors.js';
 import { ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
-import { findIstioctl, Istioctl, isOurIstiod, listIstiods } from '../../cluster/istioctl.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { deleteObjects, listObjects } from '../../cluster/objects.js';
-import type { Inventory } from '../inventory.js';
-import type { Session } from '../session.js';
-import { isWebhookConfiguration } from '../webhooks.js';
+import { findIstioctl, Istioctl, isOurIstiod, listIstiods } from '../../state/istioctl.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects, listObjects } from '../../kube/objects.js';
+import type { Inventory } from '../../state/inventory.js';
+import type { Session } from '../../reconcile/session.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
 
 /** istioctl labels what it installs with the name of the IstioOperator. */
 const OURS = new URLSearchParams({
@@ -23,10 +23,10 @@ const COLLECTIONS = [
   '/apis/policy/v1/poddisruptionbudgets',
 ];
 
-export async function istioctlCrds(kubectl: Kubectl): Promise<Typed<'CustomResourceDefinition'>[]> {
-  if ((await listIstiods(kubectl)).some((istiod) => !isOurIstiod(istiod))) return [];
+export async function istioctlCrds(cluster: Cluster): Promise<Typed<'CustomResourceDefinition'>[]> {
+  if ((await listIstiods(cluster)).some((istiod) => !isOurIstiod(istiod))) return [];
   return ofKind(
-    await listObjects(kubectl, `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?${OURS}`),
+    await listObjects(cluster, `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?${OURS}`),
     'CustomResourceDefinition',
   );
 }
@@ -41,36 +41,36 @@ export async function removeIstio(
 ): Promise<void> {
   await session.progress.step(`Removing Istio ${recorded.version}`, async () => {
     await runIstioctl(session, recorded);
-    await session.persist('removing Istio', async (kubectl) => {
-      const leftovers: Manifest[] = await webhooksOf(kubectl, recorded.namespace);
+    await session.persist('removing Istio', async (cluster) => {
+      const leftovers: Manifest[] = await webhooksOf(cluster, recorded.namespace);
       for (const collection of COLLECTIONS)
-        leftovers.push(...(await listObjects(kubectl, `${collection}?${OURS}`)));
-      await deleteObjects(kubectl, leftovers);
+        leftovers.push(...(await listObjects(cluster, `${collection}?${OURS}`)));
+      await deleteObjects(cluster, leftovers);
     });
   });
 }
 
 async function runIstioctl(
-  { kubectl, progress, deadline }: Session,
+  { cluster, progress, deadline }: Session,
   recorded: NonNullable<Inventory['istioctl']>,
 ): Promise<void> {
-  if (!(await listIstiods(kubectl)).some((istiod) => isOurIstiod(istiod, recorded))) return;
-  const binary = await findIstioctl(recorded.version, kubectl.options.signal);
+  if (!(await listIstiods(cluster)).some((istiod) => isOurIstiod(istiod, recorded))) return;
+  const binary = await findIstioctl(recorded.version, cluster.options.signal);
   if (binary?.version !== recorded.version) return;
   const args = ['uninstall', '-y', '--revision=default', `--istioNamespace=${recorded.namespace}`];
   try {
-    await new Istioctl(binary.path, kubectl).run([...args, ...kubectl.connectionFlags], deadline.remaining);
+    await new Istioctl(binary.path, cluster).run([...args, ...cluster.connectionFlags], deadline.remaining);
   } catch (error) {
-    kubectl.options.signal?.throwIfAborted();
+    cluster.options.signal?.throwIfAborted();
     if (!(error instanceof Refused)) throw error;
     progress.warn(`${error.message}\nIstio's objects are deleted by their label instead.`);
   }
 }
 
-async function webhooksOf(kubectl: Kubectl, namespace: string): Promise<Manifest[]> {
+async function webhooksOf(cluster: Cluster, namespace: string): Promise<Manifest[]> {
   const lists = await Promise.all(
     ['mutating', 'validating'].map((type) =>
-      listObjects(kubectl, `${ADMISSION}/${type}webhookconfigurations`),
+      listObjects(cluster, `${ADMISSION}/${type}webhookconfigurations`),
     ),
   );
   return lists

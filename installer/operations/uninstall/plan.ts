@@ -1,17 +1,17 @@
 import { Refused } from '../../../core/errors.js';
 import { groupOf, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { reach } from '../../checks/connection.js';
-import { counted, listed } from '../../checks/text.js';
-import { findKnative } from '../../cluster/discover.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { Snapshot } from '../../cluster/snapshot.js';
-import type { Inventory } from '../inventory.js';
-import { planTakeBack } from '../loans.js';
-import { notOurs } from '../manager.js';
-import { isOurs } from '../ownership.js';
-import { survey } from '../plan/survey.js';
-import type { LoanChange } from '../plan/types.js';
-import { userServices } from '../user-services.js';
+import { counted, listed } from '../../../core/text.js';
+import { findKnative } from '../../state/discover.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { Snapshot } from '../../kube/snapshot.js';
+import type { Inventory } from '../../state/inventory.js';
+import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
+import { notOurs } from '../../state/manager.js';
+import { isOurs } from '../../state/ownership.js';
+import { survey } from '../../reconcile/plan/survey.js';
+import type { LoanChange } from '../../reconcile/plan/types.js';
+import { userServices } from '../../state/user-services.js';
 import { istioctlCrds } from './istio.js';
 import { isKnativeCrd, objectsOf } from './purge.js';
 
@@ -39,12 +39,12 @@ export interface UninstallPlan {
 
 /** Undefined when there is nothing of ours to remove. */
 export async function planUninstall(
-  kubectl: Kubectl,
+  cluster: Cluster,
   { stopTraffic, purge = false }: UninstallOptions,
 ): Promise<UninstallPlan | undefined> {
-  const snapshot = new Snapshot(kubectl);
+  const snapshot = new Snapshot(cluster);
   await reach(snapshot);
-  const { inventory, entries, live } = await survey(kubectl);
+  const { inventory, entries, live } = await survey(cluster);
   if (!inventory || inventory.state === 'uninstalled') {
     const knative = await findKnative(snapshot);
     if (knative) throw notOurs(knative);
@@ -60,8 +60,8 @@ export async function planUninstall(
   const ours = recorded
     .filter(({ entry, object }) => !entry.fields && isOurs(object, entry))
     .map(({ object }) => object);
-  const crds = [...ofKind(ours, 'CustomResourceDefinition'), ...(purge ? await istioctlCrds(kubectl) : [])];
-  const served = purge ? await objectsOf(kubectl, crds.filter(isKnativeCrd)) : [];
+  const crds = [...ofKind(ours, 'CustomResourceDefinition'), ...(purge ? await istioctlCrds(cluster) : [])];
+  const served = purge ? await objectsOf(cluster, crds.filter(isKnativeCrd)) : [];
   return {
     inventory,
     objects: ours.filter(({ kind }) => kind !== 'CustomResourceDefinition'),

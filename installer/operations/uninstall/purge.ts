@@ -2,9 +2,9 @@ import pMap from 'p-map';
 import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { isServing } from '../../checks/shared/pods.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { getObjects, listObjects } from '../../cluster/objects.js';
-import type { Session } from '../session.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { getObjects, listObjects } from '../../kube/objects.js';
+import type { Session } from '../../reconcile/session.js';
 import { drain } from './drain.js';
 
 type Crd = Typed<'CustomResourceDefinition'>;
@@ -21,12 +21,12 @@ const GENERATED = [
 export const isKnativeCrd = (crd: Crd): boolean => componentOf(crd) === 'serving-crds';
 
 /** Every object of these kinds, in every namespace. */
-export async function objectsOf(kubectl: Kubectl, crds: readonly Crd[]): Promise<Manifest[]> {
+export async function objectsOf(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
   const rank = ({ spec }: Crd): number => -OWNERS_FIRST.toReversed().indexOf(spec.names.kind);
   const pathOf = ({ spec }: Crd): string =>
     `/apis/${spec.group}/${spec.versions.find(({ served }) => served)?.name}/${spec.names.plural}`;
   const paths = crds.toSorted((a, b) => rank(a) - rank(b)).map(pathOf);
-  const lists = await pMap(paths, (path) => listObjects(kubectl, path), { concurrency: 4 });
+  const lists = await pMap(paths, (path) => listObjects(cluster, path), { concurrency: 4 });
   return lists.flat();
 }
 
@@ -36,17 +36,17 @@ export async function purgeObjects(
   crds: readonly Crd[],
   ours: readonly Manifest[],
 ): Promise<void> {
-  const { kubectl } = session;
+  const { cluster } = session;
   await drain(session, {
     title: 'Deleting the Knative Services',
     isAttended: ours.some(
       (object) => isKind(object, 'Deployment') && object.metadata.name === 'controller' && isServing(object),
     ),
     async read() {
-      const left = await objectsOf(kubectl, crds.filter(isKnativeCrd));
+      const left = await objectsOf(cluster, crds.filter(isKnativeCrd));
       if (left.length > 0) return left;
       // The garbage collector cannot follow an owner whose CRD is gone.
-      return (await Promise.all(GENERATED.map((path) => listObjects(kubectl, path))))
+      return (await Promise.all(GENERATED.map((path) => listObjects(cluster, path))))
         .flat()
         .filter(isMadeByKnative);
     },
@@ -62,7 +62,7 @@ export async function purgeCrds(
   const known = new Set(ours.map(keyOf));
   const others = crds.filter((crd) => !isKnativeCrd(crd));
   const foreign = (
-    await session.persist('reading custom resources', (kubectl) => objectsOf(kubectl, others))
+    await session.persist('reading custom resources', (cluster) => objectsOf(cluster, others))
   ).filter(
     (object) => !known.has(keyOf(object)) && !isMadeByKnative(object) && object.kind !== 'IstioOperator',
   );
@@ -72,7 +72,7 @@ export async function purgeCrds(
   await drain(session, {
     title: 'Deleting the CRDs',
     isAttended: false,
-    read: async () => [...(await getObjects(session.kubectl, doomed)).values()],
+    read: async () => [...(await getObjects(session.cluster, doomed)).values()],
   });
   return crds.flatMap((crd) => {
     const user = userOf(crd);

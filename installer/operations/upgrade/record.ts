@@ -1,6 +1,6 @@
 import { isRecord } from '../../../core/manifest.js';
-import { updateInventory, type Inventory } from '../inventory.js';
-import type { Session } from '../session.js';
+import { updateInventory, type Inventory } from '../../state/inventory.js';
+import type { Session } from '../../reconcile/session.js';
 import type { Releases } from './steps.js';
 
 /** The step that is under way. It is stored in the inventory: add, never change. */
@@ -12,8 +12,8 @@ export type StepRecord = {
 };
 
 /** The last release that was applied to the end. */
-export function settledVersion({ settledVersion, plan }: Inventory): string {
-  return settledVersion ?? plan.version;
+export function settledVersion({ settledVersion, plan: settings }: Inventory): string {
+  return settledVersion ?? settings.version;
 }
 
 /** The record of a step that did not finish. One that `apply` has finished meanwhile does not count. */
@@ -30,7 +30,7 @@ export async function recordStep(
   inventory: Inventory,
   upgrade: StepRecord | undefined,
 ): Promise<void> {
-  await session.persist('writing the inventory', (kubectl) =>
-    updateInventory(kubectl, (current = inventory) => ({ ...current, upgrade })),
+  await session.persist('writing the inventory', (cluster) =>
+    updateInventory(cluster, (current = inventory) => ({ ...current, upgrade })),
   );
 }

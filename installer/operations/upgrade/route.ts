@@ -1,17 +1,17 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf } from '../../../releases/version.js';
 import { reach } from '../../checks/connection.js';
-import { listed } from '../../checks/text.js';
-import { findKnative } from '../../cluster/discover.js';
-import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../cluster/istioctl.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { Snapshot } from '../../cluster/snapshot.js';
-import { readInventory, type Inventory } from '../inventory.js';
-import { notOurs } from '../manager.js';
-import { userServices } from '../user-services.js';
+import { listed } from '../../../core/text.js';
+import { findKnative } from '../../state/discover.js';
+import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../state/istioctl.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { Snapshot } from '../../kube/snapshot.js';
+import { readInventory, type Inventory } from '../../state/inventory.js';
+import { notOurs } from '../../state/manager.js';
+import { userServices } from '../../state/user-services.js';
 import { settledVersion, unfinishedStep } from './record.js';
 import { stepsBetween, type Releases, type SynthesizeAt } from './steps.js';
 import { droppedVersions, migrationOf, mustMigrate } from './stored-versions.js';
@@ -29,13 +29,13 @@ export interface Route {
 }
 
 export async function planUpgrade(
-  kubectl: Kubectl,
+  cluster: Cluster,
   to: string,
   at: SynthesizeAt,
   minVersion?: string,
 ): Promise<Route> {
-  const { inventory, server, services } = await readStart(kubectl);
-  const istiod = (await listIstiods(kubectl)).find((each) => isOurIstiod(each, inventory.istioctl));
+  const { inventory, server, services } = await readStart(cluster);
+  const istiod = (await listIstiods(cluster)).find((each) => isOurIstiod(each, inventory.istioctl));
   const version = settledVersion(inventory);
   const from: Releases = {
     version,
@@ -48,33 +48,33 @@ export async function planUpgrade(
   refuseOldKubernetes(server, version, to, minVersion);
 
   const steps = await stepsBetween(from, to, at);
-  await requireIstioctls(kubectl, steps, version);
-  return { inventory, from, steps, migrations: await migrationsFor(kubectl, from, steps, at), services };
+  await requireIstioctls(cluster, steps, version);
+  return { inventory, from, steps, migrations: await migrationsFor(cluster, from, steps, at), services };
 }
 
-export async function planRollback(kubectl: Kubectl, at: SynthesizeAt): Promise<Route> {
-  const { inventory, services } = await readStart(kubectl);
-  const { plan, migratedVersion } = inventory;
+export async function planRollback(cluster: Cluster, at: SynthesizeAt): Promise<Route> {
+  const { inventory, services } = await readStart(cluster);
+  const { plan: settings, migratedVersion } = inventory;
   const settled = settledVersion(inventory);
   const back =
-    unfinishedStep(inventory)?.from ?? (settled === plan.version ? undefined : { version: settled });
+    unfinishedStep(inventory)?.from ?? (settled === settings.version ? undefined : { version: settled });
   if (!back) {
     throw new Refused(
       `there is no unfinished step to roll back: the cluster runs Knative ${settled}`,
       'Knative cannot go back from a step that has finished.',
     );
   }
-  if (migratedVersion === plan.version && minorDistance(settled, plan.version) > 0) {
+  if (migratedVersion === settings.version && minorDistance(settled, settings.version) > 0) {
     throw new Refused(
-      `the migration Job of Knative ${plan.version} has started, so there is no way back to ${settled}`,
+      `the migration Job of Knative ${settings.version} has started, so there is no way back to ${settled}`,
       'Mend what `cdk8s-knative doctor` names, and run `cdk8s-knative upgrade` to finish the step.',
     );
   }
   const steps = [await at({ ...back, lenient: true })];
-  await requireIstioctls(kubectl, steps, settled);
+  await requireIstioctls(cluster, steps, settled);
   return {
     inventory,
-    from: { version: plan.version, ingressVersion: plan.ingress.version },
+    from: { version: settings.version, ingressVersion: settings.ingress.version },
     steps,
     migrations: [],
     services,
@@ -82,11 +82,11 @@ export async function planRollback(kubectl: Kubectl, at: SynthesizeAt): Promise<
 }
 
 async function readStart(
-  kubectl: Kubectl,
+  cluster: Cluster,
 ): Promise<{ inventory: Inventory; server: string; services: number }> {
-  const snapshot = new Snapshot(kubectl);
+  const snapshot = new Snapshot(cluster);
   const { server } = await reach(snapshot);
-  const [inventory, services] = await Promise.all([readInventory(kubectl), userServices(snapshot)]);
+  const [inventory, services] = await Promise.all([readInventory(cluster), userServices(snapshot)]);
   if (inventory?.state === 'ready' || inventory?.state === 'applying')
     return { inventory, server, services: services.length };
   const knative = inventory ? undefined : await findKnative(snapshot);
@@ -123,16 +123,16 @@ export function refuseOldKubernetes(
 }
 
 async function requireIstioctls(
-  kubectl: Kubectl,
+  cluster: Cluster,
   steps: readonly Installation[],
   from: string,
 ): Promise<void> {
   const needed = new Set(
-    steps.flatMap(({ plan: { istio } }) => (istio?.install === 'istioctl' ? istio.version : [])),
+    steps.flatMap(({ settings: { istio } }) => (istio?.install === 'istioctl' ? istio.version : [])),
   );
   const missing: string[] = [];
   for (const version of needed) {
-    if ((await findIstioctl(version, kubectl.options.signal))?.version !== version) missing.push(version);
+    if ((await findIstioctl(version, cluster.options.signal))?.version !== version) missing.push(version);
   }
   if (missing.length === 0) return;
   throw new Refused(
@@ -142,12 +142,12 @@ async function requireIstioctls(
 }
 
 async function migrationsFor(
-  kubectl: Kubectl,
+  cluster: Cluster,
   from: Releases,
   steps: readonly Installation[],
   at: SynthesizeAt,
 ): Promise<Manifest[]> {
-  const dropped = await droppedVersions(kubectl, steps);
+  const dropped = await droppedVersions(cluster, steps);
   if (dropped.length === 0) return [];
   const { postInstall } = await at({ version: from.version, lenient: true });
   const jobs = dropped.map((version) => {

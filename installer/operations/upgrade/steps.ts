@@ -1,9 +1,9 @@
 import { CannotRun, Refused } from '../../../core/errors.js';
 import { ofKind } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import { minorsOf, resolveVersion, testedIstio, versionsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf, versionParts } from '../../../releases/version.js';
-import { istiodVersion } from '../../cluster/istioctl.js';
+import { istiodVersion } from '../../state/istioctl.js';
 
 /** The releases of an install. */
 export interface Releases {
@@ -50,12 +50,12 @@ export async function stepsBetween(start: Releases, to: string, at: SynthesizeAt
   return steps;
 }
 
-export function releasesOf({ plan, objects }: Installation): Releases {
+export function releasesOf({ settings, objects }: Installation): Releases {
   const istiod = ofKind(objects, 'Deployment').find(({ metadata }) => metadata.labels?.app === 'istiod');
-  const byIstioctl = plan.istio?.install === 'istioctl' ? plan.istio.version : undefined;
+  const byIstioctl = settings.istio?.install === 'istioctl' ? settings.istio.version : undefined;
   return {
-    version: plan.version,
-    ingressVersion: plan.ingress.version,
+    version: settings.version,
+    ingressVersion: settings.ingress.version,
     istioVersion: istiod ? istiodVersion(istiod) : byIstioctl,
   };
 }
@@ -68,22 +68,22 @@ async function withIstioSteps(
 ): Promise<Installation[]> {
   const [from, tested] = [last.istioVersion, releasesOf(step).istioVersion];
   if (!from || !tested) return [step];
-  if (step.plan.istio?.install !== 'istioctl') {
+  if (step.settings.istio?.install !== 'istioctl') {
     if (Math.abs(minorDistance(from, tested)) > 1)
-      throw istioJump(last.version, from, step.plan.version, tested);
+      throw istioJump(last.version, from, step.settings.version, tested);
     return [step];
   }
 
   // On the way, Istio neither goes back nor passes the target's.
-  const final = target.plan.istio?.version ?? tested;
+  const final = target.settings.istio?.version ?? tested;
   const capped = atLeast(tested, final) ? final : tested;
   const to = step === target || atLeast(capped, from) ? capped : from;
-  if (minorDistance(from, to) < -1) throw istioJump(last.version, from, step.plan.version, to);
+  if (minorDistance(from, to) < -1) throw istioJump(last.version, from, step.settings.version, to);
   const steps: Installation[] = [];
   for (let ahead = 1; ahead < minorDistance(from, to); ahead++) {
     steps.push(await at({ ...last, istioVersion: istioOfMinor(from, ahead), lenient: true }));
   }
-  return [...steps, to === tested ? step : await at({ version: step.plan.version, istioVersion: to })];
+  return [...steps, to === tested ? step : await at({ version: step.settings.version, istioVersion: to })];
 }
 
 function istioOfMinor(version: string, ahead: number): string {

@@ -1,10 +1,10 @@
 import { Refused } from '../../../core/errors.js';
 import { containersOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/plan.js';
-import type { Kubectl } from '../../cluster/kubectl.js';
-import { deleteObjects, getObjects } from '../../cluster/objects.js';
-import { runJobs } from '../apply/jobs.js';
-import type { Session } from '../session.js';
+import type { Installation } from '../../../core/settings.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects, getObjects } from '../../kube/objects.js';
+import { runJobs } from '../../reconcile/execute/jobs.js';
+import type { Session } from '../../reconcile/session.js';
 
 /** A version in which objects may still be stored, and which a release's CRD no longer has. */
 export interface DroppedVersion {
@@ -15,13 +15,13 @@ export interface DroppedVersion {
 
 /** What the API server would refuse along the route, allowing for the migrations that the route itself runs. */
 export async function droppedVersions(
-  kubectl: Kubectl,
+  cluster: Cluster,
   steps: readonly Installation[],
 ): Promise<DroppedVersion[]> {
   const crdsOf = ({ objects }: Installation): Typed<'CustomResourceDefinition'>[] =>
     ofKind(objects, 'CustomResourceDefinition');
   const live = ofKind(
-    [...(await getObjects(kubectl, steps.flatMap(crdsOf))).values()],
+    [...(await getObjects(cluster, steps.flatMap(crdsOf))).values()],
     'CustomResourceDefinition',
   );
   const stored = new Map(live.map(({ metadata, status }) => [metadata.name, status?.storedVersions ?? []]));
@@ -36,7 +36,7 @@ export async function droppedVersions(
       dropped.push(
         ...before
           .filter((each) => !isKept(each))
-          .map((each) => ({ crd: name, stored: each, release: step.plan.version })),
+          .map((each) => ({ crd: name, stored: each, release: step.settings.version })),
       );
       stored.set(name, migrationOf(step.postInstall, name) ? [] : before.filter(isKept));
     }
@@ -57,9 +57,9 @@ export async function migrateFirst(
 ): Promise<void> {
   if (jobs.length === 0) return;
   await runJobs(session, jobs);
-  const [left] = await session.persist('reading the CRDs', async (kubectl) => {
-    await deleteObjects(kubectl, jobs);
-    return droppedVersions(kubectl, steps);
+  const [left] = await session.persist('reading the CRDs', async (cluster) => {
+    await deleteObjects(cluster, jobs);
+    return droppedVersions(cluster, steps);
   });
   if (left) throw mustMigrate(left);
 }

@@ -1,12 +1,12 @@
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import type { Progress } from '../../../core/progress.js';
-import { printable } from '../../checks/text.js';
-import { KubectlError, type Kubectl } from '../../cluster/kubectl.js';
-import { Snapshot, Unreadable } from '../../cluster/snapshot.js';
-import { carryOut, type ApplyResult } from '../apply/index.js';
-import { planApply } from '../plan/index.js';
-import { Session } from '../session.js';
-import { userServices, type UserService } from '../user-services.js';
+import { printable } from '../../../core/text.js';
+import { KubectlError, type Cluster } from '../../kube/cluster.js';
+import { Snapshot, Unreadable } from '../../kube/snapshot.js';
+import { carryOut, type ApplyResult } from '../../reconcile/execute/index.js';
+import { planApply } from '../../reconcile/plan/index.js';
+import { Session } from '../../reconcile/session.js';
+import { userServices, type UserService } from '../../state/user-services.js';
 import { recordStep, unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';
@@ -23,18 +23,18 @@ export interface WalkOptions {
 
 /** Applies each step of a route, and returns the last one's result. The caller holds the lock. */
 export async function walk(
-  kubectl: Kubectl,
+  cluster: Cluster,
   route: Route,
   options: WalkOptions,
 ): Promise<ApplyResult | undefined> {
   const { inventory, steps, migrations } = route;
-  const newSession = (): Session => new Session(kubectl, options.timeout, options.progress);
+  const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
   await migrateFirst(newSession(), migrations, steps);
 
   let result: ApplyResult | undefined;
   let from = route.from;
   for (const [index, step] of steps.entries()) {
-    options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.plan.version}`);
+    options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.settings.version}`);
     const session = newSession();
     // A Service that the unfinished step broke is still waited for.
     const record = (index === 0 ? unfinishedStep(inventory) : undefined) ?? (await newRecord(session, from));
@@ -63,28 +63,28 @@ async function takeStep(
     anyVersion: true,
     beforeJobs: (running: Session) => waitForServices(running, awaited),
   };
-  const plan = await session.persist('reading the cluster', (kubectl) =>
-    planApply(kubectl, step, applyOptions),
+  const plan = await session.persist('reading the cluster', (cluster) =>
+    planApply(cluster, step, applyOptions),
   );
   for (const warning of plan.warnings) options.progress.warn(warning);
   if (plan.refusals.length === 0) await beforeWrites();
-  return carryOut(session.kubectl.with({ timeoutMs: undefined }), plan, applyOptions);
+  return carryOut(session.cluster.with({ timeoutMs: undefined }), plan, applyOptions);
 }
 
 /** A Service that has been deleted meanwhile is not waited for. */
 async function waitForServices(session: Session, awaited: ReadonlySet<string>): Promise<void> {
   if (awaited.size === 0) return;
   await session.waitUntil('Waiting for the Services that were Ready', async () =>
-    (await readServices(session.kubectl))
+    (await readServices(session.cluster))
       .filter(({ id, isReady }) => awaited.has(id) && !isReady)
       .map(({ id, reason }) => `Knative Service ${id}: ${printable(reason ?? 'not Ready')}`),
   );
 }
 
 /** Fails with the sort of error that a Session tries again. */
-async function readServices(kubectl: Kubectl): Promise<UserService[]> {
+async function readServices(cluster: Cluster): Promise<UserService[]> {
   try {
-    return await userServices(new Snapshot(kubectl));
+    return await userServices(new Snapshot(cluster));
   } catch (error) {
     throw error instanceof Unreadable ? new KubectlError(error.message) : error;
   }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Files } from '../../../core/files.js';
 import type { Manifest } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { ignoreDifferences } from './ignore-differences.js';
 import { GITOPS_FOLDER, type EngineSettings } from './settings.js';
@@ -52,7 +52,7 @@ function applicationSpec(
       path: settings.path,
       directory: { include: '[0-9]*.yaml' },
     },
-    destination: { ...cluster, namespace: installation.plan.namespace },
+    destination: { ...cluster, namespace: installation.settings.namespace },
     syncPolicy: SYNC_POLICY,
     ignoreDifferences: ignoreDifferences(installation),
   };

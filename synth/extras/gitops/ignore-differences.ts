@@ -1,7 +1,7 @@
 import { isIstioValidator } from '../../../constructs/gitops/controller-fields.js';
 import { groupOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty } from '../../../core/markers.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 
 interface Fields {
   readonly jsonPointers?: readonly string[];
@@ -20,7 +20,7 @@ export function ignoreDifferences(installation: Installation): object[] {
   });
 }
 
-function ownedFields(object: Manifest, { objects, plan }: Installation): Fields | undefined {
+function ownedFields(object: Manifest, { objects, settings }: Installation): Fields | undefined {
   if (isKind(object, 'MutatingWebhookConfiguration') || isKind(object, 'ValidatingWebhookConfiguration')) {
     return webhookFields(object);
   }
@@ -31,7 +31,7 @@ function ownedFields(object: Manifest, { objects, plan }: Installation): Fields 
   if (isKind(object, 'CustomResourceDefinition') && object.spec.conversion?.webhook) {
     return { jsonPointers: ['/spec/conversion/webhook/clientConfig/caBundle'] };
   }
-  if (isKind(object, 'ServiceAccount') && object.imagePullSecrets && plan.platform === 'openshift') {
+  if (isKind(object, 'ServiceAccount') && object.imagePullSecrets && settings.platform === 'openshift') {
     // OpenShift adds the secret of its own registry.
     return { jqPathExpressions: ['.imagePullSecrets[]? | select(.name | contains("-dockercfg-"))'] };
   }

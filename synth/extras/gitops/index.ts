@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { Files } from '../../../core/files.js';
-import type { Installation } from '../../../core/plan.js';
+import type { Installation } from '../../../core/settings.js';
 import { argoFiles } from './argocd.js';
 import { fluxFiles } from './flux.js';
 import { settingsOf } from './settings.js';

@@ -2,13 +2,13 @@ import { containerdRootOf, hostOf, pathOf } from '../../../constructs/edge/conta
 import type { Files } from '../../../core/files.js';
 import { DOCKER_HUB } from '../../../core/image.js';
 import { EVERY_OTHER_REGISTRY, mirrorRulesOf, type MirrorRule } from '../../../core/mirror.js';
-import type { RegistryPlan } from '../../../core/plan.js';
+import type { RegistrySettings } from '../../../core/settings.js';
 import { explicitRules } from './rules.js';
 
 const CA_FILE = 'ca.crt';
 
 /** The content of containerd's `certs.d`: a folder a registry. */
-export function containerdFiles(registry: RegistryPlan, sources: readonly string[]): Files {
+export function containerdFiles(registry: RegistrySettings, sources: readonly string[]): Files {
   const all = mirrorRulesOf(registry);
   const rules = explicitRules(registry, sources);
   const fallback = all.filter(({ from }) => from === EVERY_OTHER_REGISTRY);
@@ -41,7 +41,7 @@ function serverSection(host: string, settings: readonly string[]): string {
   return [`server = "${originOf(host)}"`, ...settings].join('\n');
 }
 
-function mirrorSection(rule: MirrorRule, registry: RegistryPlan): string {
+function mirrorSection(rule: MirrorRule, registry: RegistrySettings): string {
   const root = registry.flatten ? undefined : containerdRootOf(rule);
   if (!root)
     return `# No mirror for ${rule.from}: ${rule.to} holds its images under names that containerd cannot derive.`;
@@ -54,7 +54,7 @@ function mirrorSection(rule: MirrorRule, registry: RegistryPlan): string {
   ].join('\n  ');
 }
 
-function caLines({ caBundle }: RegistryPlan): string[] {
+function caLines({ caBundle }: RegistrySettings): string[] {
   return caBundle ? [`ca = "${CA_FILE}"`] : [];
 }
 

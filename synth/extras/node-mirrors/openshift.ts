@@ -4,14 +4,14 @@ import type { Files } from '../../../core/files.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage, mirrorRulesOf, repositoryOf, type MirrorRule } from '../../../core/mirror.js';
-import type { RegistryPlan } from '../../../core/plan.js';
+import type { RegistrySettings } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { explicitRules } from './rules.js';
 
 const FOLDER = 'extras/openshift';
 const TRUST_BUNDLE = `${MANAGER}-registry-ca`;
 
-export function openShiftFiles(registry: RegistryPlan, sources: readonly string[]): Files {
+export function openShiftFiles(registry: RegistrySettings, sources: readonly string[]): Files {
   const rules = prefixRules(registry, sources).filter(suitsMirrorSet);
   const entries = rules.map(({ from, to }) => ({ source: from, mirrors: [to] }));
   const { caBundle } = registry;
@@ -30,7 +30,7 @@ export function openShiftFiles(registry: RegistryPlan, sources: readonly string[
 }
 
 /** OpenShift swaps one prefix for another. Where that misses an image's target, its repository gets a rule. */
-function prefixRules(registry: RegistryPlan, sources: readonly string[]): MirrorRule[] {
+function prefixRules(registry: RegistrySettings, sources: readonly string[]): MirrorRule[] {
   const general = registry.flatten ? [] : explicitRules(registry, sources);
   const mirrors = Object.fromEntries(general.map(({ from, to }) => [from, to]));
   for (const source of sources) {
@@ -44,7 +44,7 @@ function mirrorSet(kind: string, spec: object): Manifest {
   return { apiVersion: 'config.openshift.io/v1', kind, metadata: { name: MANAGER }, spec };
 }
 
-function trustBundle(registry: RegistryPlan, caBundle: string): string {
+function trustBundle(registry: RegistrySettings, caBundle: string): string {
   // A ConfigMap key cannot hold a colon, so OpenShift reads `host..port`.
   const keys = mirrorRulesOf(registry)
     .filter(suitsMirrorSet)

@@ -48,7 +48,7 @@ test('an image that a patch adds is listed, and counts under strict', async () =
   const config = (strict: boolean) => `version: 1.22
 registry: {strict: ${strict}, mirrors: {"*": m.example.com}}
 patches: [{target: {kind: Deployment, name: controller}, merge: {spec: {template: {spec: {containers: [{name: extra, image: "a.example.com/x:1"}]}}}}}]`;
-  const { images } = (await synthesized(config(false))).plan;
+  const { images } = (await synthesized(config(false))).settings;
   expect(images).toContainEqual({ source: 'a.example.com/x:1', target: 'a.example.com/x:1' });
   expect(images.filter(({ target }) => !target.startsWith('m.example.com/'))).toHaveLength(1);
   expect(await problemsOf(config(true))).toEqual([expect.stringContaining('a.example.com/x:1')]);

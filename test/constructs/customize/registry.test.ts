@@ -54,12 +54,12 @@ test("skipTagResolving uses the controller's spelling, and keeps Knative's defau
 });
 
 test('with "*", no original registry is left in any file that is applied', async () => {
-  const { files, plan } = await synthesized(
+  const { files, settings } = await synthesized(
     'version: 1.22\nextensions: {hpa: true}\nregistry: {strict: true, mirrors: {"*": m.example.com/kn}}',
   );
   const applied = Object.entries(files()).filter(([path]) => /^(\d|extras\/(istio|post))/.test(path));
   expect(applied.filter(([, text]) => /gcr\.io|docker\.io/.test(text)).map(([path]) => path)).toEqual([]);
-  for (const { source, target } of plan.images)
+  for (const { source, target } of settings.images)
     expect(target).toBe(source.replace(/^[^/]+/, 'm.example.com/kn'));
 });
 

@@ -7,13 +7,13 @@ import {
   istioReplaceableImages,
   istioWorkloadNames,
 } from '../../../constructs/istio/operator.js';
-import type { IstioPlan } from '../../../core/plan.js';
+import type { IstioSettings } from '../../../core/settings.js';
 import { formatPath } from '../../../core/problem.js';
 
 const GATEWAY = 'istio-ingressgateway';
 const CONTAINER = 'spec.template.spec.containers.[name:discovery]';
 
-function inputs(settings: Partial<KnativeConfig>, istio: Partial<IstioPlan> = {}) {
+function inputs(settings: Partial<KnativeConfig>, istio: Partial<IstioSettings> = {}) {
   const plan = {
     clusterDomain: settings.clusterDomain ?? 'cluster.local',
     platform: settings.platform ?? 'kubernetes',
@@ -243,7 +243,7 @@ test('on OpenShift the ids that charts before 1.20 fix are removed', () => {
   expect(pilot('1.20.2')).toBeUndefined();
 });
 
-test.each<[string, Partial<KnativeConfig>, Partial<IstioPlan>]>([
+test.each<[string, Partial<KnativeConfig>, Partial<IstioSettings>]>([
   [
     'ingress.istio.proxy.resources.requests.cpu',
     { ingress: { istio: { proxy: { resources: { requests: { cpu: 3 } } } } } },

@@ -23,17 +23,17 @@ describe('domains', () => {
     ['[192.0.2.10, 192.0.2.11]', '192.0.2.10.sslip.io'],
     ['["2001:db8::"]', '2001-db8--0.sslip.io'],
   ])('sslip.io is computed from the externalIPs %s', async (addresses, domain) => {
-    const { find, plan } = await synthesized(
+    const { find, settings } = await synthesized(
       `version: 1.22\ndomain: sslip.io\ningress: {service: {externalIPs: ${addresses}}}`,
     );
     expect(find('ConfigMap', 'config-domain').data).toEqual({ [domain]: '' });
-    expect(plan.domain).toBe(domain);
+    expect(settings.domain).toBe(domain);
   });
 
   test('sslip.io is left to apply when only a load balancer will have the address', async () => {
-    const { find, plan } = await synthesized('version: 1.22\ndomain: sslip.io');
+    const { find, settings } = await synthesized('version: 1.22\ndomain: sslip.io');
     expect(find('ConfigMap', 'config-domain').data ?? {}).toEqual({});
-    expect(plan.domain).toBe('sslip.io');
+    expect(settings.domain).toBe('sslip.io');
   });
 
   test("a cluster domain reaches Knative's programs, and not Envoy", async () => {

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import { diagnose } from '../../../installer/checks/diagnose.js';
+import { diagnose } from '../../../installer/checks/doctor/run.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,

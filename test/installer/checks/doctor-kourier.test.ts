@@ -2,8 +2,8 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { diagnose, type DiagnoseOptions } from '../../../installer/checks/diagnose.js';
-import { runPreflight } from '../../../installer/checks/preflight.js';
+import { diagnose, type DiagnoseOptions } from '../../../installer/checks/doctor/run.js';
+import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,
@@ -122,10 +122,10 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
     });
 
     test('names the mirror rule behind a failed pull', async () => {
-      const { plan } = await synthesized(
+      const { settings } = await synthesized(
         'version: 1.11.2\ningress: {provider: kourier}\nregistry: {mirrors: {gcr.io: mirror.example.com}}',
       );
-      const { target } = plan.images.find(({ source }) => source.includes('/cmd/controller'))!;
+      const { target } = settings.images.find(({ source }) => source.includes('/cmd/controller'))!;
       const { containers } = (await cluster.api.get('deployments.apps', 'knative-serving/controller')).spec
         .template.spec;
       cluster.kubelet.setOutcome((pod) => pod.spec.containers[0].image === target, 'ImagePullBackOff');
@@ -133,7 +133,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
         spec: { template: { spec: { containers: [{ ...containers[0], image: target }] } } },
       });
       expect((await found('image-pull')).message).toContain('from the registry mirror.example.com');
-      const results = await doctor({ plan });
+      const results = await doctor({ settings });
       expect(rootCauses(results)).toEqual(['image-pull']);
       expect(results[0].message).toContain('named by the mirror rule "gcr.io: mirror.example.com"');
     });

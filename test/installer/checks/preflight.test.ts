@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { detectClusterDomain } from '../../../installer/checks/cluster-domain.js';
-import { diagnose } from '../../../installer/checks/diagnose.js';
-import { runPreflight } from '../../../installer/checks/preflight.js';
+import { diagnose } from '../../../installer/checks/doctor/run.js';
+import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,

@@ -2,11 +2,11 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { silentProgress } from '../../../core/progress.js';
-import { diagnose } from '../../../installer/checks/diagnose.js';
-import { runPreflight } from '../../../installer/checks/preflight.js';
-import { findKnative } from '../../../installer/cluster/discover.js';
-import { Snapshot } from '../../../installer/cluster/snapshot.js';
-import { smoke, type SmokeOptions } from '../../../installer/operations/smoke.js';
+import { diagnose } from '../../../installer/checks/doctor/run.js';
+import { runPreflight } from '../../../installer/checks/preflight/run.js';
+import { findKnative } from '../../../installer/state/discover.js';
+import { Snapshot } from '../../../installer/kube/snapshot.js';
+import { smoke, type SmokeOptions } from '../../../installer/operations/smoke/index.js';
 import { gatewayEndpoint } from '../../../installer/operations/smoke/route.js';
 import { cli } from '../../support/cli.js';
 import {
@@ -52,7 +52,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   const faults = new Faults(() => cluster);
   const run = (options: Partial<SmokeOptions> = {}) =>
     smoke(kubectlFor(env, { onCommand: (line) => commands.push(line) }), {
-      plan: installation.plan,
+      settings: installation.settings,
       timeout: 120_000,
       progress: silentProgress,
       ...options,
@@ -89,12 +89,12 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   afterAll(() => Promise.all([cluster?.stop(), gateway?.stop()]));
 
   test('neither check nor doctor finds a fault in that install', async () => {
-    const kubectl = kubectlFor(cluster.env);
+    const cluster = kubectlFor(cluster.env);
     const findings = await eventually('the webhooks are registered', async () => {
-      const all = await diagnose(kubectl);
+      const all = await diagnose(cluster);
       return byId(all)['webhook-reachable'].status === 'pass' && all;
     });
-    const all = [...findings, ...(await runPreflight(kubectl, installation))];
+    const all = [...findings, ...(await runPreflight(cluster, installation))];
     expect(all.filter(({ status }) => status === 'fail' || status === 'warn')).toEqual([]);
     expect(byId(findings).sidecars.status).toBe('pass');
   });

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../../installer/checks/check.js';
-import { Kubectl } from '../../../installer/cluster/kubectl.js';
+import { Cluster as Connection } from '../../../installer/kube/cluster.js';
 import { PHASES, phaseOf } from '../../../core/markers.js';
 import { toYamlStream } from '../../../core/yaml.js';
 import { eventually } from './eventually.js';
@@ -7,10 +7,10 @@ import type { Cluster } from './index.js';
 import type { PodOutcome, PodState } from './stand-ins/pod-status.js';
 import { isReady } from './stand-ins/pod-status.js';
 
-/** A Kubectl for calling operations in this process. */
-export function kubectlFor(env: Cluster['env'], options: Kubectl['options'] = {}) {
+/** A Connection for calling operations in this process. */
+export function kubectlFor(env: Cluster['env'], options: Connection['options'] = {}) {
   Object.assign(process.env, { PATH: env.PATH, HOME: env.HOME });
-  return new Kubectl({ kubeconfig: env.KUBECONFIG, ...options });
+  return new Connection({ kubeconfig: env.KUBECONFIG, ...options });
 }
 
 export const byId = (results: readonly CheckResult[]) =>

@@ -30,7 +30,7 @@ async function extras(registry: object, platform?: string) {
     return folder ? [[folder, JSON.parse(JSON.stringify(parseToml(text)))]] : [];
   });
   const openShift = (name: string): any => parseYaml(files[`extras/openshift/${name}.yaml`], name)[0];
-  return { files, images: synthesis.plan.images, hosts: Object.fromEntries(tomls), openShift };
+  return { files, images: synthesis.settings.images, hosts: Object.fromEntries(tomls), openShift };
 }
 
 describe('hosts.toml', () => {

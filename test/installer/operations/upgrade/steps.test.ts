@@ -46,10 +46,12 @@ test('pinned releases and images hold only for the configured release', async ()
 version: 1.22.0
 ingress: {provider: kourier, version: 1.22.0}
 registry: {images: {activator: example.com/activator:22, 3scale-kourier-gateway: example.com/envoy:1}}`);
-  const ownImages = ({ plan }: any) =>
-    plan.images.map(({ source }: any) => source).filter((image: string) => image.startsWith('example.com'));
+  const ownImages = ({ settings }: any) =>
+    settings.images
+      .map(({ source }: any) => source)
+      .filter((image: string) => image.startsWith('example.com'));
   const [before, target] = [await at({ version: '1.21.3' }), await at({ version: '1.22.0' })];
-  expect([before.plan.ingress.version, target.plan.ingress.version]).toEqual(['1.21.1', '1.22.0']);
+  expect([before.settings.ingress.version, target.settings.ingress.version]).toEqual(['1.21.1', '1.22.0']);
   expect([ownImages(before), ownImages(target)]).toEqual([
     ['example.com/envoy:1'],
     ['example.com/activator:22', 'example.com/envoy:1'],

@@ -1,0 +1,139 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { copyFile, mkdir, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, posix, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { create as createTar } from 'tar';
+import { writeAtomically } from '../../../io/atomic.js';
+import { cachePath } from '../../../io/cache.js';
+import { sha256Of, sha256OfFile } from '../../../io/checksum.js';
+import { formatMegabytes } from '../../../io/download/index.js';
+import type { ImagePair } from '../../../core/mirror.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { withCopier } from '../copier/index.js';
+import type { CopyOptions } from '../mirror/index.js';
+import { cachedToolPath, type Tool } from '../tools/assets.js';
+import { checkDestination } from './destination.js';
+import {
+  BUNDLE_FORMAT_VERSION,
+  CHECKSUMS_FILE,
+  DESCRIPTION_FILE,
+  FILES_FOLDER,
+  toolEntry,
+  type BundleDescription,
+} from './format.js';
+import { layoutFiles } from './layout.js';
+import { pullImages, type PulledImage } from './pull.js';
+
+/** A file for the user on the other side. */
+export interface CarriedFile {
+  readonly path: string;
+  readonly content: string | Buffer;
+  /** The cache's name for the URL that it came from. */
+  readonly urlKey?: string;
+}
+
+export interface BundleContent {
+  readonly createdBy: string;
+  readonly input: BundleDescription['input'];
+  readonly settings: ResolvedSettings;
+  readonly images: readonly ImagePair[];
+  readonly files: readonly CarriedFile[];
+  /** Tools that the cache holds. */
+  readonly tools: readonly Tool[];
+}
+
+export interface CreatedBundle {
+  readonly description: BundleDescription;
+  readonly size: number;
+}
+
+/** Writes a bundle, whole or not at all. The images wait in the cache until then, so a second run resumes. */
+export async function createBundle(
+  file: string,
+  content: BundleContent,
+  options: CopyOptions & { readonly force?: boolean },
+): Promise<CreatedBundle> {
+  if (existsSync(file)) await checkDestination(file, content.settings.version, options);
+  const work = cachePath('bundles', `create-${sha256Of(resolve(file)).slice(0, 16)}`);
+  const folders = { root: join(work, 'bundle'), scratch: join(work, 'scratch') };
+  const pulled = await withCopier({ ...options, caBundle: content.settings.registry.caBundle }, (copier) =>
+    pullImages(copier, content.images, folders, options),
+  );
+
+  const description = describe(content, pulled);
+  await options.progress.step(`Writing ${file}`, async (detail) => {
+    const entries = await stage(folders.root, description, content, pulled);
+    await writeAtomically(file, (partial) => pack(folders.root, entries, partial, detail, options.signal));
+  });
+  await rm(work, { recursive: true, force: true });
+  return { description, size: (await stat(file)).size };
+}
+
+function describe(content: BundleContent, pulled: readonly PulledImage[]): BundleDescription {
+  const { createdBy, input, settings, files, tools } = content;
+  const { mirrors, flatten, caBundle } = settings.registry;
+  return {
+    formatVersion: BUNDLE_FORMAT_VERSION,
+    createdBy,
+    version: settings.version,
+    input,
+    registry: { mirrors, flatten, caBundle },
+    images: pulled.map(({ source, target, digest }) => ({ source, target, digest })),
+    downloads: files.flatMap(({ path, urlKey }) =>
+      urlKey ? [{ path: `${FILES_FOLDER}/${path}`, urlKey }] : [],
+    ),
+    tools: [...tools],
+  };
+}
+
+/** Writes all but the blobs below `root`. Returns the archive's entries, in order. */
+async function stage(
+  root: string,
+  description: BundleDescription,
+  { files, tools }: BundleContent,
+  pulled: readonly PulledImage[],
+): Promise<string[]> {
+  const checksums = new Map<string, string>();
+  const add = async (path: string, content: string | Buffer): Promise<void> => {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), content);
+    checksums.set(path, sha256Of(content));
+  };
+  const descriptors = pulled.map(({ source, stored }) => ({
+    ...stored.descriptor,
+    annotations: { 'org.opencontainers.image.ref.name': source },
+  }));
+
+  await add(DESCRIPTION_FILE, `${JSON.stringify(description, null, 2)}\n`);
+  for (const { path, content } of files) await add(`${FILES_FOLDER}/${path}`, content);
+  for (const tool of tools) {
+    const path = join(root, toolEntry(tool));
+    await writeAtomically(path, (partial) => copyFile(cachedToolPath(tool), partial));
+    checksums.set(toolEntry(tool), await sha256OfFile(path));
+  }
+  for (const [path, text] of Object.entries(layoutFiles(descriptors))) await add(path, text);
+  for (const path of pulled.flatMap(({ stored }) => stored.blobs)) checksums.set(path, posix.basename(path));
+
+  const lines = [...checksums].map(([path, sha256]) => `${sha256}  ${path}\n`);
+  await writeFile(join(root, CHECKSUMS_FILE), lines.join(''));
+  return [...checksums.keys(), CHECKSUMS_FILE];
+}
+
+async function pack(
+  root: string,
+  entries: string[],
+  file: string,
+  detail: (text: string) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const options = { cwd: root, portable: true, noMtime: true, strict: true, jobs: 1, maxReadSize: 2 ** 20 };
+  let written = 0;
+  async function* counted(): AsyncGenerator<Buffer> {
+    for await (const chunk of createTar(options, entries)) {
+      signal?.throwIfAborted();
+      detail(formatMegabytes((written += chunk.length)));
+      yield chunk;
+    }
+  }
+  await pipeline(counted, createWriteStream(file, { flush: true }));
+}

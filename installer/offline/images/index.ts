@@ -1,0 +1,36 @@
+import { parseImage } from '../../../core/image.js';
+import { mirrorImage, type ImagePair } from '../../../core/mirror.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
+
+export interface ListedImage extends ImagePair {
+  /** True when its publisher moves the tag, so that the image may differ from one day to the next. */
+  readonly floating: boolean;
+}
+
+export interface ImageListOptions {
+  /** Adds the image that `smoke` deploys. */
+  readonly smoke?: boolean;
+  /** The plans that an upgrade passes through on its way to `plan`. */
+  readonly onTheWay?: readonly ResolvedSettings[];
+}
+
+/** Every image that an install can pull, each once, sorted by source. */
+export function listImages(
+  settings: ResolvedSettings,
+  { smoke, onTheWay = [] }: ImageListOptions = {},
+): ListedImage[] {
+  const pairs = [
+    ...[...onTheWay, settings].flatMap(({ images }) => images),
+    ...(smoke ? [{ source: SMOKE_IMAGE, target: mirrorImage(SMOKE_IMAGE, settings.registry) }] : []),
+  ];
+  return [...new Map(pairs.map(({ source, target }) => [source, target]))]
+    .map(([source, target]) => ({ source, target, floating: isFloating(source) }))
+    .sort((a, b) => (a.source < b.source ? -1 : 1));
+}
+
+/** Only a digest, or a tag with a full version or a commit, names one build. */
+export function isFloating(image: string): boolean {
+  const { tag = 'latest', digest } = parseImage(image) ?? {};
+  return !digest && (tag.includes('latest') || !/\d+\.\d+\.\d+|[0-9a-f]{7,}/.test(tag));
+}

@@ -1,0 +1,72 @@
+import { CannotRun, ExplainedError } from '../../../core/errors.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import type { Progress } from '../../../core/progress.js';
+import { atLeast, minorDistance } from '../../../releases/version.js';
+import {
+  knownRelease,
+  releasesOf,
+  stepsBetween,
+  versionsBetween,
+  type SynthesizeAt,
+} from '../../operations/upgrade/steps.js';
+
+/**
+ * The plans that an upgrade from `from` to `target` can apply. That of `from` itself is one of them:
+ * a rollback returns to it, and its migration Job may have to run first.
+ */
+export async function plansOnTheWay(
+  from: string,
+  target: ResolvedSettings,
+  at: SynthesizeAt,
+  progress: Progress,
+): Promise<ResolvedSettings[]> {
+  const version = knownRelease('--from', from);
+  if (minorDistance(version, target.version) < 0) {
+    throw new CannotRun(
+      `--from: Knative ${version} is newer than the configuration's ${target.version}`,
+      'Name the release that is installed now, and put the new one in the configuration.',
+    );
+  }
+  const start = await startAt(version, at, progress);
+  const steps =
+    start && target.istio?.install === 'istioctl'
+      ? await stepsWithIstio(start, target, at)
+      : await stepsOfKnative(version, target, at);
+  return [...(start ? [start] : []), ...steps].map(({ settings }) => settings);
+}
+
+async function startAt(
+  version: string,
+  at: SynthesizeAt,
+  progress: Progress,
+): Promise<Installation | undefined> {
+  try {
+    return await at({ version, lenient: true });
+  } catch (error) {
+    if (!(error instanceof ExplainedError)) throw error;
+    progress.warn(`Knative ${version} itself is left out, though a rollback would need it: ${error.message}`);
+    return undefined;
+  }
+}
+
+/** The cluster is taken to run the Istio tested with its release, or the target's if that is older. */
+function stepsWithIstio(
+  start: Installation,
+  { version, istio }: ResolvedSettings,
+  at: SynthesizeAt,
+): Promise<Installation[]> {
+  const releases = releasesOf(start);
+  const isAhead = istio && atLeast(releases.istioVersion ?? '', istio.version);
+  return stepsBetween(isAhead ? { ...releases, istioVersion: istio.version } : releases, version, at);
+}
+
+// Not `stepsBetween`, which stops where a manifest's Istio skips a minor: the later images are needed all the same.
+async function stepsOfKnative(
+  from: string,
+  target: ResolvedSettings,
+  at: SynthesizeAt,
+): Promise<Installation[]> {
+  const steps: Installation[] = [];
+  for (const version of versionsBetween(from, target.version)) steps.push(await at({ version }));
+  return steps;
+}

@@ -1,0 +1,90 @@
+import type { KnativeConfig, TlsConfig } from '../../../config/types.js';
+import type { Typed } from '../../../core/manifest.js';
+import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
+import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
+import { minorOf } from '../../../releases/version.js';
+import { clusterDomains } from '../../checks/cluster-domain.js';
+import { envOf } from '../../checks/shared/pods.js';
+import { embeddedYaml } from '../../state/embedded-yaml.js';
+import { releaseOf, type FoundKnative } from '../../state/discover.js';
+import { named } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { domainsOf } from '../../state/domains.js';
+import { describeIngress } from './ingress.js';
+import { unless } from './unless.js';
+import { PROVIDERS } from '../../../releases/providers.js';
+
+/** The settings that decide which objects an install has. */
+export async function describeBasics(
+  snapshot: Snapshot,
+  knative: FoundKnative & { version: string },
+): Promise<{ config: KnativeConfig; notes: string[] }> {
+  const { namespace, version, deployments, provider } = knative;
+  const notes: string[] = [];
+  const [configMaps, ingress, detected, account, isOpenShift] = await Promise.all([
+    snapshot.within(namespace, 'ConfigMap'),
+    describeIngress(snapshot, knative, notes),
+    clusterDomains(snapshot),
+    ifReadable(
+      snapshot.get<Typed<'ServiceAccount'>>(`/api/v1/namespaces/${namespace}/serviceaccounts/controller`),
+    ),
+    snapshot.serves('security.openshift.io'),
+  ]);
+  const controller = named(deployments, 'controller');
+  const buckets = named(configMaps, 'config-leader-election')?.data?.buckets;
+  const domainVariable = envOf(controller, 'CLUSTER_DOMAIN');
+  const clusterDomain = unless('cluster.local', detected?.all[0] ?? domainVariable);
+  const config: KnativeConfig = {
+    version,
+    namespace: unless(DEFAULT_NAMESPACE, namespace),
+    clusterDomain,
+    platform: isOpenShift ? 'openshift' : undefined,
+    kubernetes: {
+      // Adding the variable would restart every pod.
+      clusterDomainVariable: clusterDomain && !domainVariable ? false : undefined,
+      minVersion: /\d+\.\d+(\.\d+)?/.exec(envOf(controller, 'KUBERNETES_MIN_VERSION') ?? '')?.[0],
+    },
+    registry: {
+      pullSecrets: account?.imagePullSecrets?.flatMap(({ name }) =>
+        name && !name.includes('-dockercfg-') ? name : [],
+      ),
+    },
+    ingress: {
+      provider: ingress.provider,
+      version: provider && pinOf(PROVIDERS[provider].component, knative.ingressVersion, version),
+      ...ingress,
+    },
+    ...domainsOf(configMaps),
+    tls: describeTls(configMaps, knative, notes),
+    extensions: { hpa: named(deployments, 'autoscaler-hpa') && true },
+    leaderElection: { buckets: buckets === undefined ? undefined : Number(buckets) },
+  };
+  return { config, notes };
+}
+
+/** An add-on's release, unless it is the one that Serving's brings by default. */
+function pinOf(component: ReleasedComponent, live: string | undefined, serving: string): string | undefined {
+  return unless(resolveVersion(component, minorOf(serving)), live);
+}
+
+function describeTls(
+  configMaps: readonly Typed<'ConfigMap'>[],
+  { deployments, version }: FoundKnative & { version: string },
+  notes: string[],
+): TlsConfig | undefined {
+  const network = named(configMaps, 'config-network')?.data ?? {};
+  if (!/^(enabled|true)$/i.test(network['external-domain-tls'] ?? network['auto-tls'] ?? ''))
+    return undefined;
+  const redirect = /^redirected$/i.test(network['http-protocol'] ?? '') || undefined;
+  const pin = (component: 'net-http01' | 'net-certmanager'): string | undefined =>
+    pinOf(component, releaseOf(named(deployments, `${component}-controller`)), version);
+  if (network['certificate-class']?.startsWith('net-http01')) {
+    return { provider: 'http01', version: pin('net-http01'), redirect };
+  }
+  const { kind, name } = embeddedYaml(named(configMaps, 'config-certmanager'), 'issuerRef');
+  if (kind === 'ClusterIssuer' && typeof name === 'string') {
+    return { issuer: name, version: pin('net-certmanager'), redirect, certManager: { install: 'existing' } };
+  }
+  notes.push('TLS is on, but config-certmanager names no ClusterIssuer, so its keys stand under "config"');
+  return undefined;
+}

@@ -1,0 +1,38 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isKind } from '../../../core/manifest.js';
+import { parsedOrNothing } from '../../state/embedded-yaml.js';
+import type { Draft, Pair } from './draft.js';
+
+/** Each edited key goes to `config` if the release knows it, and else to `uncheckedConfig`. */
+export async function describeConfigKeys(draft: Draft): Promise<void> {
+  const edited = (): Record<string, Record<string, string>> =>
+    Object.fromEntries(
+      draft.pairs
+        .filter(({ live }) => live.metadata.name.startsWith('config-'))
+        .map((pair) => [pair.live.metadata.name.slice('config-'.length), editedKeys(pair)]),
+    );
+  const refused = await draft.add({ config: edited() });
+  if (refused.length === 0) return;
+  await draft.add({ uncheckedConfig: edited() });
+  for (const {
+    path: [, name = '', key = ''],
+    message,
+  } of refused) {
+    if (draft.config.uncheckedConfig?.[name]?.[key] === undefined) continue;
+    draft.notes.push(`"${key}" of config-${name} stands under uncheckedConfig: ${message}`);
+  }
+}
+
+/** The keys of a live ConfigMap that the model lacks, or has with another value. */
+export function editedKeys({ modelled, live }: Pair): Record<string, string> {
+  if (!isKind(modelled, 'ConfigMap') || !isKind(live, 'ConfigMap')) return {};
+  // Knative reads `ingress.class` as `ingress-class`.
+  const modelledValue = (key: string): string | undefined =>
+    modelled.data?.[key === 'ingress.class' ? 'ingress-class' : key];
+  // Kourier's bootstrap is the same YAML in another layout. A setting keeps its spelling, or adoption would conflict.
+  const read = (text: string | undefined): unknown =>
+    live.metadata.name.startsWith('config-') ? text : (parsedOrNothing(text) ?? text);
+  const isEdited = ([key, text]: [string, string]): boolean =>
+    key !== '_example' && !isDeepStrictEqual(read(text), read(modelledValue(key)));
+  return Object.fromEntries(Object.entries(live.data ?? {}).filter(isEdited));
+}

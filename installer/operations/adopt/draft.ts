@@ -1,0 +1,94 @@
+import { knativeConfig } from '../../../config/schema/index.js';
+import type { KnativeConfig } from '../../../config/types.js';
+import { isRecord, keyOf, type Manifest } from '../../../core/manifest.js';
+import type { Installation } from '../../../core/settings.js';
+import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../../core/problem.js';
+import { valueAt } from '../../state/embedded-yaml.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { getObjects, type LiveObjects } from '../../kube/objects.js';
+
+/** Synthesizes a configuration, or throws InvalidConfiguration. */
+export type Model = (config: KnativeConfig) => Promise<Installation>;
+
+export interface Pair<Item extends Manifest = Manifest> {
+  readonly modelled: Item;
+  readonly live: Item;
+}
+
+/** A configuration in the making, beside the live objects that it is to describe. It is valid at all times. */
+export class Draft {
+  objects: readonly Manifest[] = [];
+  private live: LiveObjects = new Map();
+
+  private constructor(
+    private readonly model: Model,
+    public config: KnativeConfig,
+    readonly notes: string[],
+  ) {}
+
+  static async begin(cluster: Cluster, model: Model, config: KnativeConfig, notes: string[]): Promise<Draft> {
+    const draft = new Draft(model, config, notes);
+    for (const { path, message } of await draft.add({})) notes.push(`${formatPath(path)}: ${message}`);
+    draft.live = await getObjects(cluster, draft.objects.filter(isCompared));
+    return draft;
+  }
+
+  get pairs(): Pair[] {
+    return this.objects.flatMap((modelled) => {
+      const live = this.live.get(keyOf(modelled));
+      return live ? [{ modelled, live }] : [];
+    });
+  }
+
+  get absent(): Manifest[] {
+    return this.objects.filter((object) => isCompared(object) && !this.live.has(keyOf(object)));
+  }
+
+  /** Sets top-level keys. The values that synth refuses are left out, and returned. */
+  async add(settings: Partial<KnativeConfig>): Promise<Problem[]> {
+    const config = { ...this.config, ...settings };
+    const refused: Problem[] = [];
+    for (;;) {
+      const problems = await this.adopt(tidied(config) as KnativeConfig);
+      if (problems.length === 0) return refused;
+      if (problems.filter(({ path }) => remove(config, path)).length === 0)
+        throw new InvalidConfiguration(problems);
+      refused.push(...problems);
+    }
+  }
+
+  private async adopt(config: KnativeConfig): Promise<readonly Problem[]> {
+    const issues = knativeConfig.safeParse(config).error?.issues;
+    if (issues) return issues.map(({ path, message }) => ({ path: path as KeyPath, message, remedy: '' }));
+    try {
+      this.objects = (await this.model(config)).objects;
+      this.config = config;
+      return [];
+    } catch (error) {
+      if (error instanceof InvalidConfiguration) return error.problems;
+      throw error;
+    }
+  }
+}
+
+function isCompared({ kind }: Manifest): boolean {
+  return kind !== 'Secret' && kind !== 'CustomResourceDefinition';
+}
+
+/** Removes the value at `path`, or the whole list that it is in. */
+function remove(config: object, path: KeyPath): boolean {
+  const index = path.findIndex((step) => typeof step === 'number');
+  const keys = index < 0 ? path : path.slice(0, index);
+  const [parent, key] = [valueAt(config, ...keys.slice(0, -1)), String(keys.at(-1))];
+  return isRecord(parent) && parent[key] !== undefined && delete parent[key];
+}
+
+/** Without what is undefined or empty. */
+function tidied(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value : undefined;
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value)
+    .map(([key, inner]) => [key, tidied(inner)] as const)
+    .filter(([, inner]) => inner !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

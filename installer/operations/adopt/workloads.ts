@@ -1,0 +1,130 @@
+import type { Container, Probe } from 'kubernetes-types/core/v1.js';
+import type { ProbeConfig, WorkloadConfig } from '../../../config/types.js';
+import { isKind, nameOf, type BuiltInKind, type Typed } from '../../../core/manifest.js';
+import { withoutCredentials } from '../../../core/text.js';
+import { asWritten } from './as-written.js';
+import type { Draft, Pair } from './draft.js';
+import { unless } from './unless.js';
+
+const PROBE_TIMINGS = [
+  'initialDelaySeconds',
+  'periodSeconds',
+  'timeoutSeconds',
+  'failureThreshold',
+  'successThreshold',
+] as const;
+
+export async function describeWorkloads(draft: Draft): Promise<void> {
+  const workloads = pairsOf(draft, 'Deployment').map((pair): [string, WorkloadConfig] => [
+    pair.live.metadata.name,
+    {
+      ...scaleOf(pair, draft),
+      ...containerOf(pair, draft),
+      ...podOf(pair),
+      disruptionBudget: budgetOf(pair, draft),
+    },
+  ]);
+  await draft.add({ workloads: Object.fromEntries(workloads) });
+}
+
+export function autoscalerOf(
+  { live }: Pair,
+  draft: Draft,
+): Pair<Typed<'HorizontalPodAutoscaler'>> | undefined {
+  return pairsOf(draft, 'HorizontalPodAutoscaler').find(
+    (pair) => pair.live.spec?.scaleTargetRef.name === live.metadata.name,
+  );
+}
+
+/** A configuration is committed and synthesized, so a credential must not get into it. */
+export function holdsCredential({ name, value }: { name: string; value?: string }): boolean {
+  return value !== undefined && withoutCredentials(`${name}=${value}`) !== `${name}=${value}`;
+}
+
+function pairsOf<Kind extends BuiltInKind>(draft: Draft, kind: Kind): Pair<Typed<Kind>>[] {
+  return draft.pairs
+    .filter(({ live }) => isKind(live, kind))
+    .map(
+      ({ modelled, live }) =>
+        ({ modelled, live: { ...live, spec: asWritten(live.spec, modelled.spec) } }) as Pair<Typed<Kind>>,
+    );
+}
+
+function scaleOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadConfig {
+  const autoscaler = autoscalerOf(pair, draft);
+  if (!autoscaler) return { replicas: unless(pair.modelled.spec?.replicas, pair.live.spec?.replicas) };
+  const [modelled, live] = [autoscaler.modelled.spec, autoscaler.live.spec];
+  return {
+    autoscaling: {
+      min: unless(modelled?.minReplicas, live?.minReplicas),
+      max: unless(modelled?.maxReplicas, live?.maxReplicas),
+    },
+  };
+}
+
+function budgetOf({ live: deployment }: Pair, draft: Draft): WorkloadConfig['disruptionBudget'] {
+  const budget = pairsOf(draft, 'PodDisruptionBudget').find(
+    ({ live }) => live.metadata.name === `${deployment.metadata.name}-pdb`,
+  );
+  const limits = ({ spec }: Typed<'PodDisruptionBudget'>): WorkloadConfig['disruptionBudget'] => ({
+    minAvailable: spec?.minAvailable,
+    maxUnavailable: spec?.maxUnavailable,
+  });
+  return budget && unless(limits(budget.modelled), limits(budget.live));
+}
+
+function containerOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadConfig {
+  const modelled = pair.modelled.spec?.template.spec?.containers[0];
+  const live = pair.live.spec?.template.spec?.containers.find(({ name }) => name === modelled?.name);
+  if (!modelled || !live) return {};
+  const variables = (container: Container): Record<string, string> =>
+    Object.fromEntries(
+      (container.env ?? []).flatMap(({ name, value }) =>
+        value === undefined || holdsCredential({ name, value }) ? [] : [[name, value]],
+      ),
+    );
+  for (const { name } of live.env?.filter(holdsCredential) ?? []) {
+    draft.notes.push(
+      `${name} of ${nameOf(pair.live)} holds a credential; move it to a Secret, and refer to that in a patch`,
+    );
+  }
+  return {
+    resources: {
+      requests: changed(modelled.resources?.requests, live.resources?.requests),
+      limits: changed(modelled.resources?.limits, live.resources?.limits),
+    },
+    env: changed(variables(modelled), variables(live)),
+    probes: {
+      liveness: timingsOf(modelled.livenessProbe, live.livenessProbe),
+      readiness: timingsOf(modelled.readinessProbe, live.readinessProbe),
+      startup: timingsOf(modelled.startupProbe, live.startupProbe),
+    },
+  };
+}
+
+function timingsOf(modelled: Probe | undefined, live: Probe | undefined): ProbeConfig {
+  return Object.fromEntries(PROBE_TIMINGS.map((key) => [key, unless(modelled?.[key], live?.[key])]));
+}
+
+function podOf(pair: Pair<Typed<'Deployment'>>): WorkloadConfig {
+  const [modelled, live] = [pair.modelled.spec, pair.live.spec];
+  const [usual, pod] = [modelled?.template.spec, live?.template.spec];
+  return {
+    rollout: changed(modelled?.strategy?.rollingUpdate, live?.strategy?.rollingUpdate),
+    nodeSelector: changed(usual?.nodeSelector, pod?.nodeSelector),
+    tolerations: unless(usual?.tolerations, pod?.tolerations) as WorkloadConfig['tolerations'],
+    affinity: changed(usual?.affinity, pod?.affinity) as WorkloadConfig['affinity'],
+    priorityClassName: unless(usual?.priorityClassName, pod?.priorityClassName),
+    hostNetwork: unless(usual?.hostNetwork, pod?.hostNetwork),
+    labels: changed(modelled?.template.metadata?.labels, live?.template.metadata?.labels),
+    annotations: changed(modelled?.template.metadata?.annotations, live?.template.metadata?.annotations),
+  };
+}
+
+/** The entries of `live` that `modelled` does not have. */
+function changed<Entries extends object>(modelled: Entries | undefined, live: Entries | undefined): Entries {
+  const entries = Object.entries(live ?? {}).filter(
+    ([key, value]) => unless(modelled?.[key as keyof Entries], value) !== undefined,
+  );
+  return Object.fromEntries(entries) as Entries;
+}

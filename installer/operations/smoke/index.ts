@@ -1,0 +1,101 @@
+import { Refused } from '../../../core/errors.js';
+import type { Progress } from '../../../core/progress.js';
+import { reach } from '../../checks/connection.js';
+import { storedInventory } from '../../checks/shared/inventory.js';
+import { findKnative } from '../../state/discover.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { named } from '../../kube/resources.js';
+import { Deadline } from '../../kube/retry.js';
+import { Snapshot } from '../../kube/snapshot.js';
+import { call, type Call, type CallOptions } from './call.js';
+import { create, remove, untilNoPod, untilReady } from './lifetime.js';
+import type { Surroundings } from './route.js';
+import { smokeService, type ServiceOptions, type SmokeService } from './service.js';
+
+const REQUEST_TIMEOUT_MS = 40_000;
+
+export interface SmokeOptions extends ServiceOptions, CallOptions {
+  /** In milliseconds. */
+  readonly timeout: number;
+  readonly progress: Progress;
+  /** Asked before the Service is created. */
+  readonly confirm?: (action: string) => Promise<void>;
+  /** Runs after a failure, while the Service and its pods are still there to be looked at. */
+  readonly onFailure?: () => Promise<void>;
+}
+
+/** A public JSON format. */
+export interface SmokeResult extends Call {
+  /** `namespace/name`. */
+  readonly service: string;
+  readonly image: string;
+  readonly url: string;
+  readonly scaledToZero: boolean;
+}
+
+/** Deploys a Knative Service, calls it through the gateway, and removes it whatever happens. */
+export async function smoke(given: Cluster, options: SmokeOptions): Promise<SmokeResult> {
+  const cluster = given.with({ timeoutMs: () => REQUEST_TIMEOUT_MS });
+  const surroundings = await survey(cluster, options);
+  const service = smokeService({ ...options, settings: surroundings.settings });
+  const title = `${service.namespace}/${service.name}`;
+  await options.confirm?.(`Deploy, call and remove the Knative Service ${title}`);
+
+  // Ctrl-C stops neither of these two: a creation cut short might land after the removal.
+  const steady = cluster.with({ signal: undefined });
+  let refusal: Error | undefined;
+  try {
+    refusal = await create(steady, service);
+    if (refusal) throw refusal;
+    return { service: title, image: service.image, ...(await exercise(service, options, surroundings)) };
+  } catch (error) {
+    cluster.options.signal?.throwIfAborted();
+    if (error instanceof Refused) await options.onFailure?.();
+    throw error;
+  } finally {
+    if (!refusal) await options.progress.step(`Remove ${title}`, () => remove(steady, service));
+  }
+}
+
+async function survey(cluster: Cluster, options: SmokeOptions): Promise<Surroundings> {
+  const snapshot = new Snapshot(cluster, ['ConfigMap', 'Deployment']);
+  await reach(snapshot, options.timeout);
+  const [knative, settings] = await Promise.all([
+    findKnative(snapshot),
+    options.settings ?? storedInventory(snapshot).then((inventory) => inventory?.plan),
+  ]);
+  if (!knative) {
+    throw new Refused(
+      'Knative Serving is not installed in this cluster',
+      'Install it with `cdk8s-knative apply`.',
+    );
+  }
+  const autoscaler = named(await snapshot.within(knative.namespace, 'ConfigMap'), 'config-autoscaler');
+  if (options.scaleToZero && /^(false|f|0)$/i.test(autoscaler?.data?.['enable-scale-to-zero'] ?? '')) {
+    throw new Refused(
+      'enable-scale-to-zero is false in config-autoscaler',
+      'Run smoke without --scale-to-zero.',
+    );
+  }
+  return { snapshot, knative, settings, progress: options.progress };
+}
+
+async function exercise(
+  service: SmokeService,
+  options: SmokeOptions,
+  surroundings: Surroundings,
+): Promise<Omit<SmokeResult, 'service' | 'image'>> {
+  const { progress, scaleToZero = false } = options;
+  const { cluster } = surroundings.snapshot;
+  const deadline = new Deadline(options.timeout);
+  const url = await progress.step(`Wait until ${service.image} is Ready`, (detail) =>
+    untilReady(cluster, service, deadline, detail),
+  );
+  const request = (): Promise<Call> => call(url, options, surroundings, deadline);
+  let answer = await progress.step(`Call ${url.origin}`, request);
+  if (scaleToZero) {
+    await progress.step('Wait until it has scaled to zero', () => untilNoPod(cluster, service, deadline));
+    answer = await progress.step('Call it again, from zero', request);
+  }
+  return { url: url.origin, ...answer, scaledToZero: scaleToZero };
+}

@@ -1,0 +1,51 @@
+import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
+import { deleteObjects, getObjects } from '../../kube/objects.js';
+import { removeAbandonedLeases } from '../../state/leases.js';
+import type { ApplyPlan, Removal } from '../plan/types.js';
+import { remove } from '../plan/removal.js';
+import type { Session } from '../session.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
+
+/** Removes what would block or fight the new objects. Returns the removals that can wait until those are ready. */
+export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
+  const { namespace } = plan.installation.settings;
+  const urgent = plan.removals.filter(({ action, object }) => action === 'prune' && isInTheWay(object, plan));
+  const hadNamespace = plan.live.has(
+    keyOf({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } }),
+  );
+  const startsAfresh = plan.objects.some(
+    ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
+  );
+
+  await session.persist('removing leftovers', async (cluster) => {
+    await deleteObjects(cluster, plan.orphans);
+    await remove(cluster, urgent);
+    if (hadNamespace && startsAfresh) await removeAbandonedLeases(cluster, namespace);
+  });
+  await waitUntilGone(session, plan.leaving);
+  return plan.removals.filter((removal) => !urgent.includes(removal));
+}
+
+async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Promise<void> {
+  if (leaving.length === 0) return;
+  await session.waitUntil('Waiting for earlier deletions', async () => {
+    const live = await getObjects(session.cluster, leaving);
+    return [...live.values()]
+      .filter(({ metadata }) => metadata.deletionTimestamp)
+      .map((object) => `${nameOf(object)}: is still being deleted`);
+  });
+}
+
+function isInTheWay(object: Manifest, { installation }: ApplyPlan): boolean {
+  if (isWebhookConfiguration(object)) return true;
+  // From 1.15 Knative's own controller does net-certmanager's work, and the two would undo each other's.
+  if (isKind(object, 'Deployment')) return componentOf(object) === 'net-certmanager';
+  // An autoscaler that is leaving would undo the replica count that replaces it.
+  if (isKind(object, 'HorizontalPodAutoscaler')) return true;
+  const wanted = Object.values(installation.settings.ingress.service?.nodePorts ?? {});
+  return (
+    isKind(object, 'Service') &&
+    (object.spec?.ports ?? []).some(({ nodePort }) => nodePort && wanted.includes(nodePort))
+  );
+}

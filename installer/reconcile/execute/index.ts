@@ -1,0 +1,148 @@
+import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
+import type { Progress } from '../../../core/progress.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { waitForCrds } from '../wait/crds.js';
+import { hasRollout } from '../wait/rollout.js';
+import { waitForWebhooks } from '../wait/webhooks.js';
+import { waitForRollouts } from '../wait/workloads.js';
+import { gatewayRef } from '../../state/gateway.js';
+import { rolledBy } from '../plan/effects.js';
+import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
+import { remove } from '../plan/removal.js';
+import { Session } from '../session.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { settleAccess, type Access } from './access.js';
+import { clearTheWay } from './clear-the-way.js';
+import { runIstioctl, waitForDependencies } from './dependencies.js';
+import { runJobs } from './jobs.js';
+import { recordIntent, recordMigration, recordResult, trustInventory } from './record.js';
+import { removeStaleBuckets, restart } from './restart.js';
+import { write, writeLoans, writeOrDefer } from './write.js';
+
+export interface ApplyOptions extends PlanOptions {
+  /** For this one apply, in milliseconds. */
+  readonly timeout: number;
+  readonly progress: Progress;
+  /** True when the plan's inventory was read under the lock, and has not been written since. */
+  readonly hasCurrentInventory?: boolean;
+  /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */
+  readonly beforeJobs?: (session: Session) => Promise<void>;
+}
+
+export interface ApplyResult {
+  readonly plan: ApplyPlan;
+  readonly access: Access;
+}
+
+/** Carries out a plan that is still true of the cluster, unless it holds a refusal. The caller holds the lock. */
+export async function carryOut(
+  cluster: Cluster,
+  plan: ApplyPlan,
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  const [refusal] = plan.refusals;
+  if (refusal) throw refusal;
+  const session = new Session(cluster, options.timeout, options.progress, plan.live);
+  if (options.hasCurrentInventory) trustInventory(session, plan);
+
+  await recordIntent(session, plan);
+  const removals = await clearTheWay(session, plan);
+  const deferred = await prepare(session, plan);
+  await rollOut(session, plan, deferred);
+  await removeStaleBuckets(session, plan);
+  if (removals.length > 0) {
+    await options.progress.step('Pruning', () =>
+      session.persist('pruning', (limited) => remove(limited, removals)),
+    );
+  }
+  await options.beforeJobs?.(session);
+  if (plan.jobs.length > 0) {
+    await recordMigration(session, plan);
+    await runJobs(session, plan.jobs);
+  }
+  await write(session, 'Applying the Jobs', inPhase(plan, 'jobs'));
+  const { access, amended } = await settleAccess(session, plan);
+  await write(session, 'Applying your own charts', inPhase(plan, 'apps'));
+  await recordResult(session, plan, amended);
+  return { plan, access };
+}
+
+function inPhase(
+  { objects }: ApplyPlan,
+  phase: Phase,
+  isWanted: (object: Manifest) => boolean = () => true,
+): ObjectChange[] {
+  return objects.filter(({ object }) => phaseOf(object) === phase && isWanted(object));
+}
+
+/** Everything that Knative's pods need. Returns the changes that a webhook has blocked. */
+async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[]> {
+  const isActive = (object: Manifest): boolean =>
+    podTemplateOf(object) !== undefined || isWebhookConfiguration(object);
+  const isPlain = (object: Manifest): boolean => !isCustomResource(object) && !isHeldBack(plan, object);
+
+  const foundations = async (): Promise<void> => {
+    await write(session, 'Applying the namespaces', inPhase(plan, 'namespaces'));
+    await writeLoans(session, plan.loans);
+    await write(
+      session,
+      'Preparing the dependencies',
+      inPhase(plan, 'dependencies', (object) => !isActive(object)),
+    );
+  };
+  await Promise.all([write(session, 'Applying the CRDs', inPhase(plan, 'crds')), foundations()]);
+  await runIstioctl(session, plan);
+
+  const [deferred] = await Promise.all([
+    writeOrDefer(session, 'Applying the configuration', inPhase(plan, 'config', isPlain)),
+    write(session, 'Starting the dependencies', inPhase(plan, 'dependencies', isActive)),
+  ]);
+  // Asked last, since each look is costly and by now one is often enough.
+  await Promise.all([waitForCrds(session, plan.installation.objects), waitForDependencies(session, plan)]);
+  await write(session, 'Applying the mesh policy', inPhase(plan, 'config', isCustomResource));
+  return deferred;
+}
+
+/** A new queue-proxy image rolls every user pod. The new controller must be the one to do that. */
+function isHeldBack({ fromVersion, installation: { settings } }: ApplyPlan, object: Manifest): boolean {
+  const isUpgrade = fromVersion !== undefined && fromVersion !== settings.version;
+  return isUpgrade && isKind(object, 'ConfigMap') && object.metadata.name === 'config-deployment';
+}
+
+async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly ObjectChange[]): Promise<void> {
+  const { namespace } = plan.installation.settings;
+  const ours = plan.installation.objects.filter((object) => phaseOf(object) !== 'apps');
+  const objects = ours.filter((object) => phaseOf(object) !== 'dependencies');
+  // Not every workload: the activator may need a Certificate, which needs the webhook.
+  const webhooks = (): Promise<void> =>
+    waitForWebhooks(session, { title: 'Waiting for the webhooks', objects, namespace });
+  const gateway = gatewayRef(plan.installation.settings);
+
+  const heldBack = inPhase(plan, 'config', (object) => isHeldBack(plan, object));
+  const isController = ({ kind, metadata }: Manifest): boolean =>
+    kind === 'Deployment' && metadata.name === 'controller' && metadata.namespace === namespace;
+  const goesFirst = (object: Manifest): boolean => heldBack.length > 0 && isController(object);
+  const deferred = [...blocked];
+  if (heldBack.length > 0) {
+    await write(session, 'Upgrading the controller', inPhase(plan, 'workloads', goesFirst));
+    await waitForRollouts(session, 'Waiting for the controller', ours.filter(goesFirst));
+    deferred.push(...(await writeOrDefer(session, 'Applying the new queue-proxy image', heldBack)));
+  }
+
+  const workloads = inPhase(plan, 'workloads', (object) => !goesFirst(object));
+  await write(session, 'Applying the workloads', workloads);
+  if (deferred.length > 0) {
+    await webhooks();
+    await write(session, 'Applying the rest of the configuration', deferred);
+  }
+  await restart(
+    session,
+    plan,
+    rolledBy([...inPhase(plan, 'dependencies'), ...(deferred.length > 0 ? [] : workloads)]),
+  );
+  session.readAlong([...objects.filter(hasRollout), ...(gateway ? [gateway] : [])]);
+  await webhooks();
+  await write(session, 'Applying the custom resources', inPhase(plan, 'resources'));
+  await waitForRollouts(session, 'Waiting for the workloads', ours.filter(hasRollout));
+}

@@ -1,0 +1,143 @@
+import { keyOf } from '../../../core/manifest.js';
+import { isSame } from '../../state/fields/compare.js';
+import {
+  INVENTORY_FORMAT_VERSION,
+  updateInventory,
+  type Inventory,
+  type InventoryEntry,
+} from '../../state/inventory.js';
+import { entryOf } from '../../state/ownership.js';
+import { differencesOf } from '../plan/index.js';
+import type { ApplyPlan } from '../plan/types.js';
+import type { Session } from '../session.js';
+
+type Facts = Omit<Inventory, 'formatVersion' | 'upgrade' | 'migratedVersion'>;
+
+// Under the lock, nothing else writes the inventory during an apply.
+const known = new WeakMap<Session, { readonly stored: Inventory | undefined }>();
+
+/** Tells that the stored inventory is still the plan's, which spares the next write a read. */
+export function trustInventory(session: Session, { inventory }: ApplyPlan): void {
+  known.set(session, { stored: inventory });
+}
+
+/** Before the first write: everything that was ours, and everything that may become so. */
+export async function recordIntent(session: Session, plan: ApplyPlan): Promise<void> {
+  if (!hasWork(plan)) return;
+  const { inventory, objects, loans, jobs, istio, restarts, staleBuckets, fromVersion } = plan;
+  // An object that is released and borrowed from at once is recorded as borrowed, which is never deleted.
+  const entries = [
+    ...(inventory?.objects ?? []),
+    ...objects.map(({ entry, needsWrite }) => (needsWrite ? { ...entry, digest: undefined } : entry)),
+    ...loans.map(({ pendingEntry }) => pendingEntry),
+    ...jobs.map(entryOf),
+  ];
+  await record(session, {
+    state: 'applying',
+    plan: plan.installation.settings,
+    settledVersion: fromVersion,
+    objects: distinct(entries),
+    istioctl: istioctlRecord(plan, istio?.needsInstall === false),
+    restarts: restarts.length > 0 ? restarts.map(({ namespace, name }) => ({ namespace, name })) : undefined,
+    staleBuckets: staleBuckets || undefined,
+  });
+}
+
+/** After the last write. `amended` are entries of objects that were written once more than planned. */
+export async function recordResult(
+  session: Session,
+  plan: ApplyPlan,
+  amended: readonly InventoryEntry[],
+): Promise<void> {
+  const result = resultOf(plan, amended);
+  if (hasWork(plan) || !isRecorded(plan, result)) await record(session, result);
+}
+
+/** True when carrying the plan out writes nothing, not even the inventory. */
+export function isIdle(plan: ApplyPlan): boolean {
+  return !hasWork(plan) && isRecorded(plan, resultOf(plan, []));
+}
+
+function hasWork(plan: ApplyPlan): boolean {
+  return (
+    differencesOf(plan).length > 0 ||
+    plan.objects.some(({ needsWrite }) => needsWrite) ||
+    plan.restarts.length > 0 ||
+    plan.istio?.needsInstall === true
+  );
+}
+
+function isRecorded({ inventory }: ApplyPlan, facts: Facts): boolean {
+  return isSame(inventory, merged(inventory, facts));
+}
+
+function resultOf(plan: ApplyPlan, amended: readonly InventoryEntry[]): Facts {
+  const { installation, inventory, objects, loans, jobs, removals, live } = plan;
+  const removed = new Set(removals.map(({ object }) => keyOf(object)));
+  // CRDs stay on record for a purge, and this release's Jobs for the next release to prune.
+  const lingering = (inventory?.objects ?? []).filter(
+    (entry) => ['crds', 'jobs'].includes(entry.phase) && live.has(keyOf(entry)) && !removed.has(keyOf(entry)),
+  );
+  const current = [...objects, ...loans].flatMap(({ entry }) => entry ?? []);
+  const recordedJobs = installation.postInstall.filter((job) => plan.entries.has(keyOf(job)));
+  return {
+    state: 'ready',
+    plan: installation.settings,
+    settledVersion: installation.settings.version,
+    objects: distinct([...lingering, ...current, ...amended, ...[...recordedJobs, ...jobs].map(entryOf)]),
+    istioctl: istioctlRecord(plan, true),
+    restarts: undefined,
+    staleBuckets: undefined,
+  };
+}
+
+function istioctlRecord(
+  { installation, inventory, istio }: ApplyPlan,
+  isInstalled: boolean,
+): Inventory['istioctl'] {
+  const wanted = installation.settings.istio;
+  // Under another provider our Istio stays ours. As `existing` it becomes the user's.
+  if (!wanted) return inventory?.istioctl;
+  if (!istio) return undefined;
+  return {
+    version: wanted.version,
+    namespace: wanted.namespace,
+    digest: isInstalled ? istio.digest : undefined,
+  };
+}
+
+/** Sorted, and of two entries for one object the later. */
+function distinct(entries: readonly InventoryEntry[]): InventoryEntry[] {
+  const byKey = new Map(entries.map((entry) => [keyOf(entry), entry]));
+  return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry);
+}
+
+function merged(current: Inventory | undefined, facts: Facts): Inventory {
+  return { formatVersion: INVENTORY_FORMAT_VERSION, ...current, ...facts };
+}
+
+function record(session: Session, facts: Facts): Promise<void> {
+  return update(session, (current) => merged(current, facts));
+}
+
+/** From here on there is no way back to the earlier minor. */
+export function recordMigration(session: Session, plan: ApplyPlan): Promise<void> {
+  const migratedVersion = plan.installation.settings.version;
+  return update(session, (current) => ({
+    ...(current ?? merged(undefined, resultOf(plan, []))),
+    migratedVersion,
+  }));
+}
+
+async function update(
+  session: Session,
+  change: (current: Inventory | undefined) => Inventory,
+): Promise<void> {
+  const stored = await session.persist('writing the inventory', (cluster) => {
+    const before = known.get(session);
+    // A write that fails may have happened even so.
+    known.delete(session);
+    return updateInventory(cluster, change, before);
+  });
+  known.set(session, { stored });
+}

@@ -1,0 +1,63 @@
+import { Refused } from '../../../core/errors.js';
+import { nameOf, ofKind, type Typed } from '../../../core/manifest.js';
+import type { Installation } from '../../../core/settings.js';
+import { minorDistance } from '../../../releases/version.js';
+import { isOurIstiod, istiodVersion } from '../../state/istioctl.js';
+import { managersOf } from '../../state/fields/owners.js';
+import type { Inventory } from '../../state/inventory.js';
+
+type Istiod = Typed<'Deployment'>;
+
+const USE_IT = 'Set ingress.istio.install to existing to use it as it is';
+
+/** Refuses to install Istio over, or beside, one that was installed another way. */
+export function foreignIstio(
+  { settings: { istio } }: Installation,
+  istiods: readonly Istiod[],
+  inventory?: Inventory,
+): Refused | undefined {
+  if (!istio) return undefined;
+  for (const istiod of istiods) {
+    const isOurs = isOurIstiod(istiod, inventory?.istioctl);
+    const isSamePlace = istiod.metadata.namespace === istio.namespace && istiod.metadata.name === 'istiod';
+    // In the same place, a manifest can take over what was applied by hand: --adopt decides that.
+    if (!isOurs && (istio.install === 'istioctl' || !isSamePlace)) {
+      return new Refused(
+        `the cluster has an Istio that we did not install: ${nameOf(istiod)}`,
+        `${USE_IT}, or remove it first.`,
+      );
+    }
+    if (istiod.metadata.namespace !== istio.namespace) {
+      return new Refused(
+        `our Istio is in namespace ${istiod.metadata.namespace}, and the configuration says ${istio.namespace}`,
+        'Istio cannot move. Restore ingress.istio.namespace, or run `cdk8s-knative uninstall` first.',
+      );
+    }
+    const isByIstioctl =
+      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === 'istio-operator');
+    if (istio.install === 'manifest' && isByIstioctl) {
+      return new Refused(
+        "istioctl installed the cluster's Istio, and a manifest over it would leave two sidecar injectors",
+        `${USE_IT}, or remove that Istio first (\`cdk8s-knative uninstall\`, if it is ours).`,
+      );
+    }
+  }
+  return undefined;
+}
+
+/** Istio changes in place by one minor at most. */
+export function istioJump(
+  { settings: { istio }, objects }: Installation,
+  istiods: readonly Istiod[],
+): Refused | undefined {
+  const fromManifest = ofKind(objects, 'Deployment').find(
+    ({ metadata }) => metadata.labels?.app === 'istiod',
+  );
+  const to = fromManifest ? istiodVersion(fromManifest) : istio?.version;
+  const from = istiods.map(istiodVersion).find(Boolean);
+  if (!from || !to || Math.abs(minorDistance(from, to)) <= 1) return undefined;
+  return new Refused(
+    `the cluster runs Istio ${from}, and Istio cannot go to ${to} in place: it moves one minor at a time`,
+    'Run `cdk8s-knative upgrade`, or step through each minor with ingress.istio.version.',
+  );
+}

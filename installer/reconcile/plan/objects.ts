@@ -1,0 +1,169 @@
+import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf, isThirdParty } from '../../../core/markers.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { listObjects } from '../../kube/objects.js';
+import { changedFields, type FieldChange } from '../../state/fields/compare.js';
+import { digestOf } from '../../state/fields/digest.js';
+import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
+import { predictApply } from '../../state/fields/predict.js';
+import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
+import { dryRuns, passesWebhook, type DryRun } from './dry-run.js';
+import { isFormerAutoscaler, losesReplicas, yieldToControllers } from './live-values.js';
+import type { Conflict, ObjectChange, Survey } from './types.js';
+
+/** What applying each object would change. Only those that may have changed cost a request. */
+export async function planObjects(
+  cluster: Cluster,
+  desired: readonly Manifest[],
+  survey: Survey,
+): Promise<ObjectChange[]> {
+  const scalers = [...desired, ...(await othersAutoscalers(cluster, desired, survey))];
+  const drafts = desired.map((object) => draft(object, desired, survey, scalers));
+  const isInDoubt = (change: ObjectChange): boolean =>
+    change.live !== undefined && (change.needsWrite || change.fields.length > 0);
+  const answers = await dryRuns(
+    cluster,
+    drafts.filter(isInDoubt).map(({ object }) => object),
+  );
+  const changesCrds = drafts.some(
+    ({ object, needsWrite }) => needsWrite && isKind(object, 'CustomResourceDefinition'),
+  );
+  return drafts.map((change) => {
+    if (!change.live || !isInDoubt(change)) return change;
+    const answer = answers.get(keyOf(change.object)) ?? {};
+    return settle(change, change.live, isPremature(change, answer, changesCrds) ? {} : answer);
+  });
+}
+
+/** True for a rejection that this apply may lift first: by new CRDs and webhooks, or by inheriting the old fields. */
+function isPremature(
+  { object, isTakenOver }: ObjectChange,
+  { rejection }: DryRun,
+  changesCrds: boolean,
+): boolean {
+  if (!rejection || /immutable|cannot change/.test(rejection)) return false;
+  return isTakenOver || (changesCrds && passesWebhook(object));
+}
+
+/** The fields among `changes` that a manager for whom `isOpposed` is true has set. */
+export function conflictsIn(
+  live: Manifest,
+  changes: readonly FieldChange[],
+  isOpposed: (owner: Owner) => boolean,
+): Conflict[] {
+  return changes.flatMap((change) => {
+    const managers = ownersOf(live, change.path).filter(isOpposed).map(describeOwner);
+    return managers.length > 0 ? [{ ...change, managers: [...new Set(managers)] }] : [];
+  });
+}
+
+function describeOwner({ manager = 'unknown', subresource }: Owner): string {
+  return subresource ? `${manager} (${subresource})` : manager;
+}
+
+async function othersAutoscalers(
+  cluster: Cluster,
+  desired: readonly Manifest[],
+  survey: Survey,
+): Promise<Manifest[]> {
+  if (!desired.some((object) => losesReplicas(object, survey.live.get(keyOf(object))))) return [];
+  const all = await listObjects(cluster, '/apis/autoscaling/v2/horizontalpodautoscalers');
+  return all.filter((scaler) => !survey.entries.has(keyOf(scaler)));
+}
+
+function draft(
+  desired: Manifest,
+  all: readonly Manifest[],
+  survey: Survey,
+  scalers: readonly Manifest[],
+): ObjectChange {
+  const live = survey.live.get(keyOf(desired));
+  const entry = { ...entryOf(desired), digest: digestOf(desired) };
+  const isRecorded = survey.entries.get(keyOf(desired))?.digest === entry.digest;
+  const base = { entry, fields: [], conflicts: [], isTakenOver: false };
+  if (!live) {
+    const hasRun =
+      isKind(desired, 'Job') && (isRecorded || !survey.inventory) && stillStands(desired, all, survey);
+    return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
+  }
+  const object = yieldToControllers(desired, live, scalers);
+  const isTakenOver = !wasAppliedByUs(live);
+  const fields = changedFields(
+    live,
+    predictApply(live, isRecorded ? withLiveSchema(object, live) : object, isOurApply),
+  );
+  return {
+    ...base,
+    object,
+    live,
+    fields,
+    isTakenOver,
+    action: 'none',
+    needsWrite: isTakenOver || !isRecorded,
+  };
+}
+
+/** A CRD's versions are one huge atomic field. While it is ours it is what we applied, and needs no comparing. */
+function withLiveSchema(object: Manifest, live: Manifest): Manifest {
+  if (!isKind(object, 'CustomResourceDefinition') || !isKind(live, 'CustomResourceDefinition')) return object;
+  const isUntouched = ownersOf(live, ['spec', 'versions']).some(isOurApply);
+  return isUntouched ? { ...object, spec: { ...object.spec, versions: live.spec.versions } } : object;
+}
+
+/** A finished Job may vanish. It runs again only when what it prepared, such as Contour, is being put back. */
+function stillStands(job: Manifest, all: readonly Manifest[], { live, inventory }: Survey): boolean {
+  const component = componentOf(job);
+  if (!isThirdParty(component)) return component === undefined ? inventory !== undefined : live.size > 0;
+  return all
+    .filter((object) => componentOf(object) === component && isKind(object, 'Deployment'))
+    .every((deployment) => live.has(keyOf(deployment)));
+}
+
+function settle(change: ObjectChange, live: Manifest, { result, rejection }: DryRun): ObjectChange {
+  const { object, isTakenOver } = change;
+  const fields = changedFields(live, outcome(live, object, isTakenOver, result));
+  const conflicts = conflictsIn(live, fields, (owner) =>
+    isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
+  );
+  if (rejection && isReplaceable(object, rejection)) {
+    return {
+      ...change,
+      action: 'replace',
+      fields,
+      conflicts,
+      needsWrite: true,
+      reason: 'it cannot be changed in place',
+    };
+  }
+  const action = fields.length > 0 ? 'update' : 'none';
+  return {
+    ...change,
+    action,
+    fields,
+    conflicts,
+    rejection,
+    needsWrite: change.needsWrite || fields.length > 0,
+  };
+}
+
+function outcome(live: Manifest, object: Manifest, isTakenOver: boolean, dryRun?: Manifest): Manifest {
+  if (!isTakenOver) return dryRun ?? predictApply(live, object, isOurApply);
+  // A dry run comes before the takeover, so it does not show what we would inherit and remove.
+  const before = {
+    ...(dryRun ?? live),
+    metadata: { ...(dryRun ?? live).metadata, managedFields: live.metadata.managedFields },
+  };
+  return predictApply(
+    before,
+    object,
+    (owner) => dryRun !== undefined || isFileApply(owner),
+    writtenByHand(live),
+  );
+}
+
+/** Deleting these interrupts nothing that runs. */
+function isReplaceable(object: Manifest, rejection: string): boolean {
+  return (
+    (isKind(object, 'Job') && rejection.includes('immutable')) || rejection.includes('cannot change roleRef')
+  );
+}

@@ -1,0 +1,65 @@
+import { Refused } from '../../../core/errors.js';
+import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf, isThirdParty, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import { installerOf } from '../../state/manager.js';
+import { isOurs, wasAppliedByUs } from '../../state/ownership.js';
+import type { Survey } from './types.js';
+
+const AS_EXISTING: Readonly<Record<string, string>> = {
+  istio: 'ingress.istio.install',
+  contour: 'ingress.contour.install',
+  'cert-manager': 'tls.certManager.install',
+};
+
+/** Refuses objects that another tool looks after. No flag overrides this. */
+export function managedElsewhere(objects: readonly Manifest[], { live }: Survey): Refused | undefined {
+  for (const object of objects.filter((candidate) => !isKind(candidate, 'Namespace'))) {
+    const found = live.get(keyOf(object));
+    const installer = found && installerOf(found, object);
+    if (!installer) continue;
+    return new Refused(
+      `${installer.name} manages ${nameOf(object)}, and apply will not fight it`,
+      [installer.remedy, ...leaveAlone([object])].join('\n'),
+    );
+  }
+  return undefined;
+}
+
+/** Refuses objects that we did not install. While no Knative runs, its cluster-wide objects are mere leftovers. */
+export function notAdopted(
+  objects: readonly Manifest[],
+  survey: Survey,
+  isKnativeRunning: boolean,
+): Refused | undefined {
+  const foreign = objects.filter((object) => {
+    const live = survey.live.get(keyOf(object));
+    if (!live || isKind(object, 'Namespace') || isOurs(live, survey.entries.get(keyOf(object)))) return false;
+    if (!componentOf(object)) return !wasAppliedByUs(live);
+    return isKnativeRunning || object.metadata.namespace !== undefined || isThirdParty(componentOf(object));
+  });
+  const example = foreign.find((object) => isKind(object, 'Deployment')) ?? foreign[0];
+  if (!example) return undefined;
+  const isOurOutput = survey.live.get(keyOf(example))?.metadata.labels?.[MANAGED_BY_LABEL] === MANAGER;
+  const subject =
+    foreign.length > 1
+      ? `${nameOf(example)} and ${foreign.length - 1} more objects were`
+      : `${nameOf(example)} was`;
+  return new Refused(
+    `${subject} installed by other means than \`cdk8s-knative apply\``,
+    [
+      isOurOutput
+        ? 'They are our own files, applied with kubectl. Add --adopt to take them over.'
+        : 'Describe the install with `cdk8s-knative init --from-cluster`, review `cdk8s-knative diff`, then take it over with `apply --adopt`.',
+      ...leaveAlone(foreign),
+    ].join('\n'),
+  );
+}
+
+function leaveAlone(objects: readonly Manifest[]): string[] {
+  return [...new Set(objects.map(componentOf))]
+    .filter(isThirdParty)
+    .map(
+      (component) =>
+        `To use the ${component} that is there as it is, set ${AS_EXISTING[component]} to existing.`,
+    );
+}

@@ -1,0 +1,44 @@
+import { keyOf, type Manifest } from '../../../core/manifest.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import type { Cluster } from '../../kube/cluster.js';
+import type { InventoryEntry } from '../../state/inventory.js';
+import { planTakeBack } from './foreign-fields.js';
+import { isOurs } from '../../state/ownership.js';
+import { planDeletions, release } from './removal.js';
+import type { LoanChange, Removal, Survey } from './types.js';
+
+/** What becomes of the recorded objects that have left the configuration. */
+export async function planPruning(
+  cluster: Cluster,
+  { settings, objects, foreignFields, postInstall }: Installation,
+  { entries, live }: Survey,
+): Promise<{ removals: Removal[]; takeBacks: LoanChange[] }> {
+  const wanted = new Set([...objects, ...postInstall].map(keyOf));
+  const stillBorrowed = new Set(foreignFields.map(keyOf));
+  const takeBacks: LoanChange[] = [];
+  const released: Removal[] = [];
+  const doomed: Manifest[] = [];
+  for (const [key, entry] of entries) {
+    const object = live.get(key);
+    if (!object || wanted.has(key)) continue;
+    if (entry.fields) {
+      if (!stillBorrowed.has(key)) takeBacks.push(planTakeBack(entry, object));
+    } else if (isOurs(object, entry)) {
+      const reason = reasonToStay(entry, settings);
+      if (reason) released.push(release(object, reason));
+      else if (entry.phase !== 'crds' && !object.metadata.deletionTimestamp) doomed.push(object);
+    }
+  }
+  return { removals: [...(await planDeletions(cluster, doomed)), ...released], takeBacks };
+}
+
+function reasonToStay({ component, phase }: InventoryEntry, settings: ResolvedSettings): string | undefined {
+  if (phase === 'apps' || !component) return 'it comes from a chart of your own';
+  const mayServeGateways = settings.ingress.provider === 'gateway-api';
+  const isStillUsed =
+    (component === 'istio' &&
+      (mayServeGateways || (settings.istio && settings.istio.install !== 'manifest'))) ||
+    (component === 'contour' && (mayServeGateways || settings.contour?.install === 'existing')) ||
+    (component === 'cert-manager' && settings.tls?.certManager === 'existing');
+  return isStillUsed ? `${component} stays in use` : undefined;
+}

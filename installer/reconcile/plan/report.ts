@@ -1,0 +1,65 @@
+import { masked } from '../../state/fields/describe.js';
+import { formatFieldPath } from '../../state/fields/path.js';
+import { isSame } from '../../state/fields/compare.js';
+import { differencesOf } from './index.js';
+import type { ApplyPlan, Difference, Restart } from './types.js';
+
+export interface ReportedField {
+  readonly path: string;
+  readonly before?: unknown;
+  readonly after?: unknown;
+  /** Who set the value that would be overwritten, when that is a conflict. */
+  readonly conflictsWith?: readonly string[];
+}
+
+export interface ReportedChange {
+  readonly action: Exclude<Difference['action'], 'none'>;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+  readonly reason?: string;
+  readonly fields: readonly ReportedField[];
+}
+
+/** A plan as `-o json` prints it, with no Secret's data. This is a public format: add, never change. */
+export interface ChangeReport {
+  readonly version: string;
+  readonly changed: boolean;
+  readonly changes: readonly ReportedChange[];
+  readonly restarts: readonly Restart[];
+  /** The settings whose change replaces the pods of every Knative Service. */
+  readonly userPodsRestartFor: readonly string[];
+  readonly warnings: readonly string[];
+  readonly refusals: readonly { readonly message: string; readonly remedy?: string }[];
+}
+
+export function reportOf(plan: ApplyPlan): ChangeReport {
+  const changes = differencesOf(plan).map(changeOf);
+  return {
+    version: plan.installation.settings.version,
+    changed: changes.length > 0 || plan.restarts.length > 0,
+    changes,
+    restarts: plan.restarts,
+    userPodsRestartFor: plan.userPodRollers,
+    warnings: plan.warnings,
+    refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),
+  };
+}
+
+function changeOf({ object, action, reason, fields, conflicts }: Difference): ReportedChange {
+  const { apiVersion, kind, metadata } = object;
+  return {
+    action: action as ReportedChange['action'],
+    apiVersion,
+    kind,
+    namespace: metadata.namespace,
+    name: metadata.name,
+    reason,
+    fields: fields.map((field) => {
+      const { path, before, after } = masked(object, field);
+      const conflictsWith = conflicts.find((conflict) => isSame(conflict.path, path))?.managers;
+      return { path: formatFieldPath(path), before, after, conflictsWith };
+    }),
+  };
+}

@@ -1,0 +1,105 @@
+import type { Refused } from '../../../core/errors.js';
+import type { Manifest, ObjectRef } from '../../../core/manifest.js';
+import type { Installation, NamespacedName } from '../../../core/settings.js';
+import type { LiveObjects } from '../../kube/objects.js';
+import type { FieldChange } from '../../state/fields/compare.js';
+import type { Inventory, InventoryEntry } from '../../state/inventory.js';
+
+export interface PlanOptions {
+  /** Takes over objects that were installed by hand. */
+  readonly adopt?: boolean;
+  /** Overwrites fields that someone else has changed. */
+  readonly forceConflicts?: boolean;
+  /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
+  readonly anyVersion?: boolean;
+}
+
+/** What the cluster holds of an install. */
+export interface Survey {
+  readonly inventory: Inventory | undefined;
+  /** The objects of the installation and of the inventory that exist. */
+  readonly live: LiveObjects;
+  readonly entries: ReadonlyMap<string, InventoryEntry>;
+}
+
+/** A field that we would change, and that someone else set. */
+export interface Conflict extends FieldChange {
+  readonly managers: readonly string[];
+}
+
+/** How one object differs from what is wanted. */
+export interface Difference {
+  readonly object: ObjectRef;
+  /** `replace` deletes and creates; `release` leaves an object in the cluster, no longer ours. */
+  readonly action: 'create' | 'update' | 'replace' | 'prune' | 'release' | 'none';
+  readonly fields: readonly FieldChange[];
+  readonly conflicts: readonly Conflict[];
+  readonly reason?: string;
+}
+
+/** An object that is ours as a whole. */
+export interface ObjectChange extends Difference {
+  /** What is sent. */
+  readonly object: Manifest;
+  readonly live?: Manifest;
+  readonly entry: InventoryEntry;
+  /** Also true where only the ownership of fields changes. */
+  readonly needsWrite: boolean;
+  /** The object exists, and we have never applied it. */
+  readonly isTakenOver: boolean;
+  /** Why the API server would not take the change. */
+  readonly rejection?: string;
+}
+
+/** The fields that we set on someone else's object, or take back from it. */
+export interface LoanChange extends Difference {
+  readonly patch?: object;
+  /** The record while the write may be under way. */
+  readonly pendingEntry: InventoryEntry;
+  /** The record afterwards; none when everything has been taken back. */
+  readonly entry?: InventoryEntry;
+  readonly rejection?: string;
+}
+
+/** An object of ours that is no longer wanted. */
+export interface Removal extends Difference {
+  readonly object: Manifest;
+  readonly action: 'prune' | 'release';
+}
+
+export interface IstioChange {
+  /** The path of the istioctl that has the right version. */
+  readonly binary: string;
+  readonly operator: Manifest;
+  readonly digest: string;
+  readonly needsInstall: boolean;
+  readonly differences: readonly Difference[];
+}
+
+export interface Restart extends NamespacedName {
+  readonly reason: string;
+}
+
+/** Everything that an apply would do. Making it changes nothing. */
+export interface ApplyPlan extends Survey {
+  readonly installation: Installation;
+  readonly objects: readonly ObjectChange[];
+  readonly loans: readonly LoanChange[];
+  readonly removals: readonly Removal[];
+  /** Webhook configurations whose webhook is gone. */
+  readonly orphans: readonly Manifest[];
+  /** Wanted objects that are being deleted. They count as absent, and are created again once they are gone. */
+  readonly leaving: readonly Manifest[];
+  readonly istio?: IstioChange;
+  readonly restarts: readonly Restart[];
+  readonly staleBuckets: boolean;
+  /** The settings whose change replaces every pod of every Knative Service. */
+  readonly userPodRollers: readonly string[];
+  /** The release that the cluster last ran in full, when it has one. */
+  readonly fromVersion?: string;
+  /** The post-install Jobs to run, when the minor goes up. */
+  readonly jobs: readonly Manifest[];
+  /** Why apply would stop before any write, the most basic reason first. */
+  readonly refusals: readonly Refused[];
+  readonly warnings: readonly string[];
+}

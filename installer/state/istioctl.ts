@@ -1,0 +1,140 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { cachePath } from '../../io/cache.js';
+import { CannotRun, Refused } from '../../core/errors.js';
+import type { Manifest, Typed } from '../../core/manifest.js';
+import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
+import { parseManifests, toYaml } from '../../core/yaml.js';
+import { ProgramMissing, runProgram } from '../../io/program.js';
+import type { Cluster } from '../kube/cluster.js';
+import { listObjects } from '../kube/objects.js';
+
+export const ISTIOD_SELECTOR = 'app=istiod';
+
+export interface IstioctlBinary {
+  readonly path: string;
+  /** Undefined when the binary does not tell. */
+  readonly version: string | undefined;
+}
+
+/** The istioctl that `tools` downloaded for `version`, or else the one on PATH, whatever its version. */
+export async function findIstioctl(
+  version: string,
+  signal?: AbortSignal,
+): Promise<IstioctlBinary | undefined> {
+  const cached = cachePath(
+    'tools',
+    'istioctl',
+    version,
+    process.platform === 'win32' ? 'istioctl.exe' : 'istioctl',
+  );
+  const path = existsSync(cached) ? cached : 'istioctl';
+  try {
+    const { stdout } = await runProgram(path, ['version', '--remote=false'], { signal, timeoutMs: 30_000 });
+    return { path, version: /\d+\.\d+\.\d+/.exec(stdout)?.[0] };
+  } catch (error) {
+    if (error instanceof ProgramMissing) return undefined;
+    throw error;
+  }
+}
+
+/** An istioctl installs its own version of Istio, so only an exact match will do. */
+export async function requireIstioctl(cluster: Cluster, version: string): Promise<Istioctl> {
+  const binary = await findIstioctl(version, cluster.options.signal);
+  const download = `Run \`cdk8s-knative tools istioctl\`, or put istioctl ${version} on PATH.`;
+  if (!binary) {
+    throw new CannotRun(
+      `istioctl was not found, and Istio ${version} is installed with it`,
+      `${download} To do without it, set ingress.istio.install to manifest or existing.`,
+    );
+  }
+  if (binary.version !== version) {
+    throw new Refused(
+      `${binary.path} is version ${binary.version ?? 'unknown'}, and the configuration needs Istio ${version}`,
+      `${download} Or set ingress.istio.version to the version that you have.`,
+    );
+  }
+  return new Istioctl(binary.path, cluster);
+}
+
+/** Runs one istioctl against the cluster of a Kubectl. */
+export class Istioctl {
+  constructor(
+    readonly path: string,
+    private readonly cluster: Cluster,
+  ) {}
+
+  /** The objects that `install` would apply. It does not contact the cluster. */
+  async generate(operator: Manifest): Promise<Manifest[]> {
+    const yaml = await withFile(operator, (file) => this.run(['manifest', 'generate', '-f', file]));
+    return parseManifests(yaml, 'the output of istioctl manifest generate');
+  }
+
+  async install(operator: Manifest, timeoutMs: number): Promise<void> {
+    const flags = ['-y', `--readiness-timeout=${Math.max(1, Math.ceil(timeoutMs / 1000))}s`];
+    // The margin lets istioctl say for itself what was not ready.
+    await withFile(operator, (file) =>
+      this.run(['install', '-f', file, ...flags, ...this.cluster.connectionFlags], timeoutMs + 10_000),
+    );
+  }
+
+  /** Runs istioctl, and returns what it printed. Add `kubectl.connectionFlags` where it needs the cluster. */
+  async run(args: readonly string[], timeoutMs = 120_000): Promise<string> {
+    const { onCommand, signal } = this.cluster.options;
+    onCommand?.(['istioctl', ...args].join(' '));
+    const { ok, stdout, stderr, timedOut } = await runProgram(this.path, args, { signal, timeoutMs });
+    if (ok) return stdout;
+    const lastLines = stripVTControlCharacters(stderr || stdout)
+      .trim()
+      .split('\n')
+      .slice(-12)
+      .join('\n');
+    throw new Refused(
+      `istioctl ${args[0] ?? ''} ${timedOut ? 'did not finish in time' : 'failed'}:\n${lastLines}`,
+      'Mend what istioctl names, then run the same command again.',
+    );
+  }
+}
+
+async function withFile<Result>(
+  operator: Manifest,
+  work: (file: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), `${MANAGER}-`));
+  try {
+    const file = join(folder, 'istio-operator.yaml');
+    await writeFile(file, toYaml(operator));
+    return await work(file);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Every Istio control plane of the cluster. */
+export function listIstiods(cluster: Cluster): Promise<Typed<'Deployment'>[]> {
+  return listObjects(
+    cluster,
+    `/apis/apps/v1/deployments?labelSelector=${encodeURIComponent(ISTIOD_SELECTOR)}`,
+  );
+}
+
+/** The version in the tag of istiod's image. */
+export function istiodVersion(istiod: Typed<'Deployment'>): string | undefined {
+  return /:(\d+\.\d+\.\d+)[^/]*$/.exec(istiod.spec?.template.spec?.containers[0]?.image ?? '')?.[1];
+}
+
+/**
+ * True for an istiod that we installed: from its manifest, or by istioctl, which the inventory's `istioctl` records.
+ * istioctl also labels what it installs with the name of the IstioOperator.
+ */
+export function isOurIstiod({ metadata }: Manifest, recorded?: { readonly namespace: string }): boolean {
+  const labels = metadata.labels ?? {};
+  return (
+    labels[COMPONENT_LABEL] === 'istio' ||
+    (labels['install.operator.istio.io/owning-resource'] ?? '').endsWith(MANAGER) ||
+    (metadata.name === 'istiod' && metadata.namespace === recorded?.namespace)
+  );
+}

@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refused } from '../../core/errors.js';
+import type { Typed } from '../../core/manifest.js';
+import { MANAGER } from '../../core/markers.js';
+import type { Progress } from '../../core/progress.js';
+import { KubectlError, type Cluster } from '../kube/cluster.js';
+import { Deadline, pause, retrying } from '../kube/retry.js';
+
+/** Holds the lock and the inventory: it exists before an install, and after an uninstall. */
+export const STATE_NAMESPACE = 'kube-system';
+
+const LEASES = `/apis/coordination.k8s.io/v1/namespaces/${STATE_NAMESPACE}/leases`;
+const LOCK = `${LEASES}/${MANAGER}`;
+const LEASE_SECONDS = 10;
+const RENEW_EVERY_MS = 2500;
+const REQUEST = { timeoutMs: 8000 };
+
+type Lease = Typed<'Lease'>;
+
+export interface LockOptions {
+  /** The command that a waiting run names, such as `apply`. */
+  readonly command: string;
+  /** How long to wait for another run, in milliseconds. */
+  readonly timeout: number;
+  readonly progress: Progress;
+}
+
+/** Who holds the lock, alive or not. */
+export async function lockHolder(cluster: Cluster): Promise<string | undefined> {
+  return (await cluster.getRaw<Lease>(LOCK))?.spec?.holderIdentity;
+}
+
+/**
+ * Runs `work` as the cluster's only writer. It must use the Kubectl that it is given, which stops if the lock is lost.
+ * `waited` tells that another run held the lock first, so that earlier reads are out of date.
+ */
+export async function withLock<Result>(
+  cluster: Cluster,
+  options: LockOptions,
+  work: (cluster: Cluster, waited: boolean) => Promise<Result>,
+): Promise<Result> {
+  const user = process.env.USER ?? process.env.USERNAME ?? 'someone';
+  const holder = `${user}@${hostname()} (${options.command}, pid ${process.pid}, run ${randomUUID().slice(0, 8)})`;
+  const { lease, waited } = await acquire(cluster, holder, options);
+
+  const held = new AbortController();
+  const locked = cluster.until(held.signal);
+  const renewal = keepRenewed(locked, holder).catch((error: unknown) => held.abort(error));
+  try {
+    return await work(locked, waited);
+  } finally {
+    // This also stops whatever a failure of `work` left running beside it.
+    held.abort(new Refused('the run has ended'));
+    await renewal;
+    // A lock that cannot be released frees itself.
+    await remove(cluster.with({ signal: undefined }), { uid: lease.metadata.uid }).catch(() => undefined);
+  }
+}
+
+async function acquire(
+  cluster: Cluster,
+  holder: string,
+  { timeout, progress }: LockOptions,
+): Promise<{ lease: Lease; waited: boolean }> {
+  const deadline = new Deadline(timeout);
+  let seen: { lease: Lease; at: number } | undefined;
+  for (let attempt = 0; ; attempt++) {
+    const lease = await retrying(cluster, deadline, async () =>
+      attempt === 0
+        ? createOrRead(cluster, holder)
+        : ((await read(cluster)) ?? createOrRead(cluster, holder)),
+    );
+    if (!lease) continue;
+    const other = lease.spec?.holderIdentity;
+    if (other === holder) return { lease, waited: attempt > 0 };
+
+    if (other && other !== seen?.lease.spec?.holderIdentity)
+      progress.info(`Waiting for the lock, held by ${other}.`);
+    const { resourceVersion } = lease.metadata;
+    if (!seen || seen.lease.metadata.resourceVersion !== resourceVersion)
+      seen = { lease, at: performance.now() };
+    if (!other || isAbandoned(lease, performance.now() - seen.at)) {
+      await retrying(cluster, deadline, () => remove(cluster, { resourceVersion }));
+    } else if (deadline.hasPassed) {
+      throw new Refused(
+        `another run holds the lock: ${other}`,
+        'Let it finish, or raise --timeout. The lock of a run that has died frees itself within 15 seconds.',
+      );
+    } else await pause(cluster, attempt);
+  }
+}
+
+/** Clocks differ between machines, so an old date counts only once a renewal has been seen to stay away. */
+function isAbandoned({ spec }: Lease, unchangedMs: number): boolean {
+  const durationMs = (spec?.leaseDurationSeconds ?? LEASE_SECONDS) * 1000;
+  const looksExpired = Date.now() - Date.parse(spec?.renewTime ?? '') > durationMs;
+  return unchangedMs > (looksExpired ? RENEW_EVERY_MS * 1.6 : durationMs);
+}
+
+function read(cluster: Cluster): Promise<Lease | undefined> {
+  return cluster.getRaw<Lease>(LOCK, REQUEST);
+}
+
+async function createOrRead(cluster: Cluster, holderIdentity: string): Promise<Lease | undefined> {
+  const spec = { holderIdentity, leaseDurationSeconds: LEASE_SECONDS, acquireTime: now(), renewTime: now() };
+  const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata: { name: MANAGER }, spec };
+  try {
+    return await cluster.sendRaw<Lease>('create', `${LEASES}?fieldManager=${MANAGER}`, lease, REQUEST);
+  } catch (error) {
+    if (error instanceof KubectlError && error.reason === 'AlreadyExists') return read(cluster);
+    throw error;
+  }
+}
+
+async function remove(cluster: Cluster, preconditions: object): Promise<void> {
+  try {
+    await cluster.sendRaw(
+      'delete',
+      LOCK,
+      { apiVersion: 'v1', kind: 'DeleteOptions', preconditions },
+      REQUEST,
+    );
+  } catch (error) {
+    if (!(error instanceof KubectlError && ['NotFound', 'Conflict'].includes(error.reason ?? '')))
+      throw error;
+  }
+}
+
+/** Ends only by rejecting: when the signal aborts, or when the lock is no longer ours. */
+async function keepRenewed(cluster: Cluster, holder: string): Promise<never> {
+  const { signal } = cluster.options;
+  for (;;) {
+    await sleep(RENEW_EVERY_MS, undefined, { signal });
+    const patch = JSON.stringify([
+      { op: 'test', path: '/spec/holderIdentity', value: holder },
+      { op: 'replace', path: '/spec/renewTime', value: now() },
+    ]);
+    const target = ['leases.v1.coordination.k8s.io', MANAGER, `--namespace=${STATE_NAMESPACE}`];
+    const flags = ['--type=json', `--field-manager=${MANAGER}`, `--patch=${patch}`];
+    if ((await cluster.attempt(['patch', ...target, ...flags], REQUEST)).ok) continue;
+    // While the API server is away nobody else can take the lock either.
+    const current = await lockHolder(cluster.with({ timeoutMs: () => REQUEST.timeoutMs })).catch(
+      () => holder,
+    );
+    if (current !== holder) {
+      throw new Refused(
+        `the lock was lost${current ? ` to ${current}` : ''}, so this run has stopped`,
+        'Run the same command again to go on.',
+      );
+    }
+  }
+}
+
+/** A Lease's times have six decimals. */
+function now(): string {
+  return new Date().toISOString().replace('Z', '000Z');
+}

@@ -1,0 +1,89 @@
+import { Refused } from '../../core/errors.js';
+import type { Manifest } from '../../core/manifest.js';
+import { APPLICATION, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
+import type { FoundKnative } from './discover.js';
+import { managersOf } from './fields/owners.js';
+
+export type Manager = 'cdk8s-knative' | 'operator' | 'helm' | 'flux' | 'argocd' | 'kubectl';
+
+/** Another tool that installs Knative and keeps it as it wants it. */
+export interface OtherInstaller {
+  readonly id: Manager;
+  readonly name: string;
+  /** Its labels and annotations. */
+  readonly marks: RegExp;
+  /** Its field managers. */
+  readonly managers: RegExp;
+  readonly remedy: string;
+}
+
+const THROUGH_GIT =
+  'Change the configuration in git, run `cdk8s-knative synth` and commit the output. `diff`, `status` and `doctor` work as ever.';
+
+// Not the label managed-by: Helm, which Istio's plain manifest carries too.
+const INSTALLERS: readonly OtherInstaller[] = [
+  {
+    id: 'flux',
+    name: 'Flux',
+    marks: /^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/,
+    managers: /^(kustomize|helm)-controller$/,
+    remedy: THROUGH_GIT,
+  },
+  {
+    id: 'argocd',
+    name: 'Argo CD',
+    marks: /^argocd\.argoproj\.io\/(tracking-id|instance)$/,
+    managers: /^argocd-(application-)?controller$/,
+    remedy: THROUGH_GIT,
+  },
+  {
+    id: 'operator',
+    name: 'the Knative Operator',
+    marks: /^manifestival$/,
+    managers: /^manifestival$/,
+    remedy: 'It would undo every change. Keep to the Operator, or remove its KnativeServing first.',
+  },
+  {
+    id: 'helm',
+    name: 'Helm',
+    marks: /^meta\.helm\.sh\/release-name$/,
+    managers: /^helm$/,
+    remedy:
+      'Its next upgrade or uninstall would undo every change. Keep to Helm, or uninstall that release first.',
+  },
+];
+
+/** The tool that looks after a live object. Marks that `desired` has too are no sign of one. */
+export function installerOf(live: Manifest, desired?: Manifest): OtherInstaller | undefined {
+  const marksOf = (object?: Manifest): string[] =>
+    Object.keys({ ...object?.metadata.labels, ...object?.metadata.annotations });
+  const marks = marksOf(live).filter((mark) => !marksOf(desired).includes(mark));
+  if (live.metadata.ownerReferences?.some(({ kind }) => kind === 'KnativeServing'))
+    marks.push('manifestival');
+  if (isLabelledByHelm(live)) marks.push('meta.helm.sh/release-name');
+  return INSTALLERS.find(
+    (installer) =>
+      marks.some((mark) => installer.marks.test(mark)) ||
+      managersOf(live).some(({ manager = '' }) => installer.managers.test(manager)),
+  );
+}
+
+/** Knative's own files never carry this label, so there it does count. */
+function isLabelledByHelm({ metadata: { labels } }: Manifest): boolean {
+  return labels?.[MANAGED_BY_LABEL] === 'Helm' && labels[NAME_LABEL] === APPLICATION;
+}
+
+/** The tool that looks after these workloads, when our inventory does not list them. */
+export function installerOfAny(workloads: readonly Manifest[]): OtherInstaller | undefined {
+  return workloads.map((workload) => installerOf(workload)).find((installer) => installer !== undefined);
+}
+
+/** For a command that works only on an install that our inventory records. */
+export function notOurs({ namespace, deployments }: FoundKnative): Refused {
+  const installer = installerOfAny(deployments);
+  return new Refused(
+    `the Knative in ${namespace} is managed by ${installer?.name ?? 'kubectl'}, and not by cdk8s-knative`,
+    installer?.remedy ??
+      'Take it over first: `cdk8s-knative init --from-cluster`, then `cdk8s-knative apply --adopt`.',
+  );
+}

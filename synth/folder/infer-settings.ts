@@ -1,0 +1,90 @@
+import { containersOf, isKind, ofKind, type Manifest } from '../../core/manifest.js';
+import { componentOf, type ComponentName, VERSION_LABEL } from '../../core/markers.js';
+import {
+  PLAN_FORMAT_VERSION,
+  type IstioSettings,
+  type NamespacedName,
+  type ResolvedSettings,
+  type Provider,
+} from '../../core/settings.js';
+import { istioFor, PROVIDERS } from '../../releases/index.js';
+
+/** The plan of an app that is put together from single components, read off its objects. */
+export function inferPlan(objects: readonly Manifest[]): ResolvedSettings | undefined {
+  const controller = ofKind(partOf(objects, 'serving-core'), 'Deployment').find(
+    ({ metadata }) => metadata.name === 'controller',
+  );
+  const provider = (Object.keys(PROVIDERS) as Provider[]).find(
+    (name) => partOf(objects, `net-${name}`).length > 0,
+  );
+  const version = controller?.metadata.labels?.[VERSION_LABEL];
+  const namespace = controller?.metadata.namespace;
+  if (!controller || !provider || !version || !namespace) return undefined;
+
+  const layer = ofKind(partOf(objects, `net-${provider}`), 'Deployment');
+  const ingressVersion = layer[0]?.metadata.labels?.[VERSION_LABEL] ?? version;
+  const istio = provider === 'istio' ? istioPlan(objects, namespace, ingressVersion) : undefined;
+  const environment = containersOf(controller).flatMap(({ env = [] }) => env);
+  const domains = Object.entries(configData(objects, 'config-domain'));
+  const queueProxy = configData(objects, 'config-deployment')['queue-sidecar-image'] ?? [];
+  const images = [queueProxy, objects.flatMap(containersOf).flatMap(({ image }) => image ?? [])].flat();
+  return {
+    formatVersion: PLAN_FORMAT_VERSION,
+    version,
+    namespace,
+    clusterDomain: environment.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? 'cluster.local',
+    platform: 'kubernetes',
+    ingress: { provider, version: ingressVersion, gateway: gatewayOf(objects, provider, istio) },
+    istio,
+    contour: provider === 'contour' ? { install: installOf(objects, 'contour') } : undefined,
+    domain: domains.find(([, selector]) => selector === '')?.[0],
+    registry: { rewrite: true, pullSecrets: [], workloadNamespaces: [] },
+    images: [...new Set(images)].sort().map((image) => ({ source: image, target: image })),
+  };
+}
+
+function istioPlan(objects: readonly Manifest[], namespace: string, netIstioVersion: string): IstioSettings {
+  const local = ofKind(objects, 'Service').find(({ metadata }) => metadata.name === 'knative-local-gateway');
+  const injected = ofKind(objects, 'Namespace')
+    .filter(({ metadata }) => metadata.labels?.['istio-injection'] === 'enabled')
+    .map(({ metadata }) => metadata.name);
+  // config-istio names the gateway's Service only when it is not the usual one.
+  const named = /(?:^|\s)(?!knative-local-gateway\.)([a-z0-9-]+)\.[a-z0-9-]+\.svc\./.exec(
+    Object.values(configData(objects, 'config-istio')).join(' '),
+  );
+  return {
+    install: installOf(objects, 'istio'),
+    version: istioFor(netIstioVersion),
+    namespace: local?.metadata.namespace ?? 'istio-system',
+    gateway: {
+      service: named?.[1] ?? 'istio-ingressgateway',
+      selector: local?.spec?.selector ?? { istio: 'ingressgateway' },
+    },
+    sidecarInjection: injected.includes(namespace),
+    injectNamespaces: injected.filter((name) => name !== namespace),
+  };
+}
+
+function gatewayOf(
+  objects: readonly Manifest[],
+  provider: Provider,
+  istio: IstioSettings | undefined,
+): NamespacedName | undefined {
+  if (istio) return { namespace: istio.namespace, name: istio.gateway.service };
+  if (provider === 'contour') return { namespace: 'contour-external', name: 'envoy' };
+  const { namespace } =
+    objects.find((object) => isKind(object, 'Service') && object.metadata.name === 'kourier')?.metadata ?? {};
+  return namespace ? { namespace, name: 'kourier' } : undefined;
+}
+
+function installOf(objects: readonly Manifest[], component: ComponentName): 'manifest' | 'existing' {
+  return partOf(objects, component).length > 0 ? 'manifest' : 'existing';
+}
+
+function configData(objects: readonly Manifest[], name: string): Record<string, string> {
+  return ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === name)?.data ?? {};
+}
+
+function partOf(objects: readonly Manifest[], component: ComponentName): Manifest[] {
+  return objects.filter((object) => componentOf(object) === component);
+}

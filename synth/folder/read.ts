@@ -1,0 +1,100 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
+import { CannotRun } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
+import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
+import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
+import { EXTRAS, UNFINISHED_MARKER, type Installation, type PlanAnnotation } from '../../core/settings.js';
+import { parseManifests } from '../../core/yaml.js';
+import { inferPlan } from './infer-settings.js';
+
+type Particulars = Omit<Installation, 'objects'>;
+
+const SYNTHESIZE = 'Write it with `cdk8s-knative synth`, or with a CDK8s app that uses the library.';
+
+/** A synthesized folder, as it is: the output of `synth`, or of a CDK8s app that uses the library. */
+export function readDist(folder: string): Installation {
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
+    throw new CannotRun(`${folder} is not a folder`, SYNTHESIZE);
+  if (existsSync(join(folder, UNFINISHED_MARKER))) {
+    throw new CannotRun(
+      `${folder} is half written: a synth was cut short, or is running`,
+      'Synthesize it again.',
+    );
+  }
+  const planned = fromPlanFile(folder);
+  const objects = readObjects(folder);
+  const particulars = planned ?? takeFromAnnotation(objects, folder) ?? inferred(objects, folder);
+  return { ...particulars, objects: inPhaseOrder(objects) };
+}
+
+/** The objects that `kubectl apply -f` would read. */
+function readObjects(folder: string): Manifest[] {
+  const seen = new Map<string, string>();
+  const names = readdirSync(folder).filter(
+    (name) => /\.(ya?ml|json)$/.test(name) && name !== 'construct-metadata.json',
+  );
+  return names.sort().flatMap((name) => {
+    const path = join(folder, name);
+    const objects = statSync(path).isFile() ? parseManifests(readFileSync(path, 'utf8'), path) : [];
+    for (const object of objects) {
+      if (!object.metadata.name)
+        throw new CannotRun(
+          `${path}: a ${object.kind} has no name`,
+          'Only a named object can be applied. Give it one.',
+        );
+      const earlier = seen.get(keyOf(object));
+      if (earlier)
+        throw new CannotRun(`${nameOf(object)} is in both ${earlier} and ${path}`, 'Remove one of the two.');
+      seen.set(keyOf(object), path);
+    }
+    return objects;
+  });
+}
+
+function fromPlanFile(folder: string): Particulars | undefined {
+  const stored = readPlanFile(folder);
+  if (!stored) return undefined;
+  const { files, ...plan } = stored;
+  // Applying part of an install would prune the rest.
+  const needed = files.filter((path) => !path.includes('/') || Object.values<string>(EXTRAS).includes(path));
+  const missing = needed.filter((path) => !readIfPresent(join(folder, path))?.trim());
+  if (missing.length > 0)
+    throw new CannotRun(
+      `${folder} is incomplete: it lacks ${missing.join(', ')}`,
+      'Restore the files, or synthesize it again.',
+    );
+
+  const read = (path: string): Manifest[] =>
+    parseManifests(readIfPresent(join(folder, path)) ?? '', join(folder, path));
+  return {
+    settings: plan,
+    istioOperator: read(EXTRAS.istioOperator)[0],
+    foreignFields: read(EXTRAS.foreignFields),
+    postInstall: read(EXTRAS.postInstall),
+  };
+}
+
+/** The `Knative` construct leaves them on its Namespace. They are for us, so they do not go to the cluster. */
+function takeFromAnnotation(objects: readonly Manifest[], folder: string): Particulars | undefined {
+  const metadata = objects.find((object) => object.metadata.annotations?.[PLAN_ANNOTATION])?.metadata;
+  if (!metadata?.annotations) return undefined;
+  const { [PLAN_ANNOTATION]: text = '', ...others } = metadata.annotations;
+  if (Object.keys(others).length > 0) metadata.annotations = others;
+  else delete metadata.annotations;
+  const value = parseJson(text);
+  checkedPlan(isRecord(value) ? value.plan : undefined, `the annotation ${PLAN_ANNOTATION} in ${folder}`);
+  const { plan, borrowed, ...rest } = value as PlanAnnotation;
+  return { ...rest, settings: plan, foreignFields: borrowed };
+}
+
+function inferred(objects: readonly Manifest[], folder: string): Particulars {
+  const settings = inferPlan(objects);
+  if (!settings)
+    throw new CannotRun(
+      `${folder} does not hold Knative Serving and a networking layer from cdk8s-knative`,
+      SYNTHESIZE,
+    );
+  return { settings, foreignFields: [], postInstall: [] };
+}

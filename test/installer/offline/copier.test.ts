@@ -1,0 +1,33 @@
+import { expect, test } from '@jest/globals';
+import { explainFailure } from '../../../installer/offline/copier/failure.js';
+import { dockerLogin, PASSWORD, USER } from '../../support/registry.js';
+
+const REGISTRIES = ['example.com', 'example.com:5000'];
+
+test('a registry that repeats a credential does not get it printed', () => {
+  process.env.DOCKER_CONFIG = dockerLogin('example.com:5000');
+  const said = `Error: example.com:5000: UNAUTHORIZED: ${PASSWORD} in ${btoa(`${USER}:${PASSWORD}`)}, Bearer abcdef.ghijklmnop`;
+  expect(explainFailure('crane', said, REGISTRIES).message).toMatch(
+    /UNAUTHORIZED: \*\*\* in \*\*\*, Bearer \*\*\*\)$/,
+  );
+});
+
+test.each([
+  [
+    'Error: Get "https://example.com:5000/v2/": http: server gave HTTP response to HTTPS client',
+    'plain-http',
+    'example.com:5000',
+  ],
+  [
+    'Error: Get "https://example.com/v2/": dial tcp: lookup example.com: no such host',
+    'unreachable',
+    'example.com',
+  ],
+  [
+    'a line about unauthorized things\nError: write blobs: no space left on device',
+    'no-space',
+    REGISTRIES.join(' or '),
+  ],
+])('%j is %s, at %s', (stderr, kind, registry) => {
+  expect(explainFailure('crane', stderr, REGISTRIES)).toMatchObject({ kind, registry });
+});

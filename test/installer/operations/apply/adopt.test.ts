@@ -1,0 +1,139 @@
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import {
+  eventually,
+  installOfficial,
+  noControlPlane,
+  startCluster,
+  type Cluster,
+} from '../../../support/cluster/index.js';
+import { commandsFor, inventoryOf, NS, readyDeployments, replicaSets } from '../../../support/installs.js';
+import { describeUnless } from '../../../support/skip.js';
+import { noUpstream, upstreamPath } from '../../../support/upstream.js';
+
+const kourier = (version: string) => ({ version, ingress: { provider: 'kourier', version } });
+
+describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted and then changed', () => {
+  let cluster: Cluster;
+  const { apply, applied, diff } = commandsFor(() => cluster);
+  const kubectl = (line: string) => cluster.kubectl([...line.split(' '), '-n', NS]);
+
+  beforeAll(async () => {
+    cluster = await startCluster();
+    await installOfficial(cluster, { version: '1.21.0', netVersion: '1.21.0' });
+  });
+  afterEach(() => cluster.resetStandIns());
+  afterAll(() => cluster?.stop());
+
+  test("is refused without --adopt, and with it when it is Helm's or the Operator's", async () => {
+    const refusal = async (...flags: string[]) => {
+      const { result, writes } = await cluster.audit<any>(() => apply(kourier('1.21.0'), ...flags));
+      expect({ exitCode: result.exitCode, writes }).toEqual({ exitCode: 1, writes: [] });
+      return result.stderr;
+    };
+    expect(await refusal()).toContain('apply --adopt');
+    await kubectl('annotate deployment webhook meta.helm.sh/release-name=knative');
+    expect(await refusal('--adopt')).toContain('Helm manages');
+    await kubectl('annotate deployment webhook meta.helm.sh/release-name- manifestival=new');
+    expect(await refusal('--adopt')).toContain('the Knative Operator manages');
+    await kubectl('annotate deployment webhook manifestival-');
+  });
+
+  test('may be given the other kind of budget as it is taken over', async () => {
+    const budget = {
+      ...kourier('1.21.0'),
+      workloads: { activator: { disruptionBudget: { maxUnavailable: 1 } } },
+    };
+    const { stdout, exitCode } = await apply(budget, '--adopt', '--dry-run');
+    expect(exitCode).toBe(0);
+    expect(stdout).toContain('spec.minAvailable\n      - 80%');
+  });
+
+  test('is taken over with no new ReplicaSet, and with the counts that autoscalers chose', async () => {
+    const asAutoscaler = { manager: 'kube-controller-manager', subresource: 'scale' };
+    await cluster.api.patch('deployments', `${NS}/activator`, { spec: { replicas: 3 } }, asAutoscaler);
+    const before = await replicaSets(cluster);
+    const preview = await diff(kourier('1.21.0'));
+    expect([preview.restarts, preview.warnings, preview.userPodsRestartFor]).toEqual([[], [], []]);
+
+    await applied(kourier('1.21.0'), '--adopt');
+    expect(await replicaSets(cluster)).toEqual(before);
+    expect((await cluster.api.get('deployments', `${NS}/activator`)).spec.replicas).toBe(3);
+    const network = await cluster.api.get('configmaps', `${NS}/config-network`);
+    expect(Object.keys(network.data)).toEqual(['ingress-class']);
+    expect(network.metadata.managedFields.map(({ manager }: any) => manager)).toEqual(['cdk8s-knative']);
+    expect((await diff(kourier('1.21.0'))).changes).toEqual([]);
+  });
+
+  test('cannot skip a minor, even from a step that did not finish', async () => {
+    cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
+    const step = apply(kourier('1.22.0'));
+    const { writes } = await cluster.audit(() =>
+      eventually('the Jobs start', async () => (await cluster.api.list('jobs')).length > 0),
+    );
+    step.kill('SIGINT');
+    await step;
+
+    const order = writes
+      .map(({ resource, name }) => `${resource}/${name}`)
+      .filter((name) => /^(deployments\/|configmaps\/config-deployment)/.test(name));
+    expect(order.slice(0, 2)).toEqual(['deployments/controller', 'configmaps/config-deployment']);
+    expect(await apply({ version: '1.23', ingress: { provider: 'kourier' } })).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('would skip a minor'),
+    });
+  });
+
+  test('goes up one minor with no conflict, and runs the post-install Jobs', async () => {
+    await applied(kourier('1.22.0'));
+    const jobs = await cluster.api.list('jobs');
+    expect(jobs.length).toBeGreaterThan(0);
+    expect(jobs.filter(({ status }: any) => !status.succeeded)).toEqual([]);
+    expect(await inventoryOf(cluster)).toMatchObject({ state: 'ready', settledVersion: '1.22.0' });
+    expect((await diff(kourier('1.22.0'))).changes).toEqual([]);
+  });
+
+  const contour = (more: object = {}) => ({
+    version: '1.22.0',
+    ingress: {
+      provider: 'contour',
+      version: '1.22.0',
+      contour: { manifest: { source: upstreamPath('net-contour', '1.22.0', 'contour.yaml') } },
+    },
+    ...more,
+  });
+
+  test("moves to Contour, and keeps Kourier's namespace, which was there before us", async () => {
+    await applied(contour());
+    expect(await readyDeployments(cluster)).toEqual([
+      'activator',
+      'autoscaler',
+      'contour',
+      'contour',
+      'controller',
+      'net-contour-controller',
+      'webhook',
+    ]);
+    expect(
+      (await cluster.api.get('namespaces', 'kourier-system')).metadata.deletionTimestamp,
+    ).toBeUndefined();
+  });
+
+  test("a vanished Job of Contour's is no drift, and a changed one is replaced", async () => {
+    await cluster.kubectl(['delete', 'jobs', '--all', '-n', 'contour-internal']);
+    expect((await diff(contour())).changes).toEqual([]);
+    await applied(contour({ registry: { mirrors: { 'ghcr.io': 'mirror.example.com' } } }));
+    const [job] = await cluster.api.list('jobs', { namespace: 'contour-external' });
+    expect(job.spec.template.spec.containers[0].image).toMatch(/^mirror\.example\.com\//);
+  });
+
+  test("prunes a namespace of ours unless it holds others' objects, and never a CRD", async () => {
+    await cluster.kubectl(['create', 'configmap', 'mine', '-n', 'contour-external']);
+    await applied(kourier('1.22.0'));
+    const namespace = (name: string) => cluster.api.get('namespaces', name);
+    expect((await namespace('contour-external')).status.phase).toBe('Active');
+    expect((await namespace('contour-internal'))?.status.phase).not.toBe('Active');
+    expect(await cluster.api.list('daemonsets')).toEqual([]);
+    expect(await cluster.api.get('customresourcedefinitions', 'httpproxies.projectcontour.io')).toBeDefined();
+    expect((await diff(kourier('1.22.0'))).changes).toEqual([]);
+  });
+});

@@ -1,0 +1,128 @@
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { eventually, noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { commandsFor, inventoryOf, istioManifest, NS } from '../../../support/installs.js';
+import { describeUnless } from '../../../support/skip.js';
+import { noUpstream } from '../../../support/upstream.js';
+
+const CONFIG = { version: '1.22.0', ingress: istioManifest('1.22.0', { sidecarInjection: true }) };
+const LOCK = 'kube-system/cdk8s-knative';
+const PHASES = [
+  'Applying the CRDs',
+  'Preparing the dependencies',
+  'Starting the dependencies',
+  'Applying the configuration',
+  'Applying the mesh policy',
+  'Applying the workloads',
+  'Applying the custom resources',
+];
+
+/** Resolves once a running command has printed `text`. */
+const printed = (child: any, text: string) =>
+  new Promise<void>((resolve, reject) => {
+    let output = '';
+    child.stderr.on('data', (chunk: Buffer) => (output += chunk).includes(text) && resolve());
+    child.on('close', () => reject(new Error(`"${text}" was never printed:\n${output}`)));
+  });
+
+describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
+  let cluster: Cluster;
+  let clean: unknown;
+  const { apply, applied, diff } = commandsFor(() => cluster);
+
+  /** Every recorded object, without what the cluster chooses by itself. */
+  async function installed() {
+    const inventory = await inventoryOf(cluster);
+    const refs = inventory.objects.map((entry: object) => JSON.stringify(entry)).join('\n');
+    const { items } = JSON.parse(await cluster.kubectl(['get', '-f', '-', '-o', 'json'], refs));
+    const varying =
+      /^(uid|resourceVersion|generation|creationTimestamp|status|clusterIPs?|nodePort|caBundle|.*\.pem|rules)$/;
+    return JSON.parse(
+      JSON.stringify({ inventory, items }, (key, value) => (varying.test(key) ? undefined : value)),
+    );
+  }
+
+  /** An apply that holds the lock until the activator is let through. */
+  async function stuckApply() {
+    const release = cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'NeverReady');
+    await cluster.kubectl(['delete', 'deployment', 'activator', '-n', NS]);
+    const child = apply(CONFIG);
+    await printed(child, 'Waiting for the workloads');
+    return { child, release };
+  }
+
+  beforeAll(async () => {
+    cluster = await startCluster();
+  });
+  afterEach(() => cluster.resetStandIns());
+  afterAll(() => cluster?.stop());
+
+  test('two first installs at once both succeed, and only one writes', async () => {
+    const runs = await Promise.all([applied(CONFIG), applied(CONFIG)]);
+    expect(runs.filter(({ stdout }) => stdout.includes('(no changes)'))).toHaveLength(1);
+    expect(runs.map(({ stderr }) => stderr).join()).toMatch(
+      /Waiting for the lock, held by .*\(apply, pid \d+/,
+    );
+    clean = await installed();
+  });
+
+  test('a second run gives up at its timeout, and Ctrl-C frees the lock and says how to go on', async () => {
+    const { child } = await stuckApply();
+    const second = await apply(CONFIG, '--timeout=3s');
+    expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`pid ${child.pid}`) });
+    child.kill('SIGINT');
+    expect(await child).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('Run the same command again'),
+    });
+    expect(await cluster.api.get('leases', LOCK)).toBeUndefined();
+  });
+
+  test('a run whose lock was taken stops', async () => {
+    const { child } = await stuckApply();
+    await cluster.api.patch('leases', LOCK, { spec: { holderIdentity: 'another run' } });
+    expect(await child).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('lost to another run'),
+    });
+  });
+
+  test("a dead run's lock frees itself", async () => {
+    const { child, release } = await stuckApply();
+    child.kill('SIGKILL');
+    await child;
+    release();
+    expect((await applied(CONFIG)).stderr).toContain(`pid ${child.pid}`);
+  });
+
+  test('killed at each phase, with the API server restarted under it, it ends as a clean install does', async () => {
+    await cluster.stop();
+    cluster = await startCluster();
+    for (const phase of PHASES) {
+      const child = apply(CONFIG);
+      await printed(child, phase);
+      child.kill('SIGKILL');
+      await child;
+      const recorded = (await inventoryOf(cluster)).objects.map(({ metadata }: any) => metadata.name);
+      expect(recorded).toEqual(expect.arrayContaining(['istiod', 'activator', 'knative-local-gateway']));
+      // Only to spare the wait for it to free itself.
+      await cluster.api.delete('leases', LOCK);
+    }
+    const last = apply(CONFIG);
+    await printed(last, 'Applying the CRDs');
+    await cluster.restartApiServer();
+    expect(await last).toMatchObject({ exitCode: 0 });
+    await eventually('the objects are those of a clean install', async () => {
+      expect(await installed()).toEqual(clean);
+      return true;
+    });
+    expect((await diff(CONFIG)).changes).toEqual([]);
+  });
+
+  test('with no cluster it exits 2, without waiting for its timeout', async () => {
+    await cluster.stop();
+    expect(await apply(CONFIG, '--timeout=1h')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('no cluster'),
+    });
+  });
+});

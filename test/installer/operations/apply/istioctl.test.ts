@@ -1,0 +1,161 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { commandsFor, inventoryOf, istioManifest, NS, replicaSets } from '../../../support/installs.js';
+import { istioctlStandIn } from '../../../support/istioctl.js';
+import { describeUnless } from '../../../support/skip.js';
+import { noUpstream, upstreamPath } from '../../../support/upstream.js';
+
+const GATEWAY = 'istio-system/istio-ingressgateway';
+const settings = { version: '1.29.2', manifest: upstreamPath('net-istio', '1.22.0', 'istio.yaml') };
+const config = (istio: object = {}, service?: object) => ({
+  version: '1.22.0',
+  ingress: { version: '1.22.0', istio, service },
+});
+
+describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then as existing', () => {
+  let cluster: Cluster;
+  let istioctl: ReturnType<typeof istioctlStandIn> | undefined;
+  const { apply, applied, diff } = commandsFor(
+    () => cluster,
+    () => istioctl?.env(cluster.env.PATH) ?? {},
+  );
+  const installs = () => istioctl!.calls().filter(({ args }) => args[0] === 'install');
+
+  async function stopsUnchanged(input: object, exitCode: number, message: string) {
+    const { result, writes } = await cluster.audit<any>(() => apply(input, '--adopt'));
+    expect(result).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
+    expect(writes).toEqual([]);
+  }
+
+  beforeAll(async () => {
+    cluster = await startCluster();
+  });
+  afterAll(() => cluster?.stop());
+
+  test('a missing or mismatched binary stops the run before any write', async () => {
+    await stopsUnchanged(config(), 2, 'istioctl was not found');
+    istioctl = istioctlStandIn({ ...settings, version: '1.29.1' });
+    await stopsUnchanged(config(), 1, 'is version 1.29.1');
+  });
+
+  test('so does an Istio that we did not install', async () => {
+    istioctl = istioctlStandIn(settings);
+    await cluster.kubectl(['create', 'deployment', 'istiod', '--image=istio/pilot:1.29.2']);
+    await stopsUnchanged(config(), 1, 'an Istio that we did not install: Deployment default/istiod');
+    await cluster.kubectl(['delete', 'deployment', 'istiod']);
+  });
+
+  test("passes on istioctl's failure, and does not take its word for success", async () => {
+    istioctl = istioctlStandIn({ ...settings, failure: 'the chart is broken' });
+    expect(await apply(config())).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('the chart is broken'),
+    });
+    istioctl = istioctlStandIn({ ...settings, failure: 'silent' });
+    expect((await apply(config(), '--timeout=8s')).exitCode).toBe(1);
+    expect(await cluster.api.list('deployments', { namespace: NS })).toEqual([]);
+  });
+
+  test('installs once, into the chosen cluster, and not again while nothing changes', async () => {
+    istioctl = istioctlStandIn(settings);
+    await applied(config(), '--kubeconfig', cluster.kubeconfig);
+    await applied(config());
+    expect(installs()).toHaveLength(1);
+    expect(installs()[0]).toMatchObject({
+      args: [
+        'install',
+        '-f',
+        expect.any(String),
+        '-y',
+        expect.stringMatching(/^--readiness-timeout=\d+s$/),
+        `--kubeconfig=${cluster.kubeconfig}`,
+        '--context=test',
+      ],
+      operator: { kind: 'IstioOperator', spec: { tag: '1.29.2' } },
+    });
+  });
+
+  test('diff covers Istio, and a change installs it again', async () => {
+    const changed = config({}, { externalIPs: ['192.0.2.50'] });
+    expect((await diff(changed)).changes).toEqual([
+      expect.objectContaining({
+        name: 'istio-ingressgateway',
+        fields: [{ path: 'spec.externalIPs', after: ['192.0.2.50'] }],
+      }),
+    ]);
+    expect((await applied(changed)).stdout).toContain('Gateway: 192.0.2.50');
+    expect(installs()).toHaveLength(2);
+  });
+
+  test("stops at a person's change of Istio, and at a manifest over it", async () => {
+    await cluster.kubectl([
+      'patch',
+      'service',
+      'istio-ingressgateway',
+      '-n',
+      'istio-system',
+      '-p',
+      '{"spec":{"externalIPs":["192.0.2.51"]}}',
+    ]);
+    await stopsUnchanged(
+      config({}, { externalIPs: ['192.0.2.50'] }),
+      1,
+      'kubectl-patch set it to ["192.0.2.51"]',
+    );
+    await stopsUnchanged({ version: '1.22.0', ingress: istioManifest('1.22.0') }, 1, 'two sidecar injectors');
+  });
+
+  test("sets fields on an existing gateway and on a user's namespace, and gives the earlier values back", async () => {
+    const team = {
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name: 'team', labels: { 'istio-injection': 'disabled', owner: 'team' } },
+    };
+    await cluster.kubectl(['apply', '-f', '-'], JSON.stringify(team));
+    const state = async () => ({
+      gateway: (await cluster.api.get('services', GATEWAY)).spec,
+      team: (await cluster.api.get('namespaces', 'team')).metadata.labels,
+    });
+    const before = await state();
+
+    const lent = config(
+      { install: 'existing', injectNamespaces: ['team'] },
+      { type: 'NodePort', externalIPs: ['192.0.2.60'], nodePorts: { http: 30080 } },
+    );
+    await applied(lent);
+    expect(await state()).toMatchObject({
+      gateway: {
+        type: 'NodePort',
+        externalIPs: ['192.0.2.60'],
+        ports: expect.arrayContaining([expect.objectContaining({ port: 80, nodePort: 30080 })]),
+      },
+      team: { 'istio-injection': 'enabled', owner: 'team' },
+    });
+    expect((await diff(lent)).changes).toEqual([]);
+    expect((await inventoryOf(cluster)).istioctl).toBeUndefined();
+
+    await applied(config({ install: 'existing' }));
+    expect(await state()).toEqual(before);
+  });
+
+  test('never creates a gateway that is said to exist', async () => {
+    await stopsUnchanged(
+      config({ install: 'existing', gateway: { service: 'absent' } }, { type: 'NodePort' }),
+      1,
+      'istio-system/absent does not exist',
+    );
+  });
+
+  test('injection turned on restarts the pods that take a sidecar', async () => {
+    const injected = config({ install: 'existing', sidecarInjection: true });
+    const listed = (await diff(injected)).restarts.map(({ name }: any) => name);
+    expect(listed).toContain('activator');
+    expect(listed).not.toContain('net-istio-controller');
+    const before = await replicaSets(cluster);
+    await applied(injected);
+    expect(await replicaSets(cluster)).toHaveLength(before.length + listed.length);
+    expect(JSON.stringify(await cluster.api.list('pods', { labels: 'app=activator' }))).toContain(
+      'istio-proxy',
+    );
+  });
+});
