@@ -29,3 +29,16 @@ export function commandsIn({ language, code }: { language: string; code: string 
     .flatMap((line) => /^(?:npx )?cdk8s-knative (.*?)(?: +[#>|].*)?$/.exec(line)?.[1] ?? [])
     .map((line) => line.split(/ +/));
 }
+
+// These would reach for the internet. Their own tests run them against servers on loopback.
+const NEEDS_INTERNET = ['tools', 'mirror', 'bundle'];
+
+/** Every command line that the manual shows, once. */
+export const shownCommands = [
+  ...new Set(
+    PAGES.flatMap(blocksOf)
+      .flatMap(commandsIn)
+      .map((args) => args.join(' ')),
+  ),
+];
+export const needsInternet = (line: string) => NEEDS_INTERNET.includes(line.split(' ')[0]);

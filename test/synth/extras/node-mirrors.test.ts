@@ -1,37 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { parse as parseToml } from 'smol-toml';
 import { parseImage } from '../../../core/image.js';
 import { repositoryOf } from '../../../core/mirror.js';
-import { parseYaml } from '../../../core/yaml.js';
-import { eventually, noControlPlane, startCluster } from '../../support/cluster/index.js';
-import { privateCa } from '../../support/private-ca.js';
-import { programOnPath } from '../../support/programs.js';
-import { describeUnless } from '../../support/skip.js';
-import { problemsOf, synthesized } from '../../support/synth.js';
-import { noUpstream, upstreamPath } from '../../support/upstream.js';
-
-const MIRROR = 'registry.example.com:5000';
-const PULL = ['pull', 'resolve'];
-const noOpenssl = programOnPath('openssl').missing;
-
-const config = (registry: object, platform = 'kubernetes') =>
-  JSON.stringify({
-    version: '1.22.0',
-    platform,
-    ingress: { provider: 'kourier' },
-    registry: { rewrite: false, ...registry },
-  });
-
-async function extras(registry: object, platform?: string) {
-  const synthesis = await synthesized(config(registry, platform));
-  const files = synthesis.files();
-  const tomls = Object.entries(files).flatMap(([path, text]) => {
-    const [, folder] = /^extras\/containerd\/(.*)\/hosts\.toml$/.exec(path) ?? [];
-    return folder ? [[folder, JSON.parse(JSON.stringify(parseToml(text)))]] : [];
-  });
-  const openShift = (name: string): any => parseYaml(files[`extras/openshift/${name}.yaml`], name)[0];
-  return { files, images: synthesis.settings.images, hosts: Object.fromEntries(tomls), openShift };
-}
+import { problemsOf } from '../../support/synth.js';
+import { config, extras, MIRROR, PULL } from './node-mirrors.js';
 
 describe('hosts.toml', () => {
   test('names a plain mirror as a host of its registry', async () => {
@@ -117,55 +88,5 @@ describe("OpenShift's mirror sets", () => {
   test('are written only for OpenShift', async () => {
     const { files } = await extras({ mirrors: { '*': MIRROR } });
     expect(Object.keys(files).filter((path) => path.includes('openshift'))).toEqual([]);
-  });
-});
-
-describeUnless(noOpenssl)('a private CA', () => {
-  test('is beside each hosts.toml, for the mirror under either name', async () => {
-    const { ca } = privateCa();
-    const { hosts, files } = await extras({ mirrors: { 'gcr.io': MIRROR }, caBundle: ca });
-    expect(hosts).toEqual({
-      'gcr.io': {
-        server: 'https://gcr.io',
-        host: { [`https://${MIRROR}`]: { capabilities: PULL, ca: 'ca.crt' } },
-      },
-      'registry.example.com_5000_': { server: `https://${MIRROR}`, ca: 'ca.crt' },
-    });
-    for (const folder of Object.keys(hosts)) expect(files[`extras/containerd/${folder}/ca.crt`]).toBe(ca);
-  });
-});
-
-describeUnless(
-  noControlPlane(),
-  noUpstream,
-  noOpenssl,
-)("an API server with OpenShift's CRDs", () => {
-  test('accepts the mirror sets and the trust bundle', async () => {
-    const { ca } = privateCa();
-    const cluster = await startCluster();
-    try {
-      await cluster.kubectl(['apply', '--server-side', '-f', upstreamPath('openshift/2026-08/crds.yaml')]);
-      await cluster.kubectl(['create', 'namespace', 'openshift-config']);
-      await eventually(
-        'both kinds are served',
-        async () =>
-          (await cluster.tryKubectl(['get', 'imagedigestmirrorsets,imagetagmirrorsets'])).exitCode === 0,
-      );
-      for (const flatten of [false, true]) {
-        const { files, openShift } = await extras(
-          { mirrors: { '*': `${MIRROR}/kn` }, caBundle: ca, flatten },
-          'openshift',
-        );
-        for (const name of ['image-digest-mirror-set', 'image-tag-mirror-set', 'trust-bundle']) {
-          const args = ['apply', '--server-side', '--validate=strict', '-o', 'json', '-f', '-'];
-          const stored = await cluster.kubectl(args, files[`extras/openshift/${name}.yaml`]);
-          expect(JSON.parse(stored)).toMatchObject(openShift(name));
-        }
-        expect(openShift('trust-bundle').data).toEqual({ 'registry.example.com..5000': ca });
-        expect(openShift('install-config-mirrors').additionalTrustBundle).toBe(ca);
-      }
-    } finally {
-      await cluster.stop();
-    }
   });
 });

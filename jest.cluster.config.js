@@ -1,0 +1,8 @@
+import base from './jest.config.js';
+
+// The tests that need a control plane, a server, an installed program or the packed library.
+export default {
+  ...base,
+  testMatch: ['**/*.cluster.test.ts'],
+  testSequencer: '<rootDir>/test/support/sequencer.js',
+};
