@@ -1,7 +1,7 @@
 import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { replaceableImages } from '../constructs/customize/images.js';
+import { replaceableImages } from '../constructs/base/customize/images.js';
 import { condaProgram } from '../test/support/programs.js';
 import { startRegistry, type Registry } from '../test/support/registry.js';
 import { synthesized } from '../test/support/synth.js';

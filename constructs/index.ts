@@ -7,21 +7,22 @@ export { minimumKubernetes, versionsOf, type ReleasedComponent } from '../releas
 export { Knative, type KnativeProps } from './knative/index.js';
 export type { ThirdPartyManifests } from './knative/third-party.js';
 
-export { CertManager, type CertManagerProps } from './cert-manager/index.js';
-export type { ComponentProps, Customization } from './component/props.js';
-export { Contour, type ContourProps } from './contour/index.js';
-export { Guardrails, type GuardrailsProps } from './guardrails/index.js';
-export { Istio, Mesh, type IstioProps, type MeshProps } from './istio/index.js';
-export { NetCertManager } from './net-certmanager/index.js';
-export { NetContour } from './net-contour/index.js';
-export { NetGatewayApi, type NetGatewayApiProps } from './net-gateway-api/index.js';
-export { NetHttp01, type NetHttp01Props } from './net-http01/index.js';
-export { NetIstio, type NetIstioProps } from './net-istio/index.js';
-export { NetKourier, type NetKourierProps } from './net-kourier/index.js';
-export { PostInstallJobs } from './post-install/index.js';
-export { ServingCore, type ServingCoreProps } from './serving-core/index.js';
-export { ServingCrds } from './serving-crds/index.js';
-export { ServingHpa } from './serving-hpa/index.js';
-export { TlsIssuer, type TlsIssuerProps } from './tls/index.js';
+export { CertManager, type CertManagerProps } from './tls/cert-manager.js';
+export type { ComponentProps, Customization } from './base/customize/props.js';
+export { Contour, type ContourProps } from './networking/contour/contour.js';
+export { Guardrails, type GuardrailsProps } from './policy/guardrails/guardrails.js';
+export { Istio, type IstioProps } from './networking/istio/manifest/index.js';
+export { Mesh, type MeshProps } from './networking/istio/mesh.js';
+export { NetCertManager } from './tls/net-certmanager.js';
+export { NetContour } from './networking/contour/net-contour.js';
+export { NetGatewayApi, type NetGatewayApiProps } from './networking/gateway-api/net-gateway-api.js';
+export { NetHttp01, type NetHttp01Props } from './tls/net-http01.js';
+export { NetIstio, type NetIstioProps } from './networking/istio/net-istio.js';
+export { NetKourier, type NetKourierProps } from './networking/kourier/net-kourier.js';
+export { PostInstallJobs } from './serving/post-install.js';
+export { ServingCore, type ServingCoreProps } from './serving/core/index.js';
+export { ServingCrds } from './serving/crds/index.js';
+export { ServingHpa } from './serving/hpa.js';
+export { TlsIssuer, type TlsIssuerProps } from './tls/issuer.js';
 
 export * from './apps/index.js';

@@ -1,7 +1,7 @@
 import type { LoadedConfig } from '../config/load.js';
 import type { KnativeConfig, ManifestSource } from '../config/types.js';
-import { translateConfig } from '../constructs/config-keys/index.js';
-import { planFor } from '../constructs/knative/plan.js';
+import { translateConfig } from '../constructs/knative/config-keys/index.js';
+import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { formatPath } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
 import { invalidConfiguration } from './problems.js';
@@ -27,7 +27,7 @@ export async function synthesizeAt(
   choice: ReleaseChoice,
   progress: Progress,
 ): Promise<Synthesis> {
-  const configured = planFor(loaded.config).version;
+  const configured = resolveSettings(loaded.config).version;
   const { version, ingressVersion, istioVersion } = choice;
   const base = version === configured ? loaded.config : withoutPins(loaded.config);
   const translation = version === configured ? undefined : translateConfig(base.config, configured, version);

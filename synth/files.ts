@@ -2,11 +2,11 @@ import type { KnativeConfig } from '../config/types.js';
 import type { Files } from '../core/files.js';
 import type { Manifest } from '../core/manifest.js';
 import { EXTRAS, type Installation, type StoredSettings } from '../core/settings.js';
-import { edgeFiles } from './extras/edge.js';
+import { edgeFiles } from './extras/edge/index.js';
 import { gitopsFiles } from './extras/gitops/index.js';
-import { nodeMirrorFiles } from './extras/node-mirrors.js';
+import { nodeMirrorFiles } from './extras/node-mirrors/index.js';
 import { tuningFiles } from './extras/tuning.js';
-import { manifestFile, phaseFiles } from './phase-files.js';
+import { manifestFile, phaseFiles } from './folder/phase-files.js';
 
 const GENERATORS = [nodeMirrorFiles, edgeFiles, tuningFiles, gitopsFiles];
 

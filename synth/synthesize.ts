@@ -1,7 +1,7 @@
 import type { LoadedConfig } from '../config/load.js';
 import { assemble, detachedScope, type Assembly } from '../constructs/knative/assemble.js';
 import type { Blueprint } from '../constructs/knative/components.js';
-import { planFor } from '../constructs/knative/plan.js';
+import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
 import { neededManifests, type ThirdPartyManifests } from '../constructs/knative/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
@@ -24,7 +24,7 @@ export async function synthesize(
   progress: Progress = silentProgress,
 ): Promise<Synthesis> {
   const { config } = loaded;
-  const settings = planFor(config);
+  const settings = resolveSettings(config);
   const problems = settingProblems(config, settings);
   // Nothing is downloaded for a configuration that is known to be wrong.
   const isSound = loaded.problems.length + problems.length === 0;
@@ -38,7 +38,7 @@ export async function synthesize(
 
 /** Throws for settings that cannot work together. It makes no object and reads no manifest. */
 export function checkSettings(loaded: LoadedConfig): void {
-  const problems = settingProblems(loaded.config, planFor(loaded.config));
+  const problems = settingProblems(loaded.config, resolveSettings(loaded.config));
   if (loaded.problems.length + problems.length > 0) throw invalidConfiguration(loaded, problems);
 }
 
@@ -62,7 +62,7 @@ async function readManifests(
 ): Promise<ThirdPartyManifests> {
   const manifests: Record<string, ThirdPartyManifests['istio']> = {};
   for (const { name, prop, release, source, path } of neededManifests(loaded.config, settings)) {
-    const { readThirdParty } = await import('./third-party.js');
+    const { readThirdParty } = await import('./third-party/read.js');
     try {
       manifests[prop] = (await readThirdParty(name, release, source, progress)).objects;
     } catch (error) {

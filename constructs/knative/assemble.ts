@@ -5,18 +5,18 @@ import { inPhaseOrder } from '../../core/markers.js';
 import type { ImagePair } from '../../core/mirror.js';
 import type { Installation } from '../../core/settings.js';
 import type { Problem } from '../../core/problem.js';
-import { gatewayServiceFields } from '../customize/gateway-service.js';
-import { distinctImages } from '../customize/images.js';
-import { applyPatches } from '../customize/patches.js';
-import { istioVersionOf } from '../istio/index.js';
+import { gatewayServiceFields } from '../base/edit/gateway-service.js';
+import { distinctImages } from '../base/customize/images.js';
+import { applyPatches } from '../base/edit/patches.js';
+import { istioVersionOf } from '../networking/istio/manifest/index.js';
 import {
   existingIstioImages,
   istioOperator,
   istioReplaceableImages,
   istioWorkloadNames,
-} from '../istio/operator.js';
-import { PostInstallJobs } from '../post-install/index.js';
-import { ThirdPartyComponent } from '../third-party/index.js';
+} from '../networking/istio/istioctl/operator.js';
+import { PostInstallJobs } from '../serving/post-install.js';
+import { ThirdPartyComponent } from '../base/third-party/index.js';
 import { addComponents, commonProps, type Blueprint } from './components.js';
 import { resultProblems } from './rules/result.js';
 import { neededManifests } from './third-party.js';

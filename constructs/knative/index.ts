@@ -6,7 +6,7 @@ import type { Manifest } from '../../core/manifest.js';
 import { InvalidConfiguration, type Problem } from '../../core/problem.js';
 import type { PlanAnnotation } from '../../core/settings.js';
 import { assemble } from './assemble.js';
-import { planFor } from './plan.js';
+import { resolveSettings } from './settings/resolve.js';
 import { settingProblems } from './rules/index.js';
 import { neededManifests, type ThirdPartyManifests } from './third-party.js';
 
@@ -34,7 +34,7 @@ export class Knative extends Construct {
   constructor(scope: Construct, id: string, props: KnativeProps) {
     super(scope, id);
     const { thirdParty: given = {}, ...config } = props;
-    const settings = planFor(config);
+    const settings = resolveSettings(config);
     const needed = neededManifests(config, settings);
     const thirdParty = Object.fromEntries(needed.map(({ prop }) => [prop, given[prop]]));
     const missing = needed

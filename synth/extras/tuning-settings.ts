@@ -1,4 +1,4 @@
-import type { TuningProfile } from '../../constructs/tuning/index.js';
+import type { TuningProfile } from '../../constructs/serving/core/tuning.js';
 import { atLeast } from '../../releases/version.js';
 
 export type Flags = Readonly<Record<string, string>>;

@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../config/types.js';
-import { TUNING_RISKS } from '../../constructs/tuning/index.js';
+import { TUNING_RISKS } from '../../constructs/serving/core/tuning.js';
 import type { Files } from '../../core/files.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import { toYaml } from '../../core/yaml.js';

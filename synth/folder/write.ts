@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
 import type { Files } from '../../core/files.js';
 import { UNFINISHED_MARKER } from '../../core/settings.js';
-import { GENERATED_HEADER } from '../phase-files.js';
+import { GENERATED_HEADER } from './phase-files.js';
 import { changesTo, ownFiles, type FileChange } from './changes.js';
 
 const STAGING = '.cdk8s-knative-staging';

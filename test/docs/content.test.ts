@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '../../config/load.js';
-import { planFor } from '../../constructs/knative/plan.js';
+import { resolveSettings } from '../../constructs/knative/settings/resolve.js';
 import { neededManifests } from '../../constructs/knative/third-party.js';
 import { toYaml } from '../../core/yaml.js';
 import { readDist } from '../../synth/folder/read.js';
@@ -20,7 +20,7 @@ test.each(blocks.filter(({ language, title }) => language === 'yaml' && !title))
     const { config } = loadConfig(join(folderWith({ 'shown.yaml': code }), 'shown.yaml'));
     // Stand-ins take the place of the manifests that it would read or download.
     const standIns = {};
-    for (const { name, path } of neededManifests(config, planFor(config))) {
+    for (const { name, path } of neededManifests(config, resolveSettings(config))) {
       const manifest = { source: join(ROOT, `test/fixtures/${name}.yaml`), sha256: null };
       (standIns[path[0]] ??= {})[path[1]] = { manifest };
     }

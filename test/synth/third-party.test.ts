@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { silentProgress } from '../../core/progress.js';
 import { officialManifest } from '../../releases/index.js';
-import { readThirdParty } from '../../synth/third-party.js';
+import { readThirdParty } from '../../synth/third-party/read.js';
 import { locate } from '../../synth/third-party/locate.js';
 import { folderWith } from '../support/files.js';
 

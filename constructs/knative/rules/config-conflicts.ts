@@ -1,9 +1,9 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { formatPath, type Problem } from '../../../core/problem.js';
-import { equivalentKeys } from '../../config-keys/index.js';
-import { givenKeys, type GivenKey } from '../config-data.js';
-import { derivedKeys } from '../derived-keys.js';
+import { equivalentKeys } from '../config-keys/index.js';
+import { givenKeys, type GivenKey } from '../settings/config-data.js';
+import { derivedKeys } from '../settings/derived-keys.js';
 
 const GATEWAY_KEY = /^((local-)?gateway\..*|(external|local)-gateways|visibility)$/;
 

@@ -2,8 +2,8 @@ import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
-import { resourceProblems } from '../../customize/resources.js';
-import { CONTAINER_DEFAULTS, QUEUE_PROXY_DEFAULTS } from '../../guardrails/defaults.js';
+import { resourceProblems } from '../../base/edit/resources.js';
+import { CONTAINER_DEFAULTS, QUEUE_PROXY_DEFAULTS } from '../../policy/guardrails/defaults.js';
 
 export function* guardrailProblems(
   { guardrails }: KnativeConfig,

@@ -1,10 +1,10 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
-import { configProblems } from '../../config-keys/index.js';
-import { edgeProblems, nodeMirrorProblems } from '../../edge/index.js';
-import { gitopsProblems } from '../../gitops/index.js';
-import { istioProblems } from '../../istio/problems.js';
+import { configProblems } from '../config-keys/index.js';
+import { edgeProblems, nodeMirrorProblems } from '../edge/index.js';
+import { gitopsProblems } from './gitops.js';
+import { istioProblems } from '../../networking/istio/problems.js';
 import { configConflicts } from './config-conflicts.js';
 import { guardrailProblems } from './guardrails.js';
 import { domainProblems, manifestProblems, providerProblems, serviceProblems } from './ingress.js';

@@ -3,7 +3,7 @@ import type { ResolvedSettings } from '../../../core/settings.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { minorsOf, PROVIDERS, resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
 import { minorOf } from '../../../releases/version.js';
-import { nearestRelease, tlsAddOn } from '../releases.js';
+import { nearestRelease, tlsAddOn } from '../settings/releases.js';
 
 export function* releaseProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   if (!resolveVersion('serving', config.version)) {

@@ -3,10 +3,10 @@ import { keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js'
 import { findCollisions, isOnMirror, repositoryOf, type ImagePair } from '../../../core/mirror.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
-import { configMapName } from '../../customize/config-maps.js';
-import { replaceableImages } from '../../customize/images.js';
-import { isTarget } from '../../customize/patches.js';
-import { workloadNames } from '../../customize/workloads/index.js';
+import { configMapName } from '../../base/edit/config-maps.js';
+import { replaceableImages } from '../../base/customize/images.js';
+import { isTarget } from '../../base/edit/patches.js';
+import { workloadNames } from '../../base/workloads/index.js';
 
 export interface Result {
   /** Everything that settings can reach, applied or not. */

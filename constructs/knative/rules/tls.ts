@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { Problem } from '../../../core/problem.js';
-import { givenKeys } from '../config-data.js';
+import { givenKeys } from '../settings/config-data.js';
 
 export function* tlsProblems(config: KnativeConfig): Iterable<Problem> {
   const { tls } = config;

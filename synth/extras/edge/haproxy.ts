@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import type { EdgeConfig } from '../../../config/types.js';
-import { EDGE_PORTS } from '../../../constructs/edge/index.js';
+import { EDGE_PORTS } from '../../../constructs/knative/edge/index.js';
 import { word } from './word.js';
 
 type Protocol = keyof typeof EDGE_PORTS;

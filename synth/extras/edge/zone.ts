@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { isWithin } from '../../../constructs/edge/zones.js';
+import { isWithin } from '../../../constructs/knative/edge/zones.js';
 import type { Files } from '../../../core/files.js';
 import { word } from './word.js';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { holdsUserData } from '../../../constructs/gitops/index.js';
-import { readyPhaseOf } from '../../../constructs/gitops/order.js';
+import { holdsUserData } from '../../../constructs/base/gitops/index.js';
+import { readyPhaseOf } from '../../../constructs/base/gitops/order.js';
 import type { Files } from '../../../core/files.js';
 import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { PHASES, phaseOf, type Phase } from '../../../core/markers.js';
 import { toYaml, toYamlStream } from '../../../core/yaml.js';
-import { manifestFile, phaseFileName } from '../../phase-files.js';
+import { manifestFile, phaseFileName } from '../../folder/phase-files.js';
 import { GITOPS_FOLDER, type EngineSettings } from './settings.js';
 
 /** The GitRepository that `flux bootstrap` creates. */

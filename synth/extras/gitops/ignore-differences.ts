@@ -1,4 +1,4 @@
-import { isIstioValidator } from '../../../constructs/gitops/controller-fields.js';
+import { isIstioValidator } from '../../../constructs/base/gitops/controller-fields.js';
 import { groupOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';

@@ -1,5 +1,5 @@
-import { hostOf } from '../../../constructs/edge/containerd-root.js';
-import { suitsMirrorSet } from '../../../constructs/edge/node-mirrors.js';
+import { hostOf } from '../../../constructs/knative/edge/containerd-root.js';
+import { suitsMirrorSet } from '../../../constructs/knative/edge/node-mirrors.js';
 import type { Files } from '../../../core/files.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { sha256Of } from '../../../../io/checksum.js';
-import { replaceableImages } from '../../../../constructs/customize/images.js';
+import { replaceableImages } from '../../../../constructs/base/customize/images.js';
 import { knFor, platformOf } from '../../../../installer/offline/tools/assets.js';
 import { noControlPlane, startCluster } from '../../../support/cluster/index.js';
 import { cli } from '../../../support/cli.js';

@@ -1,0 +1,18 @@
+import type { KnativeConfig } from '../../../config/types.js';
+import { ofKind, type Manifest } from '../../../core/manifest.js';
+
+/** `config-network` for both `network` and `config-network`. */
+export function configMapName(name: string): string {
+  return name.startsWith('config-') ? name : `config-${name}`;
+}
+
+/** Adds keys to those of the objects' ConfigMaps that `config` names. */
+export function setConfigKeys(objects: readonly Manifest[], config: KnativeConfig['config'] = {}): void {
+  for (const [name, keys] of Object.entries(config)) {
+    const configMap = ofKind(objects, 'ConfigMap').find(
+      ({ metadata }) => metadata.name === configMapName(name),
+    );
+    if (!configMap) continue;
+    for (const key of Object.keys(keys).sort()) (configMap.data ??= {})[key] = String(keys[key]);
+  }
+}

@@ -1,0 +1,32 @@
+import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
+import { VERSION_LABEL } from '../../../core/markers.js';
+import { atLeast } from '../../../releases/version.js';
+import { setEnvironment } from '../edit/containers.js';
+import { ISTIOD } from '../../networking/istio/manifest/defaults.js';
+
+/** True for the configuration whose `failurePolicy` istiod turns from Ignore to Fail once it serves. */
+export function isIstioValidator(object: Manifest): boolean {
+  return (
+    isKind(object, 'ValidatingWebhookConfiguration') &&
+    (object.webhooks ?? []).some(({ clientConfig }) => clientConfig.service?.name.startsWith(ISTIOD))
+  );
+}
+
+/** Takes out what an engine would otherwise restore at every reconciliation. */
+export function yieldToControllers(object: Manifest): void {
+  // A Job that vanishes would be created, and run, again.
+  if (isKind(object, 'Job')) delete object.spec?.ttlSecondsAfterFinished;
+  if (isKind(object, 'ValidatingWebhookConfiguration') && isIstioValidator(object)) {
+    for (const webhook of object.webhooks ?? []) delete webhook.failurePolicy;
+  }
+  disableNamespaceOwnership(object);
+}
+
+/** Knative's webhooks make their namespace the owner of their configurations, which Argo CD then will not prune. */
+function disableNamespaceOwnership(object: Manifest): void {
+  if (!atLeast(object.metadata.labels?.[VERSION_LABEL] ?? '', '1.16')) return;
+  for (const container of containersOf(object)) {
+    if (!container.env?.some(({ name }) => name === 'WEBHOOK_NAME')) continue;
+    setEnvironment(container, { WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP: 'true' });
+  }
+}

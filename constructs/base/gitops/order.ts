@@ -1,0 +1,30 @@
+import { isKind, isRecord, ofKind, type Manifest } from '../../../core/manifest.js';
+import { componentOf, PHASES, phaseOf, type Phase } from '../../../core/markers.js';
+
+const INTERNAL_TLS_KEYS = ['system-internal-tls', 'internal-encryption'];
+
+/** The phase by whose end an object can be ready. With internal TLS the activator waits for its Certificate. */
+export function readyPhaseOf(object: Manifest, objects: readonly Manifest[]): Phase {
+  const isActivator =
+    isKind(object, 'Deployment') &&
+    object.metadata.name === 'activator' &&
+    componentOf(object) === 'serving-core';
+  return isActivator && hasInternalTls(objects) ? 'resources' : phaseOf(object);
+}
+
+/** Argo CD starts a wave only when all of the one before is healthy, and waits for nothing in the last. */
+export function syncWaveOf(object: Manifest, objects: readonly Manifest[]): number {
+  return PHASES.indexOf(mayStayUnhealthy(object) ? 'jobs' : readyPhaseOf(object, objects));
+}
+
+/** What depends on something that a working cluster may lack: a load balancer, metrics, a way to the ACME server. */
+function mayStayUnhealthy(object: Manifest): boolean {
+  if (isKind(object, 'Service')) return object.spec?.type === 'LoadBalancer';
+  if (object.kind === 'ClusterIssuer') return isRecord(object.spec) && 'acme' in object.spec;
+  return isKind(object, 'HorizontalPodAutoscaler');
+}
+
+function hasInternalTls(objects: readonly Manifest[]): boolean {
+  const network = ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === 'config-network');
+  return INTERNAL_TLS_KEYS.some((key) => /^(enabled|true)$/i.test(network?.data?.[key] ?? ''));
+}

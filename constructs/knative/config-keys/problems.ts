@@ -1,0 +1,111 @@
+import type { Problem } from '../../../core/problem.js';
+import {
+  CONFIG_MAPS,
+  findKeys,
+  isOpenEnded,
+  shortName,
+  type ConfigKey,
+} from '../../../releases/config-keys/index.js';
+import { resolveVersion } from '../../../releases/index.js';
+import { carriedText, counterpartsIn } from './carry.js';
+import { expectation } from './expectation.js';
+import { nameComplaint, unknownConfigMap } from './names.js';
+import { violations, type Settings } from './rules.js';
+import type { Complaint, Config, Keys, Value } from './types.js';
+import { readValue } from './values.js';
+
+/** A key that the release has. */
+interface Setting {
+  /** As the user spelt it. */
+  readonly key: string;
+  /** Its current spelling. */
+  readonly name: string;
+  /** Undefined when the value is refused. */
+  readonly text: string | undefined;
+}
+
+type KeyComplaint = Complaint & { readonly key: string };
+
+/** Everything that is wrong with `config` for a release of Serving. */
+export function configProblems(config: Config | undefined, servingVersion: string): Problem[] {
+  const version = resolveVersion('serving', servingVersion) ?? servingVersion;
+  return Object.entries(config ?? {}).flatMap(([name, keys]): Problem[] => {
+    const path = ['config', name];
+    if (!CONFIG_MAPS.has(shortName(name))) return [{ path, ...unknownConfigMap(name) }];
+    const problems = keyComplaints(name, keys, version).map(({ key, ...complaint }) => ({
+      path: [...path, key],
+      ...complaint,
+    }));
+    if (name === shortName(name) || !config?.[shortName(name)]) return problems;
+    const message = `the same ConfigMap as "${shortName(name)}"`;
+    return [{ path, message, remedy: 'put all its keys under one of the two names' }, ...problems];
+  });
+}
+
+export function valueComplaint({ type }: ConfigKey, value: Value): Complaint {
+  const isShort = /^.{0,60}$/.test(String(value));
+  return {
+    message: `${isShort ? `"${value}"` : 'this value'} is not allowed`,
+    remedy: `use ${expectation(type)}`,
+  };
+}
+
+function keyComplaints(configMap: string, keys: Keys, version: string): KeyComplaint[] {
+  const complaints: KeyComplaint[] = [];
+  const settings: Setting[] = [];
+  for (const [key, value] of Object.entries(keys)) {
+    const complaint = nameComplaint(configMap, key, version);
+    const [entry] = findKeys(configMap, key, version);
+    if (complaint) complaints.push({ key, ...complaint });
+    if (complaint || !entry) continue;
+    const text = readValue(entry.type, value);
+    if (text === undefined) complaints.push({ key, ...valueComplaint(entry, value) });
+    settings.push({ key, name: isOpenEnded(entry) ? key : entry.name, text });
+  }
+  return [
+    ...complaints,
+    ...contradictions(configMap, settings, version),
+    ...brokenRules(configMap, settings, version),
+  ];
+}
+
+/** Where a release reads two names for one setting, it lets one of them win in silence. */
+function contradictions(configMap: string, settings: readonly Setting[], version: string): KeyComplaint[] {
+  return settings.flatMap(({ key, name, text }) => {
+    if (text === undefined) return [];
+    const implied = counterpartsIn(configMap, key, version)
+      .filter(({ isSuccessor }) => isSuccessor)
+      .map((successor) => ({ name: successor.name[1], text: carriedText(successor, text) }));
+    const rival = settings.find((other) =>
+      [{ name, text }, ...implied].some((it) => it.name === other.key && differ(it.text, other.text)),
+    );
+    if (!rival) return [];
+    return [
+      {
+        key,
+        message: `an older name of "${rival.key}", which has another value`,
+        remedy: `keep only "${rival.key}"`,
+      },
+    ];
+  });
+}
+
+export function differ(left: string | undefined, right: string | undefined): boolean {
+  return left !== undefined && right !== undefined && left.toLowerCase() !== right.toLowerCase();
+}
+
+function brokenRules(configMap: string, settings: readonly Setting[], version: string): KeyComplaint[] {
+  const find = (name: string): Setting | undefined => settings.find((setting) => setting.name === name);
+  const view: Settings = {
+    given: settings.map(({ name }) => name),
+    text: (name) => (find(name) ? find(name)?.text : findKeys(configMap, name, version)[0]?.byDefault),
+  };
+  return violations(shortName(configMap), view).flatMap(({ keys, ...complaint }) => {
+    const involved = keys.flatMap((name) => find(name) ?? []);
+    const [blamed] = involved;
+    // A refused value has a complaint of its own.
+    return blamed && involved.every(({ text }) => text !== undefined)
+      ? [{ key: blamed.key, ...complaint }]
+      : [];
+  });
+}

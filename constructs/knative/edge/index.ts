@@ -1,0 +1,54 @@
+import type { EdgeConfig, KnativeConfig } from '../../../config/types.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import type { Problem } from '../../../core/problem.js';
+import { isWithin, publicDomainsOf } from './zones.js';
+
+export { nodeMirrorProblems } from './node-mirrors.js';
+
+export const EDGE_PORTS = { http: 80, https: 443 } as const;
+
+/** What keeps a load balancer from standing in front of this install. */
+export function edgeProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
+  const { edge } = config;
+  if (!edge) return [];
+  return [
+    ...gatewayProblems(settings),
+    ...portProblems(edge),
+    ...addressProblems(edge, publicDomainsOf(config, settings)),
+  ];
+}
+
+function gatewayProblems({ ingress }: ResolvedSettings): Problem[] {
+  if (ingress.provider === 'gateway-api') {
+    const message = "needs the gateway's node ports, and Gateway API has no Service that we know";
+    return [{ path: ['edge'], message, remedy: 'remove edge, or choose another ingress.provider' }];
+  }
+  if (ingress.service?.type === 'ClusterIP') {
+    const message = 'a ClusterIP Service has no node ports for edge to send traffic to';
+    return [{ path: ['ingress', 'service', 'type'], message, remedy: 'write NodePort' }];
+  }
+  const { http, https } = ingress.service?.nodePorts ?? {};
+  if (http && https) return [];
+  const ports = `{http: ${http ?? 30080}, https: ${https ?? 30443}}`;
+  const message = 'needs fixed node ports for both HTTP and HTTPS';
+  return [{ path: ['edge'], message, remedy: `set ingress.service.nodePorts, such as ${ports}` }];
+}
+
+function portProblems({ ports }: EdgeConfig): Problem[] {
+  const { http, https } = { ...EDGE_PORTS, ...ports };
+  if (http !== https) return [];
+  return [
+    { path: ['edge', 'ports'], message: `HTTP and HTTPS both use ${http}`, remedy: 'give each its own port' },
+  ];
+}
+
+function addressProblems({ address }: EdgeConfig, domains: readonly string[]): Problem[] {
+  return domains
+    .filter((domain) => isWithin(address.toLowerCase(), domain))
+    .slice(0, 1)
+    .map((domain) => ({
+      path: ['edge', 'address'],
+      message: `the wildcard record of ${domain} would point to a name within ${domain}, which has no address`,
+      remedy: "write the load balancer's IP address, or a name outside that domain",
+    }));
+}

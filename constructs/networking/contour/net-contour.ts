@@ -1,0 +1,50 @@
+import type { Construct } from 'constructs';
+import { TlsCertificateDelegation } from '../../../imports/projectcontour.io.js';
+import { Component } from '../../base/component.js';
+import type { ComponentProps } from '../../base/customize/props.js';
+import {
+  containerPorts,
+  metricsDomain,
+  OBSERVABILITY_PORTS,
+  resources,
+  RESTRICTED,
+  SYSTEM_ENV,
+} from '../../base/model/container.js';
+import { DATA_PLANE_CERTS, ROUTING_CERTS } from '../../base/model/internal-tls.js';
+import { k8s } from '../../base/model/k8s.js';
+import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
+import { allow, clusterRole, FOR_CONTROLLER, MANAGE_IN_BULK } from '../../base/model/rbac.js';
+import { Workload } from '../../base/model/workload.js';
+
+/** Knative's networking layer for Contour. It does not install Contour. */
+export class NetContour extends Component {
+  constructor(scope: Construct, id: string, props: ComponentProps) {
+    super(scope, id, 'net-contour', props, modelOf('net-contour', props, define));
+  }
+}
+
+function define(part: Part): void {
+  const { release } = part;
+  const contour = part.component('net-contour').labelled(ingressProviderLabel('contour'));
+  clusterRole(contour.labelled(FOR_CONTROLLER), 'knative-serving-contour', [
+    allow(MANAGE_IN_BULK, 'projectcontour.io', 'httpproxies'),
+  ]);
+  contour.add(k8s.KubeConfigMap, 'config-contour', {});
+
+  const secretName = release.since('1.15') ? ROUTING_CERTS : DATA_PLANE_CERTS;
+  contour.add(TlsCertificateDelegation, DATA_PLANE_CERTS, {
+    spec: { delegations: [{ secretName, targetNamespaces: ['*'] }] },
+  });
+
+  new Workload(contour, {
+    name: 'net-contour-controller',
+    program: 'controller',
+    deployment: { replicas: 1 },
+    container: {
+      resources: resources([40, 40], [400, 400]),
+      env: [...SYSTEM_ENV, metricsDomain('net-contour')],
+      ports: containerPorts(OBSERVABILITY_PORTS),
+      ...(release.before('1.11.1') && { securityContext: { ...RESTRICTED, seccompProfile: undefined } }),
+    },
+  });
+}

@@ -1,0 +1,86 @@
+import type { IstioGatewayConfig } from '../../../config/types.js';
+import { toYaml } from '../../../core/yaml.js';
+import { Gateway } from '../../../imports/networking.istio.io.js';
+import { DEFAULT_CLUSTER_DOMAIN, type Customization } from '../../base/customize/props.js';
+import { GATEWAY_LABELS, ISTIO_GATEWAY, ISTIO_NAMESPACE } from './manifest/defaults.js';
+import { k8s } from '../../base/model/k8s.js';
+import type { Labels, Part } from '../../base/model/part.js';
+import { when } from '../../base/model/release.js';
+import { servicePort } from '../../base/model/workload.js';
+
+const EXTERNAL = 'knative-ingress-gateway';
+const LOCAL = 'knative-local-gateway';
+const LOCAL_PORT = 8081;
+
+export interface IngressGateway {
+  readonly namespace: string;
+  readonly service: string;
+  readonly selector: Labels;
+}
+
+/** What net-istio assumes while config-istio names no gateway. */
+export const DEFAULT_GATEWAY: IngressGateway = {
+  namespace: ISTIO_NAMESPACE,
+  service: ISTIO_GATEWAY,
+  selector: { istio: GATEWAY_LABELS.istio },
+};
+
+export function gatewayOf(
+  namespace?: string,
+  { service, selector = {} }: IstioGatewayConfig = {},
+): IngressGateway {
+  return {
+    namespace: namespace ?? DEFAULT_GATEWAY.namespace,
+    service: service ?? DEFAULT_GATEWAY.service,
+    // An empty selector would put Knative's Gateways on every proxy of the mesh.
+    selector: Object.keys(selector).length > 0 ? selector : DEFAULT_GATEWAY.selector,
+  };
+}
+
+/** Everything that names the ingress gateway. One left at its default would leave Knative without endpoints. */
+export function addGateways(istio: Part, gateway: IngressGateway, customization: Customization): void {
+  const { selector } = gateway;
+  for (const [name, number] of Object.entries({ [EXTERNAL]: 80, [LOCAL]: LOCAL_PORT })) {
+    istio.add(Gateway, name, {
+      spec: { selector, servers: [{ port: { number, name: 'http', protocol: 'HTTP' }, hosts: ['*'] }] },
+    });
+  }
+  const ports = [
+    servicePort('http2', 80, LOCAL_PORT),
+    ...when(istio.release.since('1.14'), servicePort('https', 443, 8444)),
+  ];
+  istio
+    .in(gateway.namespace)
+    .labelled({ 'experimental.istio.io/disable-gateway-port-translation': 'true' })
+    .add(k8s.KubeService, LOCAL, { spec: { type: 'ClusterIP', selector, ports } });
+  istio.add(k8s.KubeConfigMap, 'config-istio', { data: gatewaySettings(istio, gateway, customization) });
+}
+
+/**
+ * The keys of config-istio. It has a key per gateway, or from 1.14 a list per side, and refuses a mix:
+ * so we follow the form of the user's own keys, and leave a side that they set to them.
+ */
+function gatewaySettings(
+  { release, namespace }: Part,
+  gateway: IngressGateway,
+  { config, clusterDomain = DEFAULT_CLUSTER_DOMAIN }: Customization,
+): Labels | undefined {
+  if (gateway.namespace === DEFAULT_GATEWAY.namespace && gateway.service === DEFAULT_GATEWAY.service) {
+    return undefined;
+  }
+  const sides = [
+    { name: EXTERNAL, service: gateway.service, prefix: 'gateway.', list: 'external-gateways' },
+    { name: LOCAL, service: LOCAL, prefix: 'local-gateway.', list: 'local-gateways' },
+  ];
+  const userKeys = Object.keys({ ...config?.istio, ...config?.['config-istio'] });
+  const unset = sides.filter(({ prefix }) => !userKeys.some((key) => key.startsWith(prefix)));
+  const usesLists = release.since('1.14') && unset.length === sides.length;
+  return Object.fromEntries(
+    unset.map(({ name, service, prefix, list }) => {
+      const host = `${service}.${gateway.namespace}.svc.${clusterDomain}`;
+      return usesLists
+        ? [list, toYaml([{ name, namespace, service: host }])]
+        : [`${prefix}${namespace}.${name}`, host];
+    }),
+  );
+}

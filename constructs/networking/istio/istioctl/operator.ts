@@ -1,0 +1,136 @@
+import type { KnativeConfig } from '../../../../config/types.js';
+import { isRecord, type Manifest } from '../../../../core/manifest.js';
+import { MANAGER } from '../../../../core/markers.js';
+import type { ImagePair } from '../../../../core/mirror.js';
+import type { IstioSettings, ResolvedSettings } from '../../../../core/settings.js';
+import { mirrorHub } from '../manifest/images.js';
+import { distinctImages } from '../../../base/customize/images.js';
+import { mergeResources } from '../../../base/edit/resources.js';
+import { GATEWAY_LABELS, ISTIO_GATEWAY, ISTIOD } from '../manifest/defaults.js';
+import { chartImages, listOf, officialHub, type ChartImages } from './images.js';
+import { k8sBlock, serviceFields } from './k8s.js';
+import { outlinesOf, type Outline } from './outline.js';
+
+export { istioProblems } from '../problems.js';
+
+export type IstioContext = Pick<ResolvedSettings, 'istio' | 'clusterDomain' | 'platform'>;
+
+interface Parts {
+  readonly config: KnativeConfig;
+  readonly plan: IstioContext;
+  readonly istio: IstioSettings;
+  readonly images: ChartImages;
+  readonly istiod: Outline;
+  readonly gateway: Outline;
+}
+
+/** The input of `istioctl install`, and the images that it makes the cluster pull. */
+export function istioOperator(
+  config: KnativeConfig,
+  plan: IstioContext,
+): { operator: Manifest; images: ImagePair[] } {
+  const { istio, platform } = plan;
+  if (!istio) throw new Error('Only a plan with Istio has an IstioOperator.');
+  const { registry = {} } = config;
+  const images = chartImages(registry, istio, platform);
+  const parts = { config, plan, istio, images, ...outlinesOf(config, istio) };
+  const hub = officialHub(istio.version);
+  const spec = {
+    profile: platform === 'openshift' ? 'openshift' : 'default',
+    hub: registry.rewrite === false ? hub : mirrorHub(hub, registry),
+    tag: istio.version,
+    components: components(parts),
+    values: values(parts),
+  };
+  return {
+    operator: {
+      apiVersion: 'install.istio.io/v1alpha1',
+      kind: 'IstioOperator',
+      metadata: { name: MANAGER, namespace: istio.namespace },
+      spec: compact(spec),
+    },
+    images: distinctImages(listOf(images)),
+  };
+}
+
+/** The keys of `workloads` that reach Istio through istioctl. */
+export function istioWorkloadNames({ istio }: Pick<ResolvedSettings, 'istio'>): string[] {
+  return istio?.install === 'istioctl' ? [ISTIOD, istio.gateway.service] : [];
+}
+
+/** The keys of `registry.images` that reach Istio through istioctl. */
+export function istioReplaceableImages({ istio, platform }: IstioContext): string[] {
+  return istio?.install === 'istioctl' ? listOf(chartImages({}, istio, platform)).map(({ key }) => key) : [];
+}
+
+/** The official images of an Istio that someone else installed, at the version that the plan assumes. */
+export function existingIstioImages(
+  { registry }: KnativeConfig,
+  { istio, platform }: IstioContext,
+): ImagePair[] {
+  return istio ? distinctImages(listOf(chartImages({ ...registry, images: {} }, istio, platform))) : [];
+}
+
+function components({ config, plan, istio, images, istiod, gateway }: Parts): object {
+  const rendering = { version: istio.version, isOpenShift: plan.platform === 'openshift' };
+  const service = config.ingress?.service;
+  const { selector } = istio.gateway;
+  const chartLabels: Record<string, string> = GATEWAY_LABELS;
+  // The chart gives the gateway the sidecar's image.
+  const image = images.gateway.pulled === images.proxy.pulled ? undefined : images.gateway.pulled;
+  const ours = {
+    name: gateway.name,
+    namespace: istio.namespace,
+    enabled: true,
+    label: Object.entries(selector).some(([key, value]) => chartLabels[key] !== value) ? selector : undefined,
+    k8s: {
+      ...(service && serviceFields(gateway.name, service)),
+      ...k8sBlock(gateway, { ...rendering, image }),
+    },
+  };
+  return {
+    pilot: { k8s: k8sBlock(istiod, rendering) },
+    // Before 1.24 gateways merge with the profile's by name, which would leave its own beside ours.
+    ingressGateways:
+      gateway.name === ISTIO_GATEWAY ? [ours] : [ours, { name: ISTIO_GATEWAY, enabled: false }],
+  };
+}
+
+function values({ config, plan, istio, images, istiod, gateway }: Parts): object {
+  const resources = config.ingress?.istio?.proxy?.resources;
+  return {
+    global: {
+      istioNamespace: istio.namespace,
+      imagePullSecrets: config.registry?.pullSecrets,
+      proxy: {
+        clusterDomain: plan.clusterDomain,
+        image: images.proxy.replacement,
+        resources: resources && mergeResources(undefined, resources),
+      },
+      proxy_init: { image: images.proxy.replacement },
+      // The charts' budget keeps one pod, so with one pod it blocks every drain.
+      defaultPodDisruptionBudget: istiod.budget ? undefined : { enabled: false },
+    },
+    pilot: { image: images.pilot.replacement, ...rangeValues(istiod) },
+    cni: { image: images.cni?.replacement },
+    gateways: { [ISTIO_GATEWAY]: rangeValues(gateway) },
+  };
+}
+
+/** From 1.28 the charts render a budget only when these values, not the HPA, show several pods. */
+function rangeValues({ isScaled, range }: Outline): object {
+  return isScaled ? { autoscaleMin: range.minReplicas, autoscaleMax: range.maxReplicas } : {};
+}
+
+// These hold Kubernetes' own structures, in which an empty selector or list has a meaning.
+const VERBATIM = ['affinity', 'tolerations', 'value'];
+
+/** A copy without the maps and lists that hold nothing. */
+function compact(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value.map(compact) : undefined;
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value)
+    .map(([key, item]) => [key, VERBATIM.includes(key) ? structuredClone(item) : compact(item)])
+    .filter(([, item]) => item !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

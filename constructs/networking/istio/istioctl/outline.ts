@@ -1,0 +1,95 @@
+import type { Container } from 'kubernetes-types/core/v1.js';
+import type { KnativeConfig, WorkloadConfig } from '../../../../config/types.js';
+import { ofKind, type Typed } from '../../../../core/manifest.js';
+import type { IstioSettings } from '../../../../core/settings.js';
+import type { Problem } from '../../../../core/problem.js';
+import { configureWorkloads } from '../../../base/workloads/index.js';
+import { offerLiveness } from '../manifest/adapt.js';
+import { GATEWAY_LABELS, ISTIOD, PROXY_RESOURCES } from '../manifest/defaults.js';
+
+const CHART_RANGE = { minReplicas: 1, maxReplicas: 5 };
+
+/**
+ * The few parts of a workload of Istio's charts that settings build on, with the settings applied.
+ * So `workloads` means the same, and is refused for the same causes, whoever renders the objects.
+ */
+export interface Outline {
+  readonly name: string;
+  readonly settings: WorkloadConfig;
+  readonly deployment: Typed<'Deployment'>;
+  readonly container: Container;
+  readonly range: typeof CHART_RANGE;
+  readonly isScaled: boolean;
+  readonly budget?: { readonly minAvailable?: number | string; readonly maxUnavailable?: number | string };
+  readonly problems: readonly Problem[];
+}
+
+export function outlinesOf(
+  config: KnativeConfig,
+  { gateway }: IstioSettings,
+): { istiod: Outline; gateway: Outline } {
+  const outlines = {
+    istiod: outline(
+      config,
+      ISTIOD,
+      { istio: 'pilot' },
+      {
+        name: 'discovery',
+        resources: { requests: { cpu: '500m', memory: '2048Mi' } },
+        readinessProbe: { httpGet: { path: '/ready', port: 8080 } },
+      },
+    ),
+    gateway: outline(
+      config,
+      gateway.service,
+      { ...GATEWAY_LABELS, ...gateway.selector },
+      {
+        name: 'istio-proxy',
+        resources: PROXY_RESOURCES,
+        readinessProbe: { httpGet: { path: '/healthz/ready', port: 15021 } },
+      },
+    ),
+  };
+  if (!outlines.istiod.budget && !outlines.gateway.budget) return outlines;
+  // The charts render budgets for both or for neither, and their own would block a drain.
+  const withBudget = (each: Outline): Outline => ({ ...each, budget: each.budget ?? { maxUnavailable: 1 } });
+  return { istiod: withBudget(outlines.istiod), gateway: withBudget(outlines.gateway) };
+}
+
+function outline(
+  config: KnativeConfig,
+  name: string,
+  matchLabels: Record<string, string>,
+  container: Container,
+): Outline {
+  const deployment: Typed<'Deployment'> = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: {
+      selector: { matchLabels },
+      strategy: { rollingUpdate: { maxSurge: '100%', maxUnavailable: '25%' } },
+      template: { spec: { containers: [container] } },
+    },
+  };
+  const spec = { ...CHART_RANGE, scaleTargetRef: { kind: 'Deployment', name } };
+  const objects = [
+    deployment,
+    { apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler', metadata: { name }, spec },
+  ];
+  offerLiveness(objects, config.workloads);
+  const problems = configureWorkloads(objects, config);
+
+  const { minReplicas, maxReplicas } = spec;
+  const { minAvailable, maxUnavailable } = ofKind(objects, 'PodDisruptionBudget')[0]?.spec ?? {};
+  return {
+    name,
+    settings: config.workloads?.[name] ?? {},
+    deployment,
+    container,
+    range: { minReplicas, maxReplicas },
+    isScaled: minReplicas !== CHART_RANGE.minReplicas || maxReplicas !== CHART_RANGE.maxReplicas,
+    budget: (minAvailable ?? maxUnavailable) === undefined ? undefined : { minAvailable, maxUnavailable },
+    problems,
+  };
+}

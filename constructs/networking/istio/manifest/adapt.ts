@@ -1,0 +1,66 @@
+import type { Container } from 'kubernetes-types/core/v1.js';
+import type { Resources } from '../../../../config/types.js';
+import { containersOf, isKind, ofKind, type Manifest } from '../../../../core/manifest.js';
+import { DEFAULT_CLUSTER_DOMAIN, type Customization } from '../../../base/customize/props.js';
+import { mainContainerOf } from '../../../base/edit/containers.js';
+import { mergeResources } from '../../../base/edit/resources.js';
+import { editGlobalValues } from './values.js';
+
+/** Sets the DNS domain of istiod, gateways and sidecars. The trust domain is an identity, and stays. */
+export function setClusterDomain(objects: readonly Manifest[], domain: string): void {
+  for (const container of objects.flatMap(containersOf)) {
+    const [command] = container.args ?? [];
+    if (command === 'discovery') setDomainFlag(container, domain);
+    if (command === 'proxy') setDomainFlag(container, `$(POD_NAMESPACE).svc.${domain}`);
+  }
+  editGlobalValues(objects, (global) => {
+    if ((global.proxy?.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN) === domain) return;
+    global.proxy = { ...global.proxy, clusterDomain: domain };
+  });
+}
+
+function setDomainFlag({ args = [] }: Container, domain: string): void {
+  const index = args.findIndex((arg) => String(arg).split('=')[0] === '--domain');
+  if (index < 0) args.push('--domain', domain);
+  else if (args[index] === '--domain') args[index + 1] = domain;
+  else args[index] = `--domain=${domain}`;
+}
+
+/** One pod of each workload fits a small cluster. A budget for that one pod would block every drain. */
+export function shrink(objects: readonly Manifest[]): Manifest[] {
+  const autoscalers = ofKind(objects, 'HorizontalPodAutoscaler').flatMap(({ spec }) => spec ?? []);
+  for (const autoscaler of autoscalers) autoscaler.minReplicas = 1;
+  for (const { metadata, spec } of ofKind(objects, 'Deployment')) {
+    if (autoscalers.some(({ scaleTargetRef }) => scaleTargetRef.name === metadata.name))
+      delete spec?.replicas;
+    else if (spec) spec.replicas = 1;
+  }
+  return objects.filter((object) => !isKind(object, 'PodDisruptionBudget'));
+}
+
+export function setSidecarResources(objects: readonly Manifest[], resources: Resources): void {
+  editGlobalValues(objects, (global) => {
+    const current = global.proxy?.resources;
+    global.proxy = { ...global.proxy, resources: mergeResources(current, resources) };
+  });
+}
+
+export function addSidecarPullSecrets(objects: readonly Manifest[], names: readonly string[]): void {
+  editGlobalValues(objects, (global) => {
+    global.imagePullSecrets = [...new Set([...(global.imagePullSecrets ?? []), ...names])];
+  });
+}
+
+/** Istio's pods have no liveness probe. One that the settings time tests what the readiness probe does. */
+export function offerLiveness(
+  objects: readonly Manifest[],
+  workloads: Customization['workloads'] = {},
+): void {
+  for (const object of objects) {
+    const container = mainContainerOf(object);
+    const httpGet = container?.readinessProbe?.httpGet;
+    if (httpGet && workloads[object.metadata.name]?.probes?.liveness) {
+      container.livenessProbe ??= { httpGet: { ...httpGet } };
+    }
+  }
+}

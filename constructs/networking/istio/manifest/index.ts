@@ -1,0 +1,85 @@
+import type { Construct } from 'constructs';
+import type { IstioConfig } from '../../../../config/types.js';
+import { podTemplateOf, type Manifest } from '../../../../core/manifest.js';
+import { InvalidConfiguration } from '../../../../core/problem.js';
+import { compareVersions } from '../../../../releases/version.js';
+import { configureGatewayService } from '../../../base/edit/gateway-service.js';
+import {
+  requireService,
+  ThirdPartyComponent,
+  type GatewayProps,
+  type ThirdParty,
+  type ThirdPartyProps,
+} from '../../../base/third-party/index.js';
+import {
+  addSidecarPullSecrets,
+  offerLiveness,
+  setClusterDomain,
+  setSidecarResources,
+  shrink,
+} from './adapt.js';
+import { ISTIO_GATEWAY, ISTIO_NAMESPACE, istioPath } from './defaults.js';
+import { istiodOf, istioVersionOf } from './istiod.js';
+import { relocate } from './relocate.js';
+
+export { istioVersionOf } from './istiod.js';
+
+export interface IstioProps extends ThirdPartyProps, GatewayProps {
+  /**
+   * Istio's namespace, the gateway that Knative uses, and the sidecar's resources.
+   * @default `istio-system`, with the manifest's own gateway and resources
+   */
+  readonly istio?: IstioConfig;
+}
+
+/** Istio from a rendered manifest such as net-istio's `istio.yaml`, with one pod of istiod and of the gateway. */
+export class Istio extends ThirdPartyComponent {
+  constructor(scope: Construct, id: string, props: IstioProps) {
+    const party: ThirdParty = {
+      name: 'istio',
+      namespace: istiodOf(props.objects)?.metadata.namespace ?? ISTIO_NAMESPACE,
+      path: istioPath('manifest'),
+      overruled: overruledVersion(props),
+    };
+    super(scope, id, party, props, (objects) => adapt(objects, props));
+  }
+}
+
+function overruledVersion({ objects, istio }: IstioProps): string[] {
+  const found = istioVersionOf(objects);
+  if (!istio?.version || !found || compareVersions(istio.version, found) === 0) return [];
+  return [
+    `The manifest holds Istio ${found}, so that is installed, and not the ${istio.version} of ingress.istio.version.`,
+  ];
+}
+
+function adapt(source: Manifest[], props: IstioProps): Manifest[] {
+  const { istio = {}, service, clusterDomain, registry, workloads } = props;
+  const namespace = istio.namespace ?? ISTIO_NAMESPACE;
+  const objects = shrink(relocate(source, namespace));
+  offerLiveness(objects, workloads);
+  if (clusterDomain) setClusterDomain(objects, clusterDomain);
+  if (istio.proxy?.resources) setSidecarResources(objects, istio.proxy.resources);
+  if (registry?.pullSecrets?.length) addSidecarPullSecrets(objects, registry.pullSecrets);
+
+  const gateway = { namespace, name: istio.gateway?.service ?? ISTIO_GATEWAY };
+  if (istio.gateway?.service) requireService(objects, gateway, istioPath('gateway', 'service'));
+  if (istio.gateway?.selector) requireGatewayPods(objects, istio.gateway.selector);
+  if (service) configureGatewayService(requireService(objects, gateway, ['ingress', 'service']), service);
+  return objects;
+}
+
+function requireGatewayPods(objects: readonly Manifest[], selector: Readonly<Record<string, string>>): void {
+  const isSelected = objects
+    .map((object) => podTemplateOf(object)?.metadata?.labels ?? {})
+    .some((labels) => Object.entries(selector).every(([key, value]) => labels[key] === value));
+  if (isSelected) return;
+  throw new InvalidConfiguration([
+    {
+      path: istioPath('gateway', 'selector'),
+      message: "no pod of Istio's manifest has these labels, so Knative's gateways would have no endpoints",
+      remedy:
+        "write the labels of the manifest's gateway, or use install: istioctl, which makes one to match",
+    },
+  ]);
+}

@@ -1,0 +1,59 @@
+import { isRecord, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
+import { parseYaml } from '../../../../core/yaml.js';
+import type { Requirements } from '../../../base/edit/resources.js';
+
+/** The Helm values that istiod renders sidecars from, as far as we read or write them. */
+export interface IstioValues {
+  global?: GlobalValues;
+}
+
+export interface GlobalValues {
+  hub?: string;
+  tag?: string | number;
+  variant?: string;
+  platform?: string;
+  imagePullSecrets?: string[];
+  proxy?: { image?: string; clusterDomain?: string; resources?: Requirements };
+  proxy_init?: { image?: string };
+}
+
+// A revision adds its name to each ConfigMap's.
+const named = (objects: readonly Manifest[], name: string): Typed<'ConfigMap'>[] =>
+  ofKind(objects, 'ConfigMap').filter(({ metadata }) => `${metadata.name}-`.startsWith(`${name}-`));
+
+export function injectorsOf(objects: readonly Manifest[]): Typed<'ConfigMap'>[] {
+  return named(objects, 'istio-sidecar-injector');
+}
+
+/** Undefined when the objects hold no injector. */
+export function globalValuesOf(objects: readonly Manifest[]): GlobalValues | undefined {
+  const [injector] = injectorsOf(objects);
+  return injector && (readMap(injector, 'values') as IstioValues | undefined)?.global;
+}
+
+export function meshConfigOf(objects: readonly Manifest[]): Record<string, unknown> | undefined {
+  const holder = named(objects, 'istio').find(({ data }) => data?.mesh !== undefined);
+  return holder && readMap(holder, 'mesh');
+}
+
+/** Edits the injector's values, and the copies that newer Istios keep for tools. What stays equal keeps its bytes. */
+export function editGlobalValues(objects: readonly Manifest[], edit: (global: GlobalValues) => void): void {
+  const injectors = injectorsOf(objects);
+  if (injectors.length === 0) return;
+  for (const configMap of [...injectors, ...named(objects, 'values')]) {
+    for (const key of ['values', 'merged-values', 'original-values']) {
+      const values = readMap(configMap, key) as IstioValues | undefined;
+      if (!values) continue;
+      values.global ??= {};
+      const before = JSON.stringify(values);
+      edit(values.global);
+      if (JSON.stringify(values) === before) continue;
+      (configMap.data ??= {})[key] = JSON.stringify(values, undefined, 2);
+    }
+  }
+}
+
+function readMap({ metadata, data }: Typed<'ConfigMap'>, key: string): Record<string, unknown> | undefined {
+  const [value] = parseYaml(data?.[key] ?? '', `"${key}" of the ConfigMap ${metadata.name}`);
+  return isRecord(value) ? value : undefined;
+}

@@ -1,0 +1,66 @@
+import type { Construct } from 'constructs';
+import type { IstioConfig } from '../../../config/types.js';
+import type { Manifest } from '../../../core/manifest.js';
+import { SHARED_ANNOTATION } from '../../../core/markers.js';
+import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js';
+import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
+import { Component } from '../../base/component.js';
+import type { Customization } from '../../base/customize/props.js';
+import { render } from '../../base/render.js';
+import { INJECTION_LABELS } from './manifest/defaults.js';
+
+export interface MeshProps extends Customization {
+  /**
+   * Knative's namespace, which gets the mTLS policy.
+   * @default knative-serving
+   */
+  readonly namespace?: string;
+  /**
+   * `sidecarInjection`, `mtls` and `injectNamespaces` are read.
+   * @default no policy and no namespaces
+   */
+  readonly istio?: IstioConfig;
+  /**
+   * Namespaces of `injectNamespaces` that another construct creates and labels.
+   * @default none
+   */
+  readonly exceptNamespaces?: readonly string[];
+}
+
+/** What joins Knative to Istio's mesh: its mTLS policy, and the users' namespaces that get sidecars. */
+export class Mesh extends Component {
+  constructor(scope: Construct, id: string, props: MeshProps = {}) {
+    const { namespace = DEFAULT_NAMESPACE, istio = {}, exceptNamespaces = [] } = props;
+    const mode = mtlsModeOf(istio);
+    const injected = [...new Set(istio.injectNamespaces)].filter(
+      (name) => name !== namespace && !exceptNamespaces.includes(name),
+    );
+    super(scope, id, 'mesh', props, [
+      ...injected.map(injectedNamespace),
+      ...(mode ? peerAuthentication(namespace, mode) : []),
+    ]);
+  }
+}
+
+/** Undefined when there is to be no policy. */
+export function mtlsModeOf({ mtls, sidecarInjection }: IstioConfig): IstioSettings['mtls'] {
+  if (mtls === 'none') return undefined;
+  return mtls ?? (sidecarInjection ? 'PERMISSIVE' : undefined);
+}
+
+function injectedNamespace(name: string): Manifest {
+  return {
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name, labels: { ...INJECTION_LABELS }, annotations: { [SHARED_ANNOTATION]: 'true' } },
+  };
+}
+
+function peerAuthentication(namespace: string, mode: NonNullable<IstioSettings['mtls']>): Manifest[] {
+  return render((chart) => {
+    new PeerAuthentication(chart, 'mtls', {
+      metadata: { name: 'default', namespace },
+      spec: { mtls: { mode: PeerAuthenticationSpecMtlsMode[mode] } },
+    });
+  });
+}

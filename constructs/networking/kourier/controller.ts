@@ -1,0 +1,76 @@
+import {
+  containerPorts,
+  envValue,
+  METRICS_PORT,
+  metricsDomain,
+  resources,
+  SYSTEM_NAMESPACE,
+  WATCH_ALL_SECRETS,
+} from '../../base/model/container.js';
+import { k8s } from '../../base/model/k8s.js';
+import type { Part } from '../../base/model/part.js';
+import { Account, allow, clusterRole, CORE_GROUP, MANAGE_LEASES, READ } from '../../base/model/rbac.js';
+import { when, type Release } from '../../base/model/release.js';
+import { METRICS_SERVICE_PORT, servicePort, surgeFirst, Workload } from '../../base/model/workload.js';
+import { CONTROLLER, overTcp, scrapedAt, XDS_PORT } from './wiring.js';
+
+const ACCOUNT = 'net-kourier';
+
+export function addController(kourier: Part, gatewayNamespace: string): void {
+  const { release } = kourier;
+  kourier.add(k8s.KubeConfigMap, 'config-kourier', {});
+  clusterRole(kourier, ACCOUNT, rules(release));
+  new Account(kourier, ACCOUNT).bindClusterRole(ACCOUNT);
+
+  const hasMetricsPort = release.since('1.15');
+  const probe = { grpc: { port: XDS_PORT }, periodSeconds: 10 };
+  new Workload(kourier, {
+    name: CONTROLLER,
+    program: 'kourier',
+    deployment: { replicas: 1, strategy: surgeFirst('100%') },
+    plainPods: true,
+    podMetadata: { annotations: scrapedAt(METRICS_PORT, '/metrics') },
+    pod: { serviceAccountName: ACCOUNT, restartPolicy: 'Always' },
+    container: {
+      name: 'controller',
+      resources: resources([200, 200], [release.since('1.12.1') ? 1000 : 500, 500]),
+      env: environment(release, gatewayNamespace),
+      ports: containerPorts(
+        { 'http2-xds': XDS_PORT, ...(hasMetricsPort && { metrics: METRICS_PORT }) },
+        'TCP',
+      ),
+      readinessProbe: { ...probe, failureThreshold: 3 },
+      livenessProbe: { ...probe, failureThreshold: 6 },
+    },
+  }).expose({
+    type: 'ClusterIP',
+    ports: overTcp(servicePort('grpc-xds', XDS_PORT), ...when(hasMetricsPort, METRICS_SERVICE_PORT)),
+  });
+}
+
+function environment(release: Release, gatewayNamespace: string): k8s.EnvVar[] {
+  return [
+    envValue('CERTS_SECRET_NAMESPACE', ''),
+    envValue('CERTS_SECRET_NAME', ''),
+    SYSTEM_NAMESPACE,
+    metricsDomain('samples'),
+    envValue('KOURIER_GATEWAY_NAMESPACE', gatewayNamespace),
+    WATCH_ALL_SECRETS,
+    ...when(release.since('1.11.1'), envValue('KUBE_API_BURST', '200'), envValue('KUBE_API_QPS', '200')),
+  ];
+}
+
+function rules(release: Release): k8s.PolicyRule[] {
+  const networking = 'networking.internal.knative.dev';
+  const usesSlices = release.since('1.21');
+  return [
+    allow(['create', 'update', 'patch'], CORE_GROUP, 'events'),
+    allow(READ, CORE_GROUP, 'pods', ...when(!usesSlices, 'endpoints'), 'services', 'secrets'),
+    allow(READ, CORE_GROUP, 'configmaps'),
+    ...when(release.before('1.12'), allow(READ, CORE_GROUP, 'namespaces')),
+    ...when(usesSlices, allow(READ, 'discovery.k8s.io', 'endpointslices')),
+    MANAGE_LEASES,
+    allow([...READ, 'patch'], networking, 'ingresses'),
+    allow(['update'], networking, 'ingresses/status'),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { Provider } from '../../../core/settings.js';
+import { InvalidConfiguration } from '../../../core/problem.js';
+import { suggest } from '../../../core/suggest.js';
+import { Image } from '../../../imports/caching.internal.knative.dev.js';
+import { PROVIDERS } from '../../../releases/index.js';
+import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
+import { k8s } from '../../base/model/k8s.js';
+import type { Part } from '../../base/model/part.js';
+
+/** Each ConfigMap, and the value of its component label. */
+const CONFIG_MAPS = {
+  autoscaler: 'autoscaler',
+  defaults: 'controller',
+  deployment: 'controller',
+  domain: 'controller',
+  features: 'controller',
+  gc: 'controller',
+  'leader-election': 'controller',
+  logging: 'logging',
+  network: 'networking',
+  observability: 'observability',
+  tracing: 'tracing',
+};
+
+export const CONFIGURED_COMPONENTS = [...new Set(Object.values(CONFIG_MAPS))];
+
+export function addConfiguration(serving: Part, provider: Provider): void {
+  const image = serving.release.image('queue');
+  const data: Record<string, Record<string, string>> = {
+    deployment: { 'queue-sidecar-image': image },
+    network: { 'ingress-class': ingressClassOf(provider) },
+  };
+  for (const [name, component] of Object.entries(CONFIG_MAPS)) {
+    serving.component(component).add(k8s.KubeConfigMap, `config-${name}`, { data: data[name] });
+  }
+  if (serving.release.since('1.15')) {
+    serving
+      .component('controller')
+      .labelled(CERT_MANAGER_LABEL)
+      .add(k8s.KubeConfigMap, 'config-certmanager', {});
+  }
+  serving.component('queue-proxy').add(Image, 'queue-proxy', { spec: { image } });
+}
+
+function ingressClassOf(provider: Provider): string {
+  if (Object.hasOwn(PROVIDERS, provider)) return PROVIDERS[provider].ingressClass;
+  throw new InvalidConfiguration([
+    {
+      path: ['ingressProvider'],
+      message: `"${provider}" is not a provider`,
+      remedy: suggest(provider, Object.keys(PROVIDERS)),
+    },
+  ]);
+}

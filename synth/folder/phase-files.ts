@@ -1,0 +1,40 @@
+import type { Files } from '../../core/files.js';
+import type { Manifest } from '../../core/manifest.js';
+import { phaseOf, PHASES, type Phase } from '../../core/markers.js';
+import { toYamlStream } from '../../core/yaml.js';
+
+export const GENERATED_HEADER =
+  '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
+
+const MOST_REMEMBERED = 2000;
+const documents = new Map<string, string>();
+
+/** `10-crds.yaml`: applied by name, the files come in the order of their phases. */
+export function phaseFileName(phase: Phase): string {
+  return `${(PHASES.indexOf(phase) + 1) * 10}-${phase}.yaml`;
+}
+
+export function manifestFile(objects: readonly Manifest[]): string {
+  return GENERATED_HEADER + objects.map(documentOf).join('---\n');
+}
+
+/** Writing YAML is most of a synth, and a fleet repeats most objects. The key is the whole content. */
+function documentOf(object: Manifest): string {
+  const content = JSON.stringify(object);
+  const document = documents.get(content) ?? toYamlStream([object]);
+  if (documents.size >= MOST_REMEMBERED) documents.clear();
+  documents.set(content, document);
+  return document;
+}
+
+/** A file for each phase that has objects. */
+export function phaseFiles(objects: readonly Manifest[]): Files {
+  const phases = PHASES.map(
+    (phase) => [phase, objects.filter((object) => phaseOf(object) === phase)] as const,
+  );
+  return Object.fromEntries(
+    phases
+      .filter(([, members]) => members.length > 0)
+      .map(([phase, members]) => [phaseFileName(phase), manifestFile(members)]),
+  );
+}
