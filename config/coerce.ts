@@ -3,7 +3,6 @@ import { isRecord } from '../core/manifest.js';
 import { formatPath, type KeyPath, type Problem } from '../core/problem.js';
 import { foldSpelling, nearestWord, suggest } from '../core/suggest.js';
 import { configFile } from './schema/index.js';
-import { placesOf, unwrap } from './schema/shape.js';
 import {
   dataOf,
   isNull,
@@ -136,4 +135,18 @@ export class Coercion {
 
 function isEmpty(value: unknown): boolean {
   return (isRecord(value) || Array.isArray(value)) && Object.keys(value).length === 0;
+}
+
+function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
+  return schema instanceof z.ZodOptional ? schema.unwrap() : schema;
+}
+
+/** The paths at which the schema has a key of this name. */
+function placesOf(name: string, schema: z.core.$ZodType, path: readonly string[] = []): string[] {
+  const inner = unwrap(schema);
+  if (inner instanceof z.ZodRecord) return placesOf(name, inner.valueType, [...path, '<name>']);
+  if (!(inner instanceof z.ZodObject)) return [];
+  return Object.entries<z.core.$ZodType>(inner.shape).flatMap(([key, child]) =>
+    key === name ? [[...path, key].join('.')] : placesOf(name, child, [...path, key]),
+  );
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CannotRun, codeOf } from '../core/errors.js';
-import { parseJson } from '../core/json.js';
+import { parseJson } from '../core/text.js';
 import { isRecord } from '../core/manifest.js';
 import { EXTRAS, PLAN_FORMAT_VERSION, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
 

@@ -54,3 +54,6 @@ function canonicalHost(host: string): string {
   const lowered = host.toLowerCase();
   return DOCKER_HUB_ALIASES.includes(lowered) ? DOCKER_HUB : lowered;
 }
+
+/** The image that `smoke` deploys: Knative's own sample, which answers HTTP on the port that Knative gives it. */
+export const SMOKE_IMAGE = 'ghcr.io/knative/helloworld-go:latest';

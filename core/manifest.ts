@@ -101,3 +101,6 @@ export function containersOf(object: Manifest): core.Container[] {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** Files for a synthesized folder, by path within it, with `/` between folders. */
+export type Files = Readonly<Record<string, string>>;

@@ -48,3 +48,12 @@ export function counted(count: number, noun: string): string {
 export function qualified({ metadata }: { metadata: { name: string; namespace?: string } }): string {
   return `${metadata.namespace ?? ''}/${metadata.name}`;
 }
+
+/** Undefined when the text is not JSON. An editor's byte order mark does no harm. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return undefined;
+  }
+}

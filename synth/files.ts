@@ -1,6 +1,5 @@
 import type { KnativeConfig } from '../config/types.js';
-import type { Files } from '../core/files.js';
-import type { Manifest } from '../core/manifest.js';
+import type { Files, Manifest } from '../core/manifest.js';
 import { EXTRAS, type Installation, type StoredSettings } from '../core/settings.js';
 import { edgeFiles } from './extras/edge/index.js';
 import { gitopsFiles } from './extras/gitops/index.js';

@@ -5,7 +5,7 @@ import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
 import { neededManifests, type ThirdPartyManifests } from '../constructs/knative/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
-import type { Files } from '../core/files.js';
+import type { Files } from '../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { InvalidConfiguration, type Problem } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';

@@ -1,7 +1,6 @@
-import { platformOf, type Platform } from '../../installer/offline/tools/assets.js';
+import { platformOf, toolsFor, type Platform } from '../../installer/offline/tools/assets.js';
 import { fetchTool, type FetchedTool } from '../../installer/offline/tools/index.js';
 import { DEFAULT_BASE_URL, type ToolName } from '../../installer/offline/tools/names.js';
-import { toolsFor } from '../../installer/offline/tools/wanted.js';
 import type { CommonFlags } from '../flags.js';
 import { interruptSignal } from '../interrupt.js';
 import { print, printJson, table } from '../output.js';

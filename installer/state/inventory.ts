@@ -1,4 +1,4 @@
-import { parseJson } from '../../core/json.js';
+import { parseJson } from '../../core/text.js';
 import { CannotRun } from '../../core/errors.js';
 import { isRecord, type ObjectRef, type Typed } from '../../core/manifest.js';
 import { MANAGER, type ComponentName, type Phase } from '../../core/markers.js';

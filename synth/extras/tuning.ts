@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { TUNING_RISKS } from '../../constructs/serving/core/tuning.js';
-import type { Files } from '../../core/files.js';
+import type { Files } from '../../core/manifest.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import { toYaml } from '../../core/yaml.js';
 import { minimumKubernetes } from '../../releases/index.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isInside, readIfPresent, readPlanFile } from '../../config/plan-file.js';
-import type { Files } from '../../core/files.js';
+import type { Files } from '../../core/manifest.js';
 import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
 
 /** A file that differs between a folder and the new output. A side is undefined where the file is not. */

@@ -1,5 +1,4 @@
-import type { Files } from '../../core/files.js';
-import type { Manifest } from '../../core/manifest.js';
+import type { Files, Manifest } from '../../core/manifest.js';
 import { phaseOf, PHASES, type Phase } from '../../core/markers.js';
 import { toYamlStream } from '../../core/yaml.js';
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
-import { parseJson } from '../../core/json.js';
+import { parseJson } from '../../core/text.js';
 import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
 import { EXTRAS, UNFINISHED_MARKER, type Installation, type PlanAnnotation } from '../../core/settings.js';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
-import type { Files } from '../../core/files.js';
+import type { Files } from '../../core/manifest.js';
 import { UNFINISHED_MARKER } from '../../core/settings.js';
 import { GENERATED_HEADER } from './phase-files.js';
 import { changesTo, ownFiles, type FileChange } from './changes.js';

@@ -1,9 +1,8 @@
-import { parseJson } from '../../../core/json.js';
+import { parseJson, qualified } from '../../../core/text.js';
 import { readLog } from '../../kube/logs.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../shared/pods.js';
 import { textAt } from '../../state/embedded-yaml.js';
-import { qualified } from '../../../core/text.js';
 import type { Site } from './site.js';
 
 const LINES = 200;

@@ -1,5 +1,5 @@
 import { MANAGER } from '../../../core/markers.js';
-import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
+import { SMOKE_IMAGE } from '../../../core/image.js';
 import { pathOf } from '../../kube/resources.js';
 import { dryRunCreate } from '../../kube/reviews.js';
 import { ifReadable } from '../../kube/snapshot.js';

@@ -1,8 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { Header, Pax } from 'tar';
 import { CannotRun, codeOf, messageOf } from '../../../core/errors.js';
-import { DamagedBundle } from './damaged.js';
-import { isSafePath } from './format.js';
+import { DamagedBundle, isSafePath } from './format.js';
 
 const BLOCK = 512;
 const CHUNK = 2 ** 20;

@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { CannotRun } from '../../../core/errors.js';
+import { CannotRun, Refused } from '../../../core/errors.js';
 import { parseImage, parseRegistryPrefix } from '../../../core/image.js';
-import { parseJson } from '../../../core/json.js';
+import { parseJson } from '../../../core/text.js';
 import { isRecord } from '../../../core/manifest.js';
 import { EVERY_OTHER_REGISTRY } from '../../../core/mirror.js';
 import { programNameOf, type Tool } from '../tools/assets.js';
 import { TOOL_NAMES } from '../tools/names.js';
-import { DamagedBundle } from './damaged.js';
 
 export const BUNDLE_FORMAT_VERSION = 1;
 
@@ -65,4 +64,13 @@ export function toolEntry(tool: Tool): string {
 /** True for a path that stays inside its folder on every system. */
 export function isSafePath(path: string): boolean {
   return path.split('/').every((segment) => /^[^\\:\p{Cc}]*[^\\:\p{Cc}. ]$/u.test(segment));
+}
+
+export class DamagedBundle extends Refused {
+  constructor(reason: string) {
+    super(
+      `the bundle is damaged or unsafe: ${reason}`,
+      'Nothing was pushed or written. Copy the file again, or make a new one with `bundle create`.',
+    );
+  }
 }

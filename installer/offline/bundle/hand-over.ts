@@ -2,7 +2,7 @@ import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomically } from '../../../io/atomic.js';
 import { sha256OfFile } from '../../../io/checksum.js';
-import { cacheManifest } from '../../../io/manifest-cache.js';
+import { cacheManifest } from '../../../io/cache.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../../../core/errors.js';
 import { storeTool } from '../tools/store.js';
 import { FILES_FOLDER, toolEntry } from './format.js';

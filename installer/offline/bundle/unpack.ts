@@ -5,9 +5,9 @@ import { parseChecksums } from '../../../io/checksum.js';
 import { formatMegabytes } from '../../../io/download/index.js';
 import { codeOf } from '../../../core/errors.js';
 import { readArchive, type ArchivedFile } from './archive.js';
-import { DamagedBundle } from './damaged.js';
 import {
   CHECKSUMS_FILE,
+  DamagedBundle,
   DESCRIPTION_FILE,
   parseDescription,
   toolEntry,

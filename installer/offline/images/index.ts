@@ -1,7 +1,6 @@
-import { parseImage } from '../../../core/image.js';
+import { parseImage, SMOKE_IMAGE } from '../../../core/image.js';
 import { mirrorImage, type ImagePair } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
 
 export interface ListedImage extends ImagePair {
   /** True when its publisher moves the tag, so that the image may differ from one day to the next. */

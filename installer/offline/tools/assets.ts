@@ -1,6 +1,8 @@
 import { cachePath } from '../../../io/cache.js';
 import { CannotRun } from '../../../core/errors.js';
 import { atLeast, minorOf, versionParts } from '../../../releases/version.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { istioFor } from '../../../releases/index.js';
 import type { ToolName } from './names.js';
 
 /** A system and a processor, by Go's names. */
@@ -83,4 +85,21 @@ function istioPlatform({ version, os, arch }: Tool): string {
 
 function withSuffix(name: string, os: string): string {
   return os === 'windows' ? `${name}.exe` : name;
+}
+
+/** The tools that match `plan`, with the istioctl of each step on the way to it. With no names, those that it uses. */
+export function toolsFor(
+  names: readonly ToolName[],
+  settings: ResolvedSettings,
+  onTheWay: readonly ResolvedSettings[],
+  platform: Platform,
+): Tool[] {
+  const versions: Record<ToolName, string[]> = {
+    istioctl: [...onTheWay, settings].map(({ istio, version }) => istio?.version ?? istioFor(version)),
+    kn: [knFor(settings.version)],
+  };
+  const used: ToolName[] = settings.istio?.install === 'istioctl' ? ['istioctl', 'kn'] : ['kn'];
+  return [...new Set(names.length > 0 ? names : used)].flatMap((name) =>
+    [...new Set(versions[name])].map((version) => ({ name, version, ...platform })),
+  );
 }

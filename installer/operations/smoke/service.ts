@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { CannotRun } from '../../../core/errors.js';
-import { parseImage } from '../../../core/image.js';
+import { parseImage, SMOKE_IMAGE } from '../../../core/image.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
 
 export const SMOKE_LABEL = `${MANAGER}/smoke`;
 

@@ -1,6 +1,5 @@
 import pMap from 'p-map';
-import type { Files } from '../../../core/files.js';
-import { keyOf, type Manifest } from '../../../core/manifest.js';
+import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
 import type { CheckResult } from '../../checks/check.js';

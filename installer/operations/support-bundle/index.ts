@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, Pax } from 'tar';
 import { CannotRun, codeOf, messageOf } from '../../../core/errors.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { Site } from '../../checks/doctor/site.js';
 import { Collection } from './collect.js';

@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import { publicDomainsOf } from '../../../constructs/knative/edge/zones.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { haproxyConfig } from './haproxy.js';
 import { zoneFiles } from './zone.js';

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { isWithin } from '../../../constructs/knative/edge/zones.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import { word } from './word.js';
 
 /** `dns.zone` for the first domain, and since a zone file holds one zone, a file for each that is outside it. */

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Files } from '../../../core/files.js';
-import type { Manifest } from '../../../core/manifest.js';
+import type { Files, Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { ignoreDifferences } from './ignore-differences.js';

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { holdsUserData } from '../../../constructs/base/gitops/index.js';
 import { readyPhaseOf } from '../../../constructs/base/gitops/order.js';
-import type { Files } from '../../../core/files.js';
-import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { podTemplateOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { PHASES, phaseOf, type Phase } from '../../../core/markers.js';
 import { toYaml, toYamlStream } from '../../../core/yaml.js';
 import { manifestFile, phaseFileName } from '../../folder/phase-files.js';

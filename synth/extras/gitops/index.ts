@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { argoFiles } from './argocd.js';
 import { fluxFiles } from './flux.js';

@@ -1,5 +1,5 @@
 import { containerdRootOf, hostOf, pathOf } from '../../../constructs/knative/edge/containerd-root.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import { DOCKER_HUB } from '../../../core/image.js';
 import { EVERY_OTHER_REGISTRY, mirrorRulesOf, type MirrorRule } from '../../../core/mirror.js';
 import type { RegistrySettings } from '../../../core/settings.js';

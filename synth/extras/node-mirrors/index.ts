@@ -1,8 +1,8 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Files } from '../../../core/files.js';
+import type { Files } from '../../../core/manifest.js';
 import { mirrorRulesOf } from '../../../core/mirror.js';
 import type { Installation } from '../../../core/settings.js';
-import { SMOKE_IMAGE } from '../../../core/smoke-image.js';
+import { SMOKE_IMAGE } from '../../../core/image.js';
 import { containerdFiles } from './containerd.js';
 import { openShiftFiles } from './openshift.js';
 

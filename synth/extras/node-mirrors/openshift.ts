@@ -1,7 +1,6 @@
 import { hostOf } from '../../../constructs/knative/edge/containerd-root.js';
 import { suitsMirrorSet } from '../../../constructs/knative/edge/node-mirrors.js';
-import type { Files } from '../../../core/files.js';
-import type { Manifest } from '../../../core/manifest.js';
+import type { Files, Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage, mirrorRulesOf, repositoryOf, type MirrorRule } from '../../../core/mirror.js';
 import type { RegistrySettings } from '../../../core/settings.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { generatedFiles } from './generate/index.js';
+import { generatedFiles } from './index.js';
 
 const [folder = '.'] = process.argv.slice(2);
 for (const [path, content] of Object.entries(await generatedFiles())) {
