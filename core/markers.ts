@@ -1,3 +1,6 @@
+import { GATEWAY_API_GROUP } from '../releases/providers/gateway-api.js';
+import type { ProviderComponent } from '../releases/providers/index.js';
+import { thirdPartyNamed, type ThirdPartyName } from '../releases/third-parties/index.js';
 import { groupOf, isKind, type Manifest } from './manifest.js';
 
 /** Our field manager, and the value of the managed-by label. */
@@ -18,23 +21,19 @@ export const SHARED_ANNOTATION = 'cdk8s-knative/shared';
 /** Carries the plan in the output of a CDK8s app that uses the library, which has no plan file. */
 export const PLAN_ANNOTATION = 'cdk8s-knative/plan';
 
-export const THIRD_PARTY_COMPONENTS = ['istio', 'contour', 'cert-manager'] as const;
-export type ThirdPartyName = (typeof THIRD_PARTY_COMPONENTS)[number];
+export type { ThirdPartyName };
 
 export type ComponentName =
   | 'serving-crds'
   | 'serving-core'
   | 'serving-hpa'
   | 'post-install'
-  | 'net-istio'
-  | 'net-kourier'
-  | 'net-contour'
-  | 'net-gateway-api'
   | 'net-certmanager'
   | 'net-http01'
   | 'mesh'
   | 'tls'
   | 'guardrails'
+  | ProviderComponent
   | ThirdPartyName;
 
 /** The order of an install. Each phase needs only those before it. */
@@ -60,7 +59,7 @@ export function componentOf(object: Manifest): ComponentName | undefined {
 }
 
 export function isThirdParty(component: string | undefined): component is ThirdPartyName {
-  return THIRD_PARTY_COMPONENTS.some((name) => name === component);
+  return thirdPartyNamed(component) !== undefined;
 }
 
 export function isShared(object: Manifest): boolean {
@@ -100,5 +99,5 @@ export function inPhaseOrder(objects: readonly Manifest[]): Manifest[] {
 
 export function isCustomResource(object: Manifest): boolean {
   const group = groupOf(object);
-  return group.includes('.') && (!group.endsWith('.k8s.io') || group === 'gateway.networking.k8s.io');
+  return group.includes('.') && (!group.endsWith('.k8s.io') || group === GATEWAY_API_GROUP);
 }

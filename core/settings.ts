@@ -1,8 +1,11 @@
+import type { Provider } from '../releases/providers/index.js';
+import type { NamespacedName } from '../releases/types.js';
 import type { Manifest } from './manifest.js';
 import type { ImagePair, MirrorRules } from './mirror.js';
 
 export const PLAN_FORMAT_VERSION = 1;
 export const DEFAULT_NAMESPACE = 'knative-serving';
+export const DEFAULT_CLUSTER_DOMAIN = 'cluster.local';
 
 /** Where a synthesized folder keeps what is not applied by name. */
 export const EXTRAS = {
@@ -12,12 +15,7 @@ export const EXTRAS = {
   postInstall: 'extras/post-install-jobs.yaml',
 } as const;
 
-export type Provider = 'istio' | 'kourier' | 'contour' | 'gateway-api';
-
-export interface NamespacedName {
-  readonly namespace: string;
-  readonly name: string;
-}
+export type { NamespacedName, Provider };
 
 export interface IstioSettings {
   readonly install: 'istioctl' | 'manifest' | 'existing';

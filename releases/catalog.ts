@@ -1,6 +1,6 @@
 import { RECORDS } from './records.js';
 import type { ReleasedComponent } from './types.js';
-import { bareVersion, minorOf } from './version.js';
+import { atLeast, bareVersion, minorOf } from './version.js';
 
 /** Every known release, oldest first. */
 export function versionsOf(component: ReleasedComponent): string[] {
@@ -20,4 +20,24 @@ export function resolveVersion(component: ReleasedComponent, text: string): stri
 /** A release's image references, by the last segment of their path. */
 export function imagesOf(component: ReleasedComponent, version: string): Readonly<Record<string, string>> {
   return RECORDS[component][version]?.images ?? {};
+}
+
+/** The Istio in a net-istio release's own `istio.yaml`, where we know that file. */
+export function testedIstio(netIstioVersion: string): string | undefined {
+  return RECORDS['net-istio'][netIstioVersion]?.istio?.version;
+}
+
+/** The Istio to install with a net-istio release: the tested one, or else the nearest earlier release's. */
+export function istioFor(netIstioVersion: string): string {
+  return nearestIstio(netIstioVersion).version;
+}
+
+/** The nearest net-istio release, at or before this one, whose `istio.yaml` we know. */
+export function nearestIstio(netIstioVersion: string): { release: string; version: string; sha256: string } {
+  const known = Object.entries(RECORDS['net-istio']).flatMap(([release, { istio }]) =>
+    istio ? [{ release, ...istio }] : [],
+  );
+  const nearest = known.findLast(({ release }) => atLeast(netIstioVersion, release)) ?? known[0];
+  if (!nearest) throw new Error('No release of net-istio has an istio.yaml on record.');
+  return nearest;
 }

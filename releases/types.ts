@@ -28,3 +28,8 @@ export interface MinorFacts {
   /** The cert-manager that it is tested with. */
   readonly certManager: string;
 }
+
+export interface NamespacedName {
+  readonly namespace: string;
+  readonly name: string;
+}

@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../config/types.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
-import { THIRD_PARTY_KEYS } from './third-party/locate.js';
+import { thirdPartyNamed } from '../releases/third-parties/index.js';
 import type { ManifestRead } from './third-party/record.js';
 
 export interface PortableFile {
@@ -26,7 +26,7 @@ export function portableFiles(
   const portable = JSON.parse(JSON.stringify({ ...config, version })) as Record<string, unknown>;
   if (caBundle) sectionAt(portable, ['registry']).caBundle = CA_FILE;
   const carried = manifests.map(({ name, release, bytes, urlKey }) => {
-    const manifest = sectionAt(portable, [...THIRD_PARTY_KEYS[name], 'manifest']);
+    const manifest = sectionAt(portable, [...thirdPartyNamed(name).configKey, 'manifest']);
     // One file that serves every release stays one file.
     const isFixed = typeof manifest.source === 'string' && !manifest.source.includes('{version}');
     const path = `manifests/${name}${isFixed ? '' : '-{version}'}.yaml`;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { keyOf } from '../core/manifest.js';
 import { RECORDS } from '../releases/records.js';
-import { minorsOf, PROVIDERS, RELEASED_COMPONENTS, resolveVersion } from '../releases/index.js';
+import { minorsOf, RELEASED_COMPONENTS, resolveVersion } from '../releases/index.js';
+import { PROVIDERS } from '../releases/providers/index.js';
 import { readRelease } from '../scripts/releases/folder.js';
 import { differencesFrom, modelledObjects } from '../scripts/releases/modelled.js';
 import { compareWithOfficial, formatDifference } from '../scripts/releases/parity.js';

@@ -1,11 +1,11 @@
 import {
   istioFor,
   minimumKubernetes,
-  PROVIDERS,
   resolveVersion,
   testedIstio,
   versionsOf,
 } from '../../releases/index.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 import { minorOf } from '../../releases/version.js';
 import type { CommonFlags } from '../flags.js';
 import { print, printJson, table } from '../output.js';

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import type { TlsConfig } from '../../config/types.js';
 import type { Provider } from '../../core/settings.js';
 import { ClusterIssuer, type ClusterIssuerSpec } from '../../imports/cert-manager.io.js';
-import { PROVIDERS } from '../../releases/index.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 import { Component } from '../base/component.js';
 import type { Customization } from '../base/customize/props.js';
 import { render } from '../base/render.js';

@@ -1,7 +1,7 @@
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
-import { PROVIDERS } from '../../releases/providers.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 import { bareVersion } from '../../releases/version.js';
 import type { Cluster } from '../kube/cluster.js';
 import { named } from '../kube/resources.js';

@@ -1,4 +1,4 @@
-import { PROVIDERS } from '../providers.js';
+import { PROVIDERS } from '../providers/index.js';
 import {
   BOOLEAN,
   choice,

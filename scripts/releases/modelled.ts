@@ -12,7 +12,8 @@ import { ServingCore } from '../../constructs/serving/core/index.js';
 import { ServingCrds } from '../../constructs/serving/crds/index.js';
 import { ServingHpa } from '../../constructs/serving/hpa.js';
 import type { Manifest } from '../../core/manifest.js';
-import { PROVIDERS, type ReleasedComponent } from '../../releases/index.js';
+import { type ReleasedComponent } from '../../releases/index.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 import type { OfficialRelease } from './folder.js';
 import { compareWithOfficial, type Difference } from './parity.js';
 

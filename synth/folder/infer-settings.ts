@@ -7,7 +7,8 @@ import {
   type ResolvedSettings,
   type Provider,
 } from '../../core/settings.js';
-import { istioFor, PROVIDERS } from '../../releases/index.js';
+import { istioFor } from '../../releases/index.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 
 /** The plan of an app that is put together from single components, read off its objects. */
 export function inferPlan(objects: readonly Manifest[]): ResolvedSettings | undefined {

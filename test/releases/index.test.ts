@@ -6,13 +6,15 @@ import {
   istioFor,
   minimumKubernetes,
   minorsOf,
-  officialManifest,
   RELEASED_COMPONENTS,
   resolveVersion,
   testedIstio,
   versionsOf,
 } from '../../releases/index.js';
 import { MINORS } from '../../releases/minors.js';
+import { CERT_MANAGER } from '../../releases/third-parties/cert-manager.js';
+import { CONTOUR } from '../../releases/third-parties/contour.js';
+import { ISTIO } from '../../releases/third-parties/istio.js';
 import { compareVersions } from '../../releases/version.js';
 import { describeUnless } from '../support/skip.js';
 import { noUpstream, upstreamPath, upstreamVersions } from '../support/upstream.js';
@@ -59,18 +61,23 @@ describe("third parties' manifests", () => {
   test("a release without an istio.yaml takes the nearest earlier one's version, URL and checksum", () => {
     expect(testedIstio('1.21.4')).toBeUndefined();
     expect([istioFor('1.21.4'), testedIstio('1.21.3')]).toEqual(['1.28.6', '1.28.6']);
-    expect(officialManifest('istio', '1.21.4')).toEqual({
+    expect(ISTIO.officialManifest('1.21.4')).toEqual({
+      release: '1.21.3',
       url: 'https://github.com/knative-extensions/net-istio/releases/download/knative-v1.21.3/istio.yaml',
-      sha256: officialManifest('istio', '1.21.3').sha256,
+      sha256: ISTIO.officialManifest('1.21.3').sha256,
     });
   });
 
   test('Contour and cert-manager have a URL and no checksum', () => {
-    expect([officialManifest('contour', '1.22.0'), officialManifest('cert-manager', '1.18.0')]).toEqual([
+    expect([CONTOUR.officialManifest('1.22.0'), CERT_MANAGER.officialManifest('1.18.0')]).toEqual([
       {
+        release: '1.22.0',
         url: 'https://github.com/knative-extensions/net-contour/releases/download/knative-v1.22.0/contour.yaml',
       },
-      { url: 'https://github.com/cert-manager/cert-manager/releases/download/v1.18.0/cert-manager.yaml' },
+      {
+        release: '1.18.0',
+        url: 'https://github.com/cert-manager/cert-manager/releases/download/v1.18.0/cert-manager.yaml',
+      },
     ]);
   });
 });
@@ -78,7 +85,7 @@ describe("third parties' manifests", () => {
 describeUnless(noUpstream)('the official istio.yaml', () => {
   test('each checksum is that of the file of the release in its URL', () => {
     for (const version of upstreamVersions('net-istio')) {
-      const { url, sha256 } = officialManifest('istio', version);
+      const { url, sha256 } = ISTIO.officialManifest(version);
       const file = readFileSync(upstreamPath('net-istio', /knative-v([\d.]+)/.exec(url)![1], 'istio.yaml'));
       expect(sha256).toBe(createHash('sha256').update(file).digest('hex'));
       expect(file.includes(`pilot:${istioFor(version)}`)).toBe(true);

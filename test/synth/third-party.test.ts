@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { silentProgress } from '../../core/progress.js';
-import { officialManifest } from '../../releases/index.js';
+import { ISTIO } from '../../releases/third-parties/istio.js';
 import { readThirdParty } from '../../synth/third-party/read.js';
 import { locate } from '../../synth/third-party/locate.js';
 import { folderWith } from '../support/files.js';
@@ -14,7 +14,7 @@ const read = (manifest: { source: string; sha256?: string }, release = '1.22.0',
 const fileWith = (content: string | Uint8Array) => join(folderWith({ 'istio.yaml': content }), 'istio.yaml');
 
 test('holds the official URL to our checksum, however it is named, and no other source', () => {
-  const { url, sha256 } = officialManifest('istio', '1.22.0');
+  const { url, sha256 } = ISTIO.officialManifest('1.22.0');
   const checksums = (source?: string) =>
     locate('istio', '1.22.0', { source })[0].checksums.map((each) => each.sha256);
   expect([checksums(), checksums(url), checksums('/istio.yaml')]).toEqual([[sha256], [sha256], []]);

@@ -1,7 +1,8 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
-import { minorsOf, PROVIDERS, resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
+import { minorsOf, resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { minorOf } from '../../../releases/version.js';
 import { nearestRelease, tlsAddOn } from '../settings/releases.js';
 

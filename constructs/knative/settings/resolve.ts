@@ -10,7 +10,8 @@ import {
   type ResolvedSettings,
   type RegistrySettings,
 } from '../../../core/settings.js';
-import { istioFor, PROVIDERS } from '../../../releases/index.js';
+import { istioFor } from '../../../releases/index.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { bareVersion } from '../../../releases/version.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../base/customize/props.js';
 import { CONTOUR_GATEWAY } from '../../networking/contour/contour.js';

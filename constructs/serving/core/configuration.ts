@@ -2,7 +2,7 @@ import type { Provider } from '../../../core/settings.js';
 import { InvalidConfiguration } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { Image } from '../../../imports/caching.internal.knative.dev.js';
-import { PROVIDERS } from '../../../releases/index.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
 import { k8s } from '../../base/model/k8s.js';
 import type { Part } from '../../base/model/part.js';

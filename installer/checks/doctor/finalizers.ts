@@ -1,5 +1,5 @@
 import type { Manifest } from '../../../core/manifest.js';
-import { PROVIDERS } from '../../../releases/providers.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { providerOfClass } from '../../state/discover.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';

@@ -1,6 +1,6 @@
 import type { Manifest, Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { PROVIDERS } from '../../../releases/providers.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { providerOfClass } from '../../state/discover.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';

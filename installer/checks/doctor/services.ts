@@ -1,4 +1,4 @@
-import { PROVIDERS } from '../../../releases/providers.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';

@@ -1,6 +1,6 @@
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { PROVIDERS } from '../../../releases/providers.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import type { FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';

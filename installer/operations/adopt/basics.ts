@@ -12,7 +12,7 @@ import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { domainsOf } from '../../state/domains.js';
 import { describeIngress } from './ingress.js';
 import { unless } from './unless.js';
-import { PROVIDERS } from '../../../releases/providers.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 
 /** The settings that decide which objects an install has. */
 export async function describeBasics(

@@ -1,0 +1,19 @@
+import { githubAsset, type ThirdPartyDescriptor, type ThirdPartySettings } from './descriptor.js';
+
+export const CONTOUR = {
+  name: 'contour',
+  prop: 'contour',
+  configKey: ['ingress', 'contour'],
+  namespaces: ['contour-external', 'contour-internal'],
+  workloads: ['contour', 'envoy'],
+  apiGroup: 'projectcontour.io',
+  webhookSamples: [],
+  generated: /^Secret\/(contourcert|envoycert)$/,
+  implementsGatewayApi: true,
+  settingsIn: ({ contour }: { contour?: ThirdPartySettings }) => contour,
+  manifestRelease: ({ ingress }) => ingress,
+  officialManifest: (release) => ({
+    release,
+    url: githubAsset('knative-extensions/net-contour', `knative-v${release}`, 'contour.yaml'),
+  }),
+} as const satisfies ThirdPartyDescriptor;

@@ -1,0 +1,58 @@
+export type InstallMode = 'manifest' | 'existing' | 'istioctl';
+
+/** What an install has chosen for a third party. */
+export interface ThirdPartySettings {
+  readonly install: InstallMode;
+  /** Set when it may run elsewhere than in its manifest's namespaces. */
+  readonly namespace?: string;
+}
+
+/** A small valid object, whose dry run shows that the webhook for its resource answers. */
+export interface WebhookSample {
+  readonly group: string;
+  readonly version: string;
+  readonly resource: string;
+  readonly kind: string;
+  readonly name?: string;
+  readonly spec?: object;
+}
+
+/** All that the model and the installer know of another project's software, which comes from its own manifest. */
+export interface ThirdPartyDescriptor {
+  /** The value of its objects' component label. */
+  readonly name: string;
+  /** Its key in the `thirdParty` prop of `Knative`. */
+  readonly prop: string;
+  /** Its section of a configuration, which has the keys `install` and `manifest`. */
+  readonly configKey: readonly string[];
+  /** The namespaces of its official manifest, the main one first. */
+  readonly namespaces: readonly [string, ...string[]];
+  /** The names of that manifest's Deployments and DaemonSets. */
+  readonly workloads: readonly string[];
+  /** An API group that a cluster serves when it has this software's CRDs. */
+  readonly apiGroup: string;
+  /** Objects that prove its webhooks. With none, `apply` does not wait for its webhook configurations. */
+  readonly webhookSamples: readonly WebhookSample[];
+  /** Matches `Kind/name` of what it creates by itself, and so is no user's. */
+  readonly generated: RegExp;
+  /** Whether users' Gateway API Gateways may depend on it. */
+  readonly implementsGatewayApi: boolean;
+
+  /** Its part of the resolved settings. Undefined when the install does not use it. */
+  settingsIn(settings: object): ThirdPartySettings | undefined;
+  /** What `{version}` in a manifest's source stands for. `configured` is the `version` in its section. */
+  manifestRelease(versions: { serving: string; ingress: string; configured?: string }): string;
+  officialManifest(release: string): OfficialManifest;
+}
+
+export interface OfficialManifest {
+  /** The release that published it: an earlier one, where the wanted release has no such file. */
+  readonly release: string;
+  readonly url: string;
+  /** Absent where we do not know the published bytes. */
+  readonly sha256?: string;
+}
+
+export function githubAsset(repository: string, tag: string, file: string): string {
+  return `https://github.com/${repository}/releases/download/${tag}/${file}`;
+}

@@ -1,0 +1,22 @@
+import { CERT_MANAGER } from './cert-manager.js';
+import { CONTOUR } from './contour.js';
+import type { ThirdPartyDescriptor } from './descriptor.js';
+import { ISTIO } from './istio.js';
+
+const DESCRIPTORS = [ISTIO, CONTOUR, CERT_MANAGER] as const;
+
+export type ThirdPartyName = (typeof DESCRIPTORS)[number]['name'];
+export type ThirdPartyProp = (typeof DESCRIPTORS)[number]['prop'];
+
+export interface ThirdParty extends ThirdPartyDescriptor {
+  readonly name: ThirdPartyName;
+  readonly prop: ThirdPartyProp;
+}
+
+export const THIRD_PARTIES: readonly ThirdParty[] = DESCRIPTORS;
+
+export function thirdPartyNamed(name: ThirdPartyName): ThirdParty;
+export function thirdPartyNamed(name: string | undefined): ThirdParty | undefined;
+export function thirdPartyNamed(name: string | undefined): ThirdParty | undefined {
+  return THIRD_PARTIES.find((thirdParty) => thirdParty.name === name);
+}
