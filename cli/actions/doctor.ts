@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { examine } from '../../installer/checks/doctor/run.js';
 import { DOCTOR_CHECKS } from '../../installer/checks/doctor/index.js';
-import { Site } from '../../installer/checks/doctor/site.js';
+import { DoctorContext } from '../../installer/checks/doctor/context.js';
 import { connect } from '../connect.js';
 import { formatFindings } from '../findings.js';
 import type { ClusterFlags, InputFlags } from '../flags.js';
@@ -24,7 +24,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 
   const ids = DOCTOR_CHECKS.map(({ id }) => id);
   const site = await reportingNoCluster(ids, flags, async () =>
-    Site.find((await connect(flags, progress)).cluster.with({ favoursSpeed: true }), {
+    DoctorContext.find((await connect(flags, progress)).cluster.with({ favoursSpeed: true }), {
       namespace,
       settings,
       timeout,

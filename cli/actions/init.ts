@@ -8,7 +8,7 @@ import type { Provider } from '../../core/settings.js';
 import type { Progress } from '../../core/progress.js';
 import { resolveVersion, versionsOf } from '../../releases/index.js';
 import { checkSettings, synthesize } from '../../synth/synthesize.js';
-import { detectClusterDomain } from '../../installer/checks/cluster-domain.js';
+import { detectClusterDomain } from '../../installer/state/cluster-domain.js';
 import { Cluster } from '../../installer/kube/cluster.js';
 import { connect } from '../connect.js';
 import { DEFAULT_CONFIG, type ClusterFlags, type InputFlags } from '../flags.js';

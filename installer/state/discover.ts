@@ -1,10 +1,11 @@
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
+import { qualified } from '../../core/text.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { bareVersion } from '../../releases/version.js';
 import type { Cluster } from '../kube/cluster.js';
-import { named } from '../kube/resources.js';
+import { conditionOf, named, type ObjectOf } from '../kube/resources.js';
 import { ifReadable, Snapshot } from '../kube/snapshot.js';
 
 export const SERVING_WEBHOOK = 'webhook.serving.knative.dev';
@@ -89,4 +90,30 @@ async function likelyNamespace(snapshot: Snapshot): Promise<string> {
   const webhooks = await ifReadable(snapshot.list('MutatingWebhookConfiguration'));
   const registered = named(webhooks ?? [], SERVING_WEBHOOK)?.webhooks?.[0]?.clientConfig.service?.namespace;
   return registered ?? candidates[0] ?? DEFAULT_NAMESPACE;
+}
+
+/** The live objects of a namespace. One that does not exist yet has none, which spares the read. */
+export async function liveIn<Kind extends 'DaemonSet' | 'Deployment' | 'Service'>(
+  snapshot: Snapshot,
+  namespace: string,
+  kind: Kind,
+): Promise<ObjectOf<Kind>[]> {
+  return (await snapshot.mayHave(namespace)) ? snapshot.within(namespace, kind) : [];
+}
+
+export interface UserService {
+  /** `namespace/name`. */
+  readonly id: string;
+  readonly isReady: boolean;
+  readonly reason?: string;
+}
+
+/** Every Knative Service that is not being deleted. */
+export async function userServices(snapshot: Snapshot): Promise<UserService[]> {
+  const all = await snapshot.scan('Service.knative', {}, (service) => {
+    const { status, reason, message } = conditionOf(service, 'Ready') ?? {};
+    const summary = { id: qualified(service), isReady: status === 'True', reason: message ?? reason };
+    return service.metadata.deletionTimestamp ? [] : [summary];
+  });
+  return all.flat();
 }

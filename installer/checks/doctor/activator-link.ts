@@ -2,14 +2,14 @@ import type { Typed } from '../../../core/manifest.js';
 import { named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { NoEvidence } from '../check.js';
-import { sameAddress } from '../shared/addresses.js';
-import { hasSidecar, isReady, type Pod } from '../shared/pods.js';
+import { sameAddress } from '../../state/addresses.js';
+import { hasSidecar, isReady, type Pod } from '../../state/pods.js';
 import { classifyDial, LINK_FAILURE, type DialFailure } from './dial.js';
 import { ailing, logOf, type LogLine } from './log-lines.js';
 import { strictPolicies } from './mtls.js';
 import { policiesAgainst } from './network-policy.js';
 import { wasKilledForMemory } from './pod-state.js';
-import type { Site } from './site.js';
+import type { DoctorContext } from './context.js';
 
 export const AUTOSCALER_PORT = 8080;
 
@@ -33,11 +33,11 @@ export interface Link {
   readonly strict?: CustomObject;
 }
 
-export function activatorLink(site: Site): Promise<Link> {
-  return site.snapshot.once('activator link', async () => {
-    const pods = await site.podsOf('activator');
+export function activatorLink(context: DoctorContext): Promise<Link> {
+  return context.snapshot.once('activator link', async () => {
+    const pods = await context.podsOf('activator');
     const logs = await Promise.all(
-      ailing(pods).map(async (pod) => ({ pod, log: await logOf(site.snapshot, pod) })),
+      ailing(pods).map(async (pod) => ({ pod, log: await logOf(context.snapshot, pod) })),
     );
     const lineOf = (log?: LogLine[]): LogLine | undefined =>
       log?.findLast(({ text }) => text.includes(LINK_FAILURE));
@@ -46,7 +46,7 @@ export function activatorLink(site: Site): Promise<Link> {
 
     const line = lineOf(log);
     const facts = {
-      ...(await surroundings(site, activator)),
+      ...(await surroundings(context, activator)),
       activator,
       line,
       failure: line && classifyDial(line),
@@ -56,10 +56,13 @@ export function activatorLink(site: Site): Promise<Link> {
   });
 }
 
-async function surroundings(site: Site, activator: Pod): Promise<Omit<Link, 'activator' | 'isLogRead'>> {
-  const { snapshot } = site;
-  const { namespace } = site.knative;
-  const [autoscaler] = await site.podsOf('autoscaler');
+async function surroundings(
+  context: DoctorContext,
+  activator: Pod,
+): Promise<Omit<Link, 'activator' | 'isLogRead'>> {
+  const { snapshot } = context;
+  const { namespace } = context.knative;
+  const [autoscaler] = await context.podsOf('autoscaler');
   const service = named(await snapshot.within(namespace, 'Service'), 'autoscaler');
   const policies = await ifReadable(snapshot.within(namespace, 'NetworkPolicy'));
   const namespaceLabels = named((await ifReadable(snapshot.list('Namespace'))) ?? [], namespace)?.metadata
@@ -73,9 +76,9 @@ async function surroundings(site: Site, activator: Pod): Promise<Omit<Link, 'act
   return {
     autoscaler,
     clusterIPs: service?.spec?.clusterIPs ?? [],
-    readyEndpoints: await ifReadable(site.readyEndpoints(namespace, 'autoscaler')),
+    readyEndpoints: await ifReadable(context.readyEndpoints(namespace, 'autoscaler')),
     blockers: policies && (flow ? policiesAgainst(flow, policies) : []),
-    strict: autoscaler && (await ifReadable(strictPolicies(site)))?.(autoscaler, AUTOSCALER_PORT),
+    strict: autoscaler && (await ifReadable(strictPolicies(context)))?.(autoscaler, AUTOSCALER_PORT),
   };
 }
 

@@ -1,13 +1,13 @@
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
-import { clusterDomains } from '../cluster-domain.js';
+import { clusterDomains } from '../../state/cluster-domain.js';
 import { podRanges } from '../shared/pod-network.js';
-import { hasSidecar, isReady } from '../shared/pods.js';
+import { hasSidecar, isReady } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
 import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';
 import { judgeMemory } from './memory.js';
 import { policiesOn } from './network-policy.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 import { POD_CAUSES } from './workloads.js';
 
 interface Explanation {
@@ -21,15 +21,15 @@ interface Explanation {
 function linkCheck(
   causes: readonly LinkCause[],
   record: Omit<DoctorCheck, 'run'>,
-  explain: (link: Link, site: Site) => Explanation | Promise<Explanation>,
+  explain: (link: Link, context: DoctorContext) => Explanation | Promise<Explanation>,
 ): DoctorCheck {
-  async function run(site: Site): Promise<Outcome> {
-    const link = await activatorLink(site);
+  async function run(context: DoctorContext): Promise<Outcome> {
+    const link = await activatorLink(context);
     const { activator, cause, line } = link;
     if (cause && causes.includes(cause)) {
-      const { message, remedy, evidence = [], because } = await explain(link, site);
+      const { message, remedy, evidence = [], because } = await explain(link, context);
       const logged = line ? [`${activator.metadata.name} logs: ${line.text}`] : [];
-      const workloads = [`${site.knative.namespace}/activator`];
+      const workloads = [`${context.knative.namespace}/activator`];
       return { ...fail(message, remedy, { evidence: [...logged, ...evidence], workloads }), because };
     }
     if (isReady(activator)) return pass('the activator is Ready, so it has its link to the autoscaler');
@@ -93,10 +93,10 @@ const blockedLink = linkCheck(
 
 export const activatorNetworkPolicy: DoctorCheck = {
   ...blockedLink,
-  async run(site) {
-    const link = await activatorLink(site);
+  async run(context) {
+    const link = await activatorLink(context);
     if (!link.blockers) return skip('cannot read the NetworkPolicies');
-    if (!isReady(link.activator) || link.blockers.length === 0) return blockedLink.run(site);
+    if (!isReady(link.activator) || link.blockers.length === 0) return blockedLink.run(context);
     const { message, remedy } = explainPolicy(link);
     return warn(
       `${message}; the open link survives, but a new one will not if the CNI enforces policies`,
@@ -118,8 +118,8 @@ export const activatorPodNetwork = linkCheck(
     id: 'activator-pod-network',
     about: "The CNI and kube-proxy carry the activator's packets to the autoscaler.",
   },
-  async ({ activator, autoscaler, clusterIPs, blockers }, site) => {
-    const ranges = await outcomeOf(podRanges, site);
+  async ({ activator, autoscaler, clusterIPs, blockers }, context) => {
+    const ranges = await outcomeOf(podRanges, context);
     const path = `from node ${activator.spec?.nodeName} to node ${autoscaler?.spec?.nodeName}`;
     return {
       message: `the pod network (the CNI or kube-proxy) does not carry the activator's packets to the autoscaler at ${listed(clusterIPs)}, although it is Ready`,
@@ -170,9 +170,9 @@ export const activatorAutoscaler = linkCheck(
 export const activatorMemory: DoctorCheck = {
   id: 'activator-memory',
   about: 'The activator is not killed for lack of memory.',
-  async run(site) {
-    const workload = site.deployment('activator');
-    const pods = (await site.systemPods()).filter((one) => one.workload === workload);
+  async run(context) {
+    const workload = context.deployment('activator');
+    const pods = (await context.systemPods()).filter((one) => one.workload === workload);
     return pods.length > 0 ? judgeMemory(pods, 'the activator') : skip('the activator has no pod');
   },
 };

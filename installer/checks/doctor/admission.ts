@@ -1,10 +1,10 @@
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
-import { replicasOf } from '../shared/pods.js';
+import { replicasOf } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
 import { allPods, userOwnerOf } from './pod-state.js';
-import { REVISION_LABEL, type DoctorCheck, type Site } from './site.js';
+import { REVISION_LABEL, type DoctorCheck, type DoctorContext } from './context.js';
 
 const MOST_NAMESPACES = 10;
 
@@ -27,8 +27,8 @@ function refusalCheck(
   return {
     id,
     about,
-    async run(site) {
-      const found = (await refusals(site)).filter(({ message }) => matches(message));
+    async run(context) {
+      const found = (await refusals(context)).filter(({ message }) => matches(message));
       if (found.length === 0) return pass(`no pod is refused by ${refuser}`);
       const workloads = found.map(({ owner }) => owner);
       const evidence = found.map(({ owner, message }) => `${owner}: ${message}`);
@@ -74,8 +74,8 @@ export const podCreation = refusalCheck(
 export const podsPending: DoctorCheck = {
   id: 'pods-pending',
   about: 'Every system pod, and every pod of a Knative Service, has found a node.',
-  async run(site) {
-    const pending = (await allPods(site)).flatMap(({ pod, owner }) => {
+  async run(context) {
+    const pending = (await allPods(context)).flatMap(({ pod, owner }) => {
       const { status, reason, message } = conditionOf(pod, 'PodScheduled') ?? {};
       return status === 'False' ? [{ owner, why: message ?? reason }] : [];
     });
@@ -90,16 +90,19 @@ export const podsPending: DoctorCheck = {
 };
 
 /** Why pods that should exist were never created. */
-function refusals(site: Site): Promise<Refusal[]> {
-  return site.snapshot.once('refusals', async () => {
-    const [system, users = []] = await Promise.all([systemRefusals(site), ifReadable(userRefusals(site))]);
+function refusals(context: DoctorContext): Promise<Refusal[]> {
+  return context.snapshot.once('refusals', async () => {
+    const [system, users = []] = await Promise.all([
+      systemRefusals(context),
+      ifReadable(userRefusals(context)),
+    ]);
     return [...system, ...users];
   });
 }
 
-async function systemRefusals(site: Site): Promise<Refusal[]> {
-  const events = (await ifReadable(site.system('Event'))) ?? [];
-  return (await site.workloads()).flatMap((workload) => {
+async function systemRefusals(context: DoctorContext): Promise<Refusal[]> {
+  const events = (await ifReadable(context.system('Event'))) ?? [];
+  return (await context.workloads()).flatMap((workload) => {
     const { wanted, ready } = replicasOf(workload);
     // A DaemonSet has no such condition, only events.
     const event = events.findLast(
@@ -113,7 +116,7 @@ async function systemRefusals(site: Site): Promise<Refusal[]> {
 }
 
 /** Events say where to look, which spares reading every ReplicaSet. They outlive the fault; the condition does not. */
-async function userRefusals({ snapshot }: Site): Promise<Refusal[]> {
+async function userRefusals({ snapshot }: DoctorContext): Promise<Refusal[]> {
   const fieldSelector = 'reason=FailedCreate,involvedObject.kind=ReplicaSet';
   const events = await snapshot.list('Event', { fieldSelector });
   const namespaces = new Set(

@@ -3,10 +3,10 @@ import { PROVIDERS } from '../../../releases/providers/index.js';
 import { providerOfClass } from '../../state/discover.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
-import { isServing } from '../shared/pods.js';
+import { isServing } from '../../state/pods.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { classOf } from './ingress.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 export const FINALIZED_KINDS = [
   'Route.knative',
@@ -29,8 +29,8 @@ export const finalizers: DoctorCheck = {
   id: 'finalizers',
   about: "Each finalizer on Knative's objects has a running controller that will clear it.",
   symptomOf: ['workloads'],
-  async run(site) {
-    const holds = await unattended(site);
+  async run(context) {
+    const holds = await unattended(context);
     const stuck = holds.filter(({ object }) => object.metadata.deletionTimestamp);
     const shown = stuck.length > 0 ? stuck : holds;
     if (!shown[0]) return pass('no finalizer is left without its controller');
@@ -46,7 +46,7 @@ export const finalizers: DoctorCheck = {
       `Bring the controller back, or remove the finalizers, as in: kubectl patch ${resource} ${object.metadata.name} -n ${object.metadata.namespace} --type=merge -p '{"metadata":{"finalizers":null}}'`,
       {
         workloads: [
-          ...new Set(shown.map(({ controller }) => `${site.knativeIfAny?.namespace}/${controller}`)),
+          ...new Set(shown.map(({ controller }) => `${context.knativeIfAny?.namespace}/${controller}`)),
         ],
         evidence: shown.map(
           (hold) =>
@@ -57,18 +57,18 @@ export const finalizers: DoctorCheck = {
   },
 };
 
-async function unattended(site: Site): Promise<Hold[]> {
-  const deployments = site.knativeIfAny?.deployments ?? [];
+async function unattended(context: DoctorContext): Promise<Hold[]> {
+  const deployments = context.knativeIfAny?.deployments ?? [];
   const lists = await Promise.all(
     FINALIZED_KINDS.map(async (kind) =>
-      (await site.snapshot.list(kind)).flatMap((object) =>
+      (await context.snapshot.list(kind)).flatMap((object) =>
         (object.metadata.finalizers ?? [])
           .filter((finalizer) => !KUBERNETES_FINALIZERS.includes(finalizer))
           .map((finalizer) => ({
             kind,
             object,
             finalizer,
-            controller: controllerOf(object, finalizer, site),
+            controller: controllerOf(object, finalizer, context),
           })),
       ),
     ),
@@ -81,11 +81,11 @@ async function unattended(site: Site): Promise<Hold[]> {
     );
 }
 
-function controllerOf(object: Manifest, finalizer: string, site: Site): string | undefined {
+function controllerOf(object: Manifest, finalizer: string, context: DoctorContext): string | undefined {
   if (finalizer.endsWith('.serving.knative.dev')) return 'controller';
   if (finalizer !== 'ingresses.networking.internal.knative.dev') return undefined;
   const provider = providerOfClass(
-    classOf(object) ?? site.knativeIfAny?.ingressClass ?? PROVIDERS.istio.ingressClass,
+    classOf(object) ?? context.knativeIfAny?.ingressClass ?? PROVIDERS.istio.ingressClass,
   );
   return provider && PROVIDERS[provider].controller;
 }

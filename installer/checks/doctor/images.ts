@@ -3,10 +3,10 @@ import { isOnMirror, ruleFor } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
-import { allContainers, SIDECAR, statusesOf } from '../shared/pods.js';
+import { allContainers, SIDECAR, statusesOf } from '../../state/pods.js';
 import { listed } from '../../../core/text.js';
 import { allPods, type OwnedPod } from './pod-state.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 const PULL_FAILURE =
   /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|RegistryUnavailable)$/;
@@ -22,14 +22,14 @@ interface FailedPull extends OwnedPod {
 export const imagePull: DoctorCheck = {
   id: 'image-pull',
   about: "Every system image can be pulled, and queue-proxy and Istio's sidecar in users' pods too.",
-  async run(site) {
-    const pulls = await failedPulls(site);
+  async run(context) {
+    const pulls = await failedPulls(context);
     if (!pulls[0]) return pass('no pod waits for an image of the install');
     const byImage = [...new Map(pulls.map((pull) => [pull.image, pull])).values()];
-    const origins = byImage.map(({ image }) => originOf(image, site.settings));
+    const origins = byImage.map(({ image }) => originOf(image, context.settings));
     return fail(
       `${listed(pulls.map(({ owner }) => owner))} cannot pull ${byImage.length === 1 ? pulls[0].image : `${byImage.length} images`}, ${origins[0]}`,
-      [...new Set(byImage.map((pull) => remedyFor(pull, site.settings)))].join(' '),
+      [...new Set(byImage.map((pull) => remedyFor(pull, context.settings)))].join(' '),
       {
         workloads: pulls.map(({ owner }) => owner),
         evidence: byImage.map(({ image, why }, index) =>
@@ -40,9 +40,9 @@ export const imagePull: DoctorCheck = {
   },
 };
 
-async function failedPulls(site: Site): Promise<FailedPull[]> {
-  const events = (await ifReadable(site.system('Event'))) ?? [];
-  return (await allPods(site)).flatMap((owned) =>
+async function failedPulls(context: DoctorContext): Promise<FailedPull[]> {
+  const events = (await ifReadable(context.system('Event'))) ?? [];
+  return (await allPods(context)).flatMap((owned) =>
     statusesOf(owned.pod).flatMap(({ name, image: reported, state }) => {
       const { reason = '', message = reason } = state?.waiting ?? {};
       if (!PULL_FAILURE.test(reason) || !(owned.isSystem || ADDED_CONTAINERS.includes(name))) return [];

@@ -9,7 +9,7 @@ import { memory } from './memory.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
 import * as services from './services.js';
-import type { DoctorCheck } from './site.js';
+import type { DoctorCheck } from './context.js';
 import * as webhooks from './webhooks.js';
 import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 

@@ -5,24 +5,24 @@ import { providerOfClass } from '../../state/discover.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
-import { publicAddressesOf } from '../shared/addresses.js';
+import { publicAddressesOf } from '../../state/addresses.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
-import { bothOf, gatewayApiTargets, slashName } from '../shared/gateways.js';
+import { bothOf, gatewayApiTargets, slashName } from '../../state/gateways.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
-import { formatLabels, hasLabels } from '../shared/selectors.js';
+import { formatLabels, hasLabels } from '../../state/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { awaitingIngress } from './services.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 export const ingressClass: DoctorCheck = {
   id: 'ingress-class',
   about: 'A controller is installed for the ingress class in `config-network`.',
-  async run(site) {
-    const { ingressClass: name, provider, namespace } = site.knative;
-    const network = await site.configData('config-network');
+  async run(context) {
+    const { ingressClass: name, provider, namespace } = context.knative;
+    const network = await context.configData('config-network');
     if (provider && providerOfClass(name) === provider)
       return pass(`${PROVIDERS[provider].controller} serves ${name}`);
-    const ingresses = (await ifReadable(site.snapshot.list('Ingress.knative'))) ?? [];
+    const ingresses = (await ifReadable(context.snapshot.list('Ingress.knative'))) ?? [];
     if (
       !providerOfClass(name) &&
       ingresses.some((one) => conditionOf(one, 'Ready')?.status === 'True' && classOf(one) === name)
@@ -37,7 +37,7 @@ export const ingressClass: DoctorCheck = {
         ? `kubectl patch configmap config-network -n ${namespace} -p '${patch}'`
         : 'Install a networking layer: set ingress.provider and apply.',
       {
-        workloads: await awaitingIngress(site),
+        workloads: await awaitingIngress(context),
         evidence: isDefault
           ? ["config-network sets no ingress-class (_example does not count), and the default is Istio's"]
           : [],
@@ -54,15 +54,15 @@ export function classOf({ metadata }: Manifest): string | undefined {
 }
 
 async function serviceOf(
-  { snapshot }: Site,
+  { snapshot }: DoctorContext,
   { namespace, name }: NamespacedName,
 ): Promise<Typed<'Service'> | undefined> {
   return named(await snapshot.within(namespace, 'Service'), name);
 }
 
-async function externalGateway(site: Site): Promise<Typed<'Service'>> {
-  const { external } = await site.gateways();
-  const service = external && (await serviceOf(site, external));
+async function externalGateway(context: DoctorContext): Promise<Typed<'Service'>> {
+  const { external } = await context.gateways();
+  const service = external && (await serviceOf(context, external));
   if (service) return service;
   throw new NoEvidence('the install has no gateway Service');
 }
@@ -71,10 +71,10 @@ export const gatewayEndpoints: DoctorCheck = {
   id: 'gateway-endpoints',
   about: 'The gateway Services, external and cluster-local, exist and have Ready endpoints.',
   symptomOf: ['workloads'],
-  async run(site) {
-    const gateways = bothOf(await site.gateways());
+  async run(context) {
+    const gateways = bothOf(await context.gateways());
     if (gateways.length === 0) return skip('the install names no gateway Service');
-    const faults = (await Promise.all(gateways.map((gateway) => endpointFaults(site, gateway)))).flat();
+    const faults = (await Promise.all(gateways.map((gateway) => endpointFaults(context, gateway)))).flat();
     if (faults.length === 0) return pass(`${listed(gateways.map(slashName))} have Ready endpoints`);
     const remedies = {
       istio:
@@ -83,22 +83,22 @@ export const gatewayEndpoints: DoctorCheck = {
     };
     return fail(
       `the gateway ${faults.map(({ text }) => text).join('; ')}`,
-      remedies[site.knative.provider === 'istio' ? 'istio' : 'other'],
+      remedies[context.knative.provider === 'istio' ? 'istio' : 'other'],
       { workloads: faults.map(({ workload }) => workload) },
     );
   },
 };
 
 async function endpointFaults(
-  site: Site,
+  context: DoctorContext,
   gateway: NamespacedName,
 ): Promise<{ text: string; workload: string }[]> {
   const name = slashName(gateway);
-  const service = await serviceOf(site, gateway);
+  const service = await serviceOf(context, gateway);
   if (!service) return [{ text: `Service ${name} does not exist`, workload: name }];
-  if ((await site.readyEndpoints(gateway.namespace, gateway.name)) > 0) return [];
+  if ((await context.readyEndpoints(gateway.namespace, gateway.name)) > 0) return [];
   const { selector } = service.spec ?? {};
-  const backend = (await site.workloads()).find(
+  const backend = (await context.workloads()).find(
     ({ metadata, spec }) =>
       metadata.namespace === gateway.namespace && hasLabels(spec?.template.metadata?.labels, selector),
   );
@@ -109,11 +109,11 @@ async function endpointFaults(
 export const gatewayAddress: DoctorCheck = {
   id: 'gateway-address',
   about: "The gateway has an address, if its Service's type calls for one.",
-  async run(site) {
-    const service = await externalGateway(site);
+  async run(context) {
+    const service = await externalGateway(context);
     const addresses = [
       ...publicAddressesOf(service),
-      ...(site.settings?.edgeAddress ? [site.settings.edgeAddress] : []),
+      ...(context.settings?.edgeAddress ? [context.settings.edgeAddress] : []),
     ];
     if (addresses.length > 0) return pass(`the gateway is at ${listed(addresses)}`);
     if (service.spec?.type !== 'LoadBalancer')
@@ -128,7 +128,8 @@ export const gatewayAddress: DoctorCheck = {
 export const externalIPs: DoctorCheck = {
   id: 'external-ips',
   about: "None of the gateway's `externalIPs` is a node's own while kube-proxy runs in IPVS mode.",
-  run: async (site) => judgeExternalIPs(site.snapshot, (await externalGateway(site)).spec?.externalIPs ?? []),
+  run: async (context) =>
+    judgeExternalIPs(context.snapshot, (await externalGateway(context)).spec?.externalIPs ?? []),
 };
 
 export const gatewayApi: DoctorCheck = {
@@ -144,10 +145,10 @@ export const gatewayApi: DoctorCheck = {
 export const kourierBootstrap: DoctorCheck = {
   id: 'kourier-bootstrap',
   about: "Kourier's gateway looks for its controller in the namespace where it is.",
-  async run(site) {
-    const { provider, namespace } = site.knative;
+  async run(context) {
+    const { provider, namespace } = context.knative;
     if (provider !== 'kourier') return skip('the install does not use Kourier');
-    const bootstrap = named(await site.system('ConfigMap'), 'kourier-bootstrap');
+    const bootstrap = named(await context.system('ConfigMap'), 'kourier-bootstrap');
     const [, sought] =
       /net-kourier-controller\.([a-z0-9-]+)/.exec(Object.values(bootstrap?.data ?? {}).join()) ?? [];
     if (!bootstrap || !sought)

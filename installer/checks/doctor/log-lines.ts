@@ -1,9 +1,9 @@
 import { parseJson, qualified } from '../../../core/text.js';
 import { readLog } from '../../kube/logs.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../shared/pods.js';
+import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../../state/pods.js';
 import { textAt } from '../../state/embedded-yaml.js';
-import type { Site } from './site.js';
+import type { DoctorContext } from './context.js';
 
 const LINES = 200;
 const PODS_PER_WORKLOAD = 2;
@@ -66,15 +66,15 @@ export interface Sighting {
 
 /** The last line that matches, in the log of each ailing system pod. */
 export async function findInLogs(
-  site: Site,
+  context: DoctorContext,
   pattern: RegExp,
 ): Promise<{ seen: Sighting[]; unread: string[] }> {
-  const pods = await site.system('Pod');
-  const reads = (await site.workloads()).flatMap((workload) =>
+  const pods = await context.system('Pod');
+  const reads = (await context.workloads()).flatMap((workload) =>
     ailing(podsOf(workload, pods)).map(async (pod) => ({
       workload,
       pod,
-      log: await logOf(site.snapshot, pod),
+      log: await logOf(context.snapshot, pod),
     })),
   );
   const logs = await Promise.all(reads);

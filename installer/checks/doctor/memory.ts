@@ -1,17 +1,19 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { fail, pass, warn, type Outcome } from '../check.js';
-import { allContainers, isReady } from '../shared/pods.js';
+import { allContainers, isReady } from '../../state/pods.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { killedForMemory } from './pod-state.js';
-import type { DoctorCheck, SystemPod } from './site.js';
+import type { DoctorCheck, SystemPod } from './context.js';
 
 const RECENT_MS = 24 * 60 * 60 * 1000;
 
 export const memory: DoctorCheck = {
   id: 'memory',
   about: 'No other pod of Knative or its networking layer is killed for lack of memory.',
-  async run(site) {
-    const pods = (await site.systemPods()).filter(({ workload }) => workload.metadata.name !== 'activator');
+  async run(context) {
+    const pods = (await context.systemPods()).filter(
+      ({ workload }) => workload.metadata.name !== 'activator',
+    );
     return judgeMemory(pods, 'any other system pod');
   },
 };

@@ -1,15 +1,16 @@
 import { named } from '../../kube/resources.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
-import { isInjected, isIstiod, judgeIstioDomain, takesSidecar } from '../shared/istio.js';
-import { hasSidecar } from '../shared/pods.js';
+import { isInjected, isIstiod, takesSidecar } from '../../state/istio.js';
+import { hasSidecar } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
+import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import { strictPolicies } from './mtls.js';
 import { allPods, userOwnerOf } from './pod-state.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 const QUEUE_PROXY_PORT = 8012;
 
-async function requireIstio({ snapshot }: Site): Promise<void> {
+async function requireIstio({ snapshot }: DoctorContext): Promise<void> {
   if (!(await snapshot.serves('networking.istio.io'))) throw new NoEvidence('the cluster has no Istio');
 }
 
@@ -17,10 +18,10 @@ export const sidecars: DoctorCheck = {
   id: 'sidecars',
   about:
     "In a namespace labelled for Istio's injection, Knative's pods and its Services' pods have their sidecars.",
-  async run(site) {
-    const labelled = (await site.snapshot.list('Namespace')).filter(isInjected);
+  async run(context) {
+    const labelled = (await context.snapshot.list('Namespace')).filter(isInjected);
     if (labelled.length === 0) return skip('no namespace is labelled for injection');
-    const bare = (await allPods(site)).filter(
+    const bare = (await allPods(context)).filter(
       ({ pod }) => named(labelled, pod.metadata.namespace ?? '') && takesSidecar(pod) && !hasSidecar(pod),
     );
     if (bare.length === 0) return pass('every pod in a labelled namespace has its sidecar');
@@ -37,13 +38,13 @@ export const meshMtls: DoctorCheck = {
   about:
     'Where STRICT mTLS holds, the activator and the autoscaler have the sidecars that it takes to get in.',
   symptomOf: ['activator-mtls'],
-  async run(site) {
-    await requireIstio(site);
-    const strictOn = await strictPolicies(site);
-    const callers = [...(await site.podsOf('activator')), ...(await site.podsOf('autoscaler'))];
+  async run(context) {
+    await requireIstio(context);
+    const strictOn = await strictPolicies(context);
+    const callers = [...(await context.podsOf('activator')), ...(await context.podsOf('autoscaler'))];
     const outside = callers.filter((pod) => !hasSidecar(pod));
     if (outside.length === 0) return pass('the activator and the autoscaler have sidecars');
-    const locked = [...callers, ...(await site.userPods())].filter(hasSidecar).flatMap((pod) => {
+    const locked = [...callers, ...(await context.userPods())].filter(hasSidecar).flatMap((pod) => {
       const policy = strictOn(pod, QUEUE_PROXY_PORT);
       return policy ? [{ owner: userOwnerOf(pod), policy }] : [];
     });
@@ -59,26 +60,26 @@ export const meshMtls: DoctorCheck = {
 export const istioDomain: DoctorCheck = {
   id: 'istio-cluster-domain',
   about: "istiod and Istio's gateway use the cluster's domain.",
-  async run(site) {
-    const workloads = await site.workloads();
+  async run(context) {
+    const workloads = await context.workloads();
     if (!workloads.some(isIstiod)) return skip('the install uses no istiod');
-    return judgeIstioDomain(site.snapshot, workloads);
+    return judgeIstioDomain(context.snapshot, workloads);
   },
 };
 
 export const istioConfig: DoctorCheck = {
   id: 'istio-config',
   about: '`config-istio` names its gateways in one form only.',
-  async run(site) {
-    if (site.knative.provider !== 'istio') return skip('the install does not use net-istio');
-    const keys = Object.keys(await site.configData('config-istio'));
+  async run(context) {
+    if (context.knative.provider !== 'istio') return skip('the install does not use net-istio');
+    const keys = Object.keys(await context.configData('config-istio'));
     const lists = keys.filter((key) => key === 'external-gateways' || key === 'local-gateways');
     const older = keys.filter((key) => /^(local-)?gateway\./.test(key));
     if (lists.length === 0 || older.length === 0) return pass('config-istio has one form of gateway keys');
     return fail(
       `config-istio has ${listed(lists)} beside the older ${listed(older)}, which net-istio refuses`,
       'Remove the older keys from config-istio.',
-      { workloads: [`${site.knative.namespace}/net-istio-controller`] },
+      { workloads: [`${context.knative.namespace}/net-istio-controller`] },
     );
   },
 };

@@ -1,20 +1,20 @@
+import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { ISTIO_NAMESPACE } from '../shared/istio.js';
-import type { Pod } from '../shared/pods.js';
-import { hasLabels } from '../shared/selectors.js';
+import type { Pod } from '../../state/pods.js';
+import { hasLabels } from '../../state/selectors.js';
 import { embeddedYaml, textAt, valueAt } from '../../state/embedded-yaml.js';
-import type { Site } from './site.js';
+import type { DoctorContext } from './context.js';
 
 /** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */
 export type StrictPolicyOf = (pod: Pod, port: number) => CustomObject | undefined;
 
-export async function strictPolicies(site: Site): Promise<StrictPolicyOf> {
-  const policies = (await site.snapshot.list('PeerAuthentication.istio')).toSorted((a, b) =>
+export async function strictPolicies(context: DoctorContext): Promise<StrictPolicyOf> {
+  const policies = (await context.snapshot.list('PeerAuthentication.istio')).toSorted((a, b) =>
     // Of two in the same place, Istio takes the older.
     (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),
   );
-  const mesh = named((await ifReadable(site.system('ConfigMap'))) ?? [], 'istio');
+  const mesh = named((await ifReadable(context.system('ConfigMap'))) ?? [], 'istio');
   const root = textAt(embeddedYaml(mesh, 'mesh'), 'rootNamespace') ?? ISTIO_NAMESPACE;
   const selectorOf = ({ spec }: CustomObject): Record<string, string> | undefined =>
     valueAt(spec, 'selector', 'matchLabels') as Record<string, string> | undefined;

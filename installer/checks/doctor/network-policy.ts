@@ -1,8 +1,8 @@
 import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/networking/v1.js';
 import type { Typed } from '../../../core/manifest.js';
-import { inRange } from '../shared/addresses.js';
-import { allContainers, type Pod } from '../shared/pods.js';
-import { selects } from '../shared/selectors.js';
+import { inRange } from '../../state/addresses.js';
+import { allContainers, type Pod } from '../../state/pods.js';
+import { selects } from '../../state/selectors.js';
 
 /** A TCP connection between two pods of one namespace. */
 export interface Flow {

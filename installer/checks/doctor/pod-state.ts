@@ -1,9 +1,9 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { statusesOf, type Pod } from '../shared/pods.js';
+import { statusesOf, type Pod } from '../../state/pods.js';
 import { counted, qualified } from '../../../core/text.js';
-import type { Site } from './site.js';
+import type { DoctorContext } from './context.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {
   return statusesOf(pod).filter(
@@ -44,8 +44,8 @@ export function userOwnerOf({ metadata }: { metadata: Pod['metadata'] }): string
 }
 
 /** The system's pods, and those of users' Services where they can be read. */
-export async function allPods(site: Site): Promise<OwnedPod[]> {
-  const [system, users = []] = await Promise.all([site.systemPods(), ifReadable(site.userPods())]);
+export async function allPods(context: DoctorContext): Promise<OwnedPod[]> {
+  const [system, users = []] = await Promise.all([context.systemPods(), ifReadable(context.userPods())]);
   return [
     ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
     ...users.map((pod) => ({ pod, owner: userOwnerOf(pod), isSystem: false })),

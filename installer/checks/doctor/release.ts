@@ -2,12 +2,12 @@ import { minorOf, atLeast } from '../../../releases/version.js';
 import { releaseOf } from '../../state/discover.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
-import { retiredWorkloads } from '../shared/leftovers.js';
+import { retiredWorkloads } from '../../state/leftovers.js';
 import { judgeIPv6 } from '../shared/pod-network.js';
-import { envOf, isServing } from '../shared/pods.js';
+import { envOf, isServing } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
 import { detailsOf, findInLogs } from './log-lines.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 export const installed: DoctorCheck = {
   id: 'knative-installed',
@@ -28,7 +28,7 @@ export const installed: DoctorCheck = {
   },
 };
 
-function releaseIn({ knative }: Site): string {
+function releaseIn({ knative }: DoctorContext): string {
   if (knative.version) return knative.version;
   throw new NoEvidence("Knative's Deployments carry no release label");
 }
@@ -36,15 +36,15 @@ function releaseIn({ knative }: Site): string {
 export const kubernetesVersion: DoctorCheck = {
   id: 'kubernetes-version',
   about: "Kubernetes meets the installed release's minimum.",
-  async run(site) {
-    const { seen } = await findInLogs(site, /Version check failed|is not compatible, need at least/);
-    const lowered = envOf(site.deployment('controller'), 'KUBERNETES_MIN_VERSION');
-    const outcome = judgeKubernetes(site.versions.server, releaseIn(site), lowered);
-    const details = { ...detailsOf(seen), workloads: site.knative.deployments.map(qualified) };
+  async run(context) {
+    const { seen } = await findInLogs(context, /Version check failed|is not compatible, need at least/);
+    const lowered = envOf(context.deployment('controller'), 'KUBERNETES_MIN_VERSION');
+    const outcome = judgeKubernetes(context.versions.server, releaseIn(context), lowered);
+    const details = { ...detailsOf(seen), workloads: context.knative.deployments.map(qualified) };
     if (outcome.status === 'fail') return { ...outcome, ...details };
     if (seen.length === 0) return outcome;
     return fail(
-      `${listed(seen.map(({ workload }) => workload))} exits because Kubernetes ${site.versions.server} is too old for it`,
+      `${listed(seen.map(({ workload }) => workload))} exits because Kubernetes ${context.versions.server} is too old for it`,
       'Upgrade Kubernetes, or use an older Knative. To lower the minimum, every Knative pod needs KUBERNETES_MIN_VERSION.',
       detailsOf(seen),
     );
@@ -54,9 +54,9 @@ export const kubernetesVersion: DoctorCheck = {
 export const releaseSkew: DoctorCheck = {
   id: 'release-skew',
   about: 'Serving, its extensions and its networking layer are all of one minor release.',
-  run(site) {
-    const serving = minorOf(releaseIn(site));
-    const { deployments } = site.knative;
+  run(context) {
+    const serving = minorOf(releaseIn(context));
+    const { deployments } = context.knative;
     const retired = retiredWorkloads(deployments, serving);
     const others = deployments.filter(
       (one) => !retired.includes(one) && minorOf(releaseOf(one) ?? serving) !== serving,
@@ -64,7 +64,7 @@ export const releaseSkew: DoctorCheck = {
     if (others.length === 0) return Promise.resolve(pass(`every part is of ${serving}`));
     return Promise.resolve(
       fail(
-        `the minors are mismatched: Serving's controller is ${site.knative.version}, but ${listed(others.map((one) => `${one.metadata.name} is ${releaseOf(one)}`))}`,
+        `the minors are mismatched: Serving's controller is ${context.knative.version}, but ${listed(others.map((one) => `${one.metadata.name} is ${releaseOf(one)}`))}`,
         'Bring every part to one minor, one minor at a time. If an upgrade stopped midway, run `cdk8s-knative upgrade` again.',
       ),
     );
@@ -74,14 +74,14 @@ export const releaseSkew: DoctorCheck = {
 export const staleWorkloads: DoctorCheck = {
   id: 'stale-workloads',
   about: 'No Deployment is left that the release no longer has, such as `domain-mapping` or net-certmanager.',
-  run(site) {
-    const stale = retiredWorkloads(site.knative.deployments, releaseIn(site));
+  run(context) {
+    const stale = retiredWorkloads(context.knative.deployments, releaseIn(context));
     if (stale.length === 0) return Promise.resolve(pass('no Deployment is left over'));
     const names = stale.map(({ metadata }) => metadata.name);
     return Promise.resolve(
       (stale.every(isServing) ? warn : fail)(
-        `Knative ${site.knative.version} no longer has ${listed(names)}, left by an earlier release`,
-        `Delete them, with their webhook configurations: kubectl delete deployment -n ${site.knative.namespace} ${names.join(' ')}`,
+        `Knative ${context.knative.version} no longer has ${listed(names)}, left by an earlier release`,
+        `Delete them, with their webhook configurations: kubectl delete deployment -n ${context.knative.namespace} ${names.join(' ')}`,
         { workloads: stale.map(qualified) },
       ),
     );
@@ -91,7 +91,7 @@ export const staleWorkloads: DoctorCheck = {
 export const ipv6: DoctorCheck = {
   id: 'ipv6',
   about: 'Services get IPv4 addresses, or the installed release works with IPv6.',
-  run: async (site) => judgeIPv6(site.snapshot, releaseIn(site), site.knative.provider),
+  run: async (context) => judgeIPv6(context.snapshot, releaseIn(context), context.knative.provider),
 };
 
 const TLS_KEYS = ['external-domain-tls', 'auto-tls', 'cluster-local-domain-tls', 'system-internal-tls'];
@@ -100,23 +100,23 @@ const BUILT_IN_FROM = '1.15';
 export const certManager: DoctorCheck = {
   id: 'cert-manager',
   about: "With TLS turned on, cert-manager's CRDs are there, and so is the add-on that the release needs.",
-  async run(site) {
-    const network = await site.configData('config-network');
-    const { seen } = await findInLogs(site, /Please install cert-manager/);
+  async run(context) {
+    const network = await context.configData('config-network');
+    const { seen } = await findInLogs(context, /Please install cert-manager/);
     const key = TLS_KEYS.find((name) => network[name]?.toLowerCase() === 'enabled');
     const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
     if (seen.length === 0 && !(key && certificateClass.startsWith('cert-manager'))) {
       return skip('TLS through cert-manager is not turned on');
     }
-    if (seen.length > 0 || !(await site.snapshot.serves('cert-manager.io'))) {
+    if (seen.length > 0 || !(await context.snapshot.serves('cert-manager.io'))) {
       return fail(
         "TLS is turned on in config-network, but cert-manager's CRDs are missing",
         'Install cert-manager, or set tls.certManager.install: manifest. Then restart the controller and the activator.',
         detailsOf(seen),
       );
     }
-    const isNeeded = !atLeast(releaseIn(site), BUILT_IN_FROM) && key !== 'system-internal-tls';
-    return isNeeded && !site.deployment('net-certmanager-controller')
+    const isNeeded = !atLeast(releaseIn(context), BUILT_IN_FROM) && key !== 'system-internal-tls';
+    return isNeeded && !context.deployment('net-certmanager-controller')
       ? fail(
           `TLS is turned on, but before ${BUILT_IN_FROM} it needs net-certmanager, which is not installed`,
           'Set tls.provider: cert-manager and apply, or install net-certmanager of the same minor.',

@@ -2,11 +2,11 @@ import { PROVIDERS } from '../../../releases/providers/index.js';
 import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
-import { isReady, type Pod } from '../shared/pods.js';
+import { isReady, type Pod } from '../../state/pods.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { logOf } from './log-lines.js';
 import { stateOf, userOwnerOf } from './pod-state.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 const UNRESOLVED = /failed to resolve image to digest/;
 const UNPROBED = /Waiting for load balancer to be ready/;
@@ -38,13 +38,13 @@ function unready(service: CustomObject): Unready[] {
 }
 
 /** The users' Services that are not Ready, or those of them whose conditions match. */
-export async function unreadyServices(site: Site, pattern = /^/): Promise<Unready[]> {
-  return (await site.userServices()).flatMap(unready).filter(({ why }) => pattern.test(why));
+export async function unreadyServices(context: DoctorContext, pattern = /^/): Promise<Unready[]> {
+  return (await context.userServices()).flatMap(unready).filter(({ why }) => pattern.test(why));
 }
 
 /** The Services that wait for the networking layer to take up their Ingress. */
-export async function awaitingIngress(site: Site): Promise<string[]> {
-  return ((await ifReadable(unreadyServices(site, UNRECONCILED))) ?? []).map(({ name }) => name);
+export async function awaitingIngress(context: DoctorContext): Promise<string[]> {
+  return ((await ifReadable(unreadyServices(context, UNRECONCILED))) ?? []).map(({ name }) => name);
 }
 
 export const services: DoctorCheck = {
@@ -61,13 +61,13 @@ export const services: DoctorCheck = {
     'ingress-class',
     'gateway-probe',
   ],
-  async run(site) {
-    const total = (await site.userServices()).length;
-    const found = (await unreadyServices(site)).sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed));
+  async run(context) {
+    const total = (await context.userServices()).length;
+    const found = (await unreadyServices(context)).sort((a, b) => Number(b.hasFailed) - Number(a.hasFailed));
     if (total === 0) return skip('the cluster has no Knative Service');
     if (!found[0]) return pass(`all of ${counted(total, 'Knative Service')} are Ready`);
 
-    const pods = (await ifReadable(site.userPods())) ?? [];
+    const pods = (await ifReadable(context.userPods())) ?? [];
     const ailing = new Map<string, Pod>(
       pods.filter((pod) => !isReady(pod)).map((pod) => [userOwnerOf(pod), pod]),
     );
@@ -89,9 +89,9 @@ export const services: DoctorCheck = {
 export const tagResolution: DoctorCheck = {
   id: 'tag-resolution',
   about: 'The controller can resolve the image tags of Knative Services to digests.',
-  async run(site) {
+  async run(context) {
     // A registry that answers "no such image" was reached: that is the Service's own fault.
-    const found = (await unreadyServices(site, UNRESOLVED)).filter(
+    const found = (await unreadyServices(context, UNRESOLVED)).filter(
       ({ why }) => !/MANIFEST_UNKNOWN|NAME_UNKNOWN|404 Not Found/.test(why),
     );
     if (found.length === 0) return pass('no Service waits for a tag to be resolved');
@@ -107,13 +107,13 @@ export const tagResolution: DoctorCheck = {
 export const gatewayProbe: DoctorCheck = {
   id: 'gateway-probe',
   about: "The gateway's pods answer the probe that makes a route Ready.",
-  async run(site) {
-    const { provider } = site.knative;
-    const workloads = (await unreadyServices(site, UNPROBED)).map(({ name }) => name);
+  async run(context) {
+    const { provider } = context.knative;
+    const workloads = (await unreadyServices(context, UNPROBED)).map(({ name }) => name);
     if (workloads.length === 0 || !provider) return pass("no Service waits for the gateway's probe");
     const { controller } = PROVIDERS[provider];
     const logs = await Promise.all(
-      (await site.podsOf(controller)).slice(0, 3).map((pod) => logOf(site.snapshot, pod)),
+      (await context.podsOf(controller)).slice(0, 3).map((pod) => logOf(context.snapshot, pod)),
     );
     const line = logs
       .flatMap((log) => log ?? [])
@@ -131,12 +131,12 @@ export const gatewayProbe: DoctorCheck = {
 export const domain: DoctorCheck = {
   id: 'domain',
   about: 'A domain is set, if a Knative Service is meant to be reached from outside.',
-  async run(site) {
-    const domains = Object.keys(await site.configData('config-domain')).filter(
+  async run(context) {
+    const domains = Object.keys(await context.configData('config-domain')).filter(
       (key) => !/^(_|svc\.)/.test(key),
     );
     if (domains.length > 0) return pass(`Services get names under ${listed(domains)}`);
-    const exposed = (await site.userServices()).filter(
+    const exposed = (await context.userServices()).filter(
       ({ metadata }) => metadata.labels?.['networking.knative.dev/visibility'] !== 'cluster-local',
     );
     if (exposed.length === 0) return skip('no domain is set, and no Knative Service needs one yet');

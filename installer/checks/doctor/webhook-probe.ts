@@ -3,10 +3,10 @@ import { SMOKE_IMAGE } from '../../../core/image.js';
 import { pathOf } from '../../kube/resources.js';
 import { dryRunCreate } from '../../kube/reviews.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { backendOf, servingWebhooks, type ServingWebhook } from '../shared/leftovers.js';
-import { selects } from '../shared/selectors.js';
+import { backendOf, servingWebhooks, type ServingWebhook } from '../../state/leftovers.js';
+import { selects } from '../../state/selectors.js';
 import { qualified } from '../../../core/text.js';
-import type { Site } from './site.js';
+import type { DoctorContext } from './context.js';
 
 export interface Probe {
   readonly webhook: ServingWebhook;
@@ -18,19 +18,19 @@ export interface Probe {
 }
 
 /** Has the API server call each of Knative's webhook Services, by a dry run of an object that they admit. */
-export function probeWebhooks(site: Site): Promise<Probe[]> {
-  return site.snapshot.once('webhook probes', async () => {
-    const { namespace } = site.knative;
-    const webhooks = (await servingWebhooks(site.snapshot)).filter(
+export function probeWebhooks(context: DoctorContext): Promise<Probe[]> {
+  return context.snapshot.once('webhook probes', async () => {
+    const { namespace } = context.knative;
+    const webhooks = (await servingWebhooks(context.snapshot)).filter(
       ({ configuration: { metadata }, service }) =>
         service.namespace === namespace && /^(config\.webhook\.|webhook\.serving\.)/.test(metadata.name),
     );
-    return (await Promise.all(webhooks.map((webhook) => probe(site, webhook)))).flat();
+    return (await Promise.all(webhooks.map((webhook) => probe(context, webhook)))).flat();
   });
 }
 
-async function probe(site: Site, webhook: ServingWebhook): Promise<Probe[]> {
-  const backend = await backendOf(site.snapshot, webhook);
+async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<Probe[]> {
+  const backend = await backendOf(context.snapshot, webhook);
   if (!backend) return [];
   const facts = { webhook, workload: qualified(backend) };
   // The webhook fills in its rules when it starts. Until then every dry run passes untested.
@@ -39,9 +39,9 @@ async function probe(site: Site, webhook: ServingWebhook): Promise<Probe[]> {
       { ...facts, result: 'unregistered', detail: `${webhook.configuration.metadata.name} has no rules yet` },
     ];
   }
-  const request = await requestFor(site, webhook);
+  const request = await requestFor(context, webhook);
   if (!request) return [];
-  const { ok, stderr, timedOut } = await dryRunCreate(site.snapshot, request.path, request.object);
+  const { ok, stderr, timedOut } = await dryRunCreate(context.snapshot, request.path, request.object);
   const detail = timedOut
     ? 'the dry run did not end'
     : stderr.replace(/^Error from server[^:]*: (Internal error occurred: )?/, '');
@@ -56,10 +56,10 @@ function classify(error: string): Probe['result'] {
 }
 
 async function requestFor(
-  site: Site,
+  context: DoctorContext,
   webhook: ServingWebhook,
 ): Promise<{ path: string; object: object } | undefined> {
-  const { namespace } = site.knative;
+  const { namespace } = context.knative;
   const name = `${MANAGER}-probe`;
   if (!webhook.configuration.metadata.name.startsWith('config.')) {
     const spec = { template: { spec: { containers: [{ image: SMOKE_IMAGE }] } } };
@@ -68,7 +68,7 @@ async function requestFor(
   }
   // It admits the ConfigMaps that its selector takes, so the probe borrows the labels of one.
   const selector = webhook.configuration.webhooks?.[0]?.objectSelector;
-  const configMaps = (await ifReadable(site.snapshot.within(namespace, 'ConfigMap'))) ?? [];
+  const configMaps = (await ifReadable(context.snapshot.within(namespace, 'ConfigMap'))) ?? [];
   const model = configMaps.find(({ metadata }) => selects(selector, metadata.labels));
   const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, labels: model?.metadata.labels } };
   return model && { path: pathOf('ConfigMap', namespace), object };

@@ -6,11 +6,11 @@ import {
   describeLease,
   describeOrphan,
   orphanWebhooks,
-} from '../shared/leftovers.js';
-import { isServing } from '../shared/pods.js';
+} from '../../state/leftovers.js';
+import { isServing } from '../../state/pods.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { detailsOf, findInLogs } from './log-lines.js';
-import type { DoctorCheck } from './site.js';
+import type { DoctorCheck } from './context.js';
 import { probeWebhooks, type Probe } from './webhook-probe.js';
 
 export const webhookOrphans: DoctorCheck = {
@@ -31,8 +31,8 @@ export const webhookReachable: DoctorCheck = {
   id: 'webhook-reachable',
   about: "The API server reaches each of Knative's webhooks, in a dry run.",
   symptomOf: ['workloads'],
-  async run(site) {
-    const probes = await probeWebhooks(site);
+  async run(context) {
+    const probes = await probeWebhooks(context);
     const failed = probes.filter(({ result }) => result === 'unreachable' || result === 'unregistered');
     if (!failed[0]) return passIfTested(probes, 'the API server reaches');
     const names = listed(failed.map(({ workload }) => workload));
@@ -69,8 +69,8 @@ export const webhookCertificate: DoctorCheck = {
   id: 'webhook-certificate',
   about: "The API server trusts each webhook's certificate, and it has not expired.",
   symptomOf: ['stale-leases'],
-  async run(site) {
-    const probes = await probeWebhooks(site);
+  async run(context) {
+    const probes = await probeWebhooks(context);
     const bad = probes.flatMap((probe) => {
       const why = probe.result === 'certificate' ? probe.detail : expiryOf(probe);
       return why ? [{ ...probe, why }] : [];
@@ -110,16 +110,16 @@ function passIfTested(probes: readonly Probe[], verb: string): Outcome {
 export const staleLeases: DoctorCheck = {
   id: 'stale-leases',
   about: 'No webhook waits for a Lease that a pod of an earlier install still holds.',
-  async run(site) {
-    const { namespace, deployments } = site.knative;
+  async run(context) {
+    const { namespace, deployments } = context.knative;
     // After any rollout, Leases name old pods for a while. Only a webhook that cannot start minds.
     const down = deployments.filter((one) => one.metadata.name.endsWith('webhook') && !isServing(one));
     if (down.length === 0) return pass('the webhooks run, so no Lease is in their way');
-    const { seen } = await findInLogs(site, /server key missing/);
-    const leases = await abandonedLeases(site.snapshot, namespace);
+    const { seen } = await findInLogs(context, /server key missing/);
+    const leases = await abandonedLeases(context.snapshot, namespace);
     const running = await Promise.all(
       down.map(async ({ metadata }) =>
-        (await site.podsOf(metadata.name)).some(({ status }) => status?.phase === 'Running'),
+        (await context.podsOf(metadata.name)).some(({ status }) => status?.phase === 'Running'),
       ),
     );
     const blocked = down.filter(

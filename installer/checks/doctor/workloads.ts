@@ -1,12 +1,12 @@
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
-import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../shared/pods.js';
-import { selects } from '../shared/selectors.js';
+import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
+import { selects } from '../../state/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { ailing, detailsOf, findInLogs, logOf } from './log-lines.js';
 import { stateOf } from './pod-state.js';
-import type { DoctorCheck, Site } from './site.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 /** The checks that can explain why any workload has no Ready pod. */
 export const POD_CAUSES = [
@@ -43,17 +43,17 @@ export const workloads: DoctorCheck = {
   id: 'workloads',
   about: 'Every Deployment and DaemonSet of Knative and its networking layer has its pods Ready.',
   symptomOf: [...POD_CAUSES, ...PARTICULAR_CAUSES],
-  async run(site) {
-    const all = await site.workloads();
-    const pods = await site.system('Pod');
-    const missing = site.knativeIfAny ? CORE.filter((name) => !site.deployment(name)) : [];
+  async run(context) {
+    const all = await context.workloads();
+    const pods = await context.system('Pod');
+    const missing = context.knativeIfAny ? CORE.filter((name) => !context.deployment(name)) : [];
     const short = all.filter((workload) => isShort(workload, podsOf(workload, pods)));
     if (all.length === 0) return skip('no workload is installed');
     if (short.length + missing.length === 0) return pass(`all ${all.length} workloads are Ready`);
 
-    const names = [...short.map(qualified), ...missing.map((name) => `${site.knative.namespace}/${name}`)];
+    const names = [...short.map(qualified), ...missing.map((name) => `${context.knative.namespace}/${name}`)];
     const states = await Promise.all(
-      short.map((workload) => describe(site, workload, podsOf(workload, pods))),
+      short.map((workload) => describe(context, workload, podsOf(workload, pods))),
     );
     const isDown =
       missing.length > 0 || short.some((workload) => isFailing(workload, podsOf(workload, pods)));
@@ -82,12 +82,12 @@ function isFailing(workload: Workload, pods: readonly Pod[]): boolean {
   );
 }
 
-async function describe(site: Site, workload: Workload, pods: readonly Pod[]): Promise<string[]> {
+async function describe(context: DoctorContext, workload: Workload, pods: readonly Pod[]): Promise<string[]> {
   const { wanted, ready } = replicasOf(workload);
   const [pod] = ailing(pods);
   const count = `${workload.metadata.name}: ${wanted === 0 ? 'scaled to zero' : `${ready} of ${wanted} Ready`}`;
   if (!pod) return [count];
-  const event = ((await ifReadable(site.system('Event'))) ?? [])
+  const event = ((await ifReadable(context.system('Event'))) ?? [])
     .filter(
       ({ type, reason, involvedObject }) =>
         type === 'Warning' && reason !== 'BackOff' && involvedObject.name === pod.metadata.name,
@@ -95,7 +95,8 @@ async function describe(site: Site, workload: Workload, pods: readonly Pod[]): P
     .sort((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''))
     .at(-1);
   // The activator's log has checks of its own.
-  const log = workload.metadata.name === 'activator' && event ? undefined : await logOf(site.snapshot, pod);
+  const log =
+    workload.metadata.name === 'activator' && event ? undefined : await logOf(context.snapshot, pod);
   const last = log?.findLast(({ text, error }) => error ?? /^panic|fatal|fail|error/i.test(text));
   return [
     `${count}; ${pod.metadata.name}: ${stateOf(pod)}`,
@@ -108,8 +109,8 @@ export const envoyAddressSpace: DoctorCheck = {
   id: 'envoy-address-space',
   about:
     "Envoy's allocator works on the nodes' kernels, which it does not with the 39-bit address space of some arm64 boards.",
-  async run(site) {
-    const { seen, unread } = await findInLogs(site, /MmapAligned\(\) failed|TCMalloc assumes a 48-bit/i);
+  async run(context) {
+    const { seen, unread } = await findInLogs(context, /MmapAligned\(\) failed|TCMalloc assumes a 48-bit/i);
     if (seen.length > 0) {
       return fail(
         `Envoy dies at start in ${listed(seen.map(({ workload }) => workload))}: its allocator needs a 48-bit address space, and the node's kernel has less`,
@@ -124,9 +125,9 @@ export const envoyAddressSpace: DoctorCheck = {
 export const disruptionBudgets: DoctorCheck = {
   id: 'disruption-budgets',
   about: "Each system pod's disruption budget allows an eviction, so that its node can be drained.",
-  async run(site) {
-    const pods = await site.systemPods();
-    const budgets = (await site.system('PodDisruptionBudget')).filter(({ metadata, spec }) =>
+  async run(context) {
+    const pods = await context.systemPods();
+    const budgets = (await context.system('PodDisruptionBudget')).filter(({ metadata, spec }) =>
       pods.some(
         ({ pod }) =>
           pod.metadata.namespace === metadata.namespace &&

@@ -1,5 +1,5 @@
 import { fail, pass, warn } from '../check.js';
-import { knownClusterDomains } from '../cluster-domain.js';
+import { knownClusterDomains } from '../shared/cluster-domain.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
 import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';

@@ -2,9 +2,9 @@ import { isKind, type Typed } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
+import { liveIn } from '../../state/discover.js';
 import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
-import { liveIn } from '../shared/live.js';
 
 /** What is to be installed, and the cluster as it is. */
 export interface Preflight extends Installation {

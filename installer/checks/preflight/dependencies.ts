@@ -1,9 +1,9 @@
 import { ofKind } from '../../../core/manifest.js';
 import { conditionOf, named } from '../../kube/resources.js';
+import { liveIn } from '../../state/discover.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
-import { bothOf, contourGateways, gatewayApiTargets, slashName } from '../shared/gateways.js';
-import { liveIn } from '../shared/live.js';
+import { bothOf, contourGateways, gatewayApiTargets, slashName } from '../../state/gateways.js';
 import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 

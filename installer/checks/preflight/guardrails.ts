@@ -2,7 +2,7 @@ import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { named, type ReadKind } from '../../kube/resources.js';
 import { NoEvidence, pass, skip, warn } from '../check.js';
-import { isLive } from '../shared/pods.js';
+import { isLive } from '../../state/pods.js';
 import { valueAt } from '../../state/embedded-yaml.js';
 import { counted, listed } from '../../../core/text.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';

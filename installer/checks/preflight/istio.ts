@@ -2,16 +2,17 @@ import { ExplainedError } from '../../../core/errors.js';
 import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import type { Typed } from '../../../core/manifest.js';
 import { minorDistance } from '../../../releases/version.js';
+import { liveIn } from '../../state/discover.js';
 import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { storedInventory } from '../shared/inventory.js';
+import { storedInventory } from '../../state/stored-inventory.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
-import { findIstiods, istioVersionOf, judgeIstioDomain } from '../shared/istio.js';
-import { liveIn } from '../shared/live.js';
-import { isServing, type Workload } from '../shared/pods.js';
-import { formatLabels, hasLabels } from '../shared/selectors.js';
+import { findIstiods, istioVersionOf } from '../../state/istio.js';
+import { isServing, type Workload } from '../../state/pods.js';
+import { formatLabels, hasLabels } from '../../state/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
+import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { PreflightCheck } from './context.js';
 
 export const istioctl: PreflightCheck = {

@@ -1,6 +1,6 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { releaseOf, SERVING_WEBHOOK } from '../../state/discover.js';
+import { liveIn, releaseOf, SERVING_WEBHOOK } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import {
@@ -12,9 +12,8 @@ import {
   orphanWebhooks,
   retiredWorkloads,
   servingWebhooks,
-} from '../shared/leftovers.js';
-import { liveIn } from '../shared/live.js';
-import { isServing } from '../shared/pods.js';
+} from '../../state/leftovers.js';
+import { isServing } from '../../state/pods.js';
 import { counted, listed } from '../../../core/text.js';
 import type { Preflight, PreflightCheck } from './context.js';
 

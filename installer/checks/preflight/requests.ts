@@ -3,8 +3,8 @@ import { isRecord, keyOf, ofKind, type Manifest, type Typed } from '../../../cor
 import type { Installation } from '../../../core/settings.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import { named } from '../../kube/resources.js';
-import { takesSidecar } from '../shared/istio.js';
-import { SIDECAR, type Workload } from '../shared/pods.js';
+import { takesSidecar } from '../../state/istio.js';
+import { SIDECAR, type Workload } from '../../state/pods.js';
 import { embeddedYaml, valueAt } from '../../state/embedded-yaml.js';
 
 /** Cores and bytes. */

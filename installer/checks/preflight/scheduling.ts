@@ -2,8 +2,8 @@ import type { PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { isLive, podsOf } from '../shared/pods.js';
-import { hasLabels } from '../shared/selectors.js';
+import { isLive, podsOf } from '../../state/pods.js';
+import { hasLabels } from '../../state/selectors.js';
 import { fits, NOTHING, plus, requestsOf, type Amount, type PlannedWorkload } from './requests.js';
 
 export interface NodeRoom {

@@ -6,7 +6,7 @@ import { named, pathOf } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn, type Check, type Outcome } from '../check.js';
 import { listed } from '../../../core/text.js';
-import { addressesOf, inRange, sameAddress } from './addresses.js';
+import { addressesOf, inRange, sameAddress } from '../../state/addresses.js';
 import { embeddedYaml, systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
 
 const FIRST_WITH_IPV6 = '1.23';

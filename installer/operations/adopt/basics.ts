@@ -3,15 +3,15 @@ import type { Typed } from '../../../core/manifest.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
 import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
 import { minorOf } from '../../../releases/version.js';
-import { clusterDomains } from '../../checks/cluster-domain.js';
-import { envOf } from '../../checks/shared/pods.js';
+import { clusterDomains } from '../../state/cluster-domain.js';
+import { envOf } from '../../state/pods.js';
 import { embeddedYaml } from '../../state/embedded-yaml.js';
 import { releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { domainsOf } from '../../state/domains.js';
+import { omitIfDefault } from './draft.js';
 import { describeIngress } from './ingress.js';
-import { unless } from './unless.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 
 /** The settings that decide which objects an install has. */
@@ -33,10 +33,10 @@ export async function describeBasics(
   const controller = named(deployments, 'controller');
   const buckets = named(configMaps, 'config-leader-election')?.data?.buckets;
   const domainVariable = envOf(controller, 'CLUSTER_DOMAIN');
-  const clusterDomain = unless('cluster.local', detected?.all[0] ?? domainVariable);
+  const clusterDomain = omitIfDefault('cluster.local', detected?.all[0] ?? domainVariable);
   const config: KnativeConfig = {
     version,
-    namespace: unless(DEFAULT_NAMESPACE, namespace),
+    namespace: omitIfDefault(DEFAULT_NAMESPACE, namespace),
     clusterDomain,
     platform: isOpenShift ? 'openshift' : undefined,
     kubernetes: {
@@ -64,7 +64,7 @@ export async function describeBasics(
 
 /** An add-on's release, unless it is the one that Serving's brings by default. */
 function pinOf(component: ReleasedComponent, live: string | undefined, serving: string): string | undefined {
-  return unless(resolveVersion(component, minorOf(serving)), live);
+  return omitIfDefault(resolveVersion(component, minorOf(serving)), live);
 }
 
 function describeTls(

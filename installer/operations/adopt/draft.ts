@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { knativeConfig } from '../../../config/schema/index.js';
 import type { KnativeConfig } from '../../../config/types.js';
 import { isRecord, keyOf, type Manifest } from '../../../core/manifest.js';
@@ -91,4 +92,9 @@ function tidied(value: unknown): unknown {
     .map(([key, inner]) => [key, tidied(inner)] as const)
     .filter(([, inner]) => inner !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** `value`, unless it goes without saying. */
+export function omitIfDefault<Value>(usual: unknown, value: Value): Value | undefined {
+  return isDeepStrictEqual(usual, value) ? undefined : value;
 }

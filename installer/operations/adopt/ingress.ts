@@ -1,14 +1,14 @@
 import type { GatewayServiceConfig, IngressConfig, IstioConfig } from '../../../config/types.js';
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { gatewayApiTargets, gatewayServicesOf, slashName } from '../../checks/shared/gateways.js';
-import { storedInventory } from '../../checks/shared/inventory.js';
-import { ISTIO_NAMESPACE } from '../../checks/shared/istio.js';
+import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
+import { gatewayApiTargets, gatewayServicesOf, slashName } from '../../state/gateways.js';
+import { storedInventory } from '../../state/stored-inventory.js';
 import { parsedOrNothing, textAt, valueAt } from '../../state/embedded-yaml.js';
 import { providerOfClass, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { unless } from './unless.js';
+import { omitIfDefault } from './draft.js';
 
 /** Annotations that tools keep for themselves. */
 const BOOKKEEPING = /^(kubectl\.kubernetes\.io|cdk8s-knative|argocd\.argoproj\.io)\/|ip-allocated-from-pool$/;
@@ -38,7 +38,7 @@ export async function describeIngress(
       return {
         provider,
         service,
-        kourier: { namespace: live && unless('kourier-system', gateway.namespace) },
+        kourier: { namespace: live && omitIfDefault('kourier-system', gateway.namespace) },
       };
     case 'contour':
       return { provider, service, contour: { install: 'existing' } };
@@ -58,7 +58,7 @@ function describeService({ metadata, spec = {} }: Typed<'Service'>, isOurs: bool
     ([key]) => isOurs && !BOOKKEEPING.test(key),
   );
   return {
-    type: unless('LoadBalancer', spec.type as GatewayServiceConfig['type']),
+    type: omitIfDefault('LoadBalancer', spec.type as GatewayServiceConfig['type']),
     externalIPs: spec.externalIPs,
     nodePorts: { http: nodePort(80), https: nodePort(443) },
     annotations: Object.fromEntries(annotations),
@@ -83,10 +83,10 @@ async function describeIstio(
   const selector = valueAt(routing, 'spec', 'selector') as Record<string, string> | undefined;
   return {
     install: 'existing',
-    namespace: unless(ISTIO_NAMESPACE, gateway?.namespace),
+    namespace: omitIfDefault(ISTIO_NAMESPACE, gateway?.namespace),
     gateway: {
-      service: unless('istio-ingressgateway', gateway?.name),
-      selector: unless({ istio: 'ingressgateway' }, selector),
+      service: omitIfDefault('istio-ingressgateway', gateway?.name),
+      selector: omitIfDefault({ istio: 'ingressgateway' }, selector),
     },
     sidecarInjection,
     mtls: mode ?? (sidecarInjection && 'none'),

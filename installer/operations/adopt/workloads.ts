@@ -3,8 +3,7 @@ import type { ProbeConfig, WorkloadConfig } from '../../../config/types.js';
 import { isKind, nameOf, type BuiltInKind, type Typed } from '../../../core/manifest.js';
 import { withoutCredentials } from '../../../core/text.js';
 import { asWritten } from './as-written.js';
-import type { Draft, Pair } from './draft.js';
-import { unless } from './unless.js';
+import { omitIfDefault, type Draft, type Pair } from './draft.js';
 
 const PROBE_TIMINGS = [
   'initialDelaySeconds',
@@ -52,12 +51,12 @@ function pairsOf<Kind extends BuiltInKind>(draft: Draft, kind: Kind): Pair<Typed
 
 function scaleOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadConfig {
   const autoscaler = autoscalerOf(pair, draft);
-  if (!autoscaler) return { replicas: unless(pair.modelled.spec?.replicas, pair.live.spec?.replicas) };
+  if (!autoscaler) return { replicas: omitIfDefault(pair.modelled.spec?.replicas, pair.live.spec?.replicas) };
   const [modelled, live] = [autoscaler.modelled.spec, autoscaler.live.spec];
   return {
     autoscaling: {
-      min: unless(modelled?.minReplicas, live?.minReplicas),
-      max: unless(modelled?.maxReplicas, live?.maxReplicas),
+      min: omitIfDefault(modelled?.minReplicas, live?.minReplicas),
+      max: omitIfDefault(modelled?.maxReplicas, live?.maxReplicas),
     },
   };
 }
@@ -70,7 +69,7 @@ function budgetOf({ live: deployment }: Pair, draft: Draft): WorkloadConfig['dis
     minAvailable: spec?.minAvailable,
     maxUnavailable: spec?.maxUnavailable,
   });
-  return budget && unless(limits(budget.modelled), limits(budget.live));
+  return budget && omitIfDefault(limits(budget.modelled), limits(budget.live));
 }
 
 function containerOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadConfig {
@@ -103,7 +102,7 @@ function containerOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadCon
 }
 
 function timingsOf(modelled: Probe | undefined, live: Probe | undefined): ProbeConfig {
-  return Object.fromEntries(PROBE_TIMINGS.map((key) => [key, unless(modelled?.[key], live?.[key])]));
+  return Object.fromEntries(PROBE_TIMINGS.map((key) => [key, omitIfDefault(modelled?.[key], live?.[key])]));
 }
 
 function podOf(pair: Pair<Typed<'Deployment'>>): WorkloadConfig {
@@ -112,10 +111,10 @@ function podOf(pair: Pair<Typed<'Deployment'>>): WorkloadConfig {
   return {
     rollout: changed(modelled?.strategy?.rollingUpdate, live?.strategy?.rollingUpdate),
     nodeSelector: changed(usual?.nodeSelector, pod?.nodeSelector),
-    tolerations: unless(usual?.tolerations, pod?.tolerations) as WorkloadConfig['tolerations'],
+    tolerations: omitIfDefault(usual?.tolerations, pod?.tolerations) as WorkloadConfig['tolerations'],
     affinity: changed(usual?.affinity, pod?.affinity) as WorkloadConfig['affinity'],
-    priorityClassName: unless(usual?.priorityClassName, pod?.priorityClassName),
-    hostNetwork: unless(usual?.hostNetwork, pod?.hostNetwork),
+    priorityClassName: omitIfDefault(usual?.priorityClassName, pod?.priorityClassName),
+    hostNetwork: omitIfDefault(usual?.hostNetwork, pod?.hostNetwork),
     labels: changed(modelled?.template.metadata?.labels, live?.template.metadata?.labels),
     annotations: changed(modelled?.template.metadata?.annotations, live?.template.metadata?.annotations),
   };
@@ -124,7 +123,7 @@ function podOf(pair: Pair<Typed<'Deployment'>>): WorkloadConfig {
 /** The entries of `live` that `modelled` does not have. */
 function changed<Entries extends object>(modelled: Entries | undefined, live: Entries | undefined): Entries {
   const entries = Object.entries(live ?? {}).filter(
-    ([key, value]) => unless(modelled?.[key as keyof Entries], value) !== undefined,
+    ([key, value]) => omitIfDefault(modelled?.[key as keyof Entries], value) !== undefined,
   );
   return Object.fromEntries(entries) as Entries;
 }

@@ -1,5 +1,5 @@
 import { Refused } from '../../../core/errors.js';
-import { slashName } from '../../checks/shared/gateways.js';
+import { slashName } from '../../state/gateways.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
 import { Deadline, pause } from '../../kube/retry.js';
 import { get, type Answer, type Endpoint } from './request.js';

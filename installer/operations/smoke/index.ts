@@ -1,7 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
 import { reach } from '../../checks/connection.js';
-import { storedInventory } from '../../checks/shared/inventory.js';
+import { storedInventory } from '../../state/stored-inventory.js';
 import { findKnative } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named } from '../../kube/resources.js';

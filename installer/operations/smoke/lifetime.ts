@@ -1,6 +1,6 @@
 import { CannotRun, ExplainedError, messageOf, Refused } from '../../../core/errors.js';
 import { MANAGER } from '../../../core/markers.js';
-import { isLive } from '../../checks/shared/pods.js';
+import { isLive } from '../../state/pods.js';
 import { textAt } from '../../state/embedded-yaml.js';
 import { printable } from '../../../core/text.js';
 import { KubectlError, type Cluster } from '../../kube/cluster.js';

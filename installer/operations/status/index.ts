@@ -1,16 +1,20 @@
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import { reach } from '../../checks/connection.js';
-import { bothOf, gatewayApiTargets, gatewayServicesOf, type Gateways } from '../../checks/shared/gateways.js';
-import { findKnative, type FoundKnative } from '../../state/discover.js';
+import {
+  addressesOf,
+  bothOf,
+  gatewayApiTargets,
+  gatewayServicesOf,
+  type Gateways,
+} from '../../state/gateways.js';
+import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
 import { KubectlError, type Cluster } from '../../kube/cluster.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
 import { domainsOf, type Domains } from '../../state/domains.js';
-import { addressesOf } from '../../state/gateway.js';
 import { readInventory, type Inventory } from '../../state/inventory.js';
 import { installerOfAny, type Manager } from '../../state/manager.js';
 import { unfinishedStep } from '../upgrade/record.js';
-import { userServices } from '../../state/user-services.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 

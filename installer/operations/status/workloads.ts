@@ -1,8 +1,8 @@
 import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { findIstiods, isIstiod, istioVersionOf } from '../../checks/shared/istio.js';
-import { hasLabels } from '../../checks/shared/selectors.js';
+import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
+import { hasLabels } from '../../state/selectors.js';
 import { releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';

@@ -3,9 +3,9 @@ import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
 import type { CheckResult } from '../../checks/check.js';
-import { REVISION_LABEL, type Site } from '../../checks/doctor/site.js';
-import { servingWebhooks } from '../../checks/shared/leftovers.js';
-import { isReady, statusesOf } from '../../checks/shared/pods.js';
+import { REVISION_LABEL, type DoctorContext } from '../../checks/doctor/context.js';
+import { servingWebhooks } from '../../state/leftovers.js';
+import { isReady, statusesOf } from '../../state/pods.js';
 import { readLog, type LogRequest } from '../../kube/logs.js';
 import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { Unreadable } from '../../kube/snapshot.js';
@@ -26,7 +26,7 @@ export class Collection {
   private readonly logs = new Map<string, string>();
   private readonly gaps = new Set<string>();
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly context: DoctorContext) {}
 
   async files(checks: readonly CheckResult[], report: (checks: CheckResult[]) => string): Promise<Files> {
     const [knowsLiterals] = await Promise.all([this.addUserWorkloads(), this.addCluster(), this.addSystem()]);
@@ -36,7 +36,10 @@ export class Collection {
     const { scrubber } = this;
     const findings = scrubber.data(checks) as CheckResult[];
     return Object.fromEntries([
-      ['findings.json', `${JSON.stringify({ checks: findings, kubernetes: this.site.versions }, null, 2)}\n`],
+      [
+        'findings.json',
+        `${JSON.stringify({ checks: findings, kubernetes: this.context.versions }, null, 2)}\n`,
+      ],
       ['findings.txt', `${report(findings)}\n`],
       ...[...this.objects].map(([path, objects]) => [`${path}.yaml`, toYaml(scrubber.data(objects))]),
       ...[...this.logs].map(([path, log]) => [path, `${scrubber.log(log)}\n`]),
@@ -72,7 +75,7 @@ export class Collection {
   }
 
   private async addUserWorkloads(): Promise<boolean> {
-    const { snapshot } = this.site;
+    const { snapshot } = this.context;
     const path = (kind: ReadKind): string => `users/${RESOURCES[kind].plural}`;
     // Of the Revisions, which are many, only those in trouble are kept, but each gives up its literals.
     const troubled = (kind: 'Revision.knative' | 'Configuration.knative'): Promise<boolean> =>
@@ -85,7 +88,7 @@ export class Collection {
       });
     const [known] = await Promise.all([
       Promise.all([
-        this.add(path('Service.knative'), maskUserObject, () => this.site.userServices()),
+        this.add(path('Service.knative'), maskUserObject, () => this.context.userServices()),
         troubled('Configuration.knative'),
         troubled('Revision.knative'),
         this.add(path('Pod'), maskUserObject, async () => {
@@ -100,7 +103,7 @@ export class Collection {
   }
 
   private async addCluster(): Promise<void> {
-    const { snapshot } = this.site;
+    const { snapshot } = this.context;
     await Promise.all([
       this.add('cluster/nodes', maskSystemObject, async () =>
         (await snapshot.list('Node')).map((node) => ({
@@ -119,35 +122,40 @@ export class Collection {
   }
 
   private async addSystem(): Promise<void> {
-    const { site } = this;
+    const { context } = this;
     await Promise.all([
-      this.add('system/workloads', maskSystemObject, () => site.workloads()),
-      this.add('system/pods', maskSystemObject, async () => (await site.systemPods()).map(({ pod }) => pod)),
+      this.add('system/workloads', maskSystemObject, () => context.workloads()),
+      this.add('system/pods', maskSystemObject, async () =>
+        (await context.systemPods()).map(({ pod }) => pod),
+      ),
       // Someone's own ConfigMap may be in the same namespace.
       this.add('system/configmaps', maskSystemObject, async () =>
-        (await site.system('ConfigMap')).filter(
+        (await context.system('ConfigMap')).filter(
           ({ metadata }) => metadata.labels?.[NAME_LABEL] === APPLICATION,
         ),
       ),
       ...SYSTEM_KINDS.map((kind) =>
-        this.add(`system/${RESOURCES[kind].plural}`, maskSystemObject, () => site.system(kind)),
+        this.add(`system/${RESOURCES[kind].plural}`, maskSystemObject, () => context.system(kind)),
       ),
     ]);
   }
 
   /** Those of what the bundle holds. Others' events may repeat values that we have not seen. */
   private async addEvents(): Promise<void> {
-    const { site } = this;
-    const owners = [...((await this.attempt(() => site.workloads())) ?? []), ...(await site.userServices())];
+    const { context } = this;
+    const owners = [
+      ...((await this.attempt(() => context.workloads())) ?? []),
+      ...(await context.userServices()),
+    ];
     const prefixes = new Set(owners.map(({ metadata }) => `${metadata.namespace}/${metadata.name}`));
     const isKnown = ({ namespace, name = '' }: { namespace?: string; name?: string }): boolean =>
       name
         .split('-')
         .some((_, index, words) => prefixes.has(`${namespace}/${words.slice(0, index + 1).join('-')}`));
     await this.add('events', maskUserObject, async () => {
-      const system = await site.system('Event');
+      const system = await context.system('Event');
       const warnings = await this.attempt(() =>
-        site.snapshot.list('Event', { fieldSelector: 'type=Warning' }),
+        context.snapshot.list('Event', { fieldSelector: 'type=Warning' }),
       );
       const all = new Map([...system, ...(warnings ?? [])].map((event) => [keyOf(event), event]));
       return [...all.values()].filter(({ involvedObject }) => isKnown(involvedObject));
@@ -156,7 +164,7 @@ export class Collection {
 
   /** Of system pods only: a user's container may print anything. Pods in trouble come first. */
   private async addLogs(): Promise<void> {
-    const pods = ((await this.attempt(() => this.site.systemPods())) ?? []).map(({ pod }) => pod);
+    const pods = ((await this.attempt(() => this.context.systemPods())) ?? []).map(({ pod }) => pod);
     const requests = pods
       .sort((a, b) => Number(isReady(a)) - Number(isReady(b)))
       .flatMap((pod): LogRequest[] =>
@@ -172,7 +180,7 @@ export class Collection {
     if (requests.length > MOST_LOGS) this.gaps.add(`${requests.length - MOST_LOGS} more logs`);
     const read = async (request: LogRequest): Promise<void> => {
       const { pod, container, previous } = request;
-      const log = await this.attempt(() => readLog(this.site.snapshot, request));
+      const log = await this.attempt(() => readLog(this.context.snapshot, request));
       const path = `logs/${pod.metadata.namespace}/${pod.metadata.name}/${container}${previous ? '.previous' : ''}.log`;
       if (log) this.logs.set(path, log);
     };

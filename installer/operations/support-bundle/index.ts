@@ -7,7 +7,7 @@ import { Header, Pax } from 'tar';
 import { CannotRun, codeOf, messageOf } from '../../../core/errors.js';
 import type { Files } from '../../../core/manifest.js';
 import type { CheckResult } from '../../checks/check.js';
-import type { Site } from '../../checks/doctor/site.js';
+import type { DoctorContext } from '../../checks/doctor/context.js';
 import { Collection } from './collect.js';
 
 const FOLDER = 'knative-support';
@@ -31,11 +31,11 @@ export async function requireWritable(file: string): Promise<void> {
 /** Writes a tar.gz of objects, events, logs and findings, whole or not at all. No Secret is ever read. */
 export async function writeSupportBundle(
   file: string,
-  site: Site,
+  context: DoctorContext,
   checks: readonly CheckResult[],
   report: (checks: CheckResult[]) => string,
 ): Promise<void> {
-  const files = await new Collection(site).files(checks, report);
+  const files = await new Collection(context).files(checks, report);
   const partial = `${file}.${randomBytes(4).toString('hex')}.partial`;
   try {
     await writeFile(partial, gzipSync(archive(files)), { mode: OWNER_ONLY, flag: 'wx' });

@@ -1,7 +1,7 @@
 import { isKind, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
-import { hasLabels } from '../../checks/shared/selectors.js';
+import { hasLabels } from '../../state/selectors.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects, getObjects, listObjects } from '../../kube/objects.js';
 import { writeLoans } from '../../reconcile/execute/write.js';

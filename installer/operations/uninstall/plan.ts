@@ -2,7 +2,7 @@ import { Refused } from '../../../core/errors.js';
 import { groupOf, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { reach } from '../../checks/connection.js';
 import { counted, listed } from '../../../core/text.js';
-import { findKnative } from '../../state/discover.js';
+import { findKnative, userServices } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import type { Inventory } from '../../state/inventory.js';
@@ -11,7 +11,6 @@ import { notOurs } from '../../state/manager.js';
 import { isOurs } from '../../state/ownership.js';
 import { survey } from '../../reconcile/plan/survey.js';
 import type { LoanChange } from '../../reconcile/plan/types.js';
-import { userServices } from '../../state/user-services.js';
 import { istioctlCrds } from './istio.js';
 import { isKnativeCrd, objectsOf } from './purge.js';
 

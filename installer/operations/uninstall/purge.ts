@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { isServing } from '../../checks/shared/pods.js';
+import { isServing } from '../../state/pods.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { getObjects, listObjects } from '../../kube/objects.js';
 import type { Session } from '../../reconcile/session.js';

@@ -6,7 +6,7 @@ import { Snapshot, Unreadable } from '../../kube/snapshot.js';
 import { carryOut, type ApplyResult } from '../../reconcile/execute/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
 import { Session } from '../../reconcile/session.js';
-import { userServices, type UserService } from '../../state/user-services.js';
+import { userServices, type UserService } from '../../state/discover.js';
 import { recordStep, unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';

@@ -2,11 +2,11 @@ import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js'
 import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { gatewayRef } from '../../state/gateways.js';
 import { waitForCrds } from '../wait/crds.js';
 import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
-import { gatewayRef } from '../../state/gateway.js';
 import { rolledBy } from '../plan/effects.js';
 import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
 import { remove } from '../plan/removal.js';

@@ -1,9 +1,9 @@
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
+import { gatewayRef } from '../../state/gateways.js';
 import { requireIstioctl } from '../../state/istioctl.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { gatewayRef } from '../../state/gateway.js';
 import { planEffects } from './effects.js';
 import { foreignIstio, istioJump } from './istio-guards.js';
 import { planIstio } from './istio.js';

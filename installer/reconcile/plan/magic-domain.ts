@@ -2,7 +2,8 @@ import { Refused } from '../../../core/errors.js';
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type Installation, type ResolvedSettings } from '../../../core/settings.js';
 import type { LiveObjects } from '../../kube/objects.js';
-import { addressesOf, gatewayRef, isDomainConfig, magicDomainOf, withDomain } from '../../state/gateway.js';
+import { isDomainConfig, magicDomainOf, withDomain } from '../../state/domains.js';
+import { addressesOf, gatewayRef } from '../../state/gateways.js';
 
 /** The objects to apply, with the sslip.io domain filled in where the gateway has its address already. */
 export function withMagicDomain({ settings, objects }: Installation, live: LiveObjects): readonly Manifest[] {

@@ -1,6 +1,6 @@
 import { keyOf, nameOf } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
-import { magicDomainOf } from '../../state/gateway.js';
+import { magicDomainOf } from '../../state/domains.js';
 import { rolledBy } from './effects.js';
 import { liveGateway } from './magic-domain.js';
 import type { ObjectChange, Survey } from './types.js';

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { detectClusterDomain } from '../../../installer/checks/cluster-domain.js';
+import { detectClusterDomain } from '../../../installer/state/cluster-domain.js';
 import { diagnose } from '../../../installer/checks/doctor/run.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';

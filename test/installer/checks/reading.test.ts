@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { resultOf } from '../../../installer/checks/check.js';
-import { zonesOf } from '../../../installer/checks/cluster-domain.js';
+import { zonesOf } from '../../../installer/state/cluster-domain.js';
 import { classifyDial } from '../../../installer/checks/doctor/dial.js';
 import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
 import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { accessOf } from '../../../installer/reconcile/execute/access.js';
-import { magicDomainOf } from '../../../installer/state/gateway.js';
+import { magicDomainOf } from '../../../installer/state/domains.js';
 
 const gateway = (...ingress: object[]): any => ({
   apiVersion: 'v1',

@@ -1,9 +1,9 @@
-import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/settings.js';
-import { atLeast } from '../../../releases/version.js';
-import { named } from '../../kube/resources.js';
-import type { Snapshot } from '../../kube/snapshot.js';
-import { qualified } from '../../../core/text.js';
+import type { Typed } from '../../core/manifest.js';
+import type { NamespacedName } from '../../core/settings.js';
+import { atLeast } from '../../releases/version.js';
+import { named } from '../kube/resources.js';
+import type { Snapshot } from '../kube/snapshot.js';
+import { qualified } from '../../core/text.js';
 import { hasLabels } from './selectors.js';
 
 export interface ServingWebhook {

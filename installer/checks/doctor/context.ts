@@ -1,17 +1,18 @@
 import type { Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
+import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
 import { ifReadable, Snapshot, Unreadable } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { reach, type Versions } from '../connection.js';
-import { bothOf, gatewayServicesOf, type Gateways } from '../shared/gateways.js';
-import { storedInventory } from '../shared/inventory.js';
-import { findIstiods, isIstiod, ISTIO_NAMESPACE } from '../shared/istio.js';
-import { isLive, podsOf, type Pod, type Workload } from '../shared/pods.js';
-import { hasLabels } from '../shared/selectors.js';
+import { bothOf, gatewayServicesOf, type Gateways } from '../../state/gateways.js';
+import { storedInventory } from '../../state/stored-inventory.js';
+import { findIstiods, isIstiod } from '../../state/istio.js';
+import { isLive, podsOf, type Pod, type Workload } from '../../state/pods.js';
+import { hasLabels } from '../../state/selectors.js';
 
 export const SYSTEM_KINDS: readonly ReadKind[] = [
   'ConfigMap',
@@ -37,7 +38,7 @@ export interface DiagnoseOptions {
   readonly timeout?: number;
 }
 
-export type DoctorCheck = Check<Site>;
+export type DoctorCheck = Check<DoctorContext>;
 
 export interface SystemPod {
   readonly pod: Pod;
@@ -45,7 +46,7 @@ export interface SystemPod {
 }
 
 /** The Knative that a cluster has, with its networking layer and its users' Services. Reads are lazy. */
-export class Site {
+export class DoctorContext {
   private constructor(
     readonly snapshot: Snapshot,
     readonly versions: Versions,
@@ -55,7 +56,10 @@ export class Site {
     readonly askedNamespace: string | undefined,
   ) {}
 
-  static async find(cluster: Cluster, { namespace, settings, timeout }: DiagnoseOptions): Promise<Site> {
+  static async find(
+    cluster: Cluster,
+    { namespace, settings, timeout }: DiagnoseOptions,
+  ): Promise<DoctorContext> {
     const snapshot = new Snapshot(cluster, SYSTEM_KINDS);
     const versions = await reach(snapshot, timeout);
     const [found, inventory] = await Promise.all([
@@ -66,7 +70,7 @@ export class Site {
       settings ? undefined : storedInventory(snapshot),
     ]);
     const stored = inventory?.state === 'uninstalled' ? undefined : inventory?.plan;
-    return new Site(snapshot, versions, found, settings ?? stored, namespace);
+    return new DoctorContext(snapshot, versions, found, settings ?? stored, namespace);
   }
 
   /** Nothing suggests a Knative here: not even an apply that stopped before Knative's own pods. */

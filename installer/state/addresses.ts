@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import type { Typed } from '../../../core/manifest.js';
+import type { Typed } from '../../core/manifest.js';
 
 /** IPv6 has many spellings of one address. */
 export function sameAddress(left: string, right: string): boolean {

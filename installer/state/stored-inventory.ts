@@ -1,6 +1,6 @@
-import { CannotRun } from '../../../core/errors.js';
-import type { Snapshot } from '../../kube/snapshot.js';
-import { readInventory, type Inventory } from '../../state/inventory.js';
+import { CannotRun } from '../../core/errors.js';
+import type { Snapshot } from '../kube/snapshot.js';
+import { readInventory, type Inventory } from './inventory.js';
 
 const INVENTORY_TIMEOUT_MS = 20_000;
 

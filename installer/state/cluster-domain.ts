@@ -2,8 +2,7 @@ import { isRecord, type Typed } from '../../core/manifest.js';
 import type { Cluster } from '../kube/cluster.js';
 import { conditionOf, named, pathOf } from '../kube/resources.js';
 import { ifReadable, Snapshot } from '../kube/snapshot.js';
-import { NoEvidence } from './check.js';
-import { embeddedYaml, systemConfigMaps } from '../state/embedded-yaml.js';
+import { embeddedYaml, systemConfigMaps } from './embedded-yaml.js';
 
 // A kubelet that the API server cannot reach must not hold up every apply.
 const KUBELET_TIMEOUT_MS = 2000;
@@ -31,12 +30,6 @@ export async function clusterDomains(snapshot: Snapshot): Promise<ClusterDomains
   if (!first) return undefined;
   const source = [kubelet && "the kubelet's configuration", zones.length > 0 && 'CoreDNS'];
   return { all: [first, ...rest], kubelet, zones, source: source.filter(Boolean).join(' and ') };
-}
-
-export async function knownClusterDomains(snapshot: Snapshot): Promise<ClusterDomains> {
-  const domains = await clusterDomains(snapshot);
-  if (domains) return domains;
-  throw new NoEvidence("neither CoreDNS's nor a kubelet's configuration shows the cluster's domain");
 }
 
 /** The forward zones of a Corefile's `kubernetes` plugin, which default to those of its server block. */

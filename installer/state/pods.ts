@@ -1,6 +1,6 @@
 import type { Container, ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
-import type { Typed } from '../../../core/manifest.js';
-import { conditionOf } from '../../kube/resources.js';
+import type { Typed } from '../../core/manifest.js';
+import { conditionOf } from '../kube/resources.js';
 import { selects } from './selectors.js';
 
 export type Pod = Typed<'Pod'>;

@@ -1,12 +1,12 @@
-import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/settings.js';
-import { PROVIDERS } from '../../../releases/providers/index.js';
-import type { FoundKnative } from '../../state/discover.js';
-import { named } from '../../kube/resources.js';
-import type { Snapshot } from '../../kube/snapshot.js';
-import { ISTIO_NAMESPACE } from './istio.js';
+import { isKind, type Manifest, type ObjectRef, type Typed } from '../../core/manifest.js';
+import type { NamespacedName, ResolvedSettings } from '../../core/settings.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
+import { ISTIO_NAMESPACE } from '../../releases/third-parties/istio.js';
+import type { FoundKnative } from './discover.js';
+import { named } from '../kube/resources.js';
+import type { Snapshot } from '../kube/snapshot.js';
 import { envOf } from './pods.js';
-import { embeddedYaml, parsedOrNothing, textAt, valueAt } from '../../state/embedded-yaml.js';
+import { embeddedYaml, parsedOrNothing, textAt, valueAt } from './embedded-yaml.js';
 
 type ConfigMaps = readonly Typed<'ConfigMap'>[];
 
@@ -86,4 +86,23 @@ export const slashName = ({ namespace, name }: NamespacedName): string => `${nam
 function slashed(text: string | undefined): NamespacedName | undefined {
   const [namespace, name] = text?.trim().split('/') ?? [];
   return namespace && name ? { namespace, name } : undefined;
+}
+
+/** The object that knows the gateway's address: its Service, or with Gateway API the external Gateway. */
+export function gatewayRef({ ingress, gatewayApi }: ResolvedSettings): ObjectRef | undefined {
+  if (ingress.gateway) return { apiVersion: 'v1', kind: 'Service', metadata: ingress.gateway };
+  const metadata = gatewayApi?.external;
+  return metadata && { apiVersion: 'gateway.networking.k8s.io/v1beta1', kind: 'Gateway', metadata };
+}
+
+/** The IP addresses and host names that reach the gateway from outside. */
+export function addressesOf(gateway: Manifest | undefined): string[] {
+  if (gateway && isKind(gateway, 'Service')) {
+    const balanced = gateway.status?.loadBalancer?.ingress?.flatMap(
+      ({ ip, hostname }) => ip ?? hostname ?? [],
+    );
+    return [...new Set([...(gateway.spec?.externalIPs ?? []), ...(balanced ?? [])])];
+  }
+  const addresses = valueAt(gateway, 'status', 'addresses') as { value: string }[] | undefined;
+  return addresses?.map(({ value }) => value) ?? [];
 }

@@ -1,16 +1,11 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
-import { parseImage } from '../../../core/image.js';
-import type { Typed } from '../../../core/manifest.js';
-import { releaseOf } from '../../state/discover.js';
-import { ISTIOD_SELECTOR } from '../../state/istioctl.js';
-import type { Snapshot } from '../../kube/snapshot.js';
-import { fail, pass, skip, type Outcome } from '../check.js';
-import { domainOf, knownClusterDomains } from '../cluster-domain.js';
-import { qualified } from '../../../core/text.js';
-import { liveIn } from './live.js';
+import { parseImage } from '../../core/image.js';
+import type { Typed } from '../../core/manifest.js';
+import { liveIn, releaseOf } from './discover.js';
+import { ISTIOD_SELECTOR } from './istioctl.js';
+import type { Snapshot } from '../kube/snapshot.js';
+import { domainOf } from './cluster-domain.js';
 import { allContainers, type Workload } from './pods.js';
-
-export const ISTIO_NAMESPACE = 'istio-system';
 
 const INJECT = 'sidecar.istio.io/inject';
 
@@ -40,29 +35,8 @@ export function takesSidecar({ metadata, spec }: PodTemplateSpec): boolean {
   return !spec?.hostNetwork && choice !== 'false';
 }
 
-/** Holds the `--domain` of istiod and the gateways against the cluster's own. */
-export async function judgeIstioDomain(snapshot: Snapshot, workloads: readonly Workload[]): Promise<Outcome> {
-  const stated = workloads.flatMap((workload) => {
-    const domain = domainArgumentOf(workload);
-    return domain ? [{ name: qualified(workload), domain }] : [];
-  });
-  if (stated.length === 0) return skip('no istiod or Istio gateway states a cluster domain');
-  const { all, source } = await knownClusterDomains(snapshot);
-  const wrong = stated.filter(({ domain }) => !all.includes(domain));
-  if (!wrong[0]) return pass(`Istio uses the cluster's domain, ${stated[0]?.domain}`);
-  return fail(
-    `Istio uses the cluster domain ${wrong[0].domain}, but the cluster's is ${all[0]}, so it cannot route to Knative's Services`,
-    `Set clusterDomain: ${all[0]} and apply. For an Istio of your own, install it again with values.global.proxy.clusterDomain=${all[0]}, and restart the pods that have sidecars.`,
-    {
-      evidence: [
-        ...wrong.map(({ name, domain }) => `${name} runs with --domain for ${domain}`),
-        `${all[0]} is from ${source}`,
-      ],
-    },
-  );
-}
-
-function domainArgumentOf(workload: Workload): string | undefined {
+/** The `--domain` of istiod or of a gateway. */
+export function domainArgumentOf(workload: Workload): string | undefined {
   const args = allContainers(workload.spec?.template.spec)
     .filter(({ name }) => name === 'discovery' || name === 'istio-proxy' || isIstiod(workload))
     .flatMap(({ args = [] }) => args.flatMap((argument) => argument.split('=')));
