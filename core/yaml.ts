@@ -1,11 +1,47 @@
-import { boolYaml11Tag, CORE_SCHEMA, dump, intYaml11Tag, loadAll, mergeTag, YAMLException } from 'js-yaml';
+import {
+  boolYaml11Tag,
+  CORE_SCHEMA,
+  defineScalarTag,
+  dump,
+  DUMP_SCHEMA,
+  intYaml11Tag,
+  loadAll,
+  mergeTag,
+  NOT_RESOLVED,
+  YAMLException,
+} from 'js-yaml';
 import { CannotRun } from './errors.js';
 import { isRecord, type Manifest } from './manifest.js';
-import { compareKeys, layOut } from './yaml-layout.js';
 
-// As kubectl reads YAML: `yes` is true, `0644` is octal, and a date stays text.
-const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, intYaml11Tag);
+// As kubectl reads YAML: `yes` is true, `0644` is octal, and a date or `12:30` stays text.
+// Go's own spellings of numbers, such as `0X1F`, stay text too: cdk8s writes such text without quotes.
+const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, {
+  ...intYaml11Tag,
+  resolve: (text, ...rest) => (text.includes(':') ? NOT_RESOLVED : intYaml11Tag.resolve(text, ...rest)),
+});
 
+// What kubectl's parser, go-yaml, takes for a number once it has dropped every underscore.
+const GO_NUMBER = /^[-+]?(0x[\da-f]+|0o[0-7]+|0b[-+]?[01]+|(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?)$/i;
+
+// js-yaml quotes any text that a tag of its schema would claim.
+const QUOTING_SCHEMA = DUMP_SCHEMA.withTags(
+  defineScalarTag('!go-number', {
+    implicit: true,
+    implicitFirstChars: [...'+-.0123456789'],
+    checkPattern: (text) => GO_NUMBER.test(text.replaceAll('_', '')),
+    resolve: () => NOT_RESOLVED,
+    identify: () => false,
+  }),
+);
+
+const STYLE = {
+  schema: QUOTING_SCHEMA,
+  lineWidth: -1,
+  noRefs: true,
+  skipInvalid: true,
+  quoteStyle: 'double',
+} as const;
+const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name'];
 const MOST_REPAIRS = 50;
 
 /**
@@ -62,19 +98,22 @@ export function parseManifests(text: string, source: string): Manifest[] {
     });
 }
 
-const STYLE = { lineWidth: -1, noRefs: true, skipInvalid: true, quoteStyle: 'double' } as const;
-
 export function toYaml(value: unknown): string {
   return dump(value, STYLE);
 }
 
 /** With sorted keys, so that the bytes depend on the objects alone and not on how they were put together. */
 export function toYamlStream(documents: readonly unknown[]): string {
-  return documents.map((document) => layOut(document, toSortedYaml)).join('---\n');
+  return documents.map((document) => dump(document, { ...STYLE, sortKeys: compareKeys })).join('---\n');
 }
 
-export function toSortedYaml(value: unknown): string {
-  return dump(value, { ...STYLE, sortKeys: compareKeys });
+function compareKeys(left: string, right: string): number {
+  return rankOf(left) - rankOf(right) || (left < right ? -1 : 1);
+}
+
+function rankOf(key: string): number {
+  const index = LEADING_KEYS.indexOf(key);
+  return index < 0 ? LEADING_KEYS.length : index;
 }
 
 function isList(document: unknown): document is { items: unknown[] } {

@@ -1,17 +1,52 @@
 import { expect, test } from '@jest/globals';
+import { Yaml } from 'cdk8s';
 import fc from 'fast-check';
-import { parseManifests, parseYaml, toYaml } from '../../core/yaml.js';
+import { parseManifests, parseYaml, toYaml, toYamlStream } from '../../core/yaml.js';
+import { GO_NUMBERS, goNumber, numberLike } from './yaml-arbitraries.js';
 
 test('YAML is read as kubectl reads it', () => {
-  const text = 'mode: 0644\nflag: yes\ndate: 2020-01-01\ntwice: 1\ntwice: 2\nargs: [\n  a,\n]\n';
+  const text = 'mode: 0644\nflag: yes\ndate: 2020-01-01\ntime: 12:30\ntwice: 1\ntwice: 2\nargs: [\n  a,\n]\n';
   expect(parseYaml(text, 'f')).toEqual([
-    { mode: 420, flag: true, date: '2020-01-01', twice: 2, args: ['a'] },
+    { mode: 420, flag: true, date: '2020-01-01', time: '12:30', twice: 2, args: ['a'] },
   ]);
 });
 
 test('text that YAML 1.1 would take for something else is quoted', () => {
   for (const text of ['yes', 'n', 'on', '0644', '1_000', '1e3', '~', '1.20'])
     expect(toYaml(text)).toBe(`"${text}"\n`);
+});
+
+test('text that kubectl would take for a number is quoted, as a key and as a value', () => {
+  fc.assert(
+    fc.property(goNumber, (text) => {
+      for (const yaml of [toYaml({ [text]: text }), toYamlStream([{ [text]: text }])])
+        expect(yaml).toBe(`"${text}": "${text}"\n`);
+    }),
+    { seed: 12, numRuns: 500, examples: GO_NUMBERS.map((text) => [text]) },
+  );
+});
+
+test('numbers, and text that only starts like one, get no quotes', () => {
+  for (const value of [31, -1.5, '100m', '1Gi', '1.22.1', '10.0.0.1', '0X', '1e', '_1', '5s'])
+    expect(toYaml(value)).toBe(`${value}\n`);
+});
+
+test('text reads back as text when cdk8s wrote it', () => {
+  fc.assert(
+    fc.property(fc.oneof(goNumber, numberLike), (text) => {
+      expect(parseYaml(Yaml.stringify({ [text]: text }), 'f')).toEqual([{ [text]: text }]);
+    }),
+    { seed: 12, numRuns: 1000, examples: GO_NUMBERS.map((text) => [text]) },
+  );
+});
+
+test('a stream has its keys in one order', () => {
+  expect(
+    toYamlStream([
+      { b: 1, name: 'x', a: [{ d: 1, c: 2 }], kind: 'K' },
+      { a: undefined, b: {} },
+    ]),
+  ).toBe('kind: K\nname: x\na:\n  - c: 2\n    d: 1\nb: 1\n---\nb: {}\n');
 });
 
 test('any text reads back as it was written', () => {
