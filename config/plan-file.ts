@@ -4,11 +4,17 @@ import { CannotRun, codeOf } from '../core/errors.js';
 import { parseJson } from '../core/text.js';
 import { isRecord } from '../core/manifest.js';
 import { EXTRAS, PLAN_FORMAT_VERSION, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
+import { decodeText } from '../io/text-file.js';
 
 /** A file's text, or undefined when it is not there. */
 export function readIfPresent(path: string): string | undefined {
+  const bytes = readBytesIfPresent(path);
+  return bytes && decodeText(bytes, path);
+}
+
+export function readBytesIfPresent(path: string): Buffer | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;

@@ -1,8 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
+import iconv from 'iconv-lite';
 import { CannotRun, codeOf, messageOf } from '../core/errors.js';
 
 const MOST_BYTES = 1024 * 1024;
+const UNDECODED = '\uFFFD';
+const BEFORE_COMMENT = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 
 const READ_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file',
@@ -11,7 +14,7 @@ const READ_FAILURES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
 };
 
-/** A small text file as editors save it: UTF-8, UTF-16 or Latin-1, with any line ends. */
+/** A small text file, with `\n` for any line end. The caller names the file in an error. */
 export function readTextFile(path: string): string {
   const bytes = readAtMost(path, MOST_BYTES + 1);
   if (bytes.length > MOST_BYTES) {
@@ -20,7 +23,7 @@ export function readTextFile(path: string): string {
       'Check that this is the right file; a configuration is short.',
     );
   }
-  return decode(bytes).replace(/\r\n?/g, '\n');
+  return decodeText(bytes).replace(/\r\n?/g, '\n');
 }
 
 // Not the file's size: a pipe or a device has none.
@@ -44,27 +47,18 @@ function readAtMost(path: string, limit: number): Buffer {
   }
 }
 
-/** Without a byte order mark, UTF-16 shows by the zero half of its first character. */
-export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
-}
-
-function decode(bytes: Buffer): string {
-  const encoding = encodingOf(bytes);
-  return encoding === 'utf-8' && !isUtf8(bytes)
-    ? decodeLegacy(bytes)
-    : new TextDecoder(encoding).decode(bytes);
-}
-
-/** An old encoding is harmless in a comment. In a value it could be any of several, so it is refused. */
-function decodeLegacy(bytes: Buffer): string {
-  const lines = bytes
-    .toString('latin1')
-    .split('\n')
-    .map((line) => line.replace(/(^|\s)#.*/, (comment) => comment.replace(/[\x80-\xff]/g, '?')));
-  const unclear = lines.findIndex((line) => /[\x80-\xff]/.test(line) || /["'].*\s#.*\?.*["']/.test(line));
-  if (unclear >= 0)
-    throw new CannotRun(`line ${unclear + 1} is not UTF-8 or UTF-16 text`, 'Save the file as UTF-8.');
-  return lines.join('\n');
+/**
+ * The text of a file in UTF-8 or UTF-16, with or without a byte order mark. An older encoding is harmless in a
+ * comment. In a value it could be any of several, so it is refused.
+ */
+export function decodeText(bytes: Buffer, source?: string): string {
+  const isWide = bytes.subarray(0, 4).includes(0);
+  const text = iconv.decode(bytes, isWide ? 'utf-16' : 'utf-8');
+  if (isWide || isUtf8(bytes)) return text;
+  const line = text.split(/\r\n?|\n/).findIndex((line) => BEFORE_COMMENT.exec(line)?.[0].includes(UNDECODED));
+  if (line < 0) return text.replaceAll(UNDECODED, '?');
+  throw new CannotRun(
+    `${source ? `${source}: ` : ''}line ${line + 1} is not UTF-8 or UTF-16 text`,
+    'Save the file as UTF-8.',
+  );
 }

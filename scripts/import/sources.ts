@@ -5,6 +5,7 @@ import { integer, open, string, type Schema } from '../../constructs/serving/crd
 import { CannotRun } from '../../core/errors.js';
 import { isRecord, ofKind, type Typed } from '../../core/manifest.js';
 import { parseManifests } from '../../core/yaml.js';
+import { decodeText } from '../../io/text-file.js';
 import { versionsOf } from '../../releases/index.js';
 
 type Definition = Typed<'CustomResourceDefinition'>;
@@ -46,7 +47,7 @@ export function thirdPartyDefinitions(folder: string): Definition[] {
     if (!existsSync(path)) {
       throw new CannotRun(`${path} is missing`, `Name a folder that holds ${file}: npm run import -- FOLDER`);
     }
-    const objects = parseManifests(readFileSync(path, 'utf8'), path);
+    const objects = parseManifests(decodeText(readFileSync(path), path), path);
     return select(ofKind(objects, 'CustomResourceDefinition'), wanted, withStructureOnly);
   });
 }

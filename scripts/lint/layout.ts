@@ -12,7 +12,7 @@ const PURE = /^(releases|core|constructs|config\/schema)\//;
 
 /** Who may not import what, and why. */
 const FORBIDDEN_FILES: readonly (readonly [RegExp, RegExp, string])[] = [
-  [/^/, /^test\//, 'only tests import tests'],
+  [/^(?!bench\/)/, /^test\//, 'only tests and benchmarks import tests'],
   [
     PURE,
     /^(io\/|config\/(?!schema\/|types\.js))/,

@@ -4,6 +4,7 @@ import { CannotRun } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
 import { parseManifests } from '../../core/yaml.js';
+import { decodeText } from '../../io/text-file.js';
 import { RELEASED_COMPONENTS, type ReleasedComponent } from '../../releases/types.js';
 import { bareVersion } from '../../releases/version.js';
 
@@ -79,7 +80,7 @@ function readSharedName(folder: string): Contents {
 }
 
 function readObjects(path: string): Manifest[] {
-  return parseManifests(readFileSync(path, 'utf8'), path);
+  return parseManifests(decodeText(readFileSync(path), path), path);
 }
 
 function versionIn(objects: readonly Manifest[], folder: string): string {

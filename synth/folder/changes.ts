@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isInside, readIfPresent, readPlanFile } from '../../config/plan-file.js';
+import { isInside, readBytesIfPresent, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import type { Files } from '../../core/manifest.js';
 import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
 
@@ -24,7 +24,7 @@ export function changesTo(folder: string, files: Files): FileChange[] {
   return [...new Set([...Object.keys(files), ...own])]
     .map((path) => ({
       path,
-      before: readIfPresent(join(folder, path)),
+      before: readBytesIfPresent(join(folder, path))?.toString(),
       after: files[path],
       isOurs: own.has(path),
     }))

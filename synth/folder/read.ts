@@ -7,6 +7,7 @@ import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
 import { EXTRAS, UNFINISHED_MARKER, type Installation, type PlanAnnotation } from '../../core/settings.js';
 import { parseManifests } from '../../core/yaml.js';
+import { decodeText } from '../../io/text-file.js';
 import { inferPlan } from './infer-settings.js';
 
 type Particulars = Omit<Installation, 'objects'>;
@@ -37,7 +38,7 @@ function readObjects(folder: string): Manifest[] {
   );
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
-    const objects = statSync(path).isFile() ? parseManifests(readFileSync(path, 'utf8'), path) : [];
+    const objects = statSync(path).isFile() ? parseManifests(decodeText(readFileSync(path), path), path) : [];
     for (const object of objects) {
       if (!object.metadata.name)
         throw new CannotRun(

@@ -1,0 +1,29 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { decodeText } from '../../io/text-file.js';
+
+const utf16 = (text: string) => Buffer.from(text, 'utf16le');
+const latin1 = (text: string) => Buffer.from(text, 'latin1');
+
+test('UTF-8 and UTF-16 in either byte order give the same text, with or without a mark', () => {
+  const comment = fc.string({ unit: fc.constantFrom(...'a é—配置😀\uFFFD'), maxLength: 30 });
+  fc.assert(
+    fc.property(comment, fc.constantFrom('', '\uFEFF'), (words, mark) => {
+      const text = `# ${words}\nversion: 1.22\n`;
+      for (const bytes of [Buffer.from(mark + text), utf16(mark + text), utf16(mark + text).swap16()])
+        expect(decodeText(bytes)).toBe(text);
+    }),
+    { seed: 12, numRuns: 200 },
+  );
+});
+
+test('an older encoding does no harm in a comment', () => {
+  expect(decodeText(latin1('# café\na: "b" # "é"\n'))).toBe('# caf?\na: "b" # "?"\n');
+});
+
+test.each(['a: café', 'a: "b # é"', "a: 'b # é'", 'a: "\\" # é"', 'a: b#é'])(
+  'an older encoding is refused in %s',
+  (line) => {
+    expect(() => decodeText(latin1(`# é\r\n${line}\r\n`), 'f')).toThrow('f: line 2 is not UTF-8');
+  },
+);
