@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { messageOf } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
-import { table } from '../cli/output.js';
+import { table } from '../cli/terminal/output.js';
 import type { Measurement } from './measurement.js';
 
 const BENCHMARKS: Readonly<Record<string, () => Promise<{ measure(): Promise<Measurement[]> }>>> = {

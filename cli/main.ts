@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { codeOf, ExplainedError, messageOf } from '../core/errors.js';
-import { printError } from './output.js';
+import { printError } from './terminal/output.js';
 import { createProgram } from './program.js';
 
 function report(error: unknown): number {

@@ -1,34 +1,52 @@
-import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { addDiagnosisCommands } from './commands/diagnosis.js';
-import { addFileCommands } from './commands/files.js';
-import { addInstallCommands } from './commands/install.js';
-import { addLifecycleCommands } from './commands/lifecycle.js';
-import { addOfflineCommands } from './commands/offline.js';
+import { addApply } from './commands/apply.js';
+import { addBundle } from './commands/bundle.js';
+import { addCheck } from './commands/check.js';
+import { addCompletion } from './commands/completion.js';
+import { addDiff } from './commands/diff.js';
+import { addDoctor } from './commands/doctor.js';
+import { addImages } from './commands/images.js';
+import { addInit } from './commands/init.js';
+import { addMirror } from './commands/mirror.js';
+import { addSmoke } from './commands/smoke.js';
+import { addStatus } from './commands/status.js';
+import { addSynth } from './commands/synth.js';
+import { addTools } from './commands/tools.js';
+import { addUninstall } from './commands/uninstall.js';
+import { addUpgrade } from './commands/upgrade.js';
+import { addVersions } from './commands/versions.js';
+import { DocumentedCommand } from './flags/common.js';
+
+const GROUPS = {
+  'Configure:': [addInit, addSynth, addVersions, addCompletion],
+  'Install:': [addDiff, addApply],
+  'Look after an install:': [addStatus, addUpgrade, addUninstall],
+  'Diagnosis:': [addCheck, addDoctor, addSmoke],
+  'Work offline:': [addTools, addImages, addMirror, addBundle],
+};
 
 /** Every command that does something, with the words that name it. */
 export function allCommands(
-  parent: Command = createProgram(),
+  parent: DocumentedCommand = createProgram(),
   above: readonly string[] = [],
-): { words: string[]; command: Command }[] {
+): { words: string[]; command: DocumentedCommand }[] {
   return parent.commands.flatMap((command) => {
     const words = [...above, command.name()];
     return command.commands.length > 0 ? allCommands(command, words) : [{ words, command }];
   });
 }
 
-/** Declares the commands. Each loads its action when it runs, because start-up is most of a short run. */
-export function createProgram(): Command {
-  const program = new Command('cdk8s-knative')
+/** Declares the commands. Each loads its part of api/ when it runs, because start-up is most of a short run. */
+export function createProgram(): DocumentedCommand {
+  const program = new DocumentedCommand('cdk8s-knative')
     .description(manifest.description)
     .version(manifest.version)
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for the usage)')
     .exitOverride();
-  addFileCommands(program);
-  addInstallCommands(program);
-  addLifecycleCommands(program);
-  addDiagnosisCommands(program);
-  addOfflineCommands(program);
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
   return program;
 }

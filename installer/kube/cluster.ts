@@ -8,8 +8,6 @@ export interface KubectlOptions {
   readonly signal?: AbortSignal;
   /** How long the next command may take, unless it states a limit of its own. */
   readonly timeoutMs?: () => number;
-  /** Lets kubectl collect garbage less often: a fifth less CPU time, for more memory. */
-  readonly favoursSpeed?: boolean;
   /** Told of each command line, which never holds an object's data. */
   readonly onCommand?: (line: string) => void;
 }
@@ -41,6 +39,10 @@ export class KubectlError extends CannotRun {
 export class Cluster {
   constructor(readonly options: KubectlOptions = {}) {}
 
+  get context(): string {
+    return this.options.context ?? 'in-cluster';
+  }
+
   /** The same cluster, with other options. */
   with(options: KubectlOptions): Cluster {
     return new Cluster({ ...this.options, ...options });
@@ -69,7 +71,6 @@ export class Cluster {
     return runProgram('kubectl', [...this.connectionFlags, ...args], {
       signal: this.options.signal,
       timeoutMs: this.options.timeoutMs?.(),
-      env: this.options.favoursSpeed ? { GOGC: process.env.GOGC ?? '400' } : undefined,
       ...options,
     });
   }

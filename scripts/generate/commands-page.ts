@@ -1,10 +1,10 @@
 import type { Command, Option } from 'commander';
-import { examplesOf } from '../../cli/flags.js';
+import type { DocumentedCommand } from '../../cli/flags/common.js';
 import { allCommands } from '../../cli/program.js';
 
 const INTRODUCTION = `# Commands
 
-<!-- Made from installer/cli/commands/ by \`npm run generate\`. Do not edit. -->
+<!-- Made from cli/commands/ by \`npm run generate\`. Do not edit. -->
 
 A command's input is \`--config FILE\` (default \`knative.yaml\`, synthesized on the fly) or \`--dist DIR\` (a
 synthesized folder, used as it is). A command that changes a cluster names the context and asks; with no
@@ -45,15 +45,13 @@ function talksToCluster(command: Command): boolean {
   return command.options.some(({ long }) => long === '--kubeconfig');
 }
 
-function section(words: readonly string[], command: Command): string {
+function section(words: readonly string[], command: DocumentedCommand): string {
   const shared = talksToCluster(command) ? [...COMMON, ...CLUSTER] : COMMON;
   const own = command.options.filter(({ long = '' }) => !shared.includes(long));
   const summary =
     sentence(command.description()) +
     (talksToCluster(command) ? ' It takes the [cluster flags](#cluster-flags).' : '');
-  const examples = examplesOf(command)
-    .map((line) => `cdk8s-knative ${line}\n`)
-    .join('');
+  const examples = command.examples.map((line) => `cdk8s-knative ${line}\n`).join('');
   return [
     `## ${words.join(' ')}\n`,
     `${summary}\n`,

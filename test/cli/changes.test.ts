@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { formatChanges } from '../../cli/changes.js';
+import { formatChanges } from '../../cli/text/changes.js';
 
 const SCHEMA = 'spec.versions[name=v1].schema.openAPIV3Schema';
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDuration } from '../../cli/flags.js';
+import { parseDuration } from '../../cli/flags/common.js';
 import { allCommands } from '../../cli/program.js';
 import { cli } from '../support/cli.js';
 import { folderWith } from '../support/files.js';

@@ -2,14 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { sha256Of } from '../../io/checksum.js';
-import { silentProgress } from '../../core/progress.js';
-import { loadPlans } from '../../cli/plans.js';
+import { loadSettings } from '../../api/settings.js';
 import { portableFiles } from '../../synth/portable.js';
 import { recordManifests } from '../../synth/third-party/record.js';
 import { folderWith, ROOT } from '../support/files.js';
 
 const fixture = (name: string) => readFileSync(join(ROOT, 'test/fixtures', name), 'utf8');
-const plansOf = (config: string) => loadPlans({ config, from: '1.20' }, silentProgress);
+const settingsOf = (config: string) => loadSettings({ config, from: '1.20' });
 
 test('the folder gives every step of an upgrade as the original does', async () => {
   const istio = (version: string) => fixture('istio.yaml').replaceAll('1.29.2', version);
@@ -27,7 +26,7 @@ test('the folder gives every step of an upgrade as the original does', async () 
     }),
     'knative.yaml',
   );
-  const { result, manifests } = await recordManifests(() => plansOf(original));
+  const { result, manifests } = await recordManifests(() => settingsOf(original));
   const files = portableFiles(result.config!, result.settings.version, manifests);
   const folder = folderWith(Object.fromEntries(files.map(({ path, content }) => [path, content])));
 
@@ -37,7 +36,7 @@ test('the folder gives every step of an upgrade as the original does', async () 
     ...['1.20.4', '1.21.4', '1.22.1'].map((release) => `manifests/istio-${release}.yaml`),
   ]);
   expect(result.onTheWay).toHaveLength(3);
-  expect(await plansOf(join(folder, 'knative.yaml'))).toMatchObject({
+  expect(await settingsOf(join(folder, 'knative.yaml'))).toMatchObject({
     settings: result.settings,
     onTheWay: result.onTheWay,
   });

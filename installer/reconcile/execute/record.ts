@@ -53,11 +53,6 @@ export async function recordResult(
   if (hasWork(plan) || !isRecorded(plan, result)) await record(session, result);
 }
 
-/** True when carrying the plan out writes nothing, not even the inventory. */
-export function isIdle(plan: ApplyPlan): boolean {
-  return !hasWork(plan) && isRecorded(plan, resultOf(plan, []));
-}
-
 function hasWork(plan: ApplyPlan): boolean {
   return (
     differencesOf(plan).length > 0 ||

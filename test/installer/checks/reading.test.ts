@@ -9,7 +9,7 @@ import { policiesAgainst } from '../../../installer/checks/doctor/network-policy
 import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/kubernetes-version.js';
-import { formatFindings } from '../../../cli/findings.js';
+import { formatFindings } from '../../../cli/text/findings.js';
 
 const FAILED = 'Websocket connection could not be established';
 

@@ -51,7 +51,7 @@ for (const { kubernetes, version, net, certManager } of [
       afterEach(() => cluster.resetStandIns());
       afterAll(() => cluster?.stop());
 
-      test('diff lists every creation on an empty cluster, and writes nothing', async () => {
+      test('diff lists every creation on an empty cluster, and writes only the lock', async () => {
         const { result, writes } = await cluster.audit(() => diff(config));
         expect(writes).toEqual([]);
         expect(result.exitCode).toBe(1);
@@ -83,7 +83,7 @@ for (const { kubernetes, version, net, certManager } of [
 
       test('a second apply has no conflict, and writes nothing', async () => {
         const { writes, requests } = await cluster.audit(() => applied(config));
-        expect(writes).toEqual([]);
+        expect(writes.filter(({ resource }) => resource !== 'leases')).toEqual([]);
         expect(requests.filter(({ verb, dryRun }) => verb === 'patch' && dryRun)).toEqual([]);
         expect(await diff(config)).toMatchObject({ exitCode: 0, changes: [], refusals: [] });
       });

@@ -97,12 +97,12 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     expect(stdout).toContain('reachable only inside the cluster');
   });
 
-  test('with nothing to change it asks nothing twice, proves the webhooks and needs no lock', async () => {
+  test('with nothing to change it asks nothing twice, proves the webhooks and writes only the lock', async () => {
     const { result, writes, requests } = await cluster.audit<any>(() => applied(base, '--verbose'));
     const commands = result.stderr.split('\n').filter((line: string) => line.startsWith('kubectl '));
     expect(commands).toEqual([...new Set(commands)]);
     expect(requests).toContainEqual(expect.objectContaining({ resource: 'services', dryRun: true }));
-    expect(writes).toEqual([]);
+    expect(writes.filter(({ resource }) => resource !== 'leases')).toEqual([]);
   });
 
   test('with nothing to change it still waits for a run that holds the lock', async () => {

@@ -1,0 +1,43 @@
+import type { CheckResult } from '../installer/checks/check.js';
+import { DOCTOR_CHECKS } from '../installer/checks/doctor/index.js';
+import { examine } from '../installer/checks/doctor/run.js';
+import { DoctorContext } from '../installer/checks/doctor/context.js';
+import { withCluster } from './connect.js';
+import { orNoCluster, type Findings } from './findings.js';
+import { settingsIfGiven } from './input.js';
+import { withDefaults, type ClusterOptions, type InputOptions } from './options.js';
+
+export interface DoctorOptions extends InputOptions, ClusterOptions {
+  /** Knative's namespace. Default: wherever it is found. */
+  readonly namespace?: string;
+  /** Also writes a tar.gz of objects, events, logs and findings to this file. */
+  readonly bundle?: string;
+  /** Makes the text of the findings in the bundle. Default: a line each. */
+  readonly formatFindings?: (checks: readonly CheckResult[]) => string;
+  /** Called with the result before the bundle is collected, which takes longer and may fail. */
+  readonly onFindings?: (findings: Findings) => void;
+}
+
+/** What is wrong with the cluster's Knative, whoever installed it. A fault is a result; it rejects with `NoCluster`. */
+export function doctor(options: DoctorOptions = {}): Promise<Findings> {
+  const { bundle: file, formatFindings = lineEach, namespace, timeout, progress } = withDefaults(options);
+  return withCluster(options, async (connect) => {
+    const bundles = file ? await import('../installer/operations/support-bundle/index.js') : undefined;
+    if (file) await bundles?.requireWritable(file);
+    const settings = await settingsIfGiven(options, connect);
+    const context = await orNoCluster(DOCTOR_CHECKS, async () =>
+      DoctorContext.find(await connect(), { namespace, settings, timeout }),
+    );
+    const checks = await examine(context);
+    options.onFindings?.({ checks });
+    if (file) {
+      await bundles?.writeSupportBundle(file, context, checks, formatFindings);
+      progress.info(`Wrote ${file}. It has names and addresses, but no Secret or users' values.`);
+    }
+    return { checks };
+  });
+}
+
+function lineEach(checks: readonly CheckResult[]): string {
+  return checks.map(({ status, id, message }) => `${status}  ${id}: ${message}`).join('\n');
+}

@@ -1,0 +1,28 @@
+import { listImages, type ListedImage } from '../installer/offline/images/index.js';
+import { loadSettings, type LoadedSettings, type RouteOptions } from './settings.js';
+
+export interface ImagesOptions extends RouteOptions {
+  /** Adds the image that `smoke` deploys. */
+  readonly smoke?: boolean;
+}
+
+export interface LoadedImages extends LoadedSettings {
+  readonly images: ListedImage[];
+}
+
+/** Every image that the install can pull. */
+export async function images(options: ImagesOptions = {}): Promise<{ images: ListedImage[] }> {
+  return { images: (await loadImages(options)).images };
+}
+
+/** It warns of each tag that floats. */
+export async function loadImages(options: ImagesOptions): Promise<LoadedImages> {
+  const loaded = await loadSettings(options);
+  const images = listImages(loaded.settings, { smoke: options.smoke, onTheWay: loaded.onTheWay });
+  for (const { source } of images.filter(({ floating }) => floating)) {
+    options.progress?.warn(
+      `${source} has a floating tag: a mirror holds what it named on the day of the copy`,
+    );
+  }
+  return { ...loaded, images };
+}

@@ -1,0 +1,127 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { inlineConfig } from '../config/load.js';
+import { configFile } from '../config/schema/index.js';
+import { starterFile, type Starter } from '../config/starter.js';
+import { CannotRun, messageOf, Refused } from '../core/errors.js';
+import type { Provider } from '../core/settings.js';
+import { resolveVersion, versionsOf } from '../releases/index.js';
+import { checkSettings, synthesize } from '../synth/synthesize.js';
+import { detectClusterDomain } from '../installer/state/cluster-domain.js';
+import { withCluster } from './connect.js';
+import { DEFAULT_CONFIG, withDefaults, type ClusterOptions } from './options.js';
+
+export interface InitOptions extends ClusterOptions {
+  /** The file to write. Default: `knative.yaml`. */
+  readonly config?: string;
+  /** Describes the install that the cluster has, in place of `release`, `provider` and `domain`. */
+  readonly fromCluster?: boolean;
+  /** Default: the newest. */
+  readonly release?: string;
+  /** Default: `istio`. */
+  readonly provider?: Provider;
+  readonly domain?: string;
+  /** Replaces a file that is there. */
+  readonly force?: boolean;
+  /** Takes the configuration's text. No file is written then. */
+  readonly write?: (text: string) => void;
+}
+
+export interface InitResult extends Required<Starter> {
+  /** Absent with `write`. */
+  readonly file?: string;
+}
+
+const DETECTION_MS = 5000;
+const SCHEMA_FILE = 'knative.schema.json';
+const INSTALLED_SCHEMA = `node_modules/cdk8s-knative/${SCHEMA_FILE}`;
+
+/** Writes a short configuration. */
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const { progress } = withDefaults(options);
+  const file = options.config ?? DEFAULT_CONFIG;
+  if (existsSync(file) && !options.write && !options.force) {
+    throw new Refused(
+      `${file} exists already`,
+      'Name another file with --config, or add --force to replace it.',
+    );
+  }
+  const starter = await (options.fromCluster ? fromCluster : fromOptions)(options);
+  const folder = dirname(file);
+  const isInstalledHere = existsSync(join(folder, INSTALLED_SCHEMA));
+  const text = starterFile(starter, `./${isInstalledHere ? INSTALLED_SCHEMA : SCHEMA_FILE}`);
+  const { config, unexpressed = [] } = starter;
+  for (const item of unexpressed) progress.warn(`not expressed: ${item}`);
+  if (options.write) {
+    options.write(text);
+    return { config, unexpressed };
+  }
+
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, text);
+  // A copy, not a URL: editors behind a firewall can read it.
+  if (!isInstalledHere && !existsSync(join(folder, SCHEMA_FILE))) {
+    const schema = await import('../knative.schema.json', { with: { type: 'json' } });
+    writeFileSync(join(folder, SCHEMA_FILE), `${JSON.stringify(schema.default, null, 2)}\n`);
+  }
+  const next = options.fromCluster
+    ? '`cdk8s-knative diff`, then `cdk8s-knative apply --adopt`'
+    : '`cdk8s-knative check`, then `cdk8s-knative apply`';
+  progress.info(`Wrote ${file}. Read it, and run ${next}.`);
+  return { file, config, unexpressed };
+}
+
+async function fromCluster(options: InitOptions): Promise<Starter> {
+  const { describeCluster } = await import('../installer/operations/adopt/index.js');
+  return withCluster(options, async (connect) => {
+    const cluster = await connect();
+    return withDefaults(options).progress.step(`Reading the install in context "${cluster.context}"`, () =>
+      describeCluster(
+        cluster,
+        async (config) => (await synthesize(inlineConfig(config, 'the cluster'))).installation,
+      ),
+    );
+  });
+}
+
+async function fromOptions(options: InitOptions): Promise<Starter> {
+  const release = options.release ?? versionsOf('serving').at(-1) ?? '';
+  const { data, error } = configFile.safeParse({
+    version: resolveVersion('serving', release) ?? release,
+    ingress: { provider: options.provider ?? 'istio' },
+    domain: options.domain,
+  });
+  if (!data) {
+    const [issue] = error.issues;
+    throw new CannotRun(
+      `--${issue?.path[0] === 'version' ? 'release' : 'domain'} is not valid`,
+      issue?.message,
+    );
+  }
+  checkSettings(inlineConfig(data, 'init'));
+  return { config: { ...data, clusterDomain: await offeredClusterDomain(options) } };
+}
+
+/** The cluster's own domain, when a cluster answers soon and it is not the usual one. `init` needs no cluster. */
+async function offeredClusterDomain(options: InitOptions): Promise<string | undefined> {
+  const { progress, signal } = withDefaults(options);
+  const limit = AbortSignal.timeout(DETECTION_MS);
+  try {
+    return await withCluster(
+      { ...options, signal: AbortSignal.any([limit, signal ?? limit]) },
+      async (connect) => {
+        const cluster = await connect();
+        const domain = await detectClusterDomain(cluster);
+        if (!domain || domain === 'cluster.local') return undefined;
+        progress.info(
+          `The cluster of context "${cluster.context}" has the domain ${domain}, so clusterDomain is set to it.`,
+        );
+        return domain;
+      },
+    );
+  } catch (error) {
+    signal?.throwIfAborted();
+    progress.debug(`No cluster domain could be read: ${messageOf(limit.aborted ? limit.reason : error)}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Installation, ResolvedSettings } from '../core/settings.js';
+import type { Connect } from './connect.js';
+import { DEFAULT_CONFIG, type InputOptions } from './options.js';
+
+/**
+ * The install that `dist` holds, or that `config` describes. Only the second loads the model.
+ * The login runs meanwhile, unless the file is known to be wrong.
+ */
+export async function loadInstallation(
+  { config = DEFAULT_CONFIG, dist, progress }: InputOptions,
+  connect: Connect,
+): Promise<Installation> {
+  if (dist !== undefined) {
+    void connect();
+    return (await import('../synth/folder/read.js')).readDist(dist);
+  }
+  const loaded = (await import('../config/load.js')).loadConfig(config);
+  if (loaded.problems.length === 0) void connect();
+  const { synthesize } = await import('../synth/synthesize.js');
+  const { installation, warnings } = await synthesize(loaded, progress);
+  for (const warning of warnings) progress?.warn(warning);
+  return installation;
+}
+
+/** For an operation that works without an input, and so reads only one that is named. */
+export async function settingsIfGiven(
+  options: InputOptions,
+  connect: Connect,
+): Promise<ResolvedSettings | undefined> {
+  return (options.config ?? options.dist) ? (await loadInstallation(options, connect)).settings : undefined;
+}

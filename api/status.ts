@@ -1,0 +1,22 @@
+import { readStatus, type Status } from '../installer/operations/status/index.js';
+import { withCluster } from './connect.js';
+import { settingsIfGiven } from './input.js';
+import { withDefaults, type ClusterOptions, type InputOptions } from './options.js';
+
+export interface StatusOptions extends InputOptions, ClusterOptions {}
+
+export type StatusResult = Status & {
+  readonly context: string;
+  /** Only with `config` or `dist`. */
+  readonly configuredVersion?: string;
+};
+
+/** The state of the cluster's Knative, whoever installed it. Writes nothing. */
+export function status(options: StatusOptions = {}): Promise<StatusResult> {
+  return withCluster(options, async (connect) => {
+    const settings = await settingsIfGiven(options, connect);
+    const cluster = await connect();
+    const found = await readStatus(cluster, withDefaults(options).timeout);
+    return { context: cluster.context, configuredVersion: settings?.version, ...found };
+  });
+}

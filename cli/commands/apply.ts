@@ -1,0 +1,50 @@
+import { ChangeRefused } from '../../installer/operations/errors.js';
+import { addCommand, repeated, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { clusterOptionsOf } from '../terminal/options.js';
+import { print, printJson } from '../terminal/output.js';
+import { formatAccess } from '../text/access.js';
+
+interface ApplyFlags extends ClusterFlags {
+  readonly dryRun?: boolean;
+}
+
+export function addApply(program: DocumentedCommand): void {
+  addCommand(program, {
+    usage: 'apply',
+    description: 'install or reconcile Knative, and wait until it is ready',
+    examples: ['apply', 'apply --dry-run', 'apply --dist dist --context prod --yes', 'apply --adopt'],
+    input: 'config-or-dist',
+    cluster: true,
+  })
+    .option('--dry-run', 'run the checks and show the changes, but change nothing')
+    .option('--adopt', 'take over objects that were installed by hand')
+    .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
+    .action(run);
+}
+
+async function run(flags: ApplyFlags): Promise<void> {
+  const { apply } = await import('../../api/apply.js');
+  const { describeEffects, formatChanges, summarize } = await import('../text/changes.js');
+  const { showFaults, throwWithChecks } = await import('../text/findings.js');
+  const options = clusterOptionsOf(flags);
+  const { progress } = options;
+  const result = await apply({
+    ...options,
+    onReview({ checks, report, refused }) {
+      if (report && flags.dryRun && flags.output === 'text') print(formatChanges(report));
+      showFaults(checks, progress);
+      if (refused || !report) return;
+      for (const warning of report.warnings) progress.warn(warning);
+      if (!flags.dryRun)
+        progress.info([`Plan: ${summarize(report, 'planned')}.`, ...describeEffects(report)].join('\n'));
+    },
+  }).catch((error: unknown) => {
+    if (error instanceof ChangeRefused && flags.output === 'json')
+      printJson({ ...error.report, ready: false, checks: error.checks });
+    return throwWithChecks(error, flags);
+  });
+  if (flags.output === 'json') printJson(result);
+  else if (result.ready)
+    print(`Knative ${result.version} is ready (${summarize(result, 'done')}).\n${formatAccess(result)}`);
+}

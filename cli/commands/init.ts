@@ -1,0 +1,41 @@
+import { Option } from 'commander';
+import { DEFAULT_CONFIG } from '../../api/options.js';
+import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { clusterOptionsOf } from '../terminal/options.js';
+import { print, printJson } from '../terminal/output.js';
+
+export function addInit(program: DocumentedCommand): void {
+  addCommand(program, {
+    usage: 'init',
+    description: `write a short ${DEFAULT_CONFIG}`,
+    examples: [
+      'init',
+      'init --provider kourier --domain apps.example.com',
+      'init --from-cluster --context prod',
+    ],
+    input: 'config',
+    cluster: true,
+  })
+    .option('--from-cluster', 'describe the install that the cluster has')
+    .addOption(
+      new Option('--release <version>', "Knative Serving's release (default: the newest)").conflicts(
+        'fromCluster',
+      ),
+    )
+    .addOption(
+      new Option('--provider <name>', 'the networking layer')
+        .choices(['istio', 'kourier', 'contour', 'gateway-api'])
+        .conflicts('fromCluster'),
+    )
+    .addOption(new Option('--domain <domain>', 'the domain of Knative Services').conflicts('fromCluster'))
+    .option('--stdout', 'print the configuration, and write no file')
+    .option('--force', 'replace a file that is there')
+    .action(run);
+}
+
+async function run(flags: ClusterFlags & { readonly stdout?: boolean }): Promise<void> {
+  const { init } = await import('../../api/init.js');
+  const write = flags.output === 'text' ? print : () => undefined;
+  const result = await init({ ...clusterOptionsOf(flags), write: flags.stdout ? write : undefined });
+  if (flags.output === 'json') printJson(result);
+}

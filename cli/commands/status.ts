@@ -1,0 +1,99 @@
+import { Refused } from '../../core/errors.js';
+import type { Progress } from '../../core/progress.js';
+import { printable } from '../../core/text.js';
+import type { GatewayStatus, InstalledStatus } from '../../installer/operations/status/index.js';
+import type { WorkloadStatus } from '../../installer/operations/status/workloads.js';
+import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { clusterOptionsOf } from '../terminal/options.js';
+import { paint, print, printJson, table } from '../terminal/output.js';
+
+export function addStatus(program: DocumentedCommand): void {
+  addCommand(program, {
+    usage: 'status',
+    description: 'show the releases, workloads, gateway address and domain',
+    examples: ['status', 'status -o json'],
+    input: 'config-or-dist',
+    cluster: true,
+  }).action(run);
+}
+
+async function run(flags: ClusterFlags): Promise<void> {
+  const { status } = await import('../../api/status.js');
+  const options = clusterOptionsOf(flags);
+  const found = await status(options);
+  const { context } = found;
+  if (flags.output === 'json') printJson(found);
+  if (!found.installed) {
+    throw new Refused(
+      `Knative Serving is not installed in context "${context}"`,
+      'Install it with `cdk8s-knative apply`.',
+    );
+  }
+  if (flags.output === 'text') print(formatStatus(found, context));
+  advise(found, found.configuredVersion, options.progress);
+  if (!found.ready) process.exitCode = 1;
+}
+
+function advise(
+  { ready, unfinished, version }: InstalledStatus,
+  configured: string | undefined,
+  progress: Progress,
+): void {
+  if (configured && configured !== version) progress.warn(`the configuration names Knative ${configured}`);
+  if (unfinished)
+    progress.warn(
+      `an ${unfinished} is under way or did not finish; \`cdk8s-knative ${unfinished}\` goes on with it`,
+    );
+  else if (!ready) progress.warn('Knative is not ready; `cdk8s-knative doctor` says why');
+}
+
+function formatStatus(found: InstalledStatus, context: string): string {
+  const { ingress, gateway, domain, domains, services, quota } = found;
+  const selected = Object.keys(domains).map((name) => `${name} (by label)`);
+  const summary = [
+    ['Context', context],
+    [
+      'Serving',
+      `${found.version ?? 'an unknown release'} in ${found.namespace}, managed by ${found.managedBy}`,
+    ],
+    ['Ingress', [ingress.provider ?? 'none', ingress.version ?? ''].join(' ')],
+    ['Gateway', gateway ? `${addressOf(gateway)} (${gateway.namespace}/${gateway.name})` : 'none found'],
+    ['Domain', [domain ?? 'none: Services are reachable only inside the cluster', ...selected].join(', ')],
+    ...(services ? [['Services', `${services.ready} of ${services.total} Ready`]] : []),
+  ];
+  return [
+    summary.map((row) => row.map(printable)),
+    [['NAMESPACE', 'WORKLOAD', 'VERSION', 'READY', 'STATE'], ...found.workloads.map(workloadRow)],
+    quota.length > 0
+      ? [['QUOTA', 'USED', 'TOTAL'], ...quota.map(({ resource, used, total }) => [resource, used, total])]
+      : [],
+  ]
+    .map(table)
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function addressOf({ addresses, ports }: GatewayStatus): string {
+  if (addresses.length > 0) return addresses.join(', ');
+  const nodePorts = ports.filter(({ port, nodePort }) => nodePort && [80, 443].includes(port));
+  return nodePorts.length > 0
+    ? `no address; node ports ${nodePorts.map(({ port, nodePort }) => `${port}:${nodePort}`).join(', ')}`
+    : 'no address';
+}
+
+function workloadRow({
+  namespace,
+  name,
+  version = '-',
+  readyReplicas,
+  replicas,
+  state,
+}: WorkloadStatus): string[] {
+  return [
+    namespace,
+    name,
+    version,
+    `${readyReplicas}/${replicas}`,
+    paint(state === 'ready' ? 'green' : 'yellow', state),
+  ];
+}

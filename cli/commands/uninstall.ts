@@ -1,0 +1,60 @@
+import type { RemovalReport } from '../../api/index.js';
+import { nameOf } from '../../core/manifest.js';
+import { counted } from '../../core/text.js';
+import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { clusterOptionsOf } from '../terminal/options.js';
+import { printResult } from '../terminal/output.js';
+
+interface UninstallFlags extends ClusterFlags {
+  readonly purge?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export function addUninstall(program: DocumentedCommand): void {
+  addCommand(program, {
+    usage: 'uninstall',
+    description: 'remove what we installed',
+    examples: ['uninstall', 'uninstall --stop-traffic', 'uninstall --purge --dry-run'],
+    input: 'config-or-dist',
+    cluster: true,
+  })
+    .option('--stop-traffic', 'go ahead while Knative Services exist; they and the CRDs stay')
+    .option('--purge', 'delete every Knative Service and the CRDs too')
+    .option('--dry-run', 'show what would be removed, and change nothing')
+    .action(run);
+}
+
+async function run(flags: UninstallFlags): Promise<void> {
+  const { uninstall } = await import('../../api/uninstall.js');
+  const options = clusterOptionsOf(flags);
+  let text = '';
+  const result = await uninstall({
+    ...options,
+    onPlan(plan) {
+      if (!plan.version) text = `Nothing of ours is installed in context "${plan.context}".`;
+      else if (flags.dryRun) text = [...removalsOf(plan), ...consequencesOf(plan, flags)].join('\n');
+      else {
+        for (const line of consequencesOf(plan, flags)) options.progress.info(line);
+        text = `Knative ${plan.version} is ${flags.purge ? 'purged' : 'uninstalled'}.`;
+      }
+    },
+  });
+  printResult(flags, result, () => text);
+}
+
+function removalsOf({ objects, istioVersion, restored }: RemovalReport): string[] {
+  return [
+    ...objects.map((object) => `- ${nameOf(object)}`),
+    ...(istioVersion ? [`- Istio ${istioVersion}, which istioctl installed`] : []),
+    ...restored.map((object) => `~ ${nameOf(object)} stays, without our fields`),
+  ];
+}
+
+function consequencesOf({ lost, services }: RemovalReport, { purge }: UninstallFlags): string[] {
+  if (purge)
+    return lost.length > 0
+      ? ['These will be lost, with their Revisions:', ...lost.map((object) => `  ${nameOf(object)}`)]
+      : [];
+  const stopped = `${counted(services.length, 'Knative Service')} will stay, and get no traffic until a reinstall.`;
+  return [...(services.length > 0 ? [stopped] : []), 'The CRDs stay; --purge removes them.'];
+}

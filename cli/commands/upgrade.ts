@@ -1,0 +1,71 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { RouteReport } from '../../api/index.js';
+import { addCommand, once, repeated, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { clusterOptionsOf } from '../terminal/options.js';
+import { printResult, table } from '../terminal/output.js';
+
+interface UpgradeFlags extends ClusterFlags {
+  readonly dryRun?: boolean;
+  readonly ignoreService?: readonly string[];
+}
+
+export function addUpgrade(program: DocumentedCommand): void {
+  addCommand(program, {
+    usage: 'upgrade',
+    description: 'walk to the configured release, one minor at a time',
+    examples: ['upgrade --dry-run', 'upgrade --to 1.20 --yes', 'upgrade --rollback'],
+    input: 'config',
+    cluster: true,
+  })
+    .option('--to <release>', 'stop at this release (default: the configured one)', once)
+    .addOption(
+      new Option('--rollback', 'return from a step that failed before its migration').conflicts('to'),
+    )
+    .option('--dry-run', 'check and show the route, and change nothing')
+    .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--skip-check <id>', 'waive a check; may be repeated', repeated)
+    .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)
+    .action(run);
+}
+
+async function run(flags: UpgradeFlags): Promise<void> {
+  const { upgrade } = await import('../../api/upgrade.js');
+  const { showFaults, throwWithChecks } = await import('../text/findings.js');
+  const options = clusterOptionsOf(flags);
+  let route: string | undefined;
+  const result = await upgrade({
+    ...options,
+    ignoreServices: flags.ignoreService,
+    onRoute(found) {
+      route = formatRoute(found);
+      if (!flags.dryRun) options.progress.info(route);
+    },
+    onReview: ({ checks }) => showFaults(checks, options.progress),
+  }).catch((error: unknown) => throwWithChecks(error, flags));
+  printResult(flags, result, ({ dryRun, to }) => {
+    if (!route) return `Knative is at ${to} already. \`cdk8s-knative apply\` applies other changes.`;
+    return dryRun ? route : `Knative ${to} is ready.`;
+  });
+}
+
+function formatRoute({ provider, from, steps, migratesFirst }: RouteReport): string {
+  const hasIstio = steps.some(({ istioVersion }) => istioVersion);
+  const rows = [from, ...steps].map(({ version, ingressVersion = '-', istioVersion = '-' }, index) => [
+    index === 0 ? 'now' : String(index),
+    version,
+    ingressVersion,
+    hasIstio ? istioVersion : '',
+  ]);
+  const route = table([
+    ['STEP', 'SERVING', `NET-${provider.toUpperCase()}`, hasIstio ? 'ISTIO' : ''],
+    ...rows,
+  ]);
+  return migratesFirst
+    ? `${route}\nObjects in an old version (status.storedVersions) are migrated first.`
+    : route;
+}
+
+function serviceIds(value: string, previous?: readonly string[]): string[] {
+  if (!/^[^/\s]+\/[^/\s]+$/.test(value)) throw new InvalidArgumentError('Write namespace/name.');
+  return repeated(value, previous);
+}

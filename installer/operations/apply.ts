@@ -1,0 +1,62 @@
+import type { Installation } from '../../core/settings.js';
+import type { CheckResult } from '../checks/check.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Access } from '../reconcile/execute/access.js';
+import { carryOut } from '../reconcile/execute/index.js';
+import { reportOf, type ChangeReport } from '../reconcile/plan/report.js';
+import type { ApplyPlan } from '../reconcile/plan/types.js';
+import { isSame } from '../state/fields/compare.js';
+import { readInventory } from '../state/inventory.js';
+import { lockHolder, withLock } from '../state/lock.js';
+import { confirmChange, diagnoseTimeout, type ChangeOptions } from './change.js';
+import { accept, review, type ReviewOptions } from './review.js';
+
+export interface ApplyOptions extends ChangeOptions, Omit<ReviewOptions, 'anyVersion'> {
+  /** Runs the checks and makes the plan, but changes nothing. */
+  readonly dryRun?: boolean;
+}
+
+/** The JSON output of `apply`: add, never change. */
+export type ApplyResult =
+  | (ChangeReport & Access & { readonly ready: true })
+  | (ChangeReport & { readonly ready?: undefined; readonly checks: readonly CheckResult[] });
+
+/** Installs or reconciles, and waits until Knative is ready. */
+export async function applyInstallation(
+  cluster: Cluster,
+  installation: Installation,
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  const { settings } = installation;
+  // Before the lock, so that a refusal writes nothing at all.
+  const first = await review(cluster, installation, options);
+  if (options.dryRun) return { ...reportOf(accept(first, options)), checks: first.checks };
+
+  // A refusal may rest on the half-done work of another run. The review under the lock then decides.
+  const metAnotherRun =
+    first.refusal &&
+    ((await lockHolder(cluster).catch(() => undefined)) ?? (await isOutdated(cluster, first.plan)));
+  const shown = metAnotherRun ? undefined : accept(first, options);
+  await confirmChange(
+    cluster,
+    `${shown?.fromVersion ? 'Apply' : 'Install'} Knative ${settings.version}`,
+    options,
+  );
+
+  const { timeout, progress } = options;
+  const { plan, access } = await withLock(
+    cluster,
+    { command: 'apply', timeout, progress },
+    async (locked, waited) => {
+      // While a person thinks, the plan may go out of date.
+      const isCurrent = shown && !options.confirm && !waited && !(await isOutdated(locked, shown));
+      const current = isCurrent ? shown : accept(await review(locked, installation, options), options, shown);
+      return carryOut(locked, current, { timeout, progress, hasCurrentInventory: true });
+    },
+  ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));
+  return { ...reportOf(plan), ready: true, ...access };
+}
+
+async function isOutdated(cluster: Cluster, plan: ApplyPlan | undefined): Promise<boolean> {
+  return plan !== undefined && !isSame(plan.inventory, await readInventory(cluster).catch(() => null));
+}

@@ -1,0 +1,44 @@
+import { Refused } from '../../core/errors.js';
+import type { Progress } from '../../core/progress.js';
+import type { ResolvedSettings } from '../../core/settings.js';
+import type { Cluster } from '../kube/cluster.js';
+import { NotReady } from '../reconcile/session.js';
+import { TimedOut } from './errors.js';
+
+const DIAGNOSIS_CONNECT_MS = 5000;
+
+/** The options of every operation that changes a cluster. */
+export interface ChangeOptions {
+  /** In milliseconds. */
+  readonly timeout: number;
+  readonly progress: Progress;
+  /**
+   * Asked before the first write, with a sentence such as `Install Knative 1.22.1 in context "prod"`.
+   * Default: go ahead.
+   */
+  readonly confirm?: (action: string) => boolean | Promise<boolean>;
+}
+
+/** Names the context, and throws unless `action` may change its cluster. */
+export async function confirmChange(
+  cluster: Cluster,
+  action: string,
+  { confirm, progress }: ChangeOptions,
+): Promise<void> {
+  const sentence = `${action} in context "${cluster.context}"`;
+  if (!confirm) progress.info(`${sentence}.`);
+  else if (!(await confirm(sentence))) throw new Refused('cancelled; nothing was changed');
+}
+
+/** Throws `error`. A timeout gets the doctor's diagnosis first. */
+export async function diagnoseTimeout(
+  error: unknown,
+  cluster: Cluster,
+  settings: ResolvedSettings,
+): Promise<never> {
+  if (!(error instanceof NotReady)) throw error;
+  const { diagnose } = await import('../checks/doctor/run.js');
+  const options = { namespace: settings.namespace, settings, timeout: DIAGNOSIS_CONNECT_MS };
+  const checks = await diagnose(cluster, options).catch(() => []);
+  throw new TimedOut(error, settings.version, error.problems, checks);
+}
