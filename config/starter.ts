@@ -1,3 +1,4 @@
+import { DEFAULT_CLUSTER_DOMAIN } from '../core/settings.js';
 import { toYaml } from '../core/yaml.js';
 import { CONFIG_FORMAT_VERSION } from './schema/index.js';
 import type { KnativeConfig } from './types.js';
@@ -19,7 +20,7 @@ const COMMENTS: Readonly<Partial<Record<keyof KnativeConfig, string>>> = {
 /** Shown as comments, in a new configuration that lacks them. */
 const SUGGESTIONS: Partial<KnativeConfig> = {
   domain: 'apps.example.com',
-  clusterDomain: 'cluster.local',
+  clusterDomain: DEFAULT_CLUSTER_DOMAIN,
   registry: { mirrors: { '*': 'registry.example.com/knative' } },
 };
 

@@ -12,6 +12,7 @@ export const APPLICATION = 'knative-serving';
 export const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
 export const NAME_LABEL = 'app.kubernetes.io/name';
 export const VERSION_LABEL = 'app.kubernetes.io/version';
+export const REVISION_LABEL = 'serving.knative.dev/revision';
 export const COMPONENT_LABEL = 'cdk8s-knative/component';
 export const PHASE_LABEL = 'cdk8s-knative/phase';
 

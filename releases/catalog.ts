@@ -1,6 +1,9 @@
-import { RECORDS } from './records.js';
-import type { ReleasedComponent } from './types.js';
+import records from './records.json' with { type: 'json' };
+import type { Records, ReleasedComponent } from './types.js';
 import { atLeast, bareVersion, minorOf } from './version.js';
+
+/** Written by `npm run add-release`, in ascending order of version. */
+export const RECORDS: Records = records;
 
 /** Every known release, oldest first. */
 export function versionsOf(component: ReleasedComponent): string[] {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { keyOf } from '../core/manifest.js';
-import { RECORDS } from '../releases/records.js';
+import { RECORDS } from '../releases/catalog.js';
 import { minorsOf, RELEASED_COMPONENTS, resolveVersion } from '../releases/index.js';
 import { PROVIDERS } from '../releases/providers/index.js';
 import { readRelease } from '../scripts/releases/folder.js';

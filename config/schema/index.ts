@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DEFAULT_NAMESPACE } from '../../core/settings.js';
+import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../core/settings.js';
 import { ingress } from './ingress.js';
 import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';
@@ -36,7 +36,11 @@ const kubernetesVersion = text(/^v?1\.\d+(\.\d+)?$/, 'write a Kubernetes version
 export const knativeConfig = section('KnativeConfig', {
   version: required(version, "Knative Serving's release. A minor such as `1.22` means its newest patch."),
   namespace: key(dnsLabel, "Knative's namespace.", DEFAULT_NAMESPACE),
-  clusterDomain: key(domainName, "The cluster's DNS domain, for Knative and for Istio.", 'cluster.local'),
+  clusterDomain: key(
+    domainName,
+    "The cluster's DNS domain, for Knative and for Istio.",
+    DEFAULT_CLUSTER_DOMAIN,
+  ),
   platform: key(z.enum(['kubernetes', 'openshift']), 'The kind of cluster.', 'kubernetes'),
   kubernetes: key(
     section('KubernetesConfig', {

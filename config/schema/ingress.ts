@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { DEFAULT_PROVIDER, PROVIDER_NAMES } from '../../releases/providers/index.js';
+import { KOURIER_NAMESPACE } from '../../releases/providers/kourier.js';
+import { ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../releases/third-parties/istio.js';
 import {
   annotations,
   dnsLabel,
@@ -35,10 +38,10 @@ const istio = section('IstioConfig', {
   install: key(z.enum(['istioctl', 'manifest', 'existing']), 'How Istio gets into the cluster.', 'istioctl'),
   version: key(exactVersion, "Istio's version.", 'the one tested with the net-istio release'),
   manifest: key(manifestSource, 'The file to use with `install: manifest`.', "net-istio's `istio.yaml`"),
-  namespace: key(dnsLabel, 'The namespace of Istio and its gateway.', 'istio-system'),
+  namespace: key(dnsLabel, 'The namespace of Istio and its gateway.', ISTIO_NAMESPACE),
   gateway: key(
     section('IstioGatewayConfig', {
-      service: key(dnsLabel, "The name of the gateway's Service.", 'istio-ingressgateway'),
+      service: key(dnsLabel, "The name of the gateway's Service.", ISTIO_GATEWAY),
       selector: key(labels, "The labels of the gateway's pods.", '`{istio: ingressgateway}`'),
     }),
     'The ingress gateway that Knative uses.',
@@ -88,13 +91,13 @@ const gatewayApi = section('GatewayApiConfig', {
 });
 
 export const ingress = section('IngressConfig', {
-  provider: key(z.enum(['istio', 'kourier', 'contour', 'gateway-api']), 'The networking layer.', 'istio'),
+  provider: key(z.enum(PROVIDER_NAMES), 'The networking layer.', DEFAULT_PROVIDER),
   version: key(version, 'The net-* release.', "the newest of Serving's minor"),
   service: key(service, "Settings of the gateway's Service. Not for Gateway API.", "the provider's own"),
   istio: key(istio, 'Settings for `provider: istio`.', 'Istio through istioctl'),
   kourier: key(
     section('KourierConfig', {
-      namespace: key(dnsLabel, "The namespace of Kourier's gateway.", 'kourier-system'),
+      namespace: key(dnsLabel, "The namespace of Kourier's gateway.", KOURIER_NAMESPACE),
     }),
     'Settings for `provider: kourier`.',
     'the gateway in `kourier-system`',

@@ -13,7 +13,7 @@ export function inRange(address: string, cidr: string): boolean {
   return parsed.kind() === range[0].kind() && parsed.match(range);
 }
 
-export function addressesOf(node: Typed<'Node'>): string[] {
+export function nodeAddressesOf(node: Typed<'Node'>): string[] {
   return (node.status?.addresses ?? [])
     .filter(({ type }) => type === 'InternalIP' || type === 'ExternalIP')
     .map(({ address }) => address);

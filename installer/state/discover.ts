@@ -2,16 +2,14 @@ import type { Manifest, Typed } from '../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
 import { qualified } from '../../core/text.js';
-import { PROVIDERS } from '../../releases/providers/index.js';
+import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
 import { bareVersion } from '../../releases/version.js';
-import type { Cluster } from '../kube/cluster.js';
 import { conditionOf, named, type ObjectOf } from '../kube/resources.js';
-import { ifReadable, Snapshot } from '../kube/snapshot.js';
+import { ifReadable, type Snapshot } from '../kube/snapshot.js';
 
 export const SERVING_WEBHOOK = 'webhook.serving.knative.dev';
-
-const CORE_WORKLOADS = ['controller', 'webhook', 'activator', 'autoscaler'];
-const PROVIDER_NAMES = Object.keys(PROVIDERS) as Provider[];
+export const CORE_WORKLOADS = ['activator', 'autoscaler', 'controller', 'webhook'];
+export const DEFAULT_INGRESS_CLASS = PROVIDERS[DEFAULT_PROVIDER].ingressClass;
 
 /** A Knative Serving install, whoever made it. */
 export interface FoundKnative {
@@ -29,13 +27,6 @@ export interface FoundKnative {
 }
 
 /** Finds Knative Serving in any namespace, or only in the given one. Undefined when there is none. */
-export function discoverKnative(
-  cluster: Cluster,
-  { namespace }: { namespace?: string } = {},
-): Promise<FoundKnative | undefined> {
-  return findKnative(new Snapshot(cluster, ['ConfigMap', 'Deployment']), namespace);
-}
-
 export async function findKnative(snapshot: Snapshot, given?: string): Promise<FoundKnative | undefined> {
   const namespace = given ?? (await likelyNamespace(snapshot));
   const inNamespace = await snapshot.within(namespace, 'Deployment');
@@ -44,13 +35,14 @@ export async function findKnative(snapshot: Snapshot, given?: string): Promise<F
   const deployments = inNamespace.filter(isKnativeWorkload);
   const configMaps = await ifReadable(snapshot.within(namespace, 'ConfigMap'));
   const network = named(configMaps ?? [], 'config-network')?.data;
-  const ingressClass =
-    network?.['ingress-class'] ?? network?.['ingress.class'] ?? PROVIDERS.istio.ingressClass;
+  const ingressClass = network?.['ingress-class'] ?? network?.['ingress.class'] ?? DEFAULT_INGRESS_CLASS;
   const installed = PROVIDER_NAMES.filter((name) => named(deployments, PROVIDERS[name].controller));
   const provider = installed.find((name) => name === providerOfClass(ingressClass)) ?? installed[0];
   return {
     namespace,
-    version: CORE_WORKLOADS.map((name) => releaseOf(named(deployments, name))).find(Boolean),
+    version: ['controller', 'webhook', ...CORE_WORKLOADS]
+      .map((name) => releaseOf(named(deployments, name)))
+      .find(Boolean),
     provider,
     ingressVersion: provider && releaseOf(named(deployments, PROVIDERS[provider].controller)),
     ingressClass,
@@ -82,7 +74,7 @@ function isServingCore({ metadata: { name, labels } }: Manifest): boolean {
 
 async function likelyNamespace(snapshot: Snapshot): Promise<string> {
   const labelled = await ifReadable(
-    snapshot.list('Deployment', { labelSelector: `${NAME_LABEL}=knative-serving` }),
+    snapshot.list('Deployment', { labelSelector: `${NAME_LABEL}=${APPLICATION}` }),
   );
   const candidates = [...new Set(labelled?.filter(isServingCore).map(({ metadata }) => metadata.namespace))];
   if (candidates.length === 1 && candidates[0]) return candidates[0];

@@ -1,8 +1,9 @@
 import { isIP } from 'node:net';
 import { isKind, isRecord, type Manifest, type Typed } from '../../core/manifest.js';
 import { MAGIC_DOMAIN, magicDomainFor, type ResolvedSettings } from '../../core/settings.js';
-import { parsedOrNothing, valueAt } from './embedded-yaml.js';
+import { parsedOrNothing } from './embedded-yaml.js';
 import { named } from '../kube/resources.js';
+import { valueAt } from './fields/path.js';
 import { addressesOf } from './gateways.js';
 
 export interface Domains {
@@ -17,7 +18,7 @@ export function domainsOf(configMaps: readonly Typed<'ConfigMap'>[]): Domains {
   const domains: Domains['domains'] = {};
   let domain: string | undefined;
   for (const [name, text] of Object.entries(named(configMaps, 'config-domain')?.data ?? {})) {
-    const selector = valueAt(parsedOrNothing(text), 'selector');
+    const selector = valueAt(parsedOrNothing(text), ['selector']);
     if (name === '_example') continue;
     if (isRecord(selector) && Object.keys(selector).length > 0) {
       domains[name] = { selector: selector as Record<string, string> };

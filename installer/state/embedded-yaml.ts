@@ -2,6 +2,7 @@ import { CannotRun } from '../../core/errors.js';
 import { isRecord, type Typed } from '../../core/manifest.js';
 import { parseYaml } from '../../core/yaml.js';
 import type { Snapshot } from '../kube/snapshot.js';
+import { valueAt } from './fields/path.js';
 
 export function systemConfigMaps(snapshot: Snapshot): Promise<Typed<'ConfigMap'>[]> {
   return snapshot.list('ConfigMap', { namespace: 'kube-system' });
@@ -26,16 +27,7 @@ export function embeddedYaml(
   return isRecord(value) ? value : {};
 }
 
-/** The value at a path in data of unknown shape. */
-export function valueAt(value: unknown, ...path: readonly (string | number)[]): unknown {
-  return path.reduce(
-    (parent, key) =>
-      typeof parent === 'object' && parent !== null ? (parent as Record<string, unknown>)[key] : undefined,
-    value,
-  );
-}
-
 export function textAt(value: unknown, ...path: readonly (string | number)[]): string | undefined {
-  const found = valueAt(value, ...path);
+  const found = valueAt(value, path);
   return typeof found === 'string' ? found : undefined;
 }

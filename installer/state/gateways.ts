@@ -1,80 +1,91 @@
 import { isKind, type Manifest, type ObjectRef, type Typed } from '../../core/manifest.js';
 import type { NamespacedName, ResolvedSettings } from '../../core/settings.js';
-import { PROVIDERS } from '../../releases/providers/index.js';
-import { ISTIO_NAMESPACE } from '../../releases/third-parties/istio.js';
+import type { Gateways } from '../../releases/providers/descriptor.js';
+import { GATEWAY_API_GROUP } from '../../releases/providers/gateway-api.js';
+import { PROVIDERS, type Provider } from '../../releases/providers/index.js';
+import { KOURIER_NAMESPACE_VARIABLE } from '../../releases/providers/kourier.js';
 import type { FoundKnative } from './discover.js';
 import { named } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
+import { valueAt } from './fields/path.js';
 import { envOf } from './pods.js';
-import { embeddedYaml, parsedOrNothing, textAt, valueAt } from './embedded-yaml.js';
+import { embeddedYaml, parsedOrNothing, textAt } from './embedded-yaml.js';
 
 type ConfigMaps = readonly Typed<'ConfigMap'>[];
 
-/** What takes traffic from outside the cluster, and from inside. */
-export interface Gateways {
-  readonly external?: NamespacedName;
-  readonly local?: NamespacedName;
-}
+/** Each controller names its gateways in a format of its own. */
+const SERVICE_READERS: Record<Provider, (configMaps: ConfigMaps, knative: FoundKnative) => Gateways> = {
+  istio: istioServices,
+  kourier: (_, knative) => kourierServices(knative),
+  contour: contourServices,
+  'gateway-api': (configMaps) => gatewayApiTargets(configMaps, 'service'),
+};
 
 /** The gateway Services that a live install's networking layer is set up to use. */
 export async function gatewayServicesOf(snapshot: Snapshot, knative: FoundKnative): Promise<Gateways> {
   const configMaps = await snapshot.within(knative.namespace, 'ConfigMap');
-  switch (knative.provider) {
-    case 'istio':
-      return istioGateways(configMaps);
-    case 'contour':
-      return contourGateways(configMaps);
-    case 'gateway-api':
-      return gatewayApiTargets(configMaps, 'service');
-    case 'kourier': {
-      const controller = named(knative.deployments, PROVIDERS.kourier.controller);
-      const namespace = envOf(controller, 'KOURIER_GATEWAY_NAMESPACE') ?? knative.namespace;
-      return { external: { namespace, name: 'kourier' }, local: { namespace, name: 'kourier-internal' } };
-    }
-    case undefined:
-      return {};
-  }
+  return knative.provider ? SERVICE_READERS[knative.provider](configMaps, knative) : {};
+}
+
+/** The Gateway API objects that it is set up to use. Undefined for a provider that uses none. */
+export async function gatewayObjectsOf(
+  snapshot: Snapshot,
+  { provider, namespace }: FoundKnative,
+): Promise<Gateways | undefined> {
+  if (!provider || !PROVIDERS[provider].gatewayObjects) return undefined;
+  return gatewayApiTargets(await snapshot.within(namespace, 'ConfigMap'), 'gateway');
+}
+
+export async function liveService(
+  snapshot: Snapshot,
+  service: NamespacedName | undefined,
+): Promise<Typed<'Service'> | undefined> {
+  return service && named(await snapshot.within(service.namespace, 'Service'), service.name);
 }
 
 /** As net-istio reads `config-istio`: the lists of 1.14, the older keys, or its defaults. */
-function istioGateways(configMaps: ConfigMaps): Gateways {
-  const data = named(configMaps, 'config-istio')?.data ?? {};
-  const service = (listKey: string, prefix: string, fallback: string): NamespacedName => {
-    const list = parsedOrNothing(data[listKey]);
+function istioServices(configMaps: ConfigMaps): Gateways {
+  const { configMap, services } = PROVIDERS.istio;
+  const data = named(configMaps, configMap)?.data ?? {};
+  const service = (side: keyof Gateways, prefix: string): NamespacedName => {
+    const list = parsedOrNothing(data[`${side}-gateways`]);
     const entry: unknown = Array.isArray(list)
-      ? list.find((one) => !valueAt(one, 'labelSelector'))
+      ? list.find((one) => !valueAt(one, ['labelSelector']))
       : undefined;
     const host =
       textAt(entry, 'service') ?? Object.entries(data).find(([key]) => key.startsWith(prefix))?.[1];
-    const [name = fallback, namespace = ISTIO_NAMESPACE] = host?.trim().split('.') ?? [];
+    const [name = services[side].name, namespace = services[side].namespace] = host?.trim().split('.') ?? [];
     return { namespace, name };
   };
-  const local = service('local-gateways', 'local-gateway.', 'knative-local-gateway');
-  return {
-    external: service('external-gateways', 'gateway.', 'istio-ingressgateway'),
-    local: local.name === 'mesh' ? undefined : local,
-  };
+  const local = service('local', 'local-gateway.');
+  return { external: service('external', 'gateway.'), local: local.name === 'mesh' ? undefined : local };
 }
 
-export function contourGateways(configMaps: ConfigMaps): Gateways {
-  const visibility = embeddedYaml(named(configMaps, 'config-contour'), 'visibility');
+function kourierServices(knative: FoundKnative): Gateways {
+  const { controller, services } = PROVIDERS.kourier;
+  const namespace =
+    envOf(named(knative.deployments, controller), KOURIER_NAMESPACE_VARIABLE) ?? knative.namespace;
+  return { external: { ...services.external, namespace }, local: { ...services.local, namespace } };
+}
+
+export function contourServices(configMaps: ConfigMaps): Gateways {
+  const { configMap, services } = PROVIDERS.contour;
+  const visibility = embeddedYaml(named(configMaps, configMap), 'visibility');
   return {
-    external: slashed(textAt(visibility, 'ExternalIP', 'service') ?? 'contour-external/envoy'),
-    local: slashed(textAt(visibility, 'ClusterLocal', 'service') ?? 'contour-internal/envoy'),
+    external: slashed(textAt(visibility, 'ExternalIP', 'service') ?? slashName(services.external)),
+    local: slashed(textAt(visibility, 'ClusterLocal', 'service') ?? slashName(services.local)),
   };
 }
 
 /** What `config-gateway` names: the Gateway objects, or their Services. */
 export function gatewayApiTargets(configMaps: ConfigMaps, field: 'gateway' | 'service'): Gateways {
-  const data = named(configMaps, 'config-gateway')?.data ?? {};
-  const target = (key: string, defaults: Record<typeof field, string>): NamespacedName | undefined =>
-    slashed(
-      data[key] ? textAt(parsedOrNothing(data[key]), 0, field) : `${ISTIO_NAMESPACE}/${defaults[field]}`,
-    );
-  return {
-    external: target('external-gateways', { gateway: 'knative-gateway', service: 'istio-ingressgateway' }),
-    local: target('local-gateways', { gateway: 'knative-local-gateway', service: 'knative-local-gateway' }),
+  const { configMap, services, gatewayObjects } = PROVIDERS['gateway-api'];
+  const target = (side: keyof Gateways): NamespacedName | undefined => {
+    const list = named(configMaps, configMap)?.data?.[`${side}-gateways`];
+    if (list) return slashed(textAt(parsedOrNothing(list), 0, field));
+    return (field === 'gateway' ? gatewayObjects : services)[side];
   };
+  return { external: target('external'), local: target('local') };
 }
 
 export function bothOf({ external, local }: Gateways): NamespacedName[] {
@@ -92,7 +103,7 @@ function slashed(text: string | undefined): NamespacedName | undefined {
 export function gatewayRef({ ingress, gatewayApi }: ResolvedSettings): ObjectRef | undefined {
   if (ingress.gateway) return { apiVersion: 'v1', kind: 'Service', metadata: ingress.gateway };
   const metadata = gatewayApi?.external;
-  return metadata && { apiVersion: 'gateway.networking.k8s.io/v1beta1', kind: 'Gateway', metadata };
+  return metadata && { apiVersion: `${GATEWAY_API_GROUP}/v1beta1`, kind: 'Gateway', metadata };
 }
 
 /** The IP addresses and host names that reach the gateway from outside. */
@@ -103,6 +114,6 @@ export function addressesOf(gateway: Manifest | undefined): string[] {
     );
     return [...new Set([...(gateway.spec?.externalIPs ?? []), ...(balanced ?? [])])];
   }
-  const addresses = valueAt(gateway, 'status', 'addresses') as { value: string }[] | undefined;
+  const addresses = valueAt(gateway, ['status', 'addresses']) as { value: string }[] | undefined;
   return addresses?.map(({ value }) => value) ?? [];
 }

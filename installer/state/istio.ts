@@ -1,6 +1,7 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
 import type { Typed } from '../../core/manifest.js';
+import { ISTIOD } from '../../releases/third-parties/istio.js';
 import { liveIn, releaseOf } from './discover.js';
 import { ISTIOD_SELECTOR } from './istioctl.js';
 import type { Snapshot } from '../kube/snapshot.js';
@@ -16,7 +17,7 @@ export async function findIstiods(snapshot: Snapshot, likely: string): Promise<T
 }
 
 export function isIstiod({ metadata }: Workload): boolean {
-  return metadata.labels?.app === 'istiod' || metadata.name === 'istiod';
+  return metadata.labels?.app === ISTIOD || metadata.name === ISTIOD;
 }
 
 export function istioVersionOf(istiod: Workload): string | undefined {

@@ -1,13 +1,14 @@
 import type { Typed } from '../../core/manifest.js';
 import type { NamespacedName } from '../../core/settings.js';
 import { atLeast } from '../../releases/version.js';
-import { named } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { qualified } from '../../core/text.js';
+import { liveService } from './gateways.js';
 import { hasLabels } from './selectors.js';
+import type { WebhookConfiguration } from './webhooks.js';
 
 export interface ServingWebhook {
-  readonly configuration: Typed<'MutatingWebhookConfiguration'> | Typed<'ValidatingWebhookConfiguration'>;
+  readonly configuration: WebhookConfiguration;
   readonly service: NamespacedName;
   readonly hasRules: boolean;
   readonly caBundle?: string;
@@ -31,10 +32,10 @@ export async function servingWebhooks(snapshot: Snapshot): Promise<ServingWebhoo
 /** The Deployment behind a webhook, if it and its Service exist. */
 export async function backendOf(
   snapshot: Snapshot,
-  { service: { namespace, name } }: ServingWebhook,
+  { service }: ServingWebhook,
 ): Promise<Typed<'Deployment'> | undefined> {
-  const selector = named(await snapshot.within(namespace, 'Service'), name)?.spec?.selector;
-  const deployments = await snapshot.within(namespace, 'Deployment');
+  const selector = (await liveService(snapshot, service))?.spec?.selector;
+  const deployments = await snapshot.within(service.namespace, 'Deployment');
   return selector && deployments.find(({ spec }) => hasLabels(spec?.template.metadata?.labels, selector));
 }
 

@@ -1,4 +1,5 @@
 import { isKind, ofKind, type Manifest, type Typed } from '../../core/manifest.js';
+import { hasLabels } from './selectors.js';
 
 export type WebhookConfiguration =
   Typed<'MutatingWebhookConfiguration'> | Typed<'ValidatingWebhookConfiguration'>;
@@ -25,10 +26,7 @@ export function serversOf(
 }
 
 function selects(service: Typed<'Service'>, { metadata, spec }: Typed<'Deployment'>): boolean {
-  const selector = Object.entries(service.spec?.selector ?? {});
-  return (
-    service.metadata.namespace === metadata.namespace &&
-    selector.length > 0 &&
-    selector.every(([label, value]) => spec?.template.metadata?.labels?.[label] === value)
-  );
+  const { selector = {} } = service.spec ?? {};
+  const isNear = service.metadata.namespace === metadata.namespace;
+  return isNear && Object.keys(selector).length > 0 && hasLabels(spec?.template.metadata?.labels, selector);
 }

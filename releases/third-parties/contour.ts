@@ -6,6 +6,7 @@ export const CONTOUR = {
   configKey: ['ingress', 'contour'],
   namespaces: ['contour-external', 'contour-internal'],
   workloads: ['contour', 'envoy'],
+  gatewayControllers: ['contour'],
   apiGroup: 'projectcontour.io',
   webhookSamples: [],
   generated: /^Secret\/(contourcert|envoycert)$/,

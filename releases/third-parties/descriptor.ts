@@ -29,10 +29,14 @@ export interface ThirdPartyDescriptor {
   readonly namespaces: readonly [string, ...string[]];
   /** The names of that manifest's Deployments and DaemonSets. */
   readonly workloads: readonly string[];
+  /** Those that run beside its gateways and steer them, so that `status` shows them whoever installed them. */
+  readonly gatewayControllers?: readonly string[];
   /** An API group that a cluster serves when it has this software's CRDs. */
   readonly apiGroup: string;
-  /** Objects that prove its webhooks. With none, `apply` does not wait for its webhook configurations. */
+  /** Objects that prove its webhooks. */
   readonly webhookSamples: readonly WebhookSample[];
+  /** Some of its webhooks are never called, so `apply` cannot wait for each. */
+  readonly hasIdleWebhooks?: boolean;
   /** Matches `Kind/name` of what it creates by itself, and so is no user's. */
   readonly generated: RegExp;
   /** Whether users' Gateway API Gateways may depend on it. */

@@ -14,8 +14,9 @@ export const ISTIO = {
   namespaces: [ISTIO_NAMESPACE],
   workloads: [ISTIOD, ISTIO_GATEWAY],
   apiGroup: 'networking.istio.io',
-  // Which of its many webhooks is live depends on labels, so `apply` proves the injector with a pod instead.
   webhookSamples: [],
+  // Which of them is live depends on labels, so `apply` proves the injector with a pod.
+  hasIdleWebhooks: true,
   generated: /^(ConfigMap\/istio-(ca-(root-cert|crl)|.*(leader|election).*)|Secret\/istio-ca-secret)$/,
   implementsGatewayApi: true,
   settingsIn: ({ istio }: { istio?: ThirdPartySettings }) => istio,

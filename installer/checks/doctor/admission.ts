@@ -1,10 +1,11 @@
+import { REVISION_LABEL } from '../../../core/markers.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
 import { replicasOf } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
 import { allPods, userOwnerOf } from './pod-state.js';
-import { REVISION_LABEL, type DoctorCheck, type DoctorContext } from './context.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 
 const MOST_NAMESPACES = 10;
 

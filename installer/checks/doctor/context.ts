@@ -1,6 +1,8 @@
 import type { Typed } from '../../../core/manifest.js';
-import { componentOf } from '../../../core/markers.js';
+import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
+import type { Gateways } from '../../../releases/providers/descriptor.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -8,7 +10,7 @@ import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../ku
 import { ifReadable, Snapshot, Unreadable } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { reach, type Versions } from '../connection.js';
-import { bothOf, gatewayServicesOf, type Gateways } from '../../state/gateways.js';
+import { bothOf, gatewayServicesOf } from '../../state/gateways.js';
 import { storedInventory } from '../../state/stored-inventory.js';
 import { findIstiods, isIstiod } from '../../state/istio.js';
 import { isLive, podsOf, type Pod, type Workload } from '../../state/pods.js';
@@ -26,8 +28,6 @@ export const SYSTEM_KINDS: readonly ReadKind[] = [
   'PodDisruptionBudget',
   'Service',
 ];
-
-export const REVISION_LABEL = 'serving.knative.dev/revision';
 
 export interface DiagnoseOptions {
   /** Knative's namespace. Default: wherever it is found. */
@@ -114,8 +114,10 @@ export class DoctorContext {
         ...gateways.map(({ namespace }) => namespace),
         ...istiods.map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
-        settings?.contour?.install === 'manifest' ? 'contour-internal' : undefined,
-        settings?.tls?.certManager === 'manifest' ? 'cert-manager' : undefined,
+        ...THIRD_PARTIES.flatMap((thirdParty) => {
+          const chosen = settings && thirdParty.settingsIn(settings);
+          return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];
+        }),
       ];
       return [...new Set(all)].filter((namespace) => namespace !== undefined);
     });

@@ -1,6 +1,6 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { providerOfClass } from '../../state/discover.js';
+import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../state/discover.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import { isServing } from '../../state/pods.js';
@@ -85,7 +85,7 @@ function controllerOf(object: Manifest, finalizer: string, context: DoctorContex
   if (finalizer.endsWith('.serving.knative.dev')) return 'controller';
   if (finalizer !== 'ingresses.networking.internal.knative.dev') return undefined;
   const provider = providerOfClass(
-    classOf(object) ?? context.knativeIfAny?.ingressClass ?? PROVIDERS.istio.ingressClass,
+    classOf(object) ?? context.knativeIfAny?.ingressClass ?? DEFAULT_INGRESS_CLASS,
   );
   return provider && PROVIDERS[provider].controller;
 }

@@ -1,13 +1,14 @@
 import type { Manifest, Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
 import { providerOfClass } from '../../state/discover.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { publicAddressesOf } from '../../state/addresses.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
-import { bothOf, gatewayApiTargets, slashName } from '../../state/gateways.js';
+import { bothOf, gatewayObjectsOf, liveService, slashName } from '../../state/gateways.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
 import { formatLabels, hasLabels } from '../../state/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
@@ -53,16 +54,8 @@ export function classOf({ metadata }: Manifest): string | undefined {
   );
 }
 
-async function serviceOf(
-  { snapshot }: DoctorContext,
-  { namespace, name }: NamespacedName,
-): Promise<Typed<'Service'> | undefined> {
-  return named(await snapshot.within(namespace, 'Service'), name);
-}
-
 async function externalGateway(context: DoctorContext): Promise<Typed<'Service'>> {
-  const { external } = await context.gateways();
-  const service = external && (await serviceOf(context, external));
+  const service = await liveService(context.snapshot, (await context.gateways()).external);
   if (service) return service;
   throw new NoEvidence('the install has no gateway Service');
 }
@@ -94,7 +87,7 @@ async function endpointFaults(
   gateway: NamespacedName,
 ): Promise<{ text: string; workload: string }[]> {
   const name = slashName(gateway);
-  const service = await serviceOf(context, gateway);
+  const service = await liveService(context.snapshot, gateway);
   if (!service) return [{ text: `Service ${name} does not exist`, workload: name }];
   if ((await context.readyEndpoints(gateway.namespace, gateway.name)) > 0) return [];
   const { selector } = service.spec ?? {};
@@ -136,8 +129,8 @@ export const gatewayApi: DoctorCheck = {
   id: 'gateway-api',
   about: "With net-gateway-api, Gateway API's CRDs and both Gateways are there.",
   async run({ snapshot, knative }) {
-    if (knative.provider !== 'gateway-api') return skip('the install does not use Gateway API');
-    const targets = gatewayApiTargets(await snapshot.within(knative.namespace, 'ConfigMap'), 'gateway');
+    const targets = await gatewayObjectsOf(snapshot, knative);
+    if (!targets) return skip('the install does not use Gateway API');
     return judgeGatewayApi(snapshot, bothOf(targets), fail);
   },
 };
@@ -148,7 +141,7 @@ export const kourierBootstrap: DoctorCheck = {
   async run(context) {
     const { provider, namespace } = context.knative;
     if (provider !== 'kourier') return skip('the install does not use Kourier');
-    const bootstrap = named(await context.system('ConfigMap'), 'kourier-bootstrap');
+    const bootstrap = named(await context.system('ConfigMap'), KOURIER_BOOTSTRAP);
     const [, sought] =
       /net-kourier-controller\.([a-z0-9-]+)/.exec(Object.values(bootstrap?.data ?? {}).join()) ?? [];
     if (!bootstrap || !sought)
@@ -157,7 +150,7 @@ export const kourierBootstrap: DoctorCheck = {
     return fail(
       `Kourier's gateway looks for net-kourier-controller in ${sought}, but it runs in ${namespace}`,
       `Correct the address in the ConfigMap ${qualified(bootstrap)} and restart the gateway, or apply with namespace: ${namespace}.`,
-      { workloads: [`${bootstrap.metadata.namespace}/3scale-kourier-gateway`] },
+      { workloads: [`${bootstrap.metadata.namespace}/${KOURIER_GATEWAY}`] },
     );
   },
 };

@@ -1,3 +1,5 @@
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { isInjected, isIstiod, takesSidecar } from '../../state/istio.js';
@@ -11,7 +13,7 @@ import type { DoctorCheck, DoctorContext } from './context.js';
 const QUEUE_PROXY_PORT = 8012;
 
 async function requireIstio({ snapshot }: DoctorContext): Promise<void> {
-  if (!(await snapshot.serves('networking.istio.io'))) throw new NoEvidence('the cluster has no Istio');
+  if (!(await snapshot.serves(ISTIO.apiGroup))) throw new NoEvidence('the cluster has no Istio');
 }
 
 export const sidecars: DoctorCheck = {
@@ -72,14 +74,14 @@ export const istioConfig: DoctorCheck = {
   about: '`config-istio` names its gateways in one form only.',
   async run(context) {
     if (context.knative.provider !== 'istio') return skip('the install does not use net-istio');
-    const keys = Object.keys(await context.configData('config-istio'));
+    const keys = Object.keys(await context.configData(PROVIDERS.istio.configMap));
     const lists = keys.filter((key) => key === 'external-gateways' || key === 'local-gateways');
     const older = keys.filter((key) => /^(local-)?gateway\./.test(key));
     if (lists.length === 0 || older.length === 0) return pass('config-istio has one form of gateway keys');
     return fail(
       `config-istio has ${listed(lists)} beside the older ${listed(older)}, which net-istio refuses`,
       'Remove the older keys from config-istio.',
-      { workloads: [`${context.knative.namespace}/net-istio-controller`] },
+      { workloads: [`${context.knative.namespace}/${PROVIDERS.istio.controller}`] },
     );
   },
 };

@@ -1,9 +1,10 @@
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
+import { valueAt } from '../../state/fields/path.js';
 import type { Pod } from '../../state/pods.js';
 import { hasLabels } from '../../state/selectors.js';
-import { embeddedYaml, textAt, valueAt } from '../../state/embedded-yaml.js';
+import { embeddedYaml, textAt } from '../../state/embedded-yaml.js';
 import type { DoctorContext } from './context.js';
 
 /** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */
@@ -17,7 +18,7 @@ export async function strictPolicies(context: DoctorContext): Promise<StrictPoli
   const mesh = named((await ifReadable(context.system('ConfigMap'))) ?? [], 'istio');
   const root = textAt(embeddedYaml(mesh, 'mesh'), 'rootNamespace') ?? ISTIO_NAMESPACE;
   const selectorOf = ({ spec }: CustomObject): Record<string, string> | undefined =>
-    valueAt(spec, 'selector', 'matchLabels') as Record<string, string> | undefined;
+    valueAt(spec, ['selector', 'matchLabels']) as Record<string, string> | undefined;
   const wide = (namespace?: string): CustomObject | undefined =>
     policies.find((policy) => policy.metadata.namespace === namespace && !selectorOf(policy));
 

@@ -1,4 +1,5 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
+import { REVISION_LABEL } from '../../../core/markers.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { statusesOf, type Pod } from '../../state/pods.js';
@@ -40,7 +41,7 @@ export interface OwnedPod {
 
 export function userOwnerOf({ metadata }: { metadata: Pod['metadata'] }): string {
   const { labels = {}, namespace, name } = metadata;
-  return `${namespace}/${labels['serving.knative.dev/service'] ?? labels['serving.knative.dev/revision'] ?? name}`;
+  return `${namespace}/${labels['serving.knative.dev/service'] ?? labels[REVISION_LABEL] ?? name}`;
 }
 
 /** The system's pods, and those of users' Services where they can be read. */

@@ -1,3 +1,4 @@
+import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { minorOf, atLeast } from '../../../releases/version.js';
 import { releaseOf } from '../../state/discover.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
@@ -108,7 +109,7 @@ export const certManager: DoctorCheck = {
     if (seen.length === 0 && !(key && certificateClass.startsWith('cert-manager'))) {
       return skip('TLS through cert-manager is not turned on');
     }
-    if (seen.length > 0 || !(await context.snapshot.serves('cert-manager.io'))) {
+    if (seen.length > 0 || !(await context.snapshot.serves(CERT_MANAGER.apiGroup))) {
       return fail(
         "TLS is turned on in config-network, but cert-manager's CRDs are missing",
         'Install cert-manager, or set tls.certManager.install: manifest. Then restart the controller and the activator.',

@@ -1,5 +1,6 @@
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
+import { CORE_WORKLOADS } from '../../state/discover.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
 import { selects } from '../../state/selectors.js';
@@ -37,8 +38,6 @@ const PARTICULAR_CAUSES = [
   'envoy-address-space',
 ];
 
-const CORE = ['activator', 'autoscaler', 'controller', 'webhook'];
-
 export const workloads: DoctorCheck = {
   id: 'workloads',
   about: 'Every Deployment and DaemonSet of Knative and its networking layer has its pods Ready.',
@@ -46,7 +45,7 @@ export const workloads: DoctorCheck = {
   async run(context) {
     const all = await context.workloads();
     const pods = await context.system('Pod');
-    const missing = context.knativeIfAny ? CORE.filter((name) => !context.deployment(name)) : [];
+    const missing = context.knativeIfAny ? CORE_WORKLOADS.filter((name) => !context.deployment(name)) : [];
     const short = all.filter((workload) => isShort(workload, podsOf(workload, pods)));
     if (all.length === 0) return skip('no workload is installed');
     if (short.length + missing.length === 0) return pass(`all ${all.length} workloads are Ready`);

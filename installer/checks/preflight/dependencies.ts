@@ -1,9 +1,12 @@
 import { ofKind } from '../../../core/manifest.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
+import { CONTOUR } from '../../../releases/third-parties/contour.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { liveIn } from '../../state/discover.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
-import { bothOf, contourGateways, gatewayApiTargets, slashName } from '../../state/gateways.js';
+import { bothOf, contourServices, gatewayApiTargets, slashName } from '../../state/gateways.js';
 import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 
@@ -12,13 +15,13 @@ export const contour: PreflightCheck = {
   about: 'An `existing` Contour has its CRDs, and the Envoy Services that `config-contour` names.',
   async run({ snapshot, settings, objects }) {
     if (settings.contour?.install !== 'existing') return skip('this install uses no existing Contour');
-    if (!(await snapshot.serves('projectcontour.io'))) {
+    if (!(await snapshot.serves(CONTOUR.apiGroup))) {
       return fail(
         "ingress.contour.install is existing, but Contour's CRDs (projectcontour.io) are missing",
         'Install Contour first, or set ingress.contour.install: manifest.',
       );
     }
-    const wanted = bothOf(contourGateways(ofKind(objects, 'ConfigMap')));
+    const wanted = bothOf(contourServices(ofKind(objects, 'ConfigMap')));
     const found = await Promise.all(
       wanted.map(async ({ namespace, name }) => named(await liveIn(snapshot, namespace, 'Service'), name)),
     );
@@ -35,7 +38,8 @@ export const gatewayApi: PreflightCheck = {
   id: 'gateway-api',
   about: "With `provider: gateway-api`, Gateway API's CRDs and both Gateways are there.",
   async run({ snapshot, settings, objects }) {
-    if (settings.ingress.provider !== 'gateway-api') return skip('this install does not use Gateway API');
+    if (!PROVIDERS[settings.ingress.provider].gatewayObjects)
+      return skip('this install does not use Gateway API');
     const targets = gatewayApiTargets(ofKind(objects, 'ConfigMap'), 'gateway');
     return judgeGatewayApi(snapshot, bothOf(targets), warn);
   },
@@ -47,7 +51,7 @@ export const certManager: PreflightCheck = {
   async run({ snapshot, settings: { tls } }) {
     if (tls?.provider !== 'cert-manager') return skip('this install does not use cert-manager');
     if (tls.certManager === 'manifest') return skip('this install brings its own cert-manager');
-    return (await snapshot.serves('cert-manager.io'))
+    return (await snapshot.serves(CERT_MANAGER.apiGroup))
       ? pass("cert-manager's CRDs are there")
       : fail(
           "cert-manager's CRDs are missing, and with TLS Knative's controller exits without them",

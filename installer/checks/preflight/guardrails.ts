@@ -1,9 +1,9 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { named, type ReadKind } from '../../kube/resources.js';
+import { valueAt } from '../../state/fields/path.js';
 import { NoEvidence, pass, skip, warn } from '../check.js';
 import { isLive } from '../../state/pods.js';
-import { valueAt } from '../../state/embedded-yaml.js';
 import { counted, listed } from '../../../core/text.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import type { Preflight, PreflightCheck } from './context.js';
@@ -75,7 +75,7 @@ function rulesOf(context: Preflight, namespace: string): Rules {
   const ranges = ofKind(objects, 'LimitRange').flatMap(({ spec }) => spec?.limits ?? []);
   const hard =
     ofKind(objects, 'ResourceQuota')[0]?.spec?.hard ??
-    valueAt(clusterQuota(context), 'spec', 'quota', 'hard');
+    valueAt(clusterQuota(context), ['spec', 'quota', 'hard']);
   return { range: ranges.find(({ type }) => type === 'Container'), hard: (hard ?? {}) as Rules['hard'] };
 }
 
@@ -126,12 +126,12 @@ async function rejectedIn(context: Preflight, namespace: string): Promise<{ name
 function isFinished(object: Manifest): boolean {
   return object.kind === 'Pod'
     ? !isLive(object as Typed<'Pod'>)
-    : valueAt(object, 'status', 'completionTime') !== undefined;
+    : valueAt(object, ['status', 'completionTime']) !== undefined;
 }
 
 function podSpecOf({ kind, spec }: Manifest): PodSpec | undefined {
-  const holder = kind === 'CronJob' ? valueAt(spec, 'jobTemplate', 'spec') : spec;
-  const pod = (kind === 'Pod' ? spec : valueAt(holder, 'template', 'spec')) as PodSpec | undefined;
+  const holder = kind === 'CronJob' ? valueAt(spec, ['jobTemplate', 'spec']) : spec;
+  const pod = (kind === 'Pod' ? spec : valueAt(holder, ['template', 'spec'])) as PodSpec | undefined;
   // A Knative Service may leave its container unnamed.
   return (
     pod && {

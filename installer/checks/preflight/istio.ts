@@ -1,6 +1,7 @@
 import { ExplainedError } from '../../../core/errors.js';
 import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import type { Typed } from '../../../core/manifest.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
 import { liveIn } from '../../state/discover.js';
 import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
@@ -56,7 +57,7 @@ export const istioVersion: PreflightCheck = {
   async run({ snapshot, settings }) {
     const istio = existingIstio(settings);
     const istiods = await findIstiods(snapshot, istio.namespace);
-    if (!(await snapshot.serves('networking.istio.io'))) {
+    if (!(await snapshot.serves(ISTIO.apiGroup))) {
       return fail(
         "ingress.istio.install is existing, but the cluster has no Istio: Istio's CRDs are missing",
         'Install Istio first, or set ingress.istio.install to istioctl or manifest.',

@@ -1,11 +1,13 @@
-import type { Container, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import type { Container, PodSpec, PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
 import { isRecord, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
+import { valueAt } from '../../state/fields/path.js';
 import { takesSidecar } from '../../state/istio.js';
 import { SIDECAR, type Workload } from '../../state/pods.js';
-import { embeddedYaml, valueAt } from '../../state/embedded-yaml.js';
+import { embeddedYaml } from '../../state/embedded-yaml.js';
 
 /** Cores and bytes. */
 export interface Amount {
@@ -77,20 +79,20 @@ export function plannedWorkloads(installation: Installation): PlannedWorkload[] 
   ];
 }
 
-const ISTIO_PROXY = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } };
-const ISTIOD = { requests: { cpu: '500m', memory: '2Gi' }, limits: {} };
+const PROXY_RESOURCES = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } };
+const ISTIOD_RESOURCES = { requests: { cpu: '500m', memory: '2Gi' } };
 
 /** Istio's sidecar, with the resources that this install gives it. */
 export function sidecarOf({ objects, istioOperator }: Installation): Container {
   const values =
-    valueAt(istioOperator, 'spec', 'values') ??
+    valueAt(istioOperator, ['spec', 'values']) ??
     embeddedYaml(named(ofKind(objects, 'ConfigMap'), 'istio-sidecar-injector'), 'values');
-  return withResources(SIDECAR, ISTIO_PROXY, valueAt(values, 'global', 'proxy', 'resources'));
+  return withResources(SIDECAR, PROXY_RESOURCES, valueAt(values, ['global', 'proxy', 'resources']));
 }
 
-function withResources(name: string, defaults: typeof ISTIOD, given: unknown): Container {
+function withResources(name: string, defaults: ResourceRequirements, given: unknown): Container {
   const side = (key: 'requests' | 'limits'): Record<string, string> => {
-    const stated = valueAt(given, key);
+    const stated = valueAt(given, [key]);
     return { ...defaults[key], ...(isRecord(stated) ? (stated as Record<string, string>) : {}) };
   };
   return { name, resources: { requests: side('requests'), limits: side('limits') } };
@@ -102,11 +104,11 @@ function istioctlDeployments({ istioOperator, settings: { istio } }: Installatio
   const deployment = (
     name: string,
     matchLabels: Readonly<Record<string, string>>,
-    defaults: typeof ISTIOD,
+    defaults: ResourceRequirements,
     ...path: (string | number)[]
   ): Typed<'Deployment'> => {
     const setting = (...keys: string[]): unknown =>
-      valueAt(istioOperator, 'spec', 'components', ...path, 'k8s', ...keys);
+      valueAt(istioOperator, ['spec', 'components', ...path, 'k8s', ...keys]);
     const spec = {
       containers: [withResources(name, defaults, setting('resources'))],
       nodeSelector: setting('nodeSelector'),
@@ -122,7 +124,7 @@ function istioctlDeployments({ istioOperator, settings: { istio } }: Installatio
     };
   };
   return [
-    deployment('istiod', { app: 'istiod' }, ISTIOD, 'pilot'),
-    deployment(istio.gateway.service, istio.gateway.selector, ISTIO_PROXY, 'ingressGateways', 0),
+    deployment(ISTIOD, { app: ISTIOD }, ISTIOD_RESOURCES, 'pilot'),
+    deployment(istio.gateway.service, istio.gateway.selector, PROXY_RESOURCES, 'ingressGateways', 0),
   ];
 }

@@ -1,4 +1,5 @@
 import type { NamespacedName } from '../../../core/settings.js';
+import { GATEWAY_API_GROUP } from '../../../releases/providers/gateway-api.js';
 import { conditionOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, type warn, type Outcome } from '../check.js';
@@ -11,7 +12,7 @@ export async function judgeGatewayApi(
   wanted: readonly NamespacedName[],
   whenUnusable: typeof warn,
 ): Promise<Outcome> {
-  if (!(await snapshot.serves('gateway.networking.k8s.io'))) {
+  if (!(await snapshot.serves(GATEWAY_API_GROUP))) {
     return fail(
       "Gateway API's CRDs (gateway.networking.k8s.io) are missing, and net-gateway-api cannot start without them",
       'Install the Gateway API CRDs and an implementation of it first.',

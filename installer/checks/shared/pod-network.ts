@@ -1,13 +1,11 @@
-import { isIPv6 } from 'node:net';
-import type { Typed } from '../../../core/manifest.js';
 import type { Provider } from '../../../core/settings.js';
 import { atLeast } from '../../../releases/version.js';
-import { named, pathOf } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { isIPv6First, kubeProxySettings, podRangesOf } from '../../state/pod-network.js';
 import { fail, pass, skip, warn, type Check, type Outcome } from '../check.js';
 import { listed } from '../../../core/text.js';
-import { addressesOf, inRange, sameAddress } from '../../state/addresses.js';
-import { embeddedYaml, systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
+import { nodeAddressesOf, inRange, sameAddress } from '../../state/addresses.js';
+import { systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
 
 const FIRST_WITH_IPV6 = '1.23';
 
@@ -18,9 +16,9 @@ export const podRanges: Check<{ snapshot: Snapshot }> = {
     const nodes = await snapshot.list('Node');
     const ranges = await podRangesOf(snapshot, nodes);
     if (ranges.size === 0) return skip('no node, kubeadm, kube-proxy or Calico setting names a pod range');
-    if (nodes.flatMap(addressesOf).length === 0) return skip('no node reports an address');
+    if (nodes.flatMap(nodeAddressesOf).length === 0) return skip('no node reports an address');
     const overlaps = nodes.flatMap((node) =>
-      addressesOf(node).flatMap((address) =>
+      nodeAddressesOf(node).flatMap((address) =>
         [...ranges]
           .filter(([range]) => inRange(address, range))
           .map(([range, source]) => ({ node: node.metadata.name, address, range, source })),
@@ -39,47 +37,14 @@ export const podRanges: Check<{ snapshot: Snapshot }> = {
   },
 };
 
-/** Each range, with where it is from. */
-async function podRangesOf(
-  snapshot: Snapshot,
-  nodes: readonly Typed<'Node'>[],
-): Promise<Map<string, string>> {
-  const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
-  const hasCalico = await snapshot.serves('crd.projectcalico.org');
-  const pools = (hasCalico && (await ifReadable(snapshot.list('IPPool.calico')))) || [];
-  const kubeadm = embeddedYaml(named(configMaps, 'kubeadm-config'), 'ClusterConfiguration');
-  const sources = [
-    ...nodes.map(({ metadata, spec }) => [spec?.podCIDRs?.join() ?? spec?.podCIDR, `node ${metadata.name}`]),
-    [textAt(kubeProxySettings(configMaps), 'clusterCIDR'), "kube-proxy's clusterCIDR"],
-    [textAt(kubeadm, 'networking', 'podSubnet'), "kubeadm's podSubnet"],
-    ...pools
-      .filter(({ spec }) => spec?.disabled !== true)
-      .map(({ metadata, spec }) => [textAt(spec, 'cidr'), `Calico's IPPool ${metadata.name}`]),
-  ];
-  return new Map(
-    sources.flatMap(([ranges, source = '']) =>
-      (ranges?.match(/[^\s,]+/g) ?? []).map((range) => [range, source] as const),
-    ),
-  );
-}
-
-function kubeProxySettings(configMaps: readonly Typed<'ConfigMap'>[]): Record<string, unknown> | undefined {
-  const settings = [
-    embeddedYaml(named(configMaps, 'kube-proxy'), 'config.conf'),
-    // Amazon EKS
-    embeddedYaml(named(configMaps, 'kube-proxy-config'), 'config'),
-  ];
-  return settings.find((candidate) => Object.keys(candidate).length > 0);
-}
-
 /** In IPVS mode every node binds each external IP, so the node that owns it loses its peers. */
 export async function judgeExternalIPs(snapshot: Snapshot, externalIPs: readonly string[]): Promise<Outcome> {
   if (externalIPs.length === 0) return skip('the gateway has no externalIPs');
   const nodes = await snapshot.list('Node');
-  if (nodes.flatMap(addressesOf).length === 0) return skip('no node reports an address');
+  if (nodes.flatMap(nodeAddressesOf).length === 0) return skip('no node reports an address');
   const owned = externalIPs.flatMap((address) =>
     nodes
-      .filter((node) => addressesOf(node).some((own) => sameAddress(own, address)))
+      .filter((node) => nodeAddressesOf(node).some((own) => sameAddress(own, address)))
       .map((node) => `${address} (node ${node.metadata.name})`),
   );
   if (owned.length === 0) return pass(`no node has the address ${listed(externalIPs)}`);
@@ -104,15 +69,4 @@ export async function judgeIPv6(snapshot: Snapshot, version: string, provider?: 
     `Services get IPv6 addresses, but before ${FIRST_WITH_IPV6} ${parts} IPv4`,
     `Use Knative ${FIRST_WITH_IPV6} or later, or a dual-stack cluster whose first family is IPv4.`,
   );
-}
-
-/** The API server's own Service has the cluster's first family. Nodes with only IPv4 spare that read. */
-async function isIPv6First(snapshot: Snapshot): Promise<boolean> {
-  const nodes = (await ifReadable(snapshot.list('Node'))) ?? [];
-  const families = nodes.flatMap((node) => [...addressesOf(node), ...(node.spec?.podCIDRs ?? [])]);
-  const withIPv6 = families.filter((address) => address.includes(':'));
-  if (families.length > 0 && withIPv6.length === 0) return false;
-  if (families.length > 0 && withIPv6.length === families.length) return true;
-  const service = await snapshot.get<Typed<'Service'>>(pathOf('Service', 'default', 'kubernetes'));
-  return isIPv6(service?.spec?.clusterIP ?? '');
 }

@@ -1,6 +1,6 @@
 import type { KnativeConfig, TlsConfig } from '../../../config/types.js';
 import type { Typed } from '../../../core/manifest.js';
-import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
+import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../../core/settings.js';
 import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
 import { minorOf } from '../../../releases/version.js';
 import { clusterDomains } from '../../state/cluster-domain.js';
@@ -33,7 +33,7 @@ export async function describeBasics(
   const controller = named(deployments, 'controller');
   const buckets = named(configMaps, 'config-leader-election')?.data?.buckets;
   const domainVariable = envOf(controller, 'CLUSTER_DOMAIN');
-  const clusterDomain = omitIfDefault('cluster.local', detected?.all[0] ?? domainVariable);
+  const clusterDomain = omitIfDefault(DEFAULT_CLUSTER_DOMAIN, detected?.all[0] ?? domainVariable);
   const config: KnativeConfig = {
     version,
     namespace: omitIfDefault(DEFAULT_NAMESPACE, namespace),

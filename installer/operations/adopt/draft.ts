@@ -4,9 +4,9 @@ import type { KnativeConfig } from '../../../config/types.js';
 import { isRecord, keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../../core/problem.js';
-import { valueAt } from '../../state/embedded-yaml.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { getObjects, type LiveObjects } from '../../kube/objects.js';
+import { valueAt } from '../../state/fields/path.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */
 export type Model = (config: KnativeConfig) => Promise<Installation>;
@@ -80,7 +80,7 @@ function isCompared({ kind }: Manifest): boolean {
 function remove(config: object, path: KeyPath): boolean {
   const index = path.findIndex((step) => typeof step === 'number');
   const keys = index < 0 ? path : path.slice(0, index);
-  const [parent, key] = [valueAt(config, ...keys.slice(0, -1)), String(keys.at(-1))];
+  const [parent, key] = [valueAt(config, keys.slice(0, -1)), String(keys.at(-1))];
   return isRecord(parent) && parent[key] !== undefined && delete parent[key];
 }
 

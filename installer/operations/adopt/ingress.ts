@@ -1,10 +1,16 @@
 import type { GatewayServiceConfig, IngressConfig, IstioConfig } from '../../../config/types.js';
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { gatewayApiTargets, gatewayServicesOf, slashName } from '../../state/gateways.js';
+import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
+import {
+  ISTIO_GATEWAY,
+  ISTIO_GATEWAY_SELECTOR,
+  ISTIO_NAMESPACE,
+} from '../../../releases/third-parties/istio.js';
+import { valueAt } from '../../state/fields/path.js';
+import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
 import { storedInventory } from '../../state/stored-inventory.js';
-import { parsedOrNothing, textAt, valueAt } from '../../state/embedded-yaml.js';
+import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
 import { providerOfClass, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -18,36 +24,30 @@ export async function describeIngress(
   knative: FoundKnative,
   notes: string[],
 ): Promise<IngressConfig> {
-  const provider = knative.provider ?? providerOfClass(knative.ingressClass) ?? 'istio';
+  const provider = knative.provider ?? providerOfClass(knative.ingressClass) ?? DEFAULT_PROVIDER;
+  const { component, configKey, services, thirdParty, gatewayObjects } = PROVIDERS[provider];
   if (!knative.provider)
-    notes.push(`no networking layer that we know is installed; apply will add net-${provider}`);
-  const { istio, contour } = (await storedInventory(snapshot))?.plan ?? {};
-  const install = (istio ?? contour)?.install ?? 'existing';
+    notes.push(`no networking layer that we know is installed; apply will add ${component}`);
+  const stored = (await storedInventory(snapshot))?.plan;
+  const install = (stored && thirdParty?.settingsIn(stored)?.install) ?? 'existing';
   if (install !== 'existing')
     notes.push(
       `cdk8s-knative installed ${provider} with "install: ${install}"; write that in place of "existing"`,
     );
 
+  if (gatewayObjects)
+    return {
+      provider,
+      gatewayApi: describeGatewayApi(await snapshot.within(knative.namespace, 'ConfigMap')),
+    };
+
   const { external: gateway } = await gatewayServicesOf(snapshot, { ...knative, provider });
-  const live = gateway && named(await snapshot.within(gateway.namespace, 'Service'), gateway.name);
-  const service = live && describeService(live, provider === 'kourier');
-  switch (provider) {
-    case 'istio':
-      return { provider, service, istio: await describeIstio(snapshot, knative, gateway) };
-    case 'kourier':
-      return {
-        provider,
-        service,
-        kourier: { namespace: live && omitIfDefault('kourier-system', gateway.namespace) },
-      };
-    case 'contour':
-      return { provider, service, contour: { install: 'existing' } };
-    case 'gateway-api':
-      return {
-        provider,
-        gatewayApi: describeGatewayApi(await snapshot.within(knative.namespace, 'ConfigMap')),
-      };
-  }
+  const live = await liveService(snapshot, gateway);
+  const service = live && describeService(live, !thirdParty);
+  if (provider === 'istio')
+    return { provider, service, istio: await describeIstio(snapshot, knative, gateway) };
+  const namespace = omitIfDefault(services.external.namespace, live?.metadata.namespace);
+  return { provider, service, [configKey]: thirdParty ? { install: 'existing' } : { namespace } };
 }
 
 function describeService({ metadata, spec = {} }: Typed<'Service'>, isOurs: boolean): GatewayServiceConfig {
@@ -80,13 +80,13 @@ async function describeIstio(
   const injected = namespaces.map(({ metadata }) => metadata.name);
   const sidecarInjection = injected.includes(namespace) || undefined;
   const mode = textAt(named(policies, 'default'), 'spec', 'mtls', 'mode') as IstioConfig['mtls'];
-  const selector = valueAt(routing, 'spec', 'selector') as Record<string, string> | undefined;
+  const selector = valueAt(routing, ['spec', 'selector']) as Record<string, string> | undefined;
   return {
     install: 'existing',
     namespace: omitIfDefault(ISTIO_NAMESPACE, gateway?.namespace),
     gateway: {
-      service: omitIfDefault('istio-ingressgateway', gateway?.name),
-      selector: omitIfDefault({ istio: 'ingressgateway' }, selector),
+      service: omitIfDefault(ISTIO_GATEWAY, gateway?.name),
+      selector: omitIfDefault(ISTIO_GATEWAY_SELECTOR, selector),
     },
     sidecarInjection,
     mtls: mode ?? (sidecarInjection && 'none'),
@@ -95,7 +95,7 @@ async function describeIstio(
 }
 
 function describeGatewayApi(configMaps: readonly Typed<'ConfigMap'>[]): IngressConfig['gatewayApi'] {
-  const listed = named(configMaps, 'config-gateway')?.data?.['external-gateways'];
+  const listed = named(configMaps, PROVIDERS['gateway-api'].configMap)?.data?.['external-gateways'];
   if (!listed) return undefined;
   const [gateways, services] = [
     gatewayApiTargets(configMaps, 'gateway'),

@@ -3,8 +3,8 @@ import { Refused } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName, ResolvedSettings } from '../../../core/settings.js';
 import type { Progress } from '../../../core/progress.js';
-import { addressesOf, publicAddressesOf } from '../../state/addresses.js';
-import { gatewayApiTargets, gatewayServicesOf, slashName } from '../../state/gateways.js';
+import { nodeAddressesOf, publicAddressesOf } from '../../state/addresses.js';
+import { gatewayObjectsOf, gatewayServicesOf, slashName } from '../../state/gateways.js';
 import type { FoundKnative } from '../../state/discover.js';
 import { pathOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -26,8 +26,7 @@ export const portOf = (url: URL): number => Number(url.port) || (url.protocol ==
 export async function gatewayFor(url: URL, { snapshot, knative }: Surroundings): Promise<NamespacedName> {
   const side = isClusterLocal(url) ? 'local' : 'external';
   const configured = (await gatewayServicesOf(snapshot, knative))[side];
-  const service =
-    configured ?? (knative.provider === 'gateway-api' && (await generatedFor(side, snapshot, knative)));
+  const service = configured ?? (await generatedFor(side, snapshot, knative));
   if (service) return service;
   throw new Refused(
     `no ${side} gateway Service is known for the ingress class ${knative.ingressClass}`,
@@ -41,7 +40,7 @@ async function generatedFor(
   snapshot: Snapshot,
   knative: FoundKnative,
 ): Promise<NamespacedName | undefined> {
-  const gateway = gatewayApiTargets(await snapshot.within(knative.namespace, 'ConfigMap'), 'gateway')[side];
+  const gateway = (await gatewayObjectsOf(snapshot, knative))?.[side];
   if (!gateway) return undefined;
   const labelSelector = `gateway.networking.k8s.io/gateway-name=${gateway.name}`;
   const [service] = await snapshot.list('Service', { namespace: gateway.namespace, labelSelector });
@@ -77,7 +76,8 @@ export async function gatewayEndpoint(url: URL, surroundings: Surroundings): Pro
   if (address) return { host: address, port };
 
   const nodePort = service?.spec?.ports?.find((candidate) => candidate.port === port)?.nodePort;
-  const [node] = service?.spec?.type === 'NodePort' ? (await snapshot.list('Node')).flatMap(addressesOf) : [];
+  const [node] =
+    service?.spec?.type === 'NodePort' ? (await snapshot.list('Node')).flatMap(nodeAddressesOf) : [];
   if (node && nodePort) return { host: node, port: nodePort };
   throw new Refused(
     `${url.hostname} does not resolve, and the gateway ${slashName(gateway)} has no public address`,

@@ -1,11 +1,12 @@
 import type { NamespacedName, Provider } from '../../../core/settings.js';
+import type { Gateways } from '../../../releases/providers/descriptor.js';
 import { reach } from '../../checks/connection.js';
 import {
   addressesOf,
   bothOf,
-  gatewayApiTargets,
+  gatewayObjectsOf,
   gatewayServicesOf,
-  type Gateways,
+  liveService,
 } from '../../state/gateways.js';
 import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
 import { KubectlError, type Cluster } from '../../kube/cluster.js';
@@ -102,13 +103,12 @@ async function gatewayStatus(
   knative: FoundKnative,
   { external }: Gateways,
 ): Promise<GatewayStatus | undefined> {
-  const service = external && named(await snapshot.within(external.namespace, 'Service'), external.name);
-  if (service) {
+  const service = await liveService(snapshot, external);
+  if (external && service) {
     const ports = (service.spec?.ports ?? []).map(({ port, nodePort }) => ({ port, nodePort }));
     return { ...external, type: service.spec?.type, addresses: addressesOf(service), ports };
   }
-  if (knative.provider !== 'gateway-api') return undefined;
-  const target = gatewayApiTargets(await snapshot.within(knative.namespace, 'ConfigMap'), 'gateway').external;
+  const target = (await gatewayObjectsOf(snapshot, knative))?.external;
   const gateway =
     target && named(await snapshot.within(target.namespace, 'Gateway.gateway-api'), target.name);
   return gateway && { ...target, type: 'Gateway', addresses: addressesOf(gateway), ports: [] };

@@ -1,14 +1,14 @@
 import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import type { NamespacedName } from '../../../core/settings.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
+import type { Workload } from '../../state/pods.js';
 import { hasLabels } from '../../state/selectors.js';
-import { releaseOf, type FoundKnative } from '../../state/discover.js';
+import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import type { Inventory } from '../../state/inventory.js';
-
-type Workload = Typed<'Deployment'> | Typed<'DaemonSet'>;
 
 export interface WorkloadStatus {
   readonly kind: string;
@@ -20,8 +20,6 @@ export interface WorkloadStatus {
   readonly replicas: number;
 }
 
-const CORE = ['activator', 'autoscaler', 'controller', 'webhook'];
-
 /** Knative's workloads, those behind its gateways, and whatever else we installed. */
 export async function workloadsOf(
   snapshot: Snapshot,
@@ -30,7 +28,7 @@ export async function workloadsOf(
   inventory: Inventory | undefined,
 ): Promise<WorkloadStatus[]> {
   const expected: ObjectRef[] = [
-    ...CORE.map((name) => ({
+    ...CORE_WORKLOADS.map((name) => ({
       apiVersion: 'apps/v1',
       kind: 'Deployment',
       metadata: { name, namespace: knative.namespace },
@@ -74,7 +72,7 @@ async function relevantIn(
   return [...deployments, ...daemonSets].filter(
     ({ metadata, spec }) =>
       metadata.labels?.[COMPONENT_LABEL] !== undefined ||
-      metadata.name === 'contour' ||
+      THIRD_PARTIES.some(({ gatewayControllers }) => gatewayControllers?.includes(metadata.name)) ||
       selectors.some((selector) => selector && hasLabels(spec?.template.metadata?.labels, selector)),
   );
 }

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
-import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
+import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
 import type { CheckResult } from '../../checks/check.js';
-import { REVISION_LABEL, type DoctorContext } from '../../checks/doctor/context.js';
+import type { DoctorContext } from '../../checks/doctor/context.js';
 import { servingWebhooks } from '../../state/leftovers.js';
 import { isReady, statusesOf } from '../../state/pods.js';
 import { readLog, type LogRequest } from '../../kube/logs.js';

@@ -18,11 +18,13 @@ export function hasKey(item: unknown, key: ItemKey): boolean {
   return Object.entries(key).every(([name, value]) => own[name] === value);
 }
 
-export function valueAt(root: unknown, path: FieldPath): unknown {
+/** The value at a path in data of unknown shape. */
+export function valueAt(root: unknown, path: readonly (FieldPath[number] | number)[]): unknown {
   return path.reduce<unknown>((value, step) => {
-    if (typeof step !== 'string')
+    if (typeof step === 'object')
       return Array.isArray(value) ? value.find((item) => hasKey(item, step)) : undefined;
-    return isRecord(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+    const isContainer = isRecord(value) || (Array.isArray(value) && typeof step === 'number');
+    return isContainer && Object.hasOwn(value, step) ? (value as Record<string, unknown>)[step] : undefined;
   }, root);
 }
 
