@@ -21,15 +21,16 @@ export function readBytesIfPresent(path: string): Buffer | undefined {
   }
 }
 
-/** The plan of a synthesized folder, or undefined when it has none. */
+/** The settings in a synthesized folder's plan file, or undefined when it has none. */
 export function readPlanFile(folder: string): StoredSettings | undefined {
   const path = join(folder, EXTRAS.plan);
   const text = readIfPresent(path);
   if (text === undefined) return undefined;
-  const { files, ...plan } = checkedPlan(parseJson(text), path) as Partial<StoredSettings> & ResolvedSettings;
+  const { files, ...settings } = checkedPlan(parseJson(text), path) as Partial<StoredSettings> &
+    ResolvedSettings;
   // The list decides what synth deletes, so no entry may lead out of the folder.
   if (!Array.isArray(files) || !files.every(isInside)) throw damaged(path);
-  return { ...plan, files };
+  return { ...settings, files };
 }
 
 export function checkedPlan(value: unknown, source: string): ResolvedSettings {

@@ -1,4 +1,5 @@
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { CannotRun } from '../../core/errors.js';
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -34,14 +35,9 @@ function exempts(entry: string, url: URL): boolean {
 }
 
 function isInRange(host: string, range: string): boolean {
-  const [network = '', bits = ''] = range.split('/');
-  const version = isIP(network);
-  if (!version || version !== isIP(host) || !/^\d+$/.test(bits)) return false;
-  if (Number(bits) > (version === 4 ? 32 : 128)) return false;
-  const family = version === 4 ? 'ipv4' : 'ipv6';
-  const list = new BlockList();
-  list.addSubnet(network, Number(bits), family);
-  return list.check(host, family);
+  if (!isIP(host) || !ipaddr.isValidCIDR(range)) return false;
+  const [address, network] = [ipaddr.parse(host), ipaddr.parseCIDR(range)];
+  return address.kind() === network[0].kind() && address.match(network);
 }
 
 function withoutBrackets(host: string): string {

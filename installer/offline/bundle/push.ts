@@ -7,7 +7,7 @@ import type { CopyOptions } from '../mirror/index.js';
 import { imagesToCopy } from '../mirror/targets.js';
 import { DamagedBundle, type BundleDescription } from './format.js';
 import { pushFrom } from './exchange.js';
-import { filesToWrite, handOver } from './hand-over.js';
+import { filesToWrite, saveContents } from './save.js';
 import { findImage } from './layout.js';
 import type { PulledImage } from './pull.js';
 import { withScratch } from './scratch.js';
@@ -47,7 +47,7 @@ export function pushBundle(file: string, options: PushOptions): Promise<PushedBu
         deliver(copier, image, moving, (target) => pushFrom(copier, { root, scratch }, stored, target)),
       ),
     );
-    await handOver(bundle, files);
+    await saveContents(bundle, files);
     return { description, images };
   });
 }

@@ -10,7 +10,7 @@ export interface ListedImage extends ImagePair {
 export interface ImageListOptions {
   /** Adds the image that `smoke` deploys. */
   readonly smoke?: boolean;
-  /** The plans that an upgrade passes through on its way to `plan`. */
+  /** The settings of each earlier step of an upgrade. */
   readonly onTheWay?: readonly ResolvedSettings[];
 }
 

@@ -11,7 +11,7 @@ import {
 } from '../../operations/upgrade/steps.js';
 
 /**
- * The plans that an upgrade from `from` to `target` can apply. That of `from` itself is one of them:
+ * The settings that an upgrade from `from` to `target` can apply. Those of `from` itself are among them:
  * a rollback returns to it, and its migration Job may have to run first.
  */
 export async function plansOnTheWay(

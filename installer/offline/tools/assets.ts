@@ -87,7 +87,7 @@ function withSuffix(name: string, os: string): string {
   return os === 'windows' ? `${name}.exe` : name;
 }
 
-/** The tools that match `plan`, with the istioctl of each step on the way to it. With no names, those that it uses. */
+/** The tools that match `settings`, with the istioctl of each earlier step. With no names, those in use. */
 export function toolsFor(
   names: readonly ToolName[],
   settings: ResolvedSettings,

@@ -36,7 +36,7 @@ export async function filesToWrite(
 }
 
 /** Writes the user's files, and fills the cache, so that nothing has to be downloaded on this side. */
-export async function handOver(
+export async function saveContents(
   { root, description }: UnpackedBundle,
   files: readonly PendingFile[],
 ): Promise<void> {
