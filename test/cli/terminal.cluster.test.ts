@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { expect, test } from '@jest/globals';
+import { beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { CLI } from '../support/cli.js';
 import { eventually, noControlPlane } from '../support/cluster/index.js';
@@ -17,6 +17,7 @@ describeUnless(
   notLinux,
 )('apply on a terminal', () => {
   const bed = useCluster();
+  beforeEach(bed.empty);
 
   async function answer(keys: string) {
     const command = 'stty cols 100 rows 30; exec "$NODE" "$CLI" apply --config "$CONFIG"';

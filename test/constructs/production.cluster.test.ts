@@ -1,19 +1,17 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { cli } from '../support/cli.js';
-import { type Cluster, eventually, noControlPlane, startCluster } from '../support/cluster/index.js';
+import { type Cluster, eventually, noControlPlane } from '../support/cluster/index.js';
 import { folderWith } from '../support/files.js';
+import { useCluster } from '../support/lifecycle.js';
 import { describeUnless } from '../support/skip.js';
 
 const KOURIER = 'version: 1.22\ningress: {provider: kourier}\n';
 
 describeUnless(noControlPlane())('production settings on a real control plane', () => {
   let cluster: Cluster;
-  beforeAll(async () => {
-    cluster = await startCluster({
-      nodes: [1, 2, 3].map((n) => ({ name: `node-${n}`, address: `192.0.2.10${n}` })),
-    });
-  });
-  afterAll(() => cluster?.stop());
+  const bed = useCluster({ nodes: [1, 2, 3].map((n) => ({ name: `node-${n}`, address: `192.0.2.10${n}` })) });
+  beforeAll(() => void (cluster = bed.cluster));
+  const installed = bed.state(bed.empty, () => apply(KOURIER));
 
   async function apply(yaml: string) {
     const { exitCode, stderr } = await cli(['apply', '--yes'], {
@@ -49,7 +47,7 @@ describeUnless(noControlPlane())('production settings on a real control plane', 
   }
 
   test('the official budget with one replica blocks an eviction, and highAvailability allows it', async () => {
-    await apply(KOURIER);
+    await installed();
     expect((await evictActivator(1)).stderr).toContain("would violate the pod's disruption budget");
 
     await apply(`${KOURIER}highAvailability: {replicas: 3}`);
@@ -57,6 +55,7 @@ describeUnless(noControlPlane())('production settings on a real control plane', 
   });
 
   test('a pod with no resources gets the defaults, and the one that would pass the quota is refused', async () => {
+    await installed();
     await apply(`${KOURIER}guardrails: {namespaces: [team-a, team-b], quota: {limits: {cpu: 4}}}`);
     await eventually('the namespace can take pods', async () => {
       const quota = await cluster.api.get('resourcequotas', 'team-a/knative-guardrails');

@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from '../support/cli.js';
-import { type Cluster, noControlPlane, startCluster } from '../support/cluster/index.js';
+import { noControlPlane } from '../support/cluster/index.js';
 import { folderWith, readTree } from '../support/files.js';
+import { useCluster } from '../support/lifecycle.js';
 import { describeUnless } from '../support/skip.js';
 import { blocksOf, commandsIn, filesOf, needsInternet, shownCommands } from './pages.js';
 
@@ -11,34 +12,40 @@ const GETTING_STARTED = 'docs/getting-started.md';
 const FLEET = filesOf('docs/fleets.md');
 
 describeUnless(noControlPlane())("the manual's commands, on a real control plane", () => {
-  let cluster: Cluster;
+  const bed = useCluster({ loadBalancer: '192.0.2.20' });
   let env: Record<string, string>;
-  let project: Record<string, string>;
 
   beforeAll(async () => {
-    cluster = await startCluster({ loadBalancer: '192.0.2.20' });
+    const { cluster } = bed;
     const kubeconfig = join(folderWith({ config: readFileSync(cluster.kubeconfig) }), 'config');
     await cluster.kubectl(['config', 'rename-context', 'test', 'prod', `--kubeconfig=${kubeconfig}`]);
     env = { ...cluster.env, KUBECONFIG: kubeconfig };
   });
-  afterAll(() => cluster?.stop());
 
-  test('getting started works from top to bottom', async () => {
+  const gettingStarted = bed.state(bed.empty, async () => {
     const cwd = folderWith();
+    const runs = [];
     for (const block of blocksOf(GETTING_STARTED)) {
       if (block.language === 'yaml') writeFileSync(join(cwd, 'knative.yaml'), block.code);
       for (const args of commandsIn(block)) {
         const { exitCode, stderr } = await cli(args[0] === 'apply' ? [...args, '--yes'] : args, { cwd, env });
-        expect({ args, exitCode, stderr }).toMatchObject({ exitCode: args[0] === 'diff' ? 1 : 0 });
+        runs.push({ args, exitCode, stderr });
       }
     }
-    project = readTree(cwd);
+    return { runs, project: readTree(cwd) };
+  });
+
+  test('getting started works from top to bottom', async () => {
+    const { runs } = await gettingStarted();
+    expect(runs.map(({ args }) => args[0])).toContain('apply');
+    expect(runs.filter(({ args, exitCode }) => exitCode !== (args[0] === 'diff' ? 1 : 0))).toEqual([]);
   });
 
   // Without --yes, a command that would change the cluster gets as far as its question.
   test.each(shownCommands.filter((line) => !needsInternet(line)))(
     '`%s` runs against that install',
     async (line) => {
+      const { project } = await gettingStarted();
       const args = line
         .split(' ')
         .filter((word) => word !== '--yes')

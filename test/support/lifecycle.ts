@@ -1,20 +1,60 @@
-import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
 import { cli } from './cli.js';
 import {
+  eventually,
   FAST_CONTROLLERS,
   knativeService,
   startCluster,
   type Cluster,
   type ClusterOptions,
 } from './cluster/index.js';
+import { settled } from './cluster/faults.js';
 import { folderWith } from './files.js';
 
 export const KNATIVE_SERVICES = 'services.serving.knative.dev';
 
-/** One cluster for the tests of a `describe`, with the command line pointed at it. */
+/** Brings the cluster to a state, and gives what its set-up returned. */
+export type State<Value = unknown> = () => Promise<Value>;
+
+const API_SERVER_FLAGS = ['--profiling=false', '--enable-priority-and-fairness=false'];
+// An autoscaler takes its first look after one period, and only then starts its minimum of pods.
+const CONTROLLER_FLAGS = [...FAST_CONTROLLERS, '--horizontal-pod-autoscaler-sync-period=3s'];
+
+/**
+ * One cluster for the tests of a `describe`, with the command line pointed at it.
+ * Each test begins by calling `empty` or another state, and so never sees what an earlier one left.
+ */
 export function useCluster(options: ClusterOptions = {}) {
+  let restoreEmpty: () => Promise<void>;
+  let hasState = false;
+
+  async function enter(restore: () => Promise<void>) {
+    hasState = true;
+    bed.cluster.resetStandIns();
+    await restore();
+  }
+
   const bed = {
     cluster: undefined as unknown as Cluster,
+
+    /** The cluster as it started. */
+    empty: () => enter(restoreEmpty),
+
+    /** The state that `setUp` makes of `from`. It runs once, at first use; later uses restore its objects. */
+    state<From, Value>(from: State<From>, setUp: (value: From) => Promise<Value>): State<Value> {
+      let built: Promise<{ value: Value; restore: () => Promise<void> }> | undefined;
+      const build = async () => {
+        const value = await setUp(await from());
+        bed.cluster.resetStandIns();
+        await settled(bed.cluster);
+        return { value, restore: await bed.cluster.save() };
+      };
+      return async () => {
+        const { value, restore } = await (built ??= build());
+        await enter(restore);
+        return value;
+      };
+    },
 
     /** Runs a command with `yaml` as its knative.yaml, or with none. */
     run(args: string[], yaml?: string, env = {}) {
@@ -40,12 +80,10 @@ export function useCluster(options: ClusterOptions = {}) {
 
     async deployService(name: string) {
       const created = await bed.cluster.api.create(knativeService(name));
-      await bed.cluster.kubectl([
-        'wait',
-        '--for=condition=Ready',
-        `${KNATIVE_SERVICES}/${name}`,
-        '--timeout=100s',
-      ]);
+      await eventually(`${name} is Ready`, async () => {
+        const { status } = await bed.cluster.api.get(KNATIVE_SERVICES, `default/${name}`);
+        return status.conditions.every((condition: any) => condition.status === 'True');
+      });
       return created;
     },
 
@@ -53,9 +91,32 @@ export function useCluster(options: ClusterOptions = {}) {
       (await bed.cluster.api.list(resource, query)).map(({ metadata }) => metadata.name).sort(),
   };
   beforeAll(async () => {
-    bed.cluster = await startCluster({ controllerManagerFlags: FAST_CONTROLLERS, ...options });
+    bed.cluster = await startCluster({
+      ...options,
+      apiServerFlags: [...API_SERVER_FLAGS, ...(options.apiServerFlags ?? [])],
+      controllerManagerFlags: [...CONTROLLER_FLAGS, ...(options.controllerManagerFlags ?? [])],
+    });
+    await eventually('the controllers have made their first objects', () => isBootstrapped(bed.cluster));
+    restoreEmpty = await bed.cluster.save();
   });
-  afterEach(() => bed.cluster?.resetStandIns());
+  beforeEach(() => void (hasState = false));
+  afterEach(() => {
+    if (!hasState) throw new Error('Begin the test with `await bed.empty()` or another state');
+  });
   afterAll(() => bed.cluster?.stop());
   return bed;
+}
+
+async function isBootstrapped({ api }: Cluster) {
+  const lists = ['namespaces', 'serviceaccounts', 'configmaps'].map((resource) => api.list(resource));
+  const [namespaces = [], accounts = [], configMaps = []] = await Promise.all(lists);
+  const roots = configMaps.filter(({ metadata }) => metadata.name === 'kube-root-ca.crt');
+  // These rules reach admin last, by way of view and edit.
+  const rules = async (role: string) =>
+    (await api.get('clusterroles', role)).rules.map((rule: object) => JSON.stringify(rule));
+  const [admin, view] = [await rules('admin'), await rules('system:aggregate-to-view')];
+  return (
+    [accounts, roots].every(({ length }) => length >= namespaces.length) &&
+    view.every((rule: string) => admin.includes(rule))
+  );
 }

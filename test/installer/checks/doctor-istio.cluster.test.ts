@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, beforeEach, expect, test } from '@jest/globals';
 import { diagnose } from '../../../installer/checks/doctor/run.js';
 import { cli } from '../../support/cli.js';
 import {
@@ -14,13 +14,8 @@ import {
   settled,
   textOf,
 } from '../../support/cluster/faults.js';
-import {
-  type Cluster,
-  eventually,
-  installOfficial,
-  noControlPlane,
-  startCluster,
-} from '../../support/cluster/index.js';
+import { type Cluster, eventually, installOfficial, noControlPlane } from '../../support/cluster/index.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream } from '../../support/upstream.js';
 
@@ -46,18 +41,19 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
       spec,
     });
 
-  beforeAll(async () => {
-    cluster = await startCluster({ loadBalancer: '192.0.2.10' });
-    await installOfficial(cluster, { version: '1.22.0', provider: 'istio' });
-    await settled(cluster);
-    autoscaler = (await cluster.api.get('services', 'knative-serving/autoscaler')).spec.clusterIP;
-    await eventually(
-      'the webhooks are registered',
-      async () => byId(await doctor())['webhook-reachable'].status === 'pass',
-    );
-  });
-  afterEach(() => faults.undo());
-  afterAll(() => cluster?.stop());
+  const bed = useCluster({ loadBalancer: '192.0.2.10' });
+  beforeAll(() => void (cluster = bed.cluster));
+  beforeEach(
+    bed.state(bed.empty, async () => {
+      await installOfficial(cluster, { version: '1.22.0', provider: 'istio' });
+      await settled(cluster);
+      autoscaler = (await cluster.api.get('services', 'knative-serving/autoscaler')).spec.clusterIP;
+      await eventually(
+        'the webhooks are registered',
+        async () => byId(await doctor())['webhook-reachable'].status === 'pass',
+      );
+    }),
+  );
 
   test('finds only the official budgets at fault, reads no log and writes nothing', async () => {
     await faults.configMap('kube-system/coredns', corefile('cluster.local'));
@@ -177,7 +173,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   test('sees Istio on another cluster domain, and both forms of gateway in config-istio', async () => {
     await faults.configMap('kube-system/coredns', corefile('wgs.local'));
     const service = 'istio-ingressgateway.istio-system.svc.wgs.local';
-    await faults.patch('configmaps', 'knative-serving/config-istio', {
+    await cluster.api.patch('configmaps', 'knative-serving/config-istio', {
       data: {
         'gateway.knative-serving.a': service,
         'external-gateways': `- {name: a, namespace: b, service: ${service}}`,
@@ -191,7 +187,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   });
 
   test('sees a local gateway whose selector matches no pod', async () => {
-    await faults.patch('services', 'istio-system/knative-local-gateway', {
+    await cluster.api.patch('services', 'istio-system/knative-local-gateway', {
       spec: { selector: { istio: 'other' } },
     });
     const found = await eventually('the endpoints are gone', async () =>
@@ -201,12 +197,14 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
       id: 'gateway-endpoints',
       message: expect.stringMatching(/knative-local-gateway has no endpoints.*istio=other/),
     });
-    await faults.undo();
+    await cluster.api.patch('services', 'istio-system/knative-local-gateway', {
+      spec: { selector: { istio: 'ingressgateway' } },
+    });
     await eventually('they are back', async () => rootCauses(await doctor()).length === 0);
   });
 
   test('sees pods that are older than the injection label, but not those that opt out', async () => {
-    await faults.patch('namespaces', 'knative-serving', {
+    await cluster.api.patch('namespaces', 'knative-serving', {
       metadata: { labels: { 'istio-injection': 'enabled' } },
     });
     const { sidecars } = byId(await doctor());
@@ -236,7 +234,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   });
 
   test('puts a gateway with no endpoints under the Pending pods that cause it', async () => {
-    await faults.patch('nodes', 'node-1', { spec: { unschedulable: true } });
+    await cluster.api.patch('nodes', 'node-1', { spec: { unschedulable: true } });
     await cluster.kubectl(['delete', 'pods', '-n', 'istio-system', '-l', 'istio=ingressgateway']);
     const results = await eventually('the gateway is down', async () => {
       const all = await doctor();

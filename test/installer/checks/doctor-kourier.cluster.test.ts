@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { diagnose, type DiagnoseOptions } from '../../../installer/checks/doctor/run.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
@@ -25,9 +25,9 @@ import {
   knativeService,
   noControlPlane,
   OLDEST_KUBERNETES,
-  startCluster,
 } from '../../support/cluster/index.js';
 import { folderWith, readTree } from '../../support/files.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { noUpstream } from '../../support/upstream.js';
@@ -46,7 +46,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
         (await doctor()).find((one) => one.id === id && one.status === status),
       );
     const relabel = (name: string, version: string) =>
-      faults.patch('deployments.apps', `knative-serving/${name}`, {
+      cluster.api.patch('deployments.apps', `knative-serving/${name}`, {
         metadata: { labels: { 'app.kubernetes.io/version': version } },
       });
 
@@ -56,13 +56,6 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       object: any = knativeService(name),
     ) {
       if (outcome) cluster.knative.setOutcome({ name }, outcome);
-      faults.onUndo(() =>
-        eventually(
-          'its Ingress is gone',
-          async () =>
-            !(await cluster.api.get('ingresses.networking.internal.knative.dev', `default/${name}`)),
-        ),
-      );
       await faults.create(object);
       await eventually(
         'it has a status',
@@ -70,14 +63,15 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       );
     }
 
-    beforeAll(async () => {
-      cluster = await startCluster({ kubernetes: OLDEST_KUBERNETES, loadBalancer: '192.0.2.10' });
-      await installOfficial(cluster, { version: '1.11.2' });
-      await settled(cluster);
-      await found('webhook-reachable', 'pass');
-    });
-    afterEach(() => faults.undo());
-    afterAll(() => cluster?.stop());
+    const bed = useCluster({ kubernetes: OLDEST_KUBERNETES, loadBalancer: '192.0.2.10' });
+    beforeAll(() => void (cluster = bed.cluster));
+    beforeEach(
+      bed.state(bed.empty, async () => {
+        await installOfficial(cluster, { version: '1.11.2' });
+        await settled(cluster);
+        await found('webhook-reachable', 'pass');
+      }),
+    );
 
     test('finds only the official budgets at fault, and a missing domain once a Service needs one', async () => {
       const results = await doctor();
@@ -129,7 +123,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       const { containers } = (await cluster.api.get('deployments.apps', 'knative-serving/controller')).spec
         .template.spec;
       cluster.kubelet.setOutcome((pod) => pod.spec.containers[0].image === target, 'ImagePullBackOff');
-      await faults.patch('deployments.apps', 'knative-serving/controller', {
+      await cluster.api.patch('deployments.apps', 'knative-serving/controller', {
         spec: { template: { spec: { containers: [{ ...containers[0], image: target }] } } },
       });
       expect((await found('image-pull')).message).toContain('from the registry mirror.example.com');
@@ -195,7 +189,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       expect(textOf(await found('pod-security'))).toMatch(/strict\/blog: .*violates PodSecurity/);
       expect(textOf(await found('pod-creation'))).toContain('serviceaccount "absent" not found');
       expect((await found('openshift-scc')).remedy).toContain('platform: openshift');
-      await faults.undo();
+      await cluster.api.delete('deployments', 'capped/shop-00001-deployment');
       await found('quota', 'pass');
     });
 
@@ -205,7 +199,9 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
         reason: 'IngressNotConfigured',
         message: 'Ingress has not yet been reconciled.',
       });
-      await faults.patch('configmaps', 'knative-serving/config-network', { data: { 'ingress-class': null } });
+      await cluster.api.patch('configmaps', 'knative-serving/config-network', {
+        data: { 'ingress-class': null },
+      });
       const checks = byId(await doctor());
       expect(checks['ingress-class']).toMatchObject({
         status: 'fail',
@@ -252,7 +248,9 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       cluster.loadBalancer.setAddress(undefined);
       await found('gateway-address', 'warn');
       await faults.configMap('kube-system/kube-proxy', { 'config.conf': 'mode: ipvs' });
-      await faults.patch('services', 'kourier-system/kourier', { spec: { externalIPs: ['192.0.2.101'] } });
+      await cluster.api.patch('services', 'kourier-system/kourier', {
+        spec: { externalIPs: ['192.0.2.101'] },
+      });
       expect(byId(await doctor())).toMatchObject({
         'gateway-address': { status: 'pass' },
         'external-ips': { status: 'fail' },
@@ -268,7 +266,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
 
       cluster.kubelet.setLogs({ name: '3scale' }, {});
       const { data } = await cluster.api.get('configmaps', 'kourier-system/kourier-bootstrap');
-      await faults.patch('configmaps', 'kourier-system/kourier-bootstrap', {
+      await cluster.api.patch('configmaps', 'kourier-system/kourier-bootstrap', {
         data: {
           'envoy-bootstrap.yaml': data['envoy-bootstrap.yaml'].replace('.knative-serving', '.elsewhere'),
         },
@@ -277,7 +275,9 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
     });
 
     test('sees TLS turned on without cert-manager, and then without its add-on', async () => {
-      await faults.patch('configmaps', 'knative-serving/config-network', { data: { 'auto-tls': 'Enabled' } });
+      await cluster.api.patch('configmaps', 'knative-serving/config-network', {
+        data: { 'auto-tls': 'Enabled' },
+      });
       expect((await found('cert-manager')).message).toContain('CRDs are missing');
       await faults.serve('cert-manager.io', 'ClusterIssuer');
       expect((await found('cert-manager')).message).toContain('needs net-certmanager');

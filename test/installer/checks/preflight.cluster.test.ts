@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { detectClusterDomain } from '../../../installer/state/cluster-domain.js';
 import { diagnose } from '../../../installer/checks/doctor/run.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
@@ -12,11 +12,11 @@ import {
   installObjects,
   kubectlFor,
   namespace,
-  settled,
   textOf,
 } from '../../support/cluster/faults.js';
-import { type Cluster, eventually, noControlPlane, startCluster } from '../../support/cluster/index.js';
+import { type Cluster, eventually, noControlPlane } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { standInPath } from '../../support/third-party.js';
@@ -41,21 +41,19 @@ describeUnless(noControlPlane())('check', () => {
     };
   };
   const resize = (amounts: object) =>
-    faults.patch(
+    cluster.api.patch(
       'nodes',
       'node-1',
       { status: { capacity: amounts, allocatable: amounts } },
       { subresource: 'status' },
     );
 
-  beforeAll(async () => {
-    cluster = await startCluster({
-      loadBalancer: '192.0.2.10',
-      apiServerFlags: ['--enable-admission-plugins=DenyServiceExternalIPs'],
-    });
+  const bed = useCluster({
+    loadBalancer: '192.0.2.10',
+    apiServerFlags: ['--enable-admission-plugins=DenyServiceExternalIPs'],
   });
-  afterEach(() => faults.undo());
-  afterAll(() => cluster?.stop());
+  beforeAll(() => void (cluster = bed.cluster));
+  beforeEach(bed.empty);
 
   test('passes a bare control plane, skips what it cannot see, and writes nothing', async () => {
     const { result, writes } = await cluster.audit(() =>
@@ -125,7 +123,7 @@ describeUnless(noControlPlane())('check', () => {
       status: 'fail',
       remedy: expect.stringContaining('tools istioctl'),
     });
-    await faults.patch('nodes', 'node-1', {
+    await cluster.api.patch('nodes', 'node-1', {
       spec: { taints: [{ key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' }] },
     });
     expect(textOf((await check(kourier())).capacity)).toContain('tainted');
@@ -173,7 +171,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('warns of IPv6 before 1.23, and of OpenShift without the setting', async () => {
-    await faults.patch(
+    await cluster.api.patch(
       'nodes',
       'node-1',
       { status: { addresses: [{ type: 'InternalIP', address: '2001:db8::1' }] } },
@@ -431,15 +429,8 @@ describeUnless(noControlPlane())('check', () => {
     );
     const { installation, objects } = await synthesized(yaml);
     await installObjects(cluster, objects);
-    // The HorizontalPodAutoscalers would get there too, in 15 seconds.
-    for (const { metadata, spec } of objects.filter(({ kind }) => kind === 'HorizontalPodAutoscaler')) {
-      await cluster.api.patch('deployments.apps', `${metadata.namespace}/${spec.scaleTargetRef.name}`, {
-        spec: { replicas: spec.minReplicas },
-      });
-    }
-    await settled(cluster);
     await faults.configMap('kube-system/coredns', corefile('cluster.local'));
-    await faults.patch(
+    await cluster.api.patch(
       'nodes',
       'node-1',
       { status: { allocatable: { cpu: '2' } } },

@@ -9,17 +9,12 @@ import { Snapshot } from '../../../installer/kube/snapshot.js';
 import { smoke, type SmokeOptions } from '../../../installer/operations/smoke/index.js';
 import { gatewayEndpoint } from '../../../installer/operations/smoke/route.js';
 import { cli } from '../../support/cli.js';
-import {
-  byId,
-  Faults,
-  installObjects,
-  kubectlFor,
-  revisionDeployment,
-} from '../../support/cluster/faults.js';
-import { type Cluster, eventually, noControlPlane, startCluster } from '../../support/cluster/index.js';
+import { byId, installObjects, kubectlFor, revisionDeployment } from '../../support/cluster/faults.js';
+import { type Cluster, eventually, noControlPlane } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
 import { kubernetesPrograms } from '../../support/programs.js';
 import { startServer, type TestServer } from '../../support/server.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { noUpstream, upstreamPath } from '../../support/upstream.js';
@@ -49,7 +44,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   let installation: Awaited<ReturnType<typeof synthesized>>['installation'];
   let answer: (deployed: any) => Promise<number> | number;
   let commands: string[];
-  const faults = new Faults(() => cluster);
+  const bed = useCluster({ loadBalancer: '192.0.2.10' });
   const run = (options: Partial<SmokeOptions> = {}) =>
     smoke(kubectlFor(env, { onCommand: (line) => commands.push(line) }), {
       settings: installation.settings,
@@ -69,9 +64,8 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   }
 
   beforeAll(async () => {
-    cluster = await startCluster({ loadBalancer: '192.0.2.10' });
+    ({ cluster } = bed);
     ({ installation } = await synthesized(CONFIG));
-    await installObjects(cluster, installation.objects);
     gateway = await startServer(async (_request, response) => {
       response.writeHead(await answer((await cluster.api.list(SERVICES))[0])).end('Hello World!\n');
     });
@@ -79,14 +73,14 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
     chmodSync(join(bin, 'kubectl'), 0o755);
     env = { ...cluster.env, PATH: bin + delimiter + cluster.env.PATH };
   });
+  beforeEach(bed.state(bed.empty, () => installObjects(cluster, installation.objects)));
   beforeEach(() => {
     [answer, commands, gateway.requests.length] = [() => 200, [], 0];
   });
   afterEach(async () => {
-    await faults.undo();
     expect(await cluster.api.list(SERVICES)).toEqual([]);
   });
-  afterAll(() => Promise.all([cluster?.stop(), gateway?.stop()]));
+  afterAll(() => gateway?.stop());
 
   test('neither check nor doctor finds a fault in that install', async () => {
     const cluster = kubectlFor(cluster.env);
@@ -176,7 +170,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
       exitCode: 2,
       message: expect.stringContaining('"absent" not found'),
     });
-    await faults.patch('configmaps', 'knative-serving/config-autoscaler', {
+    await cluster.api.patch('configmaps', 'knative-serving/config-autoscaler', {
       data: { 'enable-scale-to-zero': 'false' },
     });
     await expect(run({ scaleToZero: true })).rejects.toThrow('enable-scale-to-zero');

@@ -165,7 +165,7 @@ function withOptions(path: string, { manager = 'test', subresource }: WriteOptio
   return `${path}${subresource ? `/${subresource}` : ''}?fieldManager=${manager}`;
 }
 
-async function unlessMissing(read: () => Promise<any>): Promise<any> {
+export async function unlessMissing(read: () => Promise<any>): Promise<any> {
   try {
     return await read();
   } catch (error) {

@@ -78,6 +78,9 @@ export class ControlPlane {
       `--initial-advertise-peer-urls=${peer}`,
       `--initial-cluster=default=${peer}`,
       '--unsafe-no-fsync',
+      // A restore is one transaction.
+      '--max-txn-ops=100000',
+      '--max-request-bytes=100000000',
     ];
     return this.daemons.etcd.start(args, () =>
       this.daemons.etcd.log.includes('ready to serve client requests'),
@@ -143,12 +146,12 @@ export class ControlPlane {
     await Promise.all(Object.values(this.daemons).map((daemon) => daemon.stop()));
   }
 
-  private get server(): string {
-    return `https://127.0.0.1:${this.setting.ports.api}`;
+  get etcd(): string {
+    return `http://127.0.0.1:${this.setting.ports.etcd}`;
   }
 
-  private get etcd(): string {
-    return `http://127.0.0.1:${this.setting.ports.etcd}`;
+  private get server(): string {
+    return `https://127.0.0.1:${this.setting.ports.api}`;
   }
 
   private tokenOf(user: string): string {

@@ -75,34 +75,12 @@ export async function installObjects(cluster: Cluster, objects: readonly any[]) 
   }
 }
 
-/** Builds faults in a cluster, and takes them all back in `undo`. */
+/** Builds faults in a cluster. */
 export class Faults {
-  private readonly steps: (() => Promise<unknown>)[] = [];
-
   constructor(private readonly cluster: () => Cluster) {}
 
-  onUndo(step: () => Promise<unknown>) {
-    this.steps.unshift(step);
-  }
-
-  async create(object: any) {
-    const created = await eventually(`${object.kind} is created`, () => this.cluster().api.create(object));
-    const { group, plural } = resourceOf(object);
-    const id = [created.metadata.namespace, created.metadata.name].filter(Boolean).join('/');
-    const resource = group ? `${plural}.${group}` : plural;
-    this.onUndo(async () => {
-      await this.cluster().api.delete(resource, id);
-      await eventually(`${id} is gone`, async () => !(await this.cluster().api.get(resource, id)));
-    });
-    return created;
-  }
-
-  /** A merge patch, whose fields get their old values back. */
-  async patch(resource: string, id: string, patch: object, options?: { subresource: string }) {
-    const { api } = this.cluster();
-    const reverse = reverseOf(patch, await api.get(resource, id));
-    await api.patch(resource, id, patch, options);
-    this.onUndo(() => eventually(`${id} is restored`, () => api.patch(resource, id, reverse, options)));
+  create(object: any) {
+    return eventually(`${object.kind} is created`, () => this.cluster().api.create(object));
   }
 
   configMap(id: string, data: Record<string, string>) {
@@ -112,12 +90,11 @@ export class Faults {
 
   /** Makes a group served, by a CRD that takes any object. */
   async serve(group: string, kind: string, scope = 'Cluster') {
-    const { plural } = resourceOf({ apiVersion: `${group}/v1`, kind });
+    const plural = `${kind.toLowerCase().replace(/([^aeiou])y$/, '$1ie')}s`;
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     const annotations = { 'api-approved.kubernetes.io': 'unapproved, for a test' };
     const isListed = async () =>
       Boolean(await this.cluster().api.get('apiservices.apiregistration.k8s.io', `v1.${group}`));
-    this.onUndo(() => eventually(`${group} is gone`, async () => !(await isListed())));
     await this.create({
       apiVersion: 'apiextensions.k8s.io/v1',
       kind: 'CustomResourceDefinition',
@@ -158,23 +135,6 @@ export class Faults {
       return !status.readyReplicas && !ready.some(({ targetRef }) => pods.includes(targetRef?.name));
     });
   }
-
-  async undo() {
-    this.cluster().resetStandIns();
-    for (const step of this.steps.splice(0)) await step();
-    await settled(this.cluster());
-  }
-}
-
-function resourceOf({ apiVersion, kind }: any) {
-  const plural = `${kind.toLowerCase().replace(/([^aeiou])y$/, '$1ie')}s`;
-  return { group: apiVersion.includes('/') ? apiVersion.split('/')[0] : '', plural };
-}
-
-function reverseOf(patch: any, live: any): any {
-  const isMap = (value: any) => typeof value === 'object' && value !== null && !Array.isArray(value);
-  if (!isMap(patch) || !isMap(live)) return live ?? null;
-  return Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, reverseOf(value, live[key])]));
 }
 
 export function deployment(id: string, pod: object = {}, labels: Record<string, string> = {}) {

@@ -1,15 +1,9 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
+import { useCluster } from '../lifecycle.js';
 import { describeUnless } from '../skip.js';
 import { noUpstream } from '../upstream.js';
-import {
-  type Cluster,
-  eventually,
-  installOfficial,
-  knativeService,
-  noControlPlane,
-  startCluster,
-} from './index.js';
+import { type Cluster, eventually, installOfficial, knativeService, noControlPlane } from './index.js';
 
 describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
   const SERVICES = 'services.serving.knative.dev';
@@ -17,12 +11,12 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
   const dryRun = (object: object) =>
     cluster.tryKubectl(['create', '--dry-run=server', '-f', '-'], JSON.stringify(object));
 
-  beforeAll(async () => {
-    cluster = await startCluster({ loadBalancer: '192.0.2.10' });
-    await installOfficial(cluster, { version: '1.22.0', provider: 'istio' });
-  });
-  afterEach(() => cluster.resetStandIns());
-  afterAll(() => cluster?.stop());
+  const bed = useCluster({ loadBalancer: '192.0.2.10' });
+  beforeAll(() => void (cluster = bed.cluster));
+  const installed = bed.state(bed.empty, () =>
+    installOfficial(cluster, { version: '1.22.0', provider: 'istio' }),
+  );
+  beforeEach(installed);
 
   test('webhooks fill in their configurations and Secret, under the real field managers', async () => {
     const filledBy = (name: string, manager: string) =>
@@ -91,6 +85,25 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
     });
     expect(result.stderr).toContain('forbidden');
     expect(writes).toMatchObject([{ verb: 'create', resource: 'configmaps', name: 'note' }]);
+  });
+
+  test('a state comes back with its UIDs, its kinds and its endpoints, whatever a test did', async () => {
+    const uids = async () =>
+      (await Promise.all(['deployments', 'configmaps', 'pods'].map((resource) => cluster.api.list(resource))))
+        .flat()
+        .map(({ metadata }) => metadata.uid);
+    const before = await uids();
+    await cluster.api.create(knativeService('hello'));
+    await cluster.api.delete('deployments', 'knative-serving/webhook');
+    await eventually('the webhook is down', () => !cluster.network.hasReadyPod('knative-serving/webhook'));
+    await installed();
+    expect([await uids(), await cluster.api.list(SERVICES)]).toEqual([before, []]);
+
+    await bed.empty();
+    expect(await cluster.api.list('customresourcedefinitions')).toEqual([]);
+    await installed();
+    expect(await uids()).toEqual(before);
+    expect((await dryRun(knativeService('probe'))).exitCode).toBe(0);
   });
 
   test('the stand-ins go on after a restart of the API server', async () => {

@@ -7,6 +7,7 @@ import type { Api } from './api.js';
 import { type Audited, audited } from './audit.js';
 import { Authority } from './authority.js';
 import { ControlPlane, freePorts } from './control-plane.js';
+import { Etcd } from './etcd.js';
 import { eventually } from './eventually.js';
 import { createNode, type NodeOptions } from './nodes.js';
 import { KnativeController, runMigration } from './stand-ins/knative-controller.js';
@@ -160,6 +161,26 @@ export class Cluster {
   resetStandIns(): void {
     for (const standIn of [this.kubelet, this.network, this.webhooks, this.knative]) standIn.reset();
     this.loadBalancer.setAddress(this.options.loadBalancer);
+  }
+
+  /** Saves every object. Returns a function that puts them all back, and removes any other. */
+  async save(): Promise<() => Promise<void>> {
+    const etcd = new Etcd(this.controlPlane.etcd);
+    const served = async () => {
+      const { groups } = await this.api.request('GET', '/apis');
+      return String(
+        groups.flatMap(({ versions }: any) => versions.map((each: any) => each.groupVersion)).sort(),
+      );
+    };
+    const [contents, servedThen] = await Promise.all([etcd.read(), served()]);
+    return () =>
+      etcd.restore(contents, () =>
+        eventually(
+          'the API server and the stand-ins have seen the restored objects',
+          async () => (await served()) === servedThen && this.watches.areCurrent(),
+          10_000,
+        ),
+      );
   }
 
   async stop(): Promise<void> {

@@ -35,7 +35,10 @@ export async function installOfficial(cluster: Cluster, install: OfficialInstall
   const step = (args: string[], input?: string) =>
     eventually(`kubectl ${args.join(' ')} works`, () => cluster.kubectl(args, input));
   const apply = (...path: [string, string, string]) =>
-    step(['apply', '-f', '-'], edit(readFileSync(upstreamPath(...path), 'utf8'), path[2]));
+    step(
+      ['apply', '--validate=false', '-f', '-'],
+      edit(readFileSync(upstreamPath(...path), 'utf8'), path[2]),
+    );
   const waitFor = async (...targets: string[]) => {
     for (const namespace of targets) {
       await step([

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { debuglog } from 'node:util';
 import pMap from 'p-map';
-import { type Api, ApiError, idOf } from './api.js';
+import { type Api, ApiError, idOf, unlessMissing } from './api.js';
 
 const debug = debuglog('cluster');
 const RETRY_MS = 250;
@@ -72,6 +72,17 @@ export class Watches {
     const ask = this.queue(async (id) => store.has(id) && work(store.get(id)));
     store.onChange(ask);
     return () => store.forEach((_, id) => ask(id));
+  }
+
+  /** Whether each store holds what the API server has now. */
+  async areCurrent(): Promise<boolean> {
+    const versions = (objects: any[]) =>
+      String(objects.map((object) => `${idOf(object)} ${object.metadata.resourceVersion}`).sort());
+    const compared = [...this.stores].map(async ([path, store]) => {
+      const list = await unlessMissing(() => this.api.request('GET', path));
+      return versions(list?.items ?? []) === versions([...store.values()]);
+    });
+    return (await Promise.all(compared)).every(Boolean);
   }
 
   stop(): void {

@@ -1,10 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { sha256Of } from '../../../../io/checksum.js';
 import { replaceableImages } from '../../../../constructs/base/customize/images.js';
 import { knFor, platformOf } from '../../../../installer/offline/tools/assets.js';
-import { noControlPlane, startCluster } from '../../../support/cluster/index.js';
+import { FAST_CONTROLLERS, noControlPlane, startCluster } from '../../../support/cluster/index.js';
 import { cli } from '../../../support/cli.js';
 import { folderWith, readTree, ROOT } from '../../../support/files.js';
 import { noRegistries, startAirGap, type AirGap } from '../../../support/offline.js';
@@ -78,15 +78,15 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
   });
 
   test('unpacks a folder that gives the same output with no cache', async () => {
-    rmSync(inside.env.CDK8S_KNATIVE_CACHE, { recursive: true });
-    await succeeds(inside.run('synth', '--config', 'out/knative.yaml'));
-    expect(readTree(join(inside.home, 'dist'))).toEqual(readTree(join(outside.home, 'dist')));
+    const { home, run } = gap.machine(['crane']);
+    await succeeds(run('synth', '--config', join(inside.home, 'out/knative.yaml'), '--dist', 'dist'));
+    expect(readTree(join(home, 'dist'))).toEqual(readTree(join(outside.home, 'dist')));
   });
 
   test('is all that apply needs, and every image that it runs is on the mirror', async () => {
-    const cluster = await startCluster();
+    const cluster = await startCluster({ controllerManagerFlags: FAST_CONTROLLERS });
     try {
-      const env = { ...inside.env, ...cluster.env };
+      const env = { ...gap.machine(['crane']).env, ...cluster.env };
       await succeeds(cli(['apply', '--config', 'out/knative.yaml', '--yes'], { cwd: inside.home, env }));
       const running = await cluster.kubectl([
         'get',

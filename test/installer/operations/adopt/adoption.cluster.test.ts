@@ -10,9 +10,8 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
   const byHand = (line: string, ...more: string[]) =>
     bed.cluster.kubectl(['-n', 'knative-serving', ...line.split(' '), ...more]);
   const GATEWAY = 'istio-system/istio-ingressgateway';
-  let yaml: string;
 
-  test('status shows it, and upgrade and uninstall leave it alone', async () => {
+  const installed = bed.state(bed.empty, async () => {
     await installOfficial(bed.cluster, {
       version: '1.20.1',
       provider: 'istio',
@@ -21,23 +20,8 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
       edit: (text, file) =>
         file === 'serving-hpa.yaml' ? text : text.replaceAll('gcr.io', 'mirror.example.com'),
     });
-    expect(await bed.status()).toMatchObject({
-      version: '1.20.1',
-      managedBy: 'kubectl',
-      ingress: { provider: 'istio' },
-    });
-    expect(await bed.refuse(['upgrade'], 'version: 1.21')).toContain('--adopt');
-    expect(await bed.refuse(['uninstall'])).toContain('--adopt');
   });
-
-  test("it is refused when it is Helm's", async () => {
-    await byHand('annotate deployment controller meta.helm.sh/release-name=knative');
-    expect(await bed.refuse(['init', '--from-cluster'])).toContain('Helm');
-    await byHand('annotate deployment controller meta.helm.sh/release-name-');
-    await byHand('rollout status deployment/controller');
-  });
-
-  test('init --from-cluster describes the edits, and lists what no key can say', async () => {
+  const described = bed.state(installed, async () => {
     await byHand('label namespace default istio-injection=enabled');
     await byHand('set resources deployment activator --limits=memory=1Gi');
     await byHand('set env deployment controller GOGC=50');
@@ -57,7 +41,36 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     const { result, writes } = await bed.cluster.audit(() =>
       bed.succeed(['init', '--from-cluster', '--stdout']),
     );
-    yaml = result.stdout as string;
+    return { result, writes, yaml: result.stdout as string };
+  });
+  const upgraded = bed.state(described, async ({ yaml }) => {
+    const before = await bed.names('replicasets');
+    await bed.succeed(['apply', '--adopt'], yaml);
+    const after = await bed.names('replicasets');
+    const newer = yaml.replace('version: 1.20.1', 'version: 1.21.3');
+    await bed.succeed(['upgrade'], newer);
+    return { before, after, yaml: newer };
+  });
+
+  test('status shows it, and upgrade and uninstall leave it alone', async () => {
+    await installed();
+    expect(await bed.status()).toMatchObject({
+      version: '1.20.1',
+      managedBy: 'kubectl',
+      ingress: { provider: 'istio' },
+    });
+    expect(await bed.refuse(['upgrade'], 'version: 1.21')).toContain('--adopt');
+    expect(await bed.refuse(['uninstall'])).toContain('--adopt');
+  });
+
+  test("it is refused when it is Helm's", async () => {
+    await installed();
+    await byHand('annotate deployment controller meta.helm.sh/release-name=knative');
+    expect(await bed.refuse(['init', '--from-cluster'])).toContain('Helm');
+  });
+
+  test('init --from-cluster describes the edits, and lists what no key can say', async () => {
+    const { result, writes, yaml } = await described();
     expect(writes).toEqual([]);
     expect(parseYaml(yaml, 'knative.yaml')[0]).toMatchObject({
       version: '1.20.1',
@@ -82,20 +95,15 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
   });
 
   test('it is adopted with no new ReplicaSet, and then upgraded with no conflict', async () => {
-    const replicaSets = await bed.names('replicasets');
-    await bed.succeed(['apply', '--adopt'], yaml);
-    expect(await bed.names('replicasets')).toEqual(replicaSets);
-
-    await bed.succeed(['upgrade'], yaml.replace('version: 1.20.1', 'version: 1.21.3'));
+    const { before, after } = await upgraded();
+    expect(after).toEqual(before);
     expect(await bed.status()).toMatchObject({ ready: true, version: '1.21.3', managedBy: 'cdk8s-knative' });
-  }, 600_000);
+  });
 
   test('uninstall takes back our fields, and leaves the existing Istio', async () => {
+    const { yaml } = await upgraded();
     await bed.cluster.api.patch('namespaces', 'kube-public', { metadata: { labels: { team: 'web' } } });
-    await bed.succeed(
-      ['apply'],
-      yaml.replace('version: 1.20.1', 'version: 1.21.3').replace('- default', '- kube-public'),
-    );
+    await bed.succeed(['apply'], yaml.replace('- default', '- kube-public'));
     await bed.succeed(['uninstall']);
     expect(await bed.names('deployments')).toEqual(['istio-ingressgateway', 'istiod']);
     expect(await bed.names('services', { namespace: 'istio-system' })).toEqual([
@@ -105,37 +113,31 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     const { labels } = (await bed.cluster.api.get('namespaces', 'kube-public')).metadata;
     expect(labels).toEqual({ 'kubernetes.io/metadata.name': 'kube-public', team: 'web' });
   });
-});
 
-describeUnless(noControlPlane(), noUpstream)(
-  'an install made by hand, on a cluster with a domain of its own',
-  () => {
-    const bed = useCluster();
-
-    test('init offers the domain, and adoption restarts nothing and needs no patch', async () => {
-      await bed.cluster.api.create({
-        apiVersion: 'v1',
-        kind: 'ConfigMap',
-        metadata: { name: 'kubelet-config', namespace: 'kube-system' },
-        data: { kubelet: 'clusterDomain: corp.local\n' },
-      });
-      expect((await bed.succeed(['init', '--stdout'])).stdout).toMatch(/^clusterDomain: corp.local$/m);
-
-      await installOfficial(bed.cluster, { version: '1.22.0' });
-      const replicaSets = await bed.names('replicasets');
-      const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
-      expect(parseYaml(yaml, 'knative.yaml')[0]).toEqual({
-        formatVersion: 1,
-        version: '1.22.0',
-        clusterDomain: 'corp.local',
-        kubernetes: { clusterDomainVariable: false },
-        ingress: { provider: 'kourier' },
-      });
-      const { stdout } = await bed.run(['diff'], yaml);
-      expect(stdout).toMatch(/\d+ descriptions in its schema/);
-      expect(stdout).not.toContain('openAPIV3Schema');
-      await bed.succeed(['apply', '--adopt'], yaml);
-      expect(await bed.names('replicasets')).toEqual(replicaSets);
+  test("init offers a cluster's own domain, and adoption restarts nothing and needs no patch", async () => {
+    await bed.empty();
+    await bed.cluster.api.create({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'kubelet-config', namespace: 'kube-system' },
+      data: { kubelet: 'clusterDomain: corp.local\n' },
     });
-  },
-);
+    expect((await bed.succeed(['init', '--stdout'])).stdout).toMatch(/^clusterDomain: corp.local$/m);
+
+    await installOfficial(bed.cluster, { version: '1.22.0' });
+    const replicaSets = await bed.names('replicasets');
+    const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
+    expect(parseYaml(yaml, 'knative.yaml')[0]).toEqual({
+      formatVersion: 1,
+      version: '1.22.0',
+      clusterDomain: 'corp.local',
+      kubernetes: { clusterDomainVariable: false },
+      ingress: { provider: 'kourier' },
+    });
+    const { stdout } = await bed.run(['diff'], yaml);
+    expect(stdout).toMatch(/\d+ descriptions in its schema/);
+    expect(stdout).not.toContain('openAPIV3Schema');
+    await bed.succeed(['apply', '--adopt'], yaml);
+    expect(await bed.names('replicasets')).toEqual(replicaSets);
+  });
+});

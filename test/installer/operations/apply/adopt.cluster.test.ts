@@ -1,30 +1,48 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import {
-  eventually,
-  installOfficial,
-  noControlPlane,
-  startCluster,
-  type Cluster,
-} from '../../../support/cluster/index.js';
+import { beforeAll, expect, test } from '@jest/globals';
+import { eventually, installOfficial, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { commandsFor, inventoryOf, NS, readyDeployments, replicaSets } from '../../../support/installs.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
 const kourier = (version: string) => ({ version, ingress: { provider: 'kourier', version } });
+const contour = (more: object = {}) => ({
+  version: '1.22.0',
+  ingress: {
+    provider: 'contour',
+    version: '1.22.0',
+    contour: { manifest: { source: upstreamPath('net-contour', '1.22.0', 'contour.yaml') } },
+  },
+  ...more,
+});
 
 describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted and then changed', () => {
   let cluster: Cluster;
   const { apply, applied, diff } = commandsFor(() => cluster);
   const kubectl = (line: string) => cluster.kubectl([...line.split(' '), '-n', NS]);
 
-  beforeAll(async () => {
-    cluster = await startCluster();
-    await installOfficial(cluster, { version: '1.21.0', netVersion: '1.21.0' });
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+
+  const byHand = bed.state(bed.empty, () =>
+    installOfficial(cluster, { version: '1.21.0', netVersion: '1.21.0' }),
+  );
+  const adopted = bed.state(byHand, () => applied(kourier('1.21.0'), '--adopt'));
+  const interrupted = bed.state(adopted, async () => {
+    cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
+    const step = apply(kourier('1.22.0'));
+    const { writes } = await cluster.audit(() =>
+      eventually('the Jobs start', async () => (await cluster.api.list('jobs')).length > 0),
+    );
+    step.kill('SIGINT');
+    await step;
+    return writes;
   });
-  afterEach(() => cluster.resetStandIns());
-  afterAll(() => cluster?.stop());
+  const upgraded = bed.state(interrupted, () => applied(kourier('1.22.0')));
+  const onContour = bed.state(upgraded, () => applied(contour()));
 
   test("is refused without --adopt, and with it when it is Helm's or the Operator's", async () => {
+    await byHand();
     const refusal = async (...flags: string[]) => {
       const { result, writes } = await cluster.audit<any>(() => apply(kourier('1.21.0'), ...flags));
       expect({ exitCode: result.exitCode, writes }).toEqual({ exitCode: 1, writes: [] });
@@ -35,10 +53,10 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     expect(await refusal('--adopt')).toContain('Helm manages');
     await kubectl('annotate deployment webhook meta.helm.sh/release-name- manifestival=new');
     expect(await refusal('--adopt')).toContain('the Knative Operator manages');
-    await kubectl('annotate deployment webhook manifestival-');
   });
 
   test('may be given the other kind of budget as it is taken over', async () => {
+    await byHand();
     const budget = {
       ...kourier('1.21.0'),
       workloads: { activator: { disruptionBudget: { maxUnavailable: 1 } } },
@@ -49,6 +67,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   });
 
   test('is taken over with no new ReplicaSet, and with the counts that autoscalers chose', async () => {
+    await byHand();
     const asAutoscaler = { manager: 'kube-controller-manager', subresource: 'scale' };
     await cluster.api.patch('deployments', `${NS}/activator`, { spec: { replicas: 3 } }, asAutoscaler);
     const before = await replicaSets(cluster);
@@ -65,14 +84,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   });
 
   test('cannot skip a minor, even from a step that did not finish', async () => {
-    cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
-    const step = apply(kourier('1.22.0'));
-    const { writes } = await cluster.audit(() =>
-      eventually('the Jobs start', async () => (await cluster.api.list('jobs')).length > 0),
-    );
-    step.kill('SIGINT');
-    await step;
-
+    const writes = await interrupted();
     const order = writes
       .map(({ resource, name }) => `${resource}/${name}`)
       .filter((name) => /^(deployments\/|configmaps\/config-deployment)/.test(name));
@@ -84,7 +96,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   });
 
   test('goes up one minor with no conflict, and runs the post-install Jobs', async () => {
-    await applied(kourier('1.22.0'));
+    await upgraded();
     const jobs = await cluster.api.list('jobs');
     expect(jobs.length).toBeGreaterThan(0);
     expect(jobs.filter(({ status }: any) => !status.succeeded)).toEqual([]);
@@ -92,18 +104,8 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     expect((await diff(kourier('1.22.0'))).changes).toEqual([]);
   });
 
-  const contour = (more: object = {}) => ({
-    version: '1.22.0',
-    ingress: {
-      provider: 'contour',
-      version: '1.22.0',
-      contour: { manifest: { source: upstreamPath('net-contour', '1.22.0', 'contour.yaml') } },
-    },
-    ...more,
-  });
-
   test("moves to Contour, and keeps Kourier's namespace, which was there before us", async () => {
-    await applied(contour());
+    await onContour();
     expect(await readyDeployments(cluster)).toEqual([
       'activator',
       'autoscaler',
@@ -119,6 +121,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   });
 
   test("a vanished Job of Contour's is no drift, and a changed one is replaced", async () => {
+    await onContour();
     await cluster.kubectl(['delete', 'jobs', '--all', '-n', 'contour-internal']);
     expect((await diff(contour())).changes).toEqual([]);
     await applied(contour({ registry: { mirrors: { 'ghcr.io': 'mirror.example.com' } } }));
@@ -127,6 +130,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   });
 
   test("prunes a namespace of ours unless it holds others' objects, and never a CRD", async () => {
+    await onContour();
     await cluster.kubectl(['create', 'configmap', 'mine', '-n', 'contour-external']);
     await applied(kourier('1.22.0'));
     const namespace = (name: string) => cluster.api.get('namespaces', name);

@@ -1,6 +1,11 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { eventually, noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from '@jest/globals';
+import { freePort } from '../../../support/cluster/daemon.js';
+import { eventually, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
+import { folderWith } from '../../../support/files.js';
 import { commandsFor, inventoryOf, istioManifest, NS } from '../../../support/installs.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream } from '../../../support/upstream.js';
 
@@ -26,11 +31,10 @@ const printed = (child: any, text: string) =>
 
 describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
   let cluster: Cluster;
-  let clean: unknown;
   const { apply, applied, diff } = commandsFor(() => cluster);
 
   /** Every recorded object, without what the cluster chooses by itself. */
-  async function installed() {
+  async function recordedObjects() {
     const inventory = await inventoryOf(cluster);
     const refs = inventory.objects.map((entry: object) => JSON.stringify(entry)).join('\n');
     const { items } = JSON.parse(await cluster.kubectl(['get', '-f', '-', '-o', 'json'], refs));
@@ -43,26 +47,24 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
 
   /** An apply that holds the lock until the activator is let through. */
   async function stuckApply() {
+    await installed();
     const release = cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'NeverReady');
-    await cluster.kubectl(['delete', 'deployment', 'activator', '-n', NS]);
+    await cluster.api.delete('deployments', `${NS}/activator`);
     const child = apply(CONFIG);
     await printed(child, 'Waiting for the workloads');
     return { child, release };
   }
 
-  beforeAll(async () => {
-    cluster = await startCluster();
-  });
-  afterEach(() => cluster.resetStandIns());
-  afterAll(() => cluster?.stop());
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+  const installed = bed.state(bed.empty, () => Promise.all([applied(CONFIG), applied(CONFIG)]));
 
   test('two first installs at once both succeed, and only one writes', async () => {
-    const runs = await Promise.all([applied(CONFIG), applied(CONFIG)]);
+    const runs = await installed();
     expect(runs.filter(({ stdout }) => stdout.includes('(no changes)'))).toHaveLength(1);
     expect(runs.map(({ stderr }) => stderr).join()).toMatch(
       /Waiting for the lock, held by .*\(apply, pid \d+/,
     );
-    clean = await installed();
   });
 
   test('a second run gives up at its timeout, and Ctrl-C frees the lock and says how to go on', async () => {
@@ -95,8 +97,9 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
   });
 
   test('killed at each phase, with the API server restarted under it, it ends as a clean install does', async () => {
-    await cluster.stop();
-    cluster = await startCluster();
+    await installed();
+    const clean = await recordedObjects();
+    await bed.empty();
     for (const phase of PHASES) {
       const child = apply(CONFIG);
       await printed(child, phase);
@@ -112,15 +115,20 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
     await cluster.restartApiServer();
     expect(await last).toMatchObject({ exitCode: 0 });
     await eventually('the objects are those of a clean install', async () => {
-      expect(await installed()).toEqual(clean);
+      expect(await recordedObjects()).toEqual(clean);
       return true;
     });
     expect((await diff(CONFIG)).changes).toEqual([]);
   });
 
   test('with no cluster it exits 2, without waiting for its timeout', async () => {
-    await cluster.stop();
-    expect(await apply(CONFIG, '--timeout=1h')).toMatchObject({
+    await bed.empty();
+    const config = readFileSync(cluster.kubeconfig, 'utf8').replace(
+      cluster.api.server,
+      `https://127.0.0.1:${await freePort()}`,
+    );
+    const kubeconfig = join(folderWith({ config }), 'config');
+    expect(await apply(CONFIG, '--timeout=1h', '--kubeconfig', kubeconfig)).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining('no cluster'),
     });

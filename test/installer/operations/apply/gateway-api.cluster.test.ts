@@ -1,18 +1,18 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { beforeAll, expect, test } from '@jest/globals';
+import { eventually, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { commandsFor, readyDeployments } from '../../../support/installs.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
 describeUnless(noControlPlane(), noUpstream)('the newest Knative, with Gateway API', () => {
   let cluster: Cluster;
   const { applied } = commandsFor(() => cluster);
-  beforeAll(async () => {
-    cluster = await startCluster();
-  });
-  afterAll(() => cluster?.stop());
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
 
   test("is applied on its minimum Kubernetes, and prints the Gateway's address", async () => {
+    await bed.empty();
     await cluster.kubectl([
       'apply',
       '--server-side',

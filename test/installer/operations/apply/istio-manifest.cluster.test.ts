@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { cli } from '../../../support/cli.js';
 import {
   eventually,
   NEWEST_KUBERNETES,
   noControlPlane,
   OLDEST_KUBERNETES,
-  startCluster,
   type Cluster,
 } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { commandsFor, istioManifest, NS, readyDeployments, replicaSets } from '../../../support/installs.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
@@ -45,13 +45,18 @@ for (const { kubernetes, version, net, certManager } of [
         },
       };
 
-      beforeAll(async () => {
-        cluster = await startCluster({ kubernetes, loadBalancer: '192.0.2.10' });
+      const bed = useCluster({ kubernetes, loadBalancer: '192.0.2.10' });
+      beforeAll(() => void (cluster = bed.cluster));
+      const installed = bed.state(bed.empty, () => applied(config));
+      const secured = bed.state(installed, async () => {
+        const before = await replicaSets(cluster);
+        const listed = (await diff(withTls)).restarts.map(({ name }: any) => name);
+        await applied(withTls);
+        return { before, listed };
       });
-      afterEach(() => cluster.resetStandIns());
-      afterAll(() => cluster?.stop());
 
-      test('diff lists every creation on an empty cluster, and writes only the lock', async () => {
+      test('diff lists every creation on an empty cluster, and writes nothing', async () => {
+        await bed.empty();
         const { result, writes } = await cluster.audit(() => diff(config));
         expect(writes).toEqual([]);
         expect(result.exitCode).toBe(1);
@@ -62,6 +67,7 @@ for (const { kubernetes, version, net, certManager } of [
 
       if (kubernetes === NEWEST_KUBERNETES)
         test('no Knative pod is created while istiod is not ready', async () => {
+          await bed.empty();
           cluster.kubelet.setOutcome({ labels: { app: 'istiod' } }, 'ImagePullBackOff');
           // On a slow machine an earlier step may use up the time; the next run goes on from there.
           const { exitCode, stderr } = await eventually('the wait for Istio times out', async () => {
@@ -74,7 +80,7 @@ for (const { kubernetes, version, net, certManager } of [
         });
 
       test('brings all nine Deployments to Ready, with sidecars, and prints the record to create', async () => {
-        const { stdout } = await applied(config);
+        const { stdout } = await installed();
         expect(await readyDeployments(cluster)).toEqual(NINE);
         const [pod] = await cluster.api.list('pods', { namespace: NS, labels: 'app=activator' });
         expect(JSON.stringify(pod.spec)).toContain('istio-proxy');
@@ -82,6 +88,7 @@ for (const { kubernetes, version, net, certManager } of [
       });
 
       test('a second apply has no conflict, and writes nothing', async () => {
+        await installed();
         const { writes, requests } = await cluster.audit(() => applied(config));
         expect(writes.filter(({ resource }) => resource !== 'leases')).toEqual([]);
         expect(requests.filter(({ verb, dryRun }) => verb === 'patch' && dryRun)).toEqual([]);
@@ -89,6 +96,7 @@ for (const { kubernetes, version, net, certManager } of [
       });
 
       test('a firewalled webhook gives exit 1, its name and a diagnosis', async () => {
+        await installed();
         cluster.network.setFault(`${NS}/net-istio-webhook`, 'refused');
         const { exitCode, stderr } = await apply(config, '--timeout=8s');
         expect(exitCode).toBe(1);
@@ -99,9 +107,7 @@ for (const { kubernetes, version, net, certManager } of [
       });
 
       test('TLS turned on later installs cert-manager, and restarts what diff lists and nothing else', async () => {
-        const before = await replicaSets(cluster);
-        const listed = (await diff(withTls)).restarts.map(({ name }: any) => name);
-        await applied(withTls);
+        const { before, listed } = await secured();
         const rolled = (await replicaSets(cluster))
           .filter((name: string) => !before.includes(name) && !/cert-?manager/.test(name))
           .map((name: string) => name.replace(/-\w+$/, ''));
@@ -112,6 +118,7 @@ for (const { kubernetes, version, net, certManager } of [
       });
 
       test('moving to existing leaves Istio and cert-manager running', async () => {
+        await secured();
         const existing = {
           ...withTls,
           ingress: { version: net, istio: { install: 'existing', sidecarInjection: true } },
@@ -128,8 +135,8 @@ for (const { kubernetes, version, net, certManager } of [
 
       if (kubernetes !== NEWEST_KUBERNETES) return;
       test('plain kubectl apply of the folder converges, and --adopt takes it over with no new pod', async () => {
-        await cluster.stop();
-        cluster = await startCluster({ kubernetes });
+        await bed.empty();
+        cluster.loadBalancer.setAddress(undefined);
         const dist = join(folderWith(), 'dist');
         await run('synth', config, '--dist', dist);
         await eventually('kubectl apply succeeds', () => cluster.kubectl(['apply', '-f', dist]));

@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { commandsFor, inventoryOf, istioManifest, NS, replicaSets } from '../../../support/installs.js';
 import { istioctlStandIn } from '../../../support/istioctl.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
@@ -27,25 +28,45 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(writes).toEqual([]);
   }
 
-  beforeAll(async () => {
-    cluster = await startCluster();
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+  beforeEach(() => void (istioctl = istioctlStandIn(settings)));
+  const installed = bed.state(bed.empty, async () => {
+    await applied(config(), '--kubeconfig', cluster.kubeconfig);
+    return installs();
   });
-  afterAll(() => cluster?.stop());
+  const changed = config({}, { externalIPs: ['192.0.2.50'] });
+  const reinstalled = bed.state(installed, async () => {
+    const { changes } = await diff(changed);
+    istioctl = istioctlStandIn(settings);
+    return { changes, result: await applied(changed), calls: installs() };
+  });
+  const editedByHand = bed.state(reinstalled, () =>
+    cluster.api.patch(
+      'services',
+      GATEWAY,
+      { spec: { externalIPs: ['192.0.2.51'] } },
+      { manager: 'kubectl-patch' },
+    ),
+  );
+  const existing = bed.state(installed, () => applied(config({ install: 'existing' })));
 
   test('a missing or mismatched binary stops the run before any write', async () => {
+    await bed.empty();
+    istioctl = undefined;
     await stopsUnchanged(config(), 2, 'istioctl was not found');
     istioctl = istioctlStandIn({ ...settings, version: '1.29.1' });
     await stopsUnchanged(config(), 1, 'is version 1.29.1');
   });
 
   test('so does an Istio that we did not install', async () => {
-    istioctl = istioctlStandIn(settings);
+    await bed.empty();
     await cluster.kubectl(['create', 'deployment', 'istiod', '--image=istio/pilot:1.29.2']);
     await stopsUnchanged(config(), 1, 'an Istio that we did not install: Deployment default/istiod');
-    await cluster.kubectl(['delete', 'deployment', 'istiod']);
   });
 
   test("passes on istioctl's failure, and does not take its word for success", async () => {
+    await bed.empty();
     istioctl = istioctlStandIn({ ...settings, failure: 'the chart is broken' });
     expect(await apply(config())).toMatchObject({
       exitCode: 1,
@@ -57,11 +78,12 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   });
 
   test('installs once, into the chosen cluster, and not again while nothing changes', async () => {
+    const calls = await installed();
     istioctl = istioctlStandIn(settings);
-    await applied(config(), '--kubeconfig', cluster.kubeconfig);
     await applied(config());
-    expect(installs()).toHaveLength(1);
-    expect(installs()[0]).toMatchObject({
+    expect(installs()).toEqual([]);
+    expect(calls).toHaveLength(1);
+    expect(calls[0]).toMatchObject({
       args: [
         'install',
         '-f',
@@ -76,36 +98,25 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   });
 
   test('diff covers Istio, and a change installs it again', async () => {
-    const changed = config({}, { externalIPs: ['192.0.2.50'] });
-    expect((await diff(changed)).changes).toEqual([
+    const { changes, result, calls } = await reinstalled();
+    expect(changes).toEqual([
       expect.objectContaining({
         name: 'istio-ingressgateway',
         fields: [{ path: 'spec.externalIPs', after: ['192.0.2.50'] }],
       }),
     ]);
-    expect((await applied(changed)).stdout).toContain('Gateway: 192.0.2.50');
-    expect(installs()).toHaveLength(2);
+    expect(result.stdout).toContain('Gateway: 192.0.2.50');
+    expect(calls).toHaveLength(1);
   });
 
   test("stops at a person's change of Istio, and at a manifest over it", async () => {
-    await cluster.kubectl([
-      'patch',
-      'service',
-      'istio-ingressgateway',
-      '-n',
-      'istio-system',
-      '-p',
-      '{"spec":{"externalIPs":["192.0.2.51"]}}',
-    ]);
-    await stopsUnchanged(
-      config({}, { externalIPs: ['192.0.2.50'] }),
-      1,
-      'kubectl-patch set it to ["192.0.2.51"]',
-    );
+    await editedByHand();
+    await stopsUnchanged(changed, 1, 'kubectl-patch set it to ["192.0.2.51"]');
     await stopsUnchanged({ version: '1.22.0', ingress: istioManifest('1.22.0') }, 1, 'two sidecar injectors');
   });
 
   test("sets fields on an existing gateway and on a user's namespace, and gives the earlier values back", async () => {
+    await editedByHand();
     const team = {
       apiVersion: 'v1',
       kind: 'Namespace',
@@ -139,6 +150,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   });
 
   test('never creates a gateway that is said to exist', async () => {
+    await existing();
     await stopsUnchanged(
       config({ install: 'existing', gateway: { service: 'absent' } }, { type: 'NodePort' }),
       1,
@@ -147,6 +159,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   });
 
   test('injection turned on restarts the pods that take a sidecar', async () => {
+    await existing();
     const injected = config({ install: 'existing', sidecarInjection: true });
     const listed = (await diff(injected)).restarts.map(({ name }: any) => name);
     expect(listed).toContain('activator');

@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { cli } from '../../../support/cli.js';
-import { eventually, noControlPlane, startCluster, type Cluster } from '../../../support/cluster/index.js';
+import { eventually, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { commandsFor, inventoryOf, KOURIER, NS, replicaSets } from '../../../support/installs.js';
 import { NO_PROXIES, startServer } from '../../../support/server.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { standInPath } from '../../../support/third-party.js';
 
@@ -28,13 +29,12 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     return result.stderr;
   }
 
-  beforeAll(async () => {
-    cluster = await startCluster();
-  });
-  afterEach(() => cluster.resetStandIns());
-  afterAll(() => cluster?.stop());
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+  const installed = bed.state(bed.empty, () => applied(base));
 
   test('without a terminal it needs --yes, and a dry run does not', async () => {
+    await bed.empty();
     const { result, writes } = await cluster.audit<any>(() =>
       Promise.all([run('apply', base), run('apply', base, '--dry-run')]),
     );
@@ -47,6 +47,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('what happens in the cluster during a slow download is not missed', async () => {
+    await bed.empty();
     const labels = { 'app.kubernetes.io/name': 'knative-serving' };
     const containers = [{ name: 'controller', image: 'example.com/controller' }];
     const template = { metadata: { labels }, spec: { containers } };
@@ -64,10 +65,10 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     const istio = { install: 'manifest', manifest: { source: `${server.url}/istio.yaml` } };
     const stderr = await refusal({ version: '1.22.0', ingress: { istio } }).finally(server.stop);
     expect(stderr).toContain('installed in namespace default');
-    await cluster.api.delete('deployments', 'default/controller');
   });
 
   test("removes an earlier install's webhook configuration and Lease, and succeeds with no load balancer", async () => {
+    await bed.empty();
     await cluster.api.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NS } });
     await cluster.api.create({
       apiVersion: 'coordination.k8s.io/v1',
@@ -98,6 +99,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('with nothing to change it asks nothing twice, proves the webhooks and writes only the lock', async () => {
+    await installed();
     const { result, writes, requests } = await cluster.audit<any>(() => applied(base, '--verbose'));
     const commands = result.stderr.split('\n').filter((line: string) => line.startsWith('kubectl '));
     expect(commands).toEqual([...new Set(commands)]);
@@ -106,6 +108,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('with nothing to change it still waits for a run that holds the lock', async () => {
+    await installed();
     await cluster.api.create({
       apiVersion: 'coordination.k8s.io/v1',
       kind: 'Lease',
@@ -113,11 +116,11 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
       spec: { holderIdentity: 'another run', leaseDurationSeconds: 600 },
     });
     const result = await apply(base, '--timeout=1s');
-    await cluster.api.delete('leases', 'kube-system/cdk8s-knative');
     expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('the lock: another run') });
   });
 
   test('diff shows a change field by field, and says when user pods will restart', async () => {
+    await installed();
     const changed = {
       ...KOURIER,
       registry: { images: { 'queue-proxy': 'example.com/queue:2' } },
@@ -133,6 +136,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test("stops at a person's changes, naming field and manager, until --force-conflicts", async () => {
+    await installed();
     await kubectl('patch configmap config-autoscaler -p {"data":{"stable-window":"70s","max-scale":"9"}}');
     await kubectl('set image deployment/controller controller=example.com/hotfix:1');
     await kubectl('scale deployment/autoscaler --replicas=2');
@@ -145,6 +149,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('keeps a key that a person added with kubectl apply, and puts back a deleted object', async () => {
+    await installed();
     const added = {
       apiVersion: 'v1',
       kind: 'ConfigMap',
@@ -162,6 +167,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test("prunes what left the configuration, and only takes our marks off a user's namespace", async () => {
+    await installed();
     await applied({ ...base, extensions: { hpa: true }, guardrails: { namespaces: ['team'] } });
     const { changes } = await diff(base);
     expect(changes).toContainEqual(
@@ -183,6 +189,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('new buckets restart their readers and remove the old Leases, even when the first try times out', async () => {
+    await installed();
     const buckets = { ...base, config: { ...base.config, 'leader-election': { buckets: 3 } } };
     await cluster.api.create({
       apiVersion: 'coordination.k8s.io/v1',
@@ -208,6 +215,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test("writes the sslip.io domain from the load balancer's address, and refuses a host name", async () => {
+    await installed();
     const magic = { ...base, domain: 'sslip.io' };
     const running = applied(magic, '-o', 'json');
     cluster.loadBalancer.setAddress('192.0.2.20');
@@ -227,6 +235,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test("applies a user's own objects, masks their Secrets, and never prunes them", async () => {
+    await installed();
     const dist = join(folderWith(), 'dist');
     await run('synth', base, '--dist', dist);
     // A chart stamps its namespace on cluster-scoped objects too.
@@ -256,6 +265,7 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
   });
 
   test('waits for a namespace that is being deleted, and then fills it again', async () => {
+    await installed();
     const hold = (finalizers: string[]) =>
       cluster.api.patch('services', 'kourier-system/kourier', { metadata: { finalizers } });
     await hold(['example.com/hold']);
@@ -281,10 +291,12 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
       'spec.minReadySeconds: Invalid value',
     ],
   ])('refuses %s before any write', async (_name, config, message) => {
+    await installed();
     expect(await refusal(config)).toContain(message);
   });
 
   test('refuses to fight Flux, while diff still works', async () => {
+    await installed();
     await kubectl('label deployment controller kustomize.toolkit.fluxcd.io/name=knative');
     expect(await refusal(base, '--adopt', '--force-conflicts')).toContain('Flux manages');
     expect(await diff(base)).toMatchObject({ exitCode: 0, changes: [] });

@@ -9,19 +9,33 @@ ingress: {provider: kourier, service: {externalIPs: [192.0.2.20]}}
 domain: apps.example.com
 guardrails: {namespaces: [team-a, team-b], quota: {requests: {cpu: 3}}}`;
 
-describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a row', () => {
+describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () => {
   const bed = useCluster({ loadBalancer: '192.0.2.10' });
-  let service: any;
+  const installed = bed.state(bed.empty, async () => {
+    await bed.succeed(['apply'], CONFIG);
+    const service = await bed.deployService('shop');
+    await bed.cluster.kubectl(['run', 'job', '-n', 'team-a', '--image=registry.example.com/job']);
+    return service;
+  });
+  const stopped = bed.state(installed, async (service) => {
+    const note = {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'note', namespace: 'knative-serving' },
+    };
+    await bed.cluster.api.create(note);
+    const { writes, result } = await bed.cluster.audit(() => bed.succeed(['uninstall', '--stop-traffic']));
+    return { service, writes, result };
+  });
 
   test('on an empty cluster, status says no and uninstall has nothing to do', async () => {
+    await bed.empty();
     expect(await bed.refuse(['status'])).toContain('not installed');
     expect((await bed.succeed(['uninstall'])).stdout).toContain('Nothing of ours');
   });
 
   test('status shows the releases, the address, the domain and the use of the quota', async () => {
-    await bed.succeed(['apply'], CONFIG);
-    service = await bed.deployService('shop');
-    await bed.cluster.kubectl(['run', 'job', '-n', 'team-a', '--image=registry.example.com/job']);
+    await installed();
     expect(await bed.status()).toMatchObject({
       ready: true,
       version: '1.22.1',
@@ -37,6 +51,7 @@ describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a r
   });
 
   test('status exits 1, and names a workload that is down or missing', async () => {
+    await installed();
     bed.cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'CrashLoopBackOff');
     await bed.cluster.api.delete('deployments', 'knative-serving/autoscaler');
     await eventually(
@@ -50,17 +65,12 @@ describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a r
   });
 
   test('while a Service exists, uninstall is refused', async () => {
+    await installed();
     expect(await bed.refuse(['uninstall'])).toMatch(/default\/shop[^]*--stop-traffic[^]*--purge/);
   });
 
   test('--stop-traffic removes the webhooks first, and keeps what users have', async () => {
-    const note = {
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'note', namespace: 'knative-serving' },
-    };
-    await bed.cluster.api.create(note);
-    const { writes, result } = await bed.cluster.audit(() => bed.succeed(['uninstall', '--stop-traffic']));
+    const { writes, result } = await stopped();
     expect(writes.find(({ verb }) => verb === 'delete')?.resource).toMatch(/webhookconfigurations$/);
     expect(result.stderr).toContain(
       'Namespace knative-serving stays: it holds ConfigMap knative-serving/note',
@@ -75,10 +85,10 @@ describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a r
     expect(await bed.names('pods')).toEqual(['job']);
     expect(await bed.names(KNATIVE_SERVICES)).toEqual(['shop']);
     expect((await bed.succeed(['uninstall'])).stdout).toContain('Nothing of ours');
-    await bed.cluster.api.delete('configmaps', 'knative-serving/note');
   });
 
   test('after a reinstall the Service is still there', async () => {
+    const { service } = await stopped();
     await bed.succeed(['apply'], CONFIG);
     expect((await bed.cluster.api.get(KNATIVE_SERVICES, 'default/shop')).metadata.uid).toBe(
       service.metadata.uid,
@@ -87,6 +97,7 @@ describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a r
   });
 
   test('an uninstall that was killed is finished by the next', async () => {
+    await installed();
     const running = bed.run(['uninstall', '--stop-traffic']);
     await eventually(
       'the webhooks are gone',
@@ -100,6 +111,8 @@ describeUnless(noControlPlane())('install, uninstall, reinstall and purge in a r
   });
 
   test('a purge lists what is lost, and does not hang on finalizers that no controller will clear', async () => {
+    await stopped();
+    await bed.cluster.api.delete('configmaps', 'knative-serving/note');
     const { stderr } = await bed.succeed(['uninstall', '--purge']);
     expect(stderr).toContain('will be lost, with their Revisions:\n  Service default/shop\n');
     expect(stderr).toContain('removed the finalizer');

@@ -16,16 +16,9 @@ describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed',
   });
   const newer = istioctlStandIn({ version: '1.24.2', manifest: upstreamPath('net-istio/1.17.0/istio.yaml') });
   const cache = folderWith();
-  const env = () => ({ ...istioctl.env(bed.cluster.env.PATH), CDK8S_KNATIVE_CACHE: cache });
-
-  test('upgrade names every istioctl that its route lacks', async () => {
-    await bed.succeed(['apply'], 'version: 1.16', env());
-    expect(await bed.refuse(['upgrade'], 'version: 1.17', env())).toMatch(
-      /lacks istioctl 1\.23\.6 and 1\.24\.2[^]*--from 1\.16\.3/,
-    );
-  });
-
-  test('with them in the cache, upgrade steps through the Istio minor that Knative skipped', async () => {
+  const env = (folder = cache) => ({ ...istioctl.env(bed.cluster.env.PATH), CDK8S_KNATIVE_CACHE: folder });
+  const installed = bed.state(bed.empty, () => bed.succeed(['apply'], 'version: 1.16', env()));
+  const upgraded = bed.state(installed, async () => {
     const tested = readFileSync(upstreamPath('net-istio/1.16.0/istio.yaml'), 'utf8');
     const skipped = join(folderWith({ 'istio.yaml': tested.replaceAll('1.22.2', '1.23.6') }), 'istio.yaml');
     const between = istioctlStandIn({ version: '1.23.6', manifest: skipped });
@@ -34,14 +27,24 @@ describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed',
     symlinkSync(newer.folder, join(cache, 'tools/istioctl/1.24.2'));
 
     await bed.succeed(['upgrade'], 'version: 1.17', env());
-    const installs = [between, newer]
-      .flatMap(({ calls }) => calls())
-      .filter(({ args }) => args[0] === 'install');
+    return [between, newer].flatMap(({ calls }) => calls()).filter(({ args }) => args[0] === 'install');
+  });
+
+  test('upgrade names every istioctl that its route lacks', async () => {
+    await installed();
+    expect(await bed.refuse(['upgrade'], 'version: 1.17', env(folderWith()))).toMatch(
+      /lacks istioctl 1\.23\.6 and 1\.24\.2[^]*--from 1\.16\.3/,
+    );
+  });
+
+  test('with them in the cache, upgrade steps through the Istio minor that Knative skipped', async () => {
+    const installs = await upgraded();
     expect(installs.map(({ operator }) => operator.spec.tag)).toEqual(['1.23.6', '1.24.2']);
     expect(await bed.status()).toMatchObject({ ready: true, version: '1.17.2' });
   });
 
   test('uninstall runs istioctl without --purge, and deletes by label what that leaves', async () => {
+    await upgraded();
     const labels = { 'install.operator.istio.io/owning-resource': 'cdk8s-knative' };
     const metadata = { name: 'left-behind', labels };
     await bed.cluster.api.create({

@@ -14,7 +14,24 @@ const isActivatorOf =
 
 describeUnless(noControlPlane())('upgrade with Kourier', () => {
   const bed = useCluster();
-  let service: any;
+  const installed = bed.state(bed.empty, async () => {
+    await bed.succeed(['apply'], kourier('1.11.1'));
+    return bed.deployService('shop');
+  });
+  const migrationFailed = bed.state(installed, async (service) => {
+    const name = 'storage-version-migration';
+    bed.cluster.kubelet.setOutcome({ name }, 'NeverReady');
+    const running = bed.run(['upgrade', '--to', '1.12'], kourier('1.22'));
+    const job = await eventually('the Job is there', async () =>
+      (await bed.names('jobs')).find((each) => each.startsWith(name)),
+    );
+    await bed.cluster.api.patch('jobs', `knative-serving/${job}`, { spec: { activeDeadlineSeconds: 1 } });
+    return { service, job, result: await running };
+  });
+  const upgraded = bed.state(migrationFailed, async ({ service }) => {
+    const { stdout } = await bed.succeed(['upgrade', '-o', 'json'], kourier('1.22'));
+    return { service, stdout };
+  });
 
   /** Starts the step to 1.12, and presses Ctrl-C once something has happened. */
   async function interruptWhen(hasHappened: (stderr: string) => Promise<boolean> | boolean) {
@@ -27,12 +44,12 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   }
 
   test('with nothing installed, it points to apply', async () => {
+    await bed.empty();
     expect(await bed.refuse(['upgrade'], kourier('1.12'))).toContain('cdk8s-knative apply');
-    await bed.succeed(['apply'], kourier('1.11.1'));
-    service = await bed.deployService('shop');
   });
 
   test('a route that cannot work is refused before any write', async () => {
+    await installed();
     const newKey = 'config: {features: {multi-container-probing: enabled}}';
     expect(await bed.refuse(['upgrade'], kourier('1.22', newKey))).toMatch(
       /Knative 1\.12\.4[^]*knative\.yaml:3.*multi-container-probing/,
@@ -42,6 +59,7 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   });
 
   test('a step that fails can be rolled back to the very releases that ran before', async () => {
+    await installed();
     bed.cluster.kubelet.setOutcome(isActivatorOf('1.12'), 'ImagePullBackOff');
     const failed = await bed.run(['upgrade', '--timeout', '8s'], kourier('1.13'));
     expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('--rollback') });
@@ -52,6 +70,7 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   });
 
   test('a stored version that 1.12 drops is migrated first, and a Service that the step breaks holds it up', async () => {
+    await installed();
     const { api, knative, kubelet } = bed.cluster;
     const status = { storedVersions: ['v1alpha1', 'v1beta1'] };
     await api.patch('customresourcedefinitions', DOMAIN_MAPPINGS, { status }, { subresource: 'status' });
@@ -69,14 +88,8 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   });
 
   test('a migration Job that fails is named, and there is no way back once it has started', async () => {
-    const name = 'storage-version-migration';
-    bed.cluster.kubelet.setOutcome({ name }, 'NeverReady');
-    const running = bed.run(['upgrade', '--to', '1.12'], kourier('1.22'));
-    const job = await eventually('the Job is there', async () =>
-      (await bed.names('jobs')).find((each) => each.startsWith(name)),
-    );
-    await bed.cluster.api.patch('jobs', `knative-serving/${job}`, { spec: { activeDeadlineSeconds: 1 } });
-    expect(await running).toMatchObject({
+    const { job, result } = await migrationFailed();
+    expect(result).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining(`Job knative-serving/${job} failed: Job was active longer`),
     });
@@ -85,7 +98,7 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
 
   test('one command goes on from 1.11 to 1.22, and leaves the Service intact and nothing stale', async () => {
     const yaml = kourier('1.22');
-    const { stdout } = await bed.succeed(['upgrade', '-o', 'json'], yaml);
+    const { stdout, service } = await upgraded();
     const { from, steps } = JSON.parse(stdout as string);
     expect(from).toBe('1.11.1');
     expect(steps.map(({ version }: any) => Number(version.split('.')[1]))).toEqual([
@@ -103,9 +116,10 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
       expect(names).toEqual(wanted.map(({ metadata }) => metadata.name).sort());
     }
     await bed.succeed(['diff'], yaml);
-  }, 900_000);
+  });
 
   test('it does nothing at the target, and refuses to go back', async () => {
+    await upgraded();
     expect((await bed.succeed(['upgrade'], kourier('1.22'))).stdout).toContain('already');
     expect(await bed.refuse(['upgrade'], kourier('1.21'))).toContain('downgrade');
   });

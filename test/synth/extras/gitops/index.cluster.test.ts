@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { canonicalQuantity } from '../../../../constructs/base/gitops/canonical-quantity.js';
 import { keyOf, nameOf } from '../../../../core/manifest.js';
 import { parseManifests, toYamlStream } from '../../../../core/yaml.js';
-import { type Cluster, eventually, noControlPlane, startCluster } from '../../../support/cluster/index.js';
+import { type Cluster, eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { condaProgram } from '../../../support/programs.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath, upstreamVersions } from '../../../support/upstream.js';
 import { underEngine, withIstio } from './support.js';
@@ -27,10 +28,9 @@ describeUnless(
 )('on a real control plane', () => {
   const settings = [withIstio(upstreamPath('net-istio', '1.22.0', 'istio.yaml')), 'extensions: {hpa: true}'];
   let cluster: Cluster;
-  beforeAll(async () => {
-    cluster = await startCluster();
-  });
-  afterAll(() => cluster?.stop());
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+  beforeEach(bed.empty);
 
   const apply = (objects: any[], manager: string, ...flags: string[]) =>
     cluster.kubectl(
