@@ -4,8 +4,9 @@ import { inlineConfig } from '../config/load.js';
 import { configFile } from '../config/schema/index.js';
 import { starterFile, type Starter } from '../config/starter.js';
 import { CannotRun, messageOf, Refused } from '../core/errors.js';
-import type { Provider } from '../core/settings.js';
+import { DEFAULT_CLUSTER_DOMAIN, type Provider } from '../core/settings.js';
 import { resolveVersion, versionsOf } from '../releases/index.js';
+import { DEFAULT_PROVIDER } from '../releases/providers/index.js';
 import { checkSettings, synthesize } from '../synth/synthesize.js';
 import { detectClusterDomain } from '../installer/state/cluster-domain.js';
 import { withCluster } from './connect.js';
@@ -88,7 +89,7 @@ async function fromOptions(options: InitOptions): Promise<Starter> {
   const release = options.release ?? versionsOf('serving').at(-1) ?? '';
   const { data, error } = configFile.safeParse({
     version: resolveVersion('serving', release) ?? release,
-    ingress: { provider: options.provider ?? 'istio' },
+    ingress: { provider: options.provider ?? DEFAULT_PROVIDER },
     domain: options.domain,
   });
   if (!data) {
@@ -112,7 +113,7 @@ async function offeredClusterDomain(options: InitOptions): Promise<string | unde
       async (connect) => {
         const cluster = await connect();
         const domain = await detectClusterDomain(cluster);
-        if (!domain || domain === 'cluster.local') return undefined;
+        if (!domain || domain === DEFAULT_CLUSTER_DOMAIN) return undefined;
         progress.info(
           `The cluster of context "${cluster.context}" has the domain ${domain}, so clusterDomain is set to it.`,
         );

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { DEFAULT_CONFIG } from '../../api/options.js';
+import { PROVIDER_NAMES } from '../../releases/providers/index.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { print, printJson } from '../terminal/output.js';
@@ -24,7 +25,7 @@ export function addInit(program: DocumentedCommand): void {
     )
     .addOption(
       new Option('--provider <name>', 'the networking layer')
-        .choices(['istio', 'kourier', 'contour', 'gateway-api'])
+        .choices(PROVIDER_NAMES)
         .conflicts('fromCluster'),
     )
     .addOption(new Option('--domain <domain>', 'the domain of Knative Services').conflicts('fromCluster'))

@@ -1,15 +1,10 @@
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { installerOf } from '../../state/manager.js';
 import { isOurs, wasAppliedByUs } from '../../state/ownership.js';
 import type { Survey } from './types.js';
-
-const AS_EXISTING: Readonly<Record<string, string>> = {
-  istio: 'ingress.istio.install',
-  contour: 'ingress.contour.install',
-  'cert-manager': 'tls.certManager.install',
-};
 
 /** Refuses objects that another tool looks after. No flag overrides this. */
 export function managedElsewhere(objects: readonly Manifest[], { live }: Survey): Refused | undefined {
@@ -60,6 +55,6 @@ function leaveAlone(objects: readonly Manifest[]): string[] {
     .filter(isThirdParty)
     .map(
       (component) =>
-        `To use the ${component} that is there as it is, set ${AS_EXISTING[component]} to existing.`,
+        `To use the ${component} that is there as it is, set ${thirdPartyNamed(component).configKey.join('.')}.install to existing.`,
     );
 }

@@ -1,5 +1,7 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
+import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import type { Webhook } from '../../state/webhooks.js';
 
 const NAME = `${MANAGER}-probe`;
@@ -26,17 +28,8 @@ interface Rule {
   readonly resources?: readonly string[];
 }
 
-interface Sample {
-  readonly group: string;
-  readonly version: string;
-  readonly resource: string;
-  readonly kind: string;
-  readonly name?: string;
-  readonly spec?: object;
-}
-
 /** A small valid object of each kind that one of the webhooks admits. */
-const SAMPLES: readonly Sample[] = [
+const SAMPLES: readonly WebhookSample[] = [
   {
     group: 'serving.knative.dev',
     version: 'v1',
@@ -60,7 +53,7 @@ const SAMPLES: readonly Sample[] = [
     kind: 'Deployment',
     spec: { selector: { matchLabels: LABELS }, template: { metadata: { labels: LABELS }, spec: POD } },
   },
-  { group: 'cert-manager.io', version: 'v1', resource: 'issuers', kind: 'Issuer', spec: { selfSigned: {} } },
+  ...THIRD_PARTIES.flatMap(({ webhookSamples }) => webhookSamples),
 ];
 
 /** An object whose creation the API server must put to this webhook, if we know one. */
