@@ -1,7 +1,7 @@
 import type { CheckResult } from '../installer/checks/check.js';
+import { DoctorContext } from '../installer/checks/doctor/context.js';
 import { DOCTOR_CHECKS } from '../installer/checks/doctor/index.js';
 import { examine } from '../installer/checks/doctor/run.js';
-import { DoctorContext } from '../installer/checks/doctor/context.js';
 import { withCluster } from './connect.js';
 import { orNoCluster, type Findings } from './findings.js';
 import { settingsIfGiven } from './input.js';
@@ -20,13 +20,13 @@ export interface DoctorOptions extends InputOptions, ClusterOptions {
 
 /** What is wrong with the cluster's Knative, whoever installed it. A fault is a result; it rejects with `NoCluster`. */
 export function doctor(options: DoctorOptions = {}): Promise<Findings> {
-  const { bundle: file, formatFindings = lineEach, namespace, timeout, progress } = withDefaults(options);
+  const { bundle: file, formatFindings = lineEach, namespace, progress } = withDefaults(options);
   return withCluster(options, async (connect) => {
     const bundles = file ? await import('../installer/operations/support-bundle/index.js') : undefined;
     if (file) await bundles?.requireWritable(file);
     const settings = await settingsIfGiven(options, connect);
     const context = await orNoCluster(DOCTOR_CHECKS, async () =>
-      DoctorContext.find(await connect(), { namespace, settings, timeout }),
+      DoctorContext.find(await connect(), { namespace, settings }),
     );
     const checks = await examine(context);
     options.onFindings?.({ checks });

@@ -25,6 +25,8 @@ export interface ClusterOptions extends CommonOptions {
   readonly context?: string;
   /** How long to wait, in milliseconds. Default: 5 minutes. */
   readonly timeout?: number;
+  /** Told what the kubeconfig's credential plugin prints, such as a prompt. Default: nobody is. */
+  readonly onLoginOutput?: (text: string) => void;
 }
 
 /** The options of an operation, but for those that this layer fills in. */

@@ -1,7 +1,7 @@
 import { readStatus, type Status } from '../installer/operations/status/index.js';
 import { withCluster } from './connect.js';
 import { settingsIfGiven } from './input.js';
-import { withDefaults, type ClusterOptions, type InputOptions } from './options.js';
+import type { ClusterOptions, InputOptions } from './options.js';
 
 export interface StatusOptions extends InputOptions, ClusterOptions {}
 
@@ -16,7 +16,7 @@ export function status(options: StatusOptions = {}): Promise<StatusResult> {
   return withCluster(options, async (connect) => {
     const settings = await settingsIfGiven(options, connect);
     const cluster = await connect();
-    const found = await readStatus(cluster, withDefaults(options).timeout);
+    const found = await readStatus(cluster);
     return { context: cluster.context, configuredVersion: settings?.version, ...found };
   });
 }

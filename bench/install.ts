@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { withPlugin } from '../test/support/cluster/front.js';
 import { startCluster, type Cluster } from '../test/support/cluster/index.js';
 import { folderWith } from '../test/support/files.js';
 import { upstreamPath } from '../test/support/upstream.js';
@@ -9,6 +10,7 @@ import { runCli } from './run-measured.js';
 const VERSION = '1.22.0';
 // The kubectl steps take one of two times, as the API server may hold a new kind's first objects for two seconds.
 const ROUNDS = 7;
+const SLOW_LOGIN = 'sleep 0.7';
 const serving = (file: string): string => upstreamPath('serving', VERSION, file);
 const netIstio = (file: string): string => upstreamPath('net-istio', VERSION, file);
 
@@ -40,11 +42,11 @@ const KUBECTL_STEPS = [
 ];
 
 /** A step can lose a race with a webhook, and a person would run it again. Only the try that works is counted. */
-async function byKubectl(cluster: Cluster): Promise<number> {
+async function byKubectl(env: Cluster['env']): Promise<number> {
   let total = 0;
   for (const args of KUBECTL_STEPS) {
     const attempt = (): Promise<{ failed: boolean; durationMs: number; stderr: string }> =>
-      execa('kubectl', args, { env: cluster.env, reject: false });
+      execa('kubectl', args, { env, reject: false });
     let result = await attempt();
     for (let retry = 0; result.failed && retry < 5; retry++) result = await attempt();
     if (result.failed) throw new Error(result.stderr);
@@ -53,29 +55,35 @@ async function byKubectl(cluster: Cluster): Promise<number> {
   return total;
 }
 
-function byApply(cluster: Cluster): Promise<number> {
+function byApply(env: Cluster['env']): Promise<number> {
   const config = join(folderWith({ 'knative.yaml': JSON.stringify(CONFIG) }), 'knative.yaml');
-  return seconds(() => runCli(['apply', '--yes', '--config', config], { env: cluster.env }));
+  return seconds(() => runCli(['apply', '--yes', '--config', config], { env }));
 }
+
+type Install = (env: Cluster['env']) => Promise<number>;
 
 interface Times {
   readonly first: number;
   readonly again: number;
+  readonly slowLogin: number;
 }
 
-async function twiceOnNewCluster(install: (cluster: Cluster) => Promise<number>): Promise<Times> {
+async function onNewCluster<Result>(work: (cluster: Cluster) => Promise<Result>): Promise<Result> {
   const cluster = await startCluster();
-  try {
-    return { first: await install(cluster), again: await install(cluster) };
-  } finally {
-    await cluster.stop();
-  }
+  return work(cluster).finally(() => cluster.stop());
+}
+
+async function timesOf(install: Install): Promise<Times> {
+  return {
+    ...(await onNewCluster(async ({ env }) => ({ first: await install(env), again: await install(env) }))),
+    slowLogin: await onNewCluster((cluster) => install(withPlugin(cluster, SLOW_LOGIN).env)),
+  };
 }
 
 export async function measure(): Promise<Measurement[]> {
   const rounds: { kubectl: Times; apply: Times }[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    rounds.push({ kubectl: await twiceOnNewCluster(byKubectl), apply: await twiceOnNewCluster(byApply) });
+    rounds.push({ kubectl: await timesOf(byKubectl), apply: await timesOf(byApply) });
   }
   const compare = (title: string, run: keyof Times, limit: number): Measurement[] => {
     const kubectl = median(rounds.map((round) => round.kubectl[run]));
@@ -86,5 +94,9 @@ export async function measure(): Promise<Measurement[]> {
       { name: `${title}: apply against kubectl`, value: apply / kubectl, unit: 'x', limit },
     ];
   };
-  return [...compare('First install', 'first', 0.75), ...compare('Nothing to change', 'again', 0.2)];
+  return [
+    ...compare('First install', 'first', 0.65),
+    ...compare('First install, with a login of 0.7 s', 'slowLogin', 0.45),
+    ...compare('Nothing to change', 'again', 0.12),
+  ];
 }

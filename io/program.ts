@@ -1,10 +1,5 @@
-import { spawn, type ChildProcess } from 'node:child_process';
-import type { Readable } from 'node:stream';
-import { CannotRun, codeOf, messageOf } from '../core/errors.js';
-
-// A little under the longest text that Node can hold.
-const MOST_BYTES = 500_000_000;
-const GRACE_MS = 5000;
+import { execa, type Options, type Result, type ResultPromise } from 'execa';
+import { CannotRun } from '../core/errors.js';
 
 export interface RunOptions {
   readonly input?: string;
@@ -27,81 +22,90 @@ export class ProgramMissing extends CannotRun {
   }
 }
 
-const running = new Set<ChildProcess>();
-process.on('exit', () => running.forEach((child) => child.kill()));
-
-/**
- * Runs a program without a shell. A failure is a result, not an exception, since the output may hold a Secret.
- * An apply starts dozens, and execa would double what each costs this process.
- */
+/** Runs a program without a shell. A failure is a result, not an exception, since the output may hold a Secret. */
 export async function runProgram(
   program: string,
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  options.signal?.throwIfAborted();
-  const result = await runToEnd(program, args, options).catch((error: unknown) => {
-    if (['ENOENT', 'EACCES'].includes(codeOf(error) ?? '')) throw new ProgramMissing(program);
-    return { ok: false, timedOut: false, stdout: '', stderr: messageOf(error) };
-  });
-  options.signal?.throwIfAborted();
+  const { input = '', env, signal, timeoutMs: timeout } = options;
+  signal?.throwIfAborted();
+  const child = execa(program, args, { input, env, timeout, cancelSignal: signal, reject: false });
+  const result = await outcomeOf(program, child);
+  signal?.throwIfAborted();
   return result;
 }
 
-/** Rejects only when the program cannot be started. */
-async function runToEnd(
+async function outcomeOf(program: string, child: ResultPromise<Options>): Promise<RunResult> {
+  // A wrapper script's own child may keep the pipes open.
+  child.once('exit', () => child.killed && child.stdio.forEach((pipe) => pipe?.destroy()));
+  const { failed, timedOut, code, originalMessage, stdout, stderr }: Result = await child;
+  if (code === 'ENOENT' || code === 'EACCES') throw new ProgramMissing(program);
+  const text = (output: unknown): string => (typeof output === 'string' ? output : '');
+  const reason = code && child.pid === undefined ? originalMessage : stderr;
+  return { ok: !failed, timedOut, stdout: text(stdout), stderr: text(reason) };
+}
+
+export interface StartOptions {
+  /** What the program prints on stdout once it serves. */
+  readonly announcement: RegExp;
+  /** Removed with the program, should this process be killed. */
+  readonly folder?: string;
+  /** Told what the program prints on stderr while it serves. */
+  readonly onStderr?: (text: string) => void;
+}
+
+export interface RunningProgram {
+  /** The announcement's first group, or how the program ended without one. */
+  readonly started: Promise<string | RunResult>;
+  readonly ended: Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+// Its stdin closes when this process ends, even by SIGKILL, for which no handler runs.
+const WATCHDOG = `
+let pid = '';
+process.stdin.on('data', (text) => (pid += text)).on('end', () => {
+  if (process.argv[1]) require('fs').rmSync(process.argv[1], { recursive: true, force: true });
+  if (pid) process.kill(Number(pid));
+});`;
+
+/** Starts a program that serves until it is stopped, and that never outlives this process. */
+export function startProgram(
   program: string,
   args: readonly string[],
-  { input, env, signal, timeoutMs }: RunOptions,
-): Promise<RunResult> {
-  const child = spawn(program, args, { env: { ...process.env, ...env }, windowsHide: true });
-  const ended = new Promise<number | null>((resolve, reject) =>
-    child.on('close', resolve).on('error', reject),
-  );
-  if (child.pid === undefined) await ended;
-
-  let stoppedBy: 'time' | 'size' | 'signal' | undefined;
-  const stop = (cause: typeof stoppedBy): void => {
-    stoppedBy ??= cause;
-    terminate(child);
-  };
-  const onAbort = (): void => stop('signal');
-  const stdout = collect(child.stdout, () => stop('size'));
-  const stderr = collect(child.stderr, () => stop('size'));
-  const timer = timeoutMs ? setTimeout(stop, timeoutMs, 'time') : undefined;
-  signal?.addEventListener('abort', onAbort);
-  running.add(child);
-  // A program may end without reading its input. Its exit code tells how it went.
-  child.stdin.on('error', () => undefined).end(input);
-  try {
-    const ok = (await ended) === 0 && !stoppedBy;
-    if (stoppedBy === 'size') return { ok, timedOut: false, stdout: '', stderr: 'the answer is too large' };
-    return { ok, timedOut: stoppedBy === 'time', stdout: stdout(), stderr: stderr() };
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', onAbort);
-    running.delete(child);
-  }
-}
-
-function terminate(child: ChildProcess): void {
-  child.kill();
-  setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
-  // A wrapper script's own child may keep the pipes open.
-  for (const pipe of child.stdio) pipe?.destroy();
-}
-
-/** Returns a function that gives the text so far, without its last line break. */
-function collect(stream: Readable, onTooMuch: () => void): () => string {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  stream.on('data', (chunk: Buffer) => {
-    bytes += chunk.length;
-    if (bytes > MOST_BYTES) onTooMuch();
-    else chunks.push(chunk);
+  options: StartOptions,
+): RunningProgram {
+  const { announcement, folder = '', onStderr } = options;
+  const watchdog = execa(process.execPath, ['--eval', WATCHDOG, folder], {
+    detached: true,
+    extendEnv: false,
+    env: {},
+    stdio: ['pipe', 'ignore', 'ignore'],
+    reject: false,
   });
-  return () => {
-    const text = Buffer.concat(chunks).toString();
-    return text.endsWith('\n') ? text.slice(0, text.endsWith('\r\n') ? -2 : -1) : text;
+  // A credential plugin may ask its questions on the terminal.
+  const child = execa(program, args, { stdin: 'inherit', reject: false });
+  watchdog.stdin.write(String(child.pid ?? ''));
+
+  const ended = outcomeOf(program, child).finally(() => watchdog.kill());
+  const announced = new Promise<string>((resolve) => {
+    let printed = '';
+    child.stdout.on('data', function read(chunk) {
+      const found = announcement.exec((printed += String(chunk)))?.[1];
+      if (found === undefined) return;
+      child.stdout.off('data', read);
+      child.stderr.on('data', (text) => onStderr?.(String(text)));
+      resolve(found);
+    });
+  });
+  const settled = Promise.allSettled([ended, watchdog]);
+  return {
+    started: Promise.race([announced, ended]),
+    ended: settled,
+    async stop() {
+      child.kill();
+      await settled;
+    },
   };
 }

@@ -10,6 +10,7 @@ import { createProgress } from './progress.js';
 interface TerminalOptions {
   readonly progress: Progress;
   readonly signal: AbortSignal;
+  readonly onLoginOutput: (text: string) => void;
 }
 
 /** The flags as options for api/, with progress on stderr, and a signal that Ctrl-C aborts with `howToGoOn`. */
@@ -27,7 +28,8 @@ export function optionsOf(
   }
   // Every running child process listens.
   setMaxListeners(0, controller.signal);
-  return { ...flags, progress: createProgress(flags), signal: controller.signal };
+  const progress = createProgress(flags);
+  return { ...flags, progress, signal: controller.signal, onLoginOutput: progress.prompt };
 }
 
 export function clusterOptionsOf(

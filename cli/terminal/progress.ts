@@ -11,7 +11,9 @@ interface RunningStep {
 }
 
 /** Progress on stderr: live on a terminal, plain lines elsewhere. */
-export function createProgress({ verbose }: Pick<CommonFlags, 'verbose'>): Progress {
+export function createProgress({
+  verbose,
+}: Pick<CommonFlags, 'verbose'>): Progress & { prompt: (text: string) => void } {
   const isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
   const running = new Set<RunningStep>();
   let spinner: Ora | undefined;
@@ -58,6 +60,11 @@ export function createProgress({ verbose }: Pick<CommonFlags, 'verbose'>): Progr
         running.delete(step);
         if (isLive) line(`${mark} ${title}`);
       }
+    },
+    // The spinner would draw over a question, so it rests until the next step.
+    prompt: (text) => {
+      if (text) spinner?.stop();
+      process.stderr.write(text);
     },
     info: line,
     warn: (message) => line(`${paint('yellow', 'warning:', process.stderr)} ${message}`),

@@ -1,6 +1,6 @@
 import { ExplainedError, messageOf } from '../../core/errors.js';
-import { Unreadable } from '../kube/snapshot.js';
 import { printable, withoutCredentials } from '../../core/text.js';
+import { ApiError } from '../kube/api-error.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 
@@ -65,9 +65,9 @@ export async function outcomeOf<Context>(check: Check<Context>, context: Context
   try {
     return await check.run(context);
   } catch (error) {
-    if (error instanceof Unreadable) return { ...skip(error.message), remedy: error.remedy };
+    if (error instanceof ApiError) return { ...skip(error.message), remedy: error.remedy };
     if (error instanceof NoEvidence) return skip(error.message);
-    // An interrupt, or a kubectl that is gone.
+    // An interrupt, or a connection that is gone.
     if (error instanceof ExplainedError) throw error;
     return skip(`the cluster holds something that this check cannot interpret: ${messageOf(error)}`);
   }

@@ -1,38 +1,28 @@
-import { CannotRun } from '../../core/errors.js';
+import { parseJson } from '../../core/text.js';
+import { runProgram } from '../../io/program.js';
 import { minorDistance } from '../../releases/version.js';
-import type { Snapshot } from '../kube/snapshot.js';
+import type { Cluster } from '../kube/cluster.js';
+import { textAt } from '../state/embedded-yaml.js';
 import { pass, warn, type Check } from './check.js';
-import { printable } from '../../core/text.js';
-
-const CONNECT_TIMEOUT_MS = 30_000;
 
 export interface Versions {
   readonly client: string;
   readonly server: string;
 }
 
-interface VersionReport {
-  readonly clientVersion?: { readonly gitVersion: string };
-  readonly serverVersion?: { readonly gitVersion: string };
-}
-
-/** The versions of kubectl and the cluster. With no cluster nothing else can run, so this comes first. */
-export function reach(snapshot: Snapshot, timeoutMs = CONNECT_TIMEOUT_MS): Promise<Versions> {
-  return snapshot.once('versions', () => askVersions(snapshot, timeoutMs));
-}
-
-async function askVersions(snapshot: Snapshot, timeoutMs: number): Promise<Versions> {
-  const { ok, stdout, stderr, timedOut } = await snapshot.attempt(['version', '--output=json'], {
-    timeoutMs: Math.min(timeoutMs, CONNECT_TIMEOUT_MS),
-  });
-  const { clientVersion, serverVersion } = ok ? (JSON.parse(stdout) as VersionReport) : {};
-  if (clientVersion && serverVersion) {
-    return { client: clientVersion.gitVersion, server: serverVersion.gitVersion };
-  }
-  throw new CannotRun(
-    `no cluster: ${timedOut ? 'it did not answer in time' : printable(stderr)}`,
-    'Check --kubeconfig and --context, your login, and the network to the API server.',
-  );
+/** The versions of kubectl and the cluster. Rejects when there is no cluster. */
+export async function readVersions(cluster: Cluster): Promise<Versions> {
+  const [{ stdout }, server] = await Promise.all([
+    runProgram('kubectl', ['version', '--client', '--output=json'], {
+      signal: cluster.options.signal,
+      timeoutMs: 30_000,
+    }),
+    cluster.version(),
+  ]);
+  return {
+    client: textAt(parseJson(stdout), 'clientVersion', 'gitVersion') ?? 'of an unknown version',
+    server,
+  };
 }
 
 export const kubectlVersion: Check<{ versions: Versions }> = {

@@ -1,105 +1,215 @@
 import { setMaxListeners } from 'node:events';
-import { CannotRun } from '../../core/errors.js';
-import { runProgram, type RunOptions, type RunResult } from '../../io/program.js';
+import type { IncomingMessage } from 'node:http';
+import type { APIResource } from 'kubernetes-types/meta/v1.js';
+import pMap from 'p-map';
+import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
+import { ApiError, ignoring, NOT_SERVED } from './api-error.js';
+import type { KubectlProxy } from './proxy.js';
+import { readJson, send, type ApiRequest } from './request.js';
+import {
+  collectionPath,
+  groupPath,
+  RESOURCES,
+  type ObjectOf,
+  type ReadKind,
+  type Resource,
+} from './resources.js';
+import type { Deadline } from './retry.js';
 
-export interface KubectlOptions {
-  readonly kubeconfig?: string;
-  readonly context?: string;
+/** Live objects by `keyOf`. */
+export type LiveObjects = ReadonlyMap<string, Manifest>;
+
+export interface Query {
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+}
+
+/** Where an object is, or would be. */
+export interface Location {
+  readonly resource: Resource;
+  readonly namespace?: string;
+  readonly collection: string;
+  readonly path: string;
+}
+
+/** What all views of a cluster share. */
+interface Connection {
+  readonly proxy: KubectlProxy;
+  readonly context: string;
+  /** That of an object that names none. */
+  readonly namespace: () => string;
+  /** Logs in, once, and gives the API server's version. */
+  readonly version: () => Promise<string>;
+  /** By API version. */
+  readonly discovery: Map<string, Promise<APIResource[]>>;
+}
+
+export interface ClusterOptions {
+  /** The run's `--timeout`, in milliseconds. */
+  readonly timeout: number;
+  /** The end of the work at hand. Requests shorten as it nears. */
+  readonly deadline?: Deadline;
+  /** A limit for each request, in place of the one that follows from those two. */
+  readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
-  /** How long the next command may take, unless it states a limit of its own. */
-  readonly timeoutMs?: () => number;
-  /** Told of each command line, which never holds an object's data. */
-  readonly onCommand?: (line: string) => void;
+  /** Set during a wait: it answers a read from memory until the objects at `path` change. */
+  readonly watcher?: {
+    read<Value>(path: string, query: ApiRequest['query'], read: () => Promise<Value>): Promise<Value>;
+  };
 }
 
-const NO_ANSWER = 'the cluster did not answer in time';
+// The API server gives a webhook ten seconds before it names it, and any request a minute.
+const SHORTEST_REQUEST_MS = 12_000;
+const LONGEST_REQUEST_MS = 65_000;
+const PAGE_SIZE = '500';
+const READS_AT_ONCE = 16;
+const ABSENT = ['NotFound', NOT_SERVED];
 
-/** kubectl said no. `reason` is the API server's, such as `NotFound` or `Forbidden`, when it gave one. */
-export class KubectlError extends CannotRun {
-  readonly reason: string | undefined;
-
-  constructor(readonly stderr: string) {
-    super(
-      `kubectl failed: ${stderr.trim()}`,
-      'Check the connection and your rights with `cdk8s-knative check`.',
-    );
-    this.reason = /Error from server \((\w+)\)/.exec(stderr)?.[1];
-  }
-
-  static of({ timedOut, stderr }: Pick<RunResult, 'timedOut' | 'stderr'>): KubectlError {
-    return new KubectlError(timedOut ? NO_ANSWER : stderr);
-  }
-
-  get timedOut(): boolean {
-    return this.stderr === NO_ANSWER;
-  }
-}
-
-/** The one way to a cluster. */
+/** The one way to a cluster, and its one reader. Every request has a deadline. */
 export class Cluster {
-  constructor(readonly options: KubectlOptions = {}) {}
+  constructor(
+    private readonly connection: Connection,
+    readonly options: ClusterOptions,
+  ) {}
 
+  /** The kubeconfig's context. */
   get context(): string {
-    return this.options.context ?? 'in-cluster';
+    return this.connection.context;
   }
 
-  /** The same cluster, with other options. */
-  with(options: KubectlOptions): Cluster {
-    return new Cluster({ ...this.options, ...options });
+  /** The flags that pick this cluster for another program. istioctl takes kubectl's. */
+  get flags(): readonly string[] {
+    return this.connection.proxy.options.flags;
   }
 
-  /** The same cluster, with one more signal that stops its commands. */
+  /** Rejects when there is no cluster, as every request then does. */
+  version(): Promise<string> {
+    return this.connection.version();
+  }
+
+  debug(line: string): void {
+    this.connection.proxy.options.debug?.(line);
+  }
+
+  /** The same connection, with other options. */
+  with(options: Partial<ClusterOptions>): Cluster {
+    return new Cluster(this.connection, { ...this.options, ...options });
+  }
+
+  /** The same connection, with one more signal that stops its requests. */
   until(stop: AbortSignal): Cluster {
-    const signal = AbortSignal.any([stop, this.options.signal ?? stop]);
-    // Every running child process listens.
-    setMaxListeners(0, signal);
-    return this.with({ signal });
+    return this.with({ signal: AbortSignal.any([stop, this.options.signal ?? stop]) });
   }
 
-  /** The flags that pick the cluster. istioctl takes the same ones. */
-  get connectionFlags(): string[] {
-    const { kubeconfig, context } = this.options;
-    return [
-      ...(kubeconfig ? [`--kubeconfig=${kubeconfig}`] : []),
-      ...(context ? [`--context=${context}`] : []),
-    ];
+  close(): Promise<void> {
+    return this.connection.proxy.close();
   }
 
-  /** Runs kubectl, and returns how it went. */
-  attempt(args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
-    this.options.onCommand?.(['kubectl', ...args].join(' '));
-    return runProgram('kubectl', [...this.connectionFlags, ...args], {
-      signal: this.options.signal,
-      timeoutMs: this.options.timeoutMs?.(),
-      ...options,
-    });
-  }
-
-  /** Runs kubectl, and returns what it printed. */
-  async run(args: readonly string[], options: RunOptions = {}): Promise<string> {
-    const result = await this.attempt(args, options);
-    if (!result.ok) throw KubectlError.of(result);
-    return result.stdout;
-  }
-
-  /** The JSON at a path of the API, or undefined when nothing is there. It needs no discovery, so it is quick. */
-  async getRaw<Answer>(path: string, options: RunOptions = {}): Promise<Answer | undefined> {
-    try {
-      return JSON.parse(await this.run(['get', '--raw', path], options)) as Answer;
-    } catch (error) {
-      if (error instanceof KubectlError && error.reason === 'NotFound') return undefined;
-      throw error;
-    }
-  }
-
-  /** Sends `body` to a path of the API, and returns the answer. */
-  async sendRaw<Answer>(
-    verb: 'create' | 'replace' | 'delete',
-    path: string,
-    body: object,
-    options: RunOptions = {},
+  async request<Answer>(
+    request: ApiRequest,
+    read: (response: IncomingMessage) => Promise<Answer> = readJson,
   ): Promise<Answer> {
-    const input = JSON.stringify(body);
-    return JSON.parse(await this.run([verb, '--raw', path, '-f', '-'], { ...options, input })) as Answer;
+    // Requests that raced a failing login would each run the credential plugin.
+    await this.version();
+    const { timeout, deadline, signal } = this.options;
+    const usual = Math.min(Math.max(deadline?.remaining ?? timeout, SHORTEST_REQUEST_MS), LONGEST_REQUEST_MS);
+    if (signal) setMaxListeners(0, signal);
+    return send(this.connection.proxy, request, { signal, timeoutMs: this.options.timeoutMs ?? usual }, read);
   }
+
+  /** The JSON at a path of the API, or undefined when nothing is there. */
+  getPath<Answer>(path: string, query?: ApiRequest['query'], what = path): Promise<Answer | undefined> {
+    return ignoring(ABSENT, this.request<Answer>({ action: `read ${what}`, method: 'GET', path, query }));
+  }
+
+  /** Undefined too where the cluster lacks the kind. */
+  async get<Found extends Manifest = Manifest>(ref: ObjectRef): Promise<Found | undefined> {
+    const location = await ignoring(ABSENT, this.locate(ref));
+    if (!location) return undefined;
+    const fieldSelector = `metadata.name=${ref.metadata.name}`;
+    return this.watched(location.collection, { fieldSelector }, () =>
+      this.getPath<Found>(location.path, undefined, nameOf(ref)),
+    );
+  }
+
+  /** Those of the objects that exist, each under the key by which it was asked for. */
+  async getAll(refs: readonly ObjectRef[]): Promise<LiveObjects> {
+    const distinct = new Map(refs.map((ref) => [keyOf(ref), ref]));
+    const found = await pMap(distinct, async ([key, ref]) => [key, await this.get(ref)] as const, {
+      concurrency: READS_AT_ONCE,
+    });
+    return new Map(found.filter((pair): pair is [string, Manifest] => pair[1] !== undefined));
+  }
+
+  /** Every match. A kind that the cluster does not serve has none. */
+  list<Kind extends ReadKind | Resource>(kind: Kind, query: Query = {}): Promise<ObjectOf<Kind>[]> {
+    const { namespace, ...selectors } = query;
+    return this.watched(collectionPath(resourceOf(kind), namespace), selectors, () =>
+      this.scan(kind, query, (object) => object),
+    );
+  }
+
+  /** Reads page by page and keeps only what `pick` returns, so that a long list needs little memory. */
+  async scan<Kind extends ReadKind | Resource, Picked>(
+    kind: Kind,
+    { namespace, ...selectors }: Query,
+    pick: (object: ObjectOf<Kind>) => Picked,
+  ): Promise<Picked[]> {
+    const { plural, ...type } = resourceOf(kind);
+    const picked: Picked[] = [];
+    let next: string | undefined;
+    do {
+      const page = await this.getPath<{ items?: Manifest[] | null; metadata?: { continue?: string } }>(
+        collectionPath(resourceOf(kind), namespace),
+        { ...selectors, limit: PAGE_SIZE, continue: next },
+        plural,
+      );
+      for (const item of page?.items ?? []) picked.push(pick({ ...type, ...item } as ObjectOf<Kind>));
+      next = page?.metadata?.continue;
+    } while (next);
+    return picked;
+  }
+
+  /** What the API server serves in an API version, read afresh. */
+  discover(apiVersion: string): Promise<APIResource[]> {
+    const reading = this.getPath<{ resources: APIResource[] }>(groupPath(apiVersion));
+    return reading.then((list) => list?.resources.filter(({ name }) => !name.includes('/')) ?? []);
+  }
+
+  async locate({ apiVersion, kind, metadata }: ObjectRef): Promise<Location> {
+    const served = await this.served(apiVersion, kind);
+    if (!served) {
+      const message = `the cluster does not serve ${kind} in ${apiVersion}`;
+      throw new ApiError(`find ${nameOf({ apiVersion, kind, metadata })}`, { reason: NOT_SERVED, message });
+    }
+    const resource = { apiVersion, kind, plural: served.name };
+    // A chart stamps its namespace on cluster-scoped objects too.
+    const namespace = served.namespaced ? (metadata.namespace ?? this.connection.namespace()) : undefined;
+    const collection = collectionPath(resource, namespace);
+    return { resource, namespace, collection, path: `${collection}/${encodeURIComponent(metadata.name)}` };
+  }
+
+  /** Only a kind that was found is remembered, since a CRD may bring a missing one. */
+  private async served(apiVersion: string, kind: string): Promise<APIResource | undefined> {
+    const { discovery } = this.connection;
+    const isWanted = (resource: APIResource): boolean => resource.kind === kind;
+    const earlier = discovery.get(apiVersion);
+    const known = (await earlier?.catch(() => []))?.find(isWanted);
+    if (known) return known;
+    if (discovery.get(apiVersion) === earlier) discovery.set(apiVersion, this.discover(apiVersion));
+    return (await discovery.get(apiVersion))?.find(isWanted);
+  }
+
+  private watched<Value>(
+    path: string,
+    query: ApiRequest['query'],
+    read: () => Promise<Value>,
+  ): Promise<Value> {
+    return this.options.watcher?.read(path, query, read) ?? read();
+  }
+}
+
+function resourceOf(kind: ReadKind | Resource): Resource {
+  return typeof kind === 'string' ? RESOURCES[kind] : kind;
 }

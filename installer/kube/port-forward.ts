@@ -1,17 +1,18 @@
-import { execa } from 'execa';
+import { once } from 'node:events';
 import { Refused } from '../../core/errors.js';
 import type { NamespacedName } from '../../core/settings.js';
+import { startProgram } from '../../io/program.js';
 import type { Cluster } from './cluster.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** Runs `work` while a free port on loopback leads to a port of a Service. */
+/** Runs `work` while a free port on loopback leads to a port of a Service. kubectl logs in again for this. */
 export async function withPortForward<Result>(
   cluster: Cluster,
   { namespace, name, port, timeoutMs }: NamespacedName & { port: number; timeoutMs: number },
   work: (localPort: number) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, onCommand } = cluster.options;
+  const { signal } = cluster.options;
   const args = [
     'port-forward',
     `service/${name}`,
@@ -19,42 +20,22 @@ export async function withPortForward<Result>(
     `--namespace=${namespace}`,
     `--address=${LOOPBACK}`,
   ];
-  onCommand?.(['kubectl', ...args].join(' '));
-  const child = execa('kubectl', [...cluster.connectionFlags, ...args], {
-    stdin: 'ignore',
-    cancelSignal: signal,
-    reject: false,
+  signal?.throwIfAborted();
+  cluster.debug(['kubectl', ...args].join(' '));
+  const program = startProgram('kubectl', [...args, ...cluster.flags], {
+    announcement: /Forwarding from 127\.0\.0\.1:(\d+) /,
   });
-  let timer: NodeJS.Timeout | undefined;
   try {
-    const opened = await Promise.race([
-      announcedPort(child.stdout),
-      child.then(({ stderr }) => stderr.trim() || 'kubectl ended'),
-      new Promise<string>((resolve) => (timer = setTimeout(resolve, timeoutMs, 'no answer in time'))),
-    ]);
+    const limits = [AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])];
+    const late = limits.map((limit) => once(limit, 'abort').then(() => ({ stderr: 'no answer in time' })));
+    const started = await Promise.race([program.started, ...late]);
     signal?.throwIfAborted();
-    if (typeof opened === 'number') return await work(opened);
+    if (typeof started === 'string') return await work(Number(started));
     throw new Refused(
-      `cannot forward a port to the gateway ${namespace}/${name}: ${opened}`,
+      `cannot forward a port to the gateway ${namespace}/${name}: ${started.stderr.trim() || 'kubectl ended'}`,
       "Check the gateway's pods and your right to create pods/portforward, or use --external.",
     );
   } finally {
-    clearTimeout(timer);
-    child.kill();
-    // A wrapper script's own child may keep the pipes open.
-    child.stdout.destroy();
-    child.stderr.destroy();
-    await child;
+    await program.stop();
   }
-}
-
-function announcedPort(output: NodeJS.ReadableStream): Promise<number> {
-  return new Promise((resolve) => {
-    let text = '';
-    output.on('data', (chunk) => {
-      text += String(chunk);
-      const port = /Forwarding from 127\.0\.0\.1:(\d+) /.exec(text)?.[1];
-      if (port) resolve(Number(port));
-    });
-  });
 }

@@ -1,50 +1,74 @@
-import type { BuiltInKind, Manifest, Typed } from '../../core/manifest.js';
+import type { BuiltInKind, Manifest, ObjectRef, Typed } from '../../core/manifest.js';
 
+/** A kind, and what the API's paths call it. */
 export interface Resource {
   readonly apiVersion: string;
+  readonly kind: string;
   readonly plural: string;
 }
 
-const resource = (apiVersion: string, plural: string): Resource => ({ apiVersion, plural });
+const API_VERSIONS = {
+  APIService: 'apiregistration.k8s.io/v1',
+  ClusterRole: 'rbac.authorization.k8s.io/v1',
+  ClusterRoleBinding: 'rbac.authorization.k8s.io/v1',
+  ConfigMap: 'v1',
+  CronJob: 'batch/v1',
+  CustomResourceDefinition: 'apiextensions.k8s.io/v1',
+  DaemonSet: 'apps/v1',
+  Deployment: 'apps/v1',
+  EndpointSlice: 'discovery.k8s.io/v1',
+  Event: 'v1',
+  HorizontalPodAutoscaler: 'autoscaling/v2',
+  Job: 'batch/v1',
+  Lease: 'coordination.k8s.io/v1',
+  MutatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
+  Namespace: 'v1',
+  NetworkPolicy: 'networking.k8s.io/v1',
+  Node: 'v1',
+  Pod: 'v1',
+  PodDisruptionBudget: 'policy/v1',
+  ReplicaSet: 'apps/v1',
+  Role: 'rbac.authorization.k8s.io/v1',
+  RoleBinding: 'rbac.authorization.k8s.io/v1',
+  Service: 'v1',
+  ServiceAccount: 'v1',
+  StatefulSet: 'apps/v1',
+  ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
 
-/** The kinds that checks read. A name with a dot tells apart kinds that two groups have. */
-export const RESOURCES = {
-  APIService: resource('apiregistration.k8s.io/v1', 'apiservices'),
-  ConfigMap: resource('v1', 'configmaps'),
-  CronJob: resource('batch/v1', 'cronjobs'),
-  CustomResourceDefinition: resource('apiextensions.k8s.io/v1', 'customresourcedefinitions'),
-  DaemonSet: resource('apps/v1', 'daemonsets'),
-  Deployment: resource('apps/v1', 'deployments'),
-  EndpointSlice: resource('discovery.k8s.io/v1', 'endpointslices'),
-  Event: resource('v1', 'events'),
-  Job: resource('batch/v1', 'jobs'),
-  Lease: resource('coordination.k8s.io/v1', 'leases'),
-  MutatingWebhookConfiguration: resource('admissionregistration.k8s.io/v1', 'mutatingwebhookconfigurations'),
-  Namespace: resource('v1', 'namespaces'),
-  NetworkPolicy: resource('networking.k8s.io/v1', 'networkpolicies'),
-  Node: resource('v1', 'nodes'),
-  Pod: resource('v1', 'pods'),
-  PodDisruptionBudget: resource('policy/v1', 'poddisruptionbudgets'),
-  ReplicaSet: resource('apps/v1', 'replicasets'),
-  Service: resource('v1', 'services'),
-  StatefulSet: resource('apps/v1', 'statefulsets'),
-  ValidatingWebhookConfiguration: resource(
-    'admissionregistration.k8s.io/v1',
-    'validatingwebhookconfigurations',
-  ),
-  'IPPool.calico': resource('crd.projectcalico.org/v1', 'ippools'),
-  'ClusterIssuer.cert-manager': resource('cert-manager.io/v1', 'clusterissuers'),
-  'Gateway.gateway-api': resource('gateway.networking.k8s.io/v1', 'gateways'),
-  'PeerAuthentication.istio': resource('security.istio.io/v1beta1', 'peerauthentications'),
-  'Configuration.knative': resource('serving.knative.dev/v1', 'configurations'),
-  'DomainMapping.knative': resource('serving.knative.dev/v1beta1', 'domainmappings'),
-  'Ingress.knative': resource('networking.internal.knative.dev/v1alpha1', 'ingresses'),
-  'Revision.knative': resource('serving.knative.dev/v1', 'revisions'),
-  'Route.knative': resource('serving.knative.dev/v1', 'routes'),
-  'Service.knative': resource('serving.knative.dev/v1', 'services'),
+  'IPPool.calico': 'crd.projectcalico.org/v1',
+  'ClusterIssuer.cert-manager': 'cert-manager.io/v1',
+  'Gateway.gateway-api': 'gateway.networking.k8s.io/v1',
+  'PeerAuthentication.istio': 'security.istio.io/v1beta1',
+  'Configuration.knative': 'serving.knative.dev/v1',
+  'DomainMapping.knative': 'serving.knative.dev/v1beta1',
+  'Ingress.knative': 'networking.internal.knative.dev/v1alpha1',
+  'Revision.knative': 'serving.knative.dev/v1',
+  'Route.knative': 'serving.knative.dev/v1',
+  'Service.knative': 'serving.knative.dev/v1',
 } as const;
 
-export type ReadKind = keyof typeof RESOURCES;
+/** The kinds that are listed by name. A name with a dot tells apart kinds that two groups have. */
+export type ReadKind = keyof typeof API_VERSIONS;
+
+export const RESOURCES = Object.fromEntries(
+  Object.entries(API_VERSIONS).map(([name, apiVersion]) => {
+    const kind = name.replace(/\..*/, '');
+    return [name, { apiVersion, kind, plural: pluralOf(kind) }];
+  }),
+) as Record<ReadKind, Resource>;
+
+/** The plural of one of Kubernetes' own kinds. A CRD may name any other. */
+export function pluralOf(kind: string): string {
+  const name = kind.toLowerCase();
+  if (name === 'endpoints') return name;
+  return name.endsWith('s') ? `${name}es` : `${name.replace(/([^aeiou])y$/, '$1ie')}s`;
+}
+
+/** The kind that a CRD brings, in a version that it serves. */
+export function definedBy({ spec }: Typed<'CustomResourceDefinition'>): Resource {
+  const version = spec.versions.find(({ served }) => served)?.name;
+  return { apiVersion: `${spec.group}/${version}`, kind: spec.names.kind, plural: spec.names.plural };
+}
 
 export interface Condition {
   readonly type: string;
@@ -59,22 +83,28 @@ export interface CustomObject extends Manifest {
   status?: { conditions?: Condition[]; [field: string]: unknown };
 }
 
-export type ObjectOf<Kind extends ReadKind> = Kind extends BuiltInKind ? Typed<Kind> : CustomObject;
+export type ObjectOf<Kind extends ReadKind | Resource> = Kind extends BuiltInKind
+  ? Typed<Kind>
+  : CustomObject;
 
-export const plainKind = (kind: ReadKind): string => kind.replace(/\..*/, '');
-
-export function pathOf(kind: ReadKind, namespace?: string, name?: string): string {
-  const { apiVersion, plural } = RESOURCES[kind];
-  const scope = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
-  const item = name ? `/${encodeURIComponent(name)}` : '';
-  return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${scope}/${plural}${item}`;
+export function groupPath(apiVersion: string): string {
+  return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}`;
 }
 
-/** The name that `kubectl get` takes, with the group, so that a custom kind of the same name is not meant. */
-export function kubectlNameOf(kind: ReadKind): string {
-  const { apiVersion, plural } = RESOURCES[kind];
-  const [group, version] = apiVersion.split('/');
-  return version ? `${plural}.${version}.${group}` : plural;
+export function collectionPath({ apiVersion, plural }: Resource, namespace?: string): string {
+  return `${groupPath(apiVersion)}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''}/${plural}`;
+}
+
+export function pathOf(kind: ReadKind, namespace?: string, name?: string): string {
+  return `${collectionPath(RESOURCES[kind], namespace)}${name ? `/${encodeURIComponent(name)}` : ''}`;
+}
+
+export function refTo(kind: ReadKind, metadata: ObjectRef['metadata']): ObjectRef {
+  return refOf({ ...RESOURCES[kind], metadata });
+}
+
+export function refOf({ apiVersion, kind, metadata: { name, namespace } }: ObjectRef): ObjectRef {
+  return { apiVersion, kind, metadata: { name, namespace } };
 }
 
 export function conditionOf(

@@ -1,63 +1,47 @@
 import type { ResourceAttributes } from 'kubernetes-types/authorization/v1.js';
-import type { RunResult } from '../../io/program.js';
-import { Unreadable, type Snapshot } from './snapshot.js';
-
-const AUTHORIZATION = 'authorization.k8s.io/v1';
+import pMap from 'p-map';
+import type { Cluster } from './cluster.js';
+import { ifReadable } from './snapshot.js';
 
 // A review holds for one namespace. In one that has no bindings, it shows the cluster-wide rules alone.
 const UNBOUND_NAMESPACE = 'cdk8s-knative-rights-review';
 
-interface ResourceRule {
-  readonly verbs: string[];
-  readonly apiGroups?: string[];
-  readonly resources?: string[];
-  readonly resourceNames?: string[];
-}
-
 /** Those of `wanted` that the current user may not do. Reviews store nothing. */
 export async function deniedAmong(
-  snapshot: Snapshot,
+  cluster: Cluster,
   wanted: readonly ResourceAttributes[],
 ): Promise<ResourceAttributes[]> {
-  const rules = await clusterWideRules(snapshot);
-  const doubtful = wanted.filter((action) => !rules.some((rule) => allows(rule, action)));
-  if (doubtful.length === 0) return [];
-
-  // The rules leave out RoleBindings and a cloud's own authorizer, so the rest is asked one by one.
-  const items = doubtful.map((resourceAttributes) => ({
-    apiVersion: AUTHORIZATION,
-    kind: 'SelfSubjectAccessReview',
-    spec: { resourceAttributes },
-  }));
-  const result = await snapshot.attempt(
-    ['create', '--filename=-', '--validate=false', '--output=jsonpath={.status.allowed}{"\\n"}'],
-    { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) },
+  const clusterWide = await ifReadable(
+    review(cluster, 'SelfSubjectRulesReview', { namespace: UNBOUND_NAMESPACE }),
   );
-  if (!result.ok) throw new Unreadable('your rights', result);
-  const answers = result.stdout.split('\n');
-  return doubtful.filter((_, index) => answers[index] !== 'true');
+  const doubtful = wanted.filter(
+    (action) => !clusterWide?.resourceRules?.some((rule) => allows(rule, action)),
+  );
+  // The rules leave out RoleBindings and a cloud's own authorizer, so the rest is asked one by one.
+  const answers = await pMap(
+    doubtful,
+    (resourceAttributes) => review(cluster, 'SelfSubjectAccessReview', { resourceAttributes }),
+    { concurrency: 16 },
+  );
+  return doubtful.filter((_, index) => !answers[index]?.allowed);
 }
 
-/** Sends an object through admission, and stores nothing. */
-export function dryRunCreate(snapshot: Snapshot, path: string, object: object): Promise<RunResult> {
-  return post(snapshot, `${path}?dryRun=All`, object);
+type ResourceRule = Partial<Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>>;
+
+interface ReviewStatus {
+  readonly allowed?: boolean;
+  readonly resourceRules?: ResourceRule[] | null;
 }
 
-function post(snapshot: Snapshot, path: string, object: object): Promise<RunResult> {
-  return snapshot.attempt(['create', '--raw', path, '--filename=-'], { input: JSON.stringify(object) });
-}
-
-/** The current user's rules that hold in every namespace; none when the cluster does not tell. */
-export function clusterWideRules(snapshot: Snapshot): Promise<ResourceRule[]> {
-  return snapshot.once('rules', async () => {
-    const { ok, stdout } = await post(snapshot, `/apis/${AUTHORIZATION}/selfsubjectrulesreviews`, {
-      apiVersion: AUTHORIZATION,
-      kind: 'SelfSubjectRulesReview',
-      spec: { namespace: UNBOUND_NAMESPACE },
-    });
-    if (!ok) return [];
-    return (JSON.parse(stdout) as { status: { resourceRules?: ResourceRule[] } }).status.resourceRules ?? [];
+async function review(cluster: Cluster, kind: string, spec: object): Promise<ReviewStatus> {
+  const apiVersion = 'authorization.k8s.io/v1';
+  const { status } = await cluster.request<{ status: ReviewStatus }>({
+    action: 'read your rights',
+    method: 'POST',
+    path: `/apis/${apiVersion}/${kind.toLowerCase()}s`,
+    body: { apiVersion, kind, spec },
   });
+  return status;
 }
 
 function allows(rule: ResourceRule, { verb = '', group = '', resource = '' }: ResourceAttributes): boolean {

@@ -2,7 +2,7 @@ import type { Installation } from '../../core/settings.js';
 import type { CheckResult } from '../checks/check.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Access } from '../reconcile/execute/access.js';
-import { carryOut } from '../reconcile/execute/index.js';
+import { executePlan } from '../reconcile/execute/index.js';
 import { reportOf, type ChangeReport } from '../reconcile/plan/report.js';
 import type { ApplyPlan } from '../reconcile/plan/types.js';
 import { isSame } from '../state/fields/compare.js';
@@ -51,7 +51,7 @@ export async function applyInstallation(
       // While a person thinks, the plan may go out of date.
       const isCurrent = shown && !options.confirm && !waited && !(await isOutdated(locked, shown));
       const current = isCurrent ? shown : accept(await review(locked, installation, options), options, shown);
-      return carryOut(locked, current, { timeout, progress, hasCurrentInventory: true });
+      return executePlan(locked, current, { timeout, progress });
     },
   ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));
   return { ...reportOf(plan), ready: true, ...access };

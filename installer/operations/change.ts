@@ -5,7 +5,7 @@ import type { Cluster } from '../kube/cluster.js';
 import { NotReady } from '../reconcile/session.js';
 import { TimedOut } from './errors.js';
 
-const DIAGNOSIS_CONNECT_MS = 5000;
+const DIAGNOSIS_REQUEST_MS = 15_000;
 
 /** The options of every operation that changes a cluster. */
 export interface ChangeOptions {
@@ -38,7 +38,7 @@ export async function diagnoseTimeout(
 ): Promise<never> {
   if (!(error instanceof NotReady)) throw error;
   const { diagnose } = await import('../checks/doctor/run.js');
-  const options = { namespace: settings.namespace, settings, timeout: DIAGNOSIS_CONNECT_MS };
-  const checks = await diagnose(cluster, options).catch(() => []);
+  const options = { namespace: settings.namespace, settings };
+  const checks = await diagnose(cluster.with({ timeoutMs: DIAGNOSIS_REQUEST_MS }), options).catch(() => []);
   throw new TimedOut(error, settings.version, error.problems, checks);
 }

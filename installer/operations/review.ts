@@ -1,19 +1,15 @@
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import type { Installation } from '../../core/settings.js';
-import { beginPreflight, finishPreflight, type CheckResult } from '../checks/preflight/run.js';
-import { KubectlError, type Cluster } from '../kube/cluster.js';
+import { runPreflight, type CheckResult } from '../checks/preflight/run.js';
+import { ApiError } from '../kube/api-error.js';
+import type { Cluster } from '../kube/cluster.js';
 import { Deadline, retrying } from '../kube/retry.js';
 import { planApply } from '../reconcile/plan/index.js';
 import { reportOf, type ChangeReport } from '../reconcile/plan/report.js';
-import { sharedReads } from '../reconcile/plan/sources.js';
 import type { ApplyPlan, PlanOptions } from '../reconcile/plan/types.js';
 import { isSame } from '../state/fields/compare.js';
 import { ChangeRefused } from './errors.js';
-
-// A short --timeout is meant for the waits, and must not make a slow cluster look absent.
-const LEAST_TO_CONNECT_MS = 10_000;
-const LEAST_TO_READ_MS = 30_000;
 
 /** What the checks and the plan found, before any write. */
 export interface ReviewReport {
@@ -45,14 +41,7 @@ export function review(
   installation: Installation,
   options: ReviewOptions,
 ): Promise<Review> {
-  const ended = new AbortController();
-  const reader = cluster
-    .until(ended.signal)
-    .with({ timeoutMs: () => Math.max(options.timeout, LEAST_TO_READ_MS) });
-  return options.progress.step('Checking the cluster', () =>
-    // When the checks find no cluster, the plan must not go on trying.
-    checkAndPlan(reader, installation, options).finally(() => ended.abort()),
-  );
+  return options.progress.step('Checking the cluster', () => checkAndPlan(cluster, installation, options));
 }
 
 /** Tells what the review found, unless that is the plan that was `shown` already, and throws its refusal. */
@@ -70,19 +59,18 @@ async function checkAndPlan(
   installation: Installation,
   options: ReviewOptions,
 ): Promise<Review> {
-  const snapshot = beginPreflight(cluster, Math.max(options.timeout, LEAST_TO_CONNECT_MS));
-  const planning = retrying(cluster, new Deadline(options.timeout), (attempt) =>
-    planApply(cluster, installation, options, attempt === 0 ? sharedReads(snapshot) : undefined),
+  const planning = retrying(cluster, new Deadline(options.timeout), () =>
+    planApply(cluster, installation, options),
   );
   const [checks, plan] = await Promise.all([
-    finishPreflight(snapshot, installation, options.skipChecks),
+    runPreflight(cluster, installation, { skip: options.skipChecks }),
     planning.catch((error: unknown) => {
-      if (error instanceof KubectlError) return error;
+      if (error instanceof ApiError) return error;
       throw error;
     }),
   ]);
   const failure = failedChecks(checks);
-  if (plan instanceof KubectlError) {
+  if (plan instanceof ApiError) {
     if (!failure) throw plan;
     return { checks, refusal: failure };
   }

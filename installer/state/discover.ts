@@ -4,6 +4,7 @@ import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
 import { qualified } from '../../core/text.js';
 import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
 import { bareVersion } from '../../releases/version.js';
+import type { Cluster } from '../kube/cluster.js';
 import { conditionOf, named, type ObjectOf } from '../kube/resources.js';
 import { ifReadable, type Snapshot } from '../kube/snapshot.js';
 
@@ -101,11 +102,12 @@ export interface UserService {
 }
 
 /** Every Knative Service that is not being deleted. */
-export async function userServices(snapshot: Snapshot): Promise<UserService[]> {
-  const all = await snapshot.scan('Service.knative', {}, (service) => {
-    const { status, reason, message } = conditionOf(service, 'Ready') ?? {};
-    const summary = { id: qualified(service), isReady: status === 'True', reason: message ?? reason };
-    return service.metadata.deletionTimestamp ? [] : [summary];
-  });
-  return all.flat();
+export async function userServices(cluster: Cluster): Promise<UserService[]> {
+  const services = await cluster.list('Service.knative');
+  return services
+    .filter(({ metadata }) => !metadata.deletionTimestamp)
+    .map((service) => {
+      const { status, reason, message } = conditionOf(service, 'Ready') ?? {};
+      return { id: qualified(service), isReady: status === 'True', reason: message ?? reason };
+    });
 }

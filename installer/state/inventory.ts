@@ -1,21 +1,23 @@
-import { parseJson } from '../../core/text.js';
 import { CannotRun } from '../../core/errors.js';
 import { isRecord, type ObjectRef, type Typed } from '../../core/manifest.js';
 import { MANAGER, type ComponentName, type Phase } from '../../core/markers.js';
 import type { NamespacedName, ResolvedSettings } from '../../core/settings.js';
+import { parseJson } from '../../core/text.js';
 import type { Cluster } from '../kube/cluster.js';
-import { STATE_NAMESPACE } from './lock.js';
-import { named } from '../kube/resources.js';
+import { refTo } from '../kube/resources.js';
+import type { Snapshot } from '../kube/snapshot.js';
+import { createObject, deleteObject, replaceObject } from '../kube/write.js';
 import type { FieldPath } from './fields/path.js';
+import { STATE_NAMESPACE } from './lock.js';
 
 export const INVENTORY_FORMAT_VERSION = 1;
 
 const NAME = `${MANAGER}-inventory`;
 const KEY = 'inventory.json';
-const CONFIG_MAPS = `/api/v1/namespaces/${STATE_NAMESPACE}/configmaps`;
+const INVENTORY = refTo('ConfigMap', { name: NAME, namespace: STATE_NAMESPACE });
 
 /** A field that we set on someone else's object. */
-export interface LentField {
+export interface ForeignField {
   readonly path: FieldPath;
   /** What we set. Absent until the write is known to have happened. */
   readonly value?: unknown;
@@ -29,7 +31,7 @@ export interface InventoryEntry extends ObjectRef {
   /** Of the object as last applied. Absent while a write may be under way. */
   readonly digest?: string;
   /** Present when the object is someone else's: only these fields are ours, and the object is never deleted. */
-  readonly fields?: readonly LentField[];
+  readonly fields?: readonly ForeignField[];
 }
 
 /** What we have put in a cluster, or were about to. This is a stored format: add, never change. */
@@ -55,34 +57,33 @@ export interface Inventory {
 }
 
 export async function readInventory(cluster: Cluster): Promise<Inventory | undefined> {
-  const configMap = await cluster.getRaw<Typed<'ConfigMap'>>(`${CONFIG_MAPS}/${NAME}`);
-  return inventoryAmong(configMap ? [configMap] : []);
-}
-
-/** The inventory, given the ConfigMaps of its namespace. */
-export function inventoryAmong(configMaps: readonly Typed<'ConfigMap'>[]): Inventory | undefined {
-  const configMap = named(configMaps, NAME);
+  const configMap = await cluster.get<Typed<'ConfigMap'>>(INVENTORY);
   return configMap && parseInventory(configMap.data?.[KEY] ?? '');
 }
 
-/** Replaces the inventory in one write. The caller holds the lock, so what is `known` to be stored spares a read. */
+/** The inventory, if there is one that can be read: for those who can do without it. */
+export function storedInventory(snapshot: Snapshot): Promise<Inventory | undefined> {
+  return snapshot.once('inventory', () =>
+    readInventory(snapshot.cluster).catch((error: unknown) => {
+      if (error instanceof CannotRun) return undefined;
+      throw error;
+    }),
+  );
+}
+
+/** Replaces the inventory in one write. The caller holds the lock. */
 export async function updateInventory(
   cluster: Cluster,
   change: (current: Inventory | undefined) => Inventory,
-  known?: { readonly stored: Inventory | undefined },
-): Promise<Inventory> {
-  const current = known ? known.stored : await readInventory(cluster);
-  const next = change(current);
-  const text = JSON.stringify(next);
-  if (text === JSON.stringify(current)) return next;
-  const configMap = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: NAME }, data: { [KEY]: text } };
-  const path = `${CONFIG_MAPS}${current ? `/${NAME}` : ''}?fieldManager=${MANAGER}`;
-  await cluster.sendRaw(current ? 'replace' : 'create', path, configMap);
-  return next;
+): Promise<void> {
+  const current = await readInventory(cluster);
+  const text = JSON.stringify(change(current));
+  if (text === JSON.stringify(current)) return;
+  await (current ? replaceObject : createObject)(cluster, { ...INVENTORY, data: { [KEY]: text } });
 }
 
-export async function deleteInventory(cluster: Cluster): Promise<void> {
-  await cluster.run(['delete', 'configmap', NAME, `--namespace=${STATE_NAMESPACE}`, '--ignore-not-found']);
+export function deleteInventory(cluster: Cluster): Promise<void> {
+  return deleteObject(cluster, INVENTORY);
 }
 
 export function parseInventory(text: string): Inventory {

@@ -3,14 +3,13 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { cachePath } from '../../io/cache.js';
 import { CannotRun, Refused } from '../../core/errors.js';
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
 import { parseManifests, toYaml } from '../../core/yaml.js';
+import { cachePath } from '../../io/cache.js';
 import { ProgramMissing, runProgram } from '../../io/program.js';
 import type { Cluster } from '../kube/cluster.js';
-import { listObjects } from '../kube/objects.js';
 
 export const ISTIOD_SELECTOR = 'app=istiod';
 
@@ -60,7 +59,7 @@ export async function requireIstioctl(cluster: Cluster, version: string): Promis
   return new Istioctl(binary.path, cluster);
 }
 
-/** Runs one istioctl against the cluster of a Kubectl. */
+/** Runs one istioctl against the cluster of a connection, with a login of its own. */
 export class Istioctl {
   constructor(
     readonly path: string,
@@ -77,14 +76,14 @@ export class Istioctl {
     const flags = ['-y', `--readiness-timeout=${Math.max(1, Math.ceil(timeoutMs / 1000))}s`];
     // The margin lets istioctl say for itself what was not ready.
     await withFile(operator, (file) =>
-      this.run(['install', '-f', file, ...flags, ...this.cluster.connectionFlags], timeoutMs + 10_000),
+      this.run(['install', '-f', file, ...flags, ...this.cluster.flags], timeoutMs + 10_000),
     );
   }
 
-  /** Runs istioctl, and returns what it printed. Add `kubectl.connectionFlags` where it needs the cluster. */
+  /** Runs istioctl, and returns what it printed. Add `cluster.flags` where it needs the cluster. */
   async run(args: readonly string[], timeoutMs = 120_000): Promise<string> {
-    const { onCommand, signal } = this.cluster.options;
-    onCommand?.(['istioctl', ...args].join(' '));
+    const { signal } = this.cluster.options;
+    this.cluster.debug(['istioctl', ...args].join(' '));
     const { ok, stdout, stderr, timedOut } = await runProgram(this.path, args, { signal, timeoutMs });
     if (ok) return stdout;
     const lastLines = stripVTControlCharacters(stderr || stdout)
@@ -115,10 +114,7 @@ async function withFile<Result>(
 
 /** Every Istio control plane of the cluster. */
 export function listIstiods(cluster: Cluster): Promise<Typed<'Deployment'>[]> {
-  return listObjects(
-    cluster,
-    `/apis/apps/v1/deployments?labelSelector=${encodeURIComponent(ISTIOD_SELECTOR)}`,
-  );
+  return cluster.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
 }
 
 /** The version in the tag of istiod's image. */

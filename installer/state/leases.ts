@@ -1,15 +1,12 @@
 import type { Typed } from '../../core/manifest.js';
 import type { Cluster } from '../kube/cluster.js';
-import { deleteObjects, listObjects } from '../kube/objects.js';
+import { deleteObjects } from '../kube/write.js';
 
 const BUCKET = /\d\d-of-(\d\d)$/;
 
 /** The Leases of Knative's leader election: one for each reconciler and bucket. */
 export async function listKnativeLeases(cluster: Cluster, namespace: string): Promise<Typed<'Lease'>[]> {
-  const leases = await listObjects<Typed<'Lease'>>(
-    cluster,
-    `/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`,
-  );
+  const leases = await cluster.list('Lease', { namespace });
   return leases.filter(({ metadata }) => BUCKET.test(metadata.name));
 }
 
@@ -17,7 +14,7 @@ export async function listKnativeLeases(cluster: Cluster, namespace: string): Pr
 export async function removeAbandonedLeases(cluster: Cluster, namespace: string): Promise<void> {
   const leases = await listKnativeLeases(cluster, namespace);
   if (leases.length === 0) return;
-  const pods = await listObjects(cluster, `/api/v1/namespaces/${namespace}/pods`);
+  const pods = await cluster.list('Pod', { namespace });
   const running = new Set(
     pods.filter(({ metadata }) => !metadata.deletionTimestamp).map(({ metadata }) => metadata.name),
   );

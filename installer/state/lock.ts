@@ -5,17 +5,21 @@ import { Refused } from '../../core/errors.js';
 import type { Typed } from '../../core/manifest.js';
 import { MANAGER } from '../../core/markers.js';
 import type { Progress } from '../../core/progress.js';
-import { KubectlError, type Cluster } from '../kube/cluster.js';
-import { Deadline, pause, retrying } from '../kube/retry.js';
+import { failureOf, ignoring } from '../kube/api-error.js';
+import type { Cluster } from '../kube/cluster.js';
+import { refTo } from '../kube/resources.js';
+import { Deadline, retrying } from '../kube/retry.js';
+import { watchUntil } from '../kube/watch.js';
+import { createObject, deleteObject, patchObject } from '../kube/write.js';
 
 /** Holds the lock and the inventory: it exists before an install, and after an uninstall. */
 export const STATE_NAMESPACE = 'kube-system';
 
-const LEASES = `/apis/coordination.k8s.io/v1/namespaces/${STATE_NAMESPACE}/leases`;
-const LOCK = `${LEASES}/${MANAGER}`;
+const LOCK = refTo('Lease', { name: MANAGER, namespace: STATE_NAMESPACE });
 const LEASE_SECONDS = 10;
 const RENEW_EVERY_MS = 2500;
 const REQUEST = { timeoutMs: 8000 };
+const RELEASE_MS = 1000;
 
 type Lease = Typed<'Lease'>;
 
@@ -29,7 +33,7 @@ export interface LockOptions {
 
 /** Who holds the lock, alive or not. */
 export async function lockHolder(cluster: Cluster): Promise<string | undefined> {
-  return (await cluster.getRaw<Lease>(LOCK))?.spec?.holderIdentity;
+  return (await cluster.get<Lease>(LOCK))?.spec?.holderIdentity;
 }
 
 /**
@@ -43,11 +47,11 @@ export async function withLock<Result>(
 ): Promise<Result> {
   const user = process.env.USER ?? process.env.USERNAME ?? 'someone';
   const holder = `${user}@${hostname()} (${options.command}, pid ${process.pid}, run ${randomUUID().slice(0, 8)})`;
-  const { lease, waited } = await acquire(cluster, holder, options);
+  const { lease, waited } = await acquire(cluster.with(REQUEST), holder, options);
 
   const held = new AbortController();
   const locked = cluster.until(held.signal);
-  const renewal = keepRenewed(locked, holder).catch((error: unknown) => held.abort(error));
+  const renewal = keepRenewed(locked.with(REQUEST), holder).catch((error: unknown) => held.abort(error));
   try {
     return await work(locked, waited);
   } finally {
@@ -55,26 +59,28 @@ export async function withLock<Result>(
     held.abort(new Refused('the run has ended'));
     await renewal;
     // A lock that cannot be released frees itself.
-    await remove(cluster.with({ signal: undefined }), { uid: lease.metadata.uid }).catch(() => undefined);
+    const steady = cluster.with({ ...REQUEST, signal: undefined });
+    const release = (): Promise<void> => remove(steady, { uid: lease.metadata.uid });
+    await retrying(steady, new Deadline(RELEASE_MS), release).catch(() => undefined);
   }
 }
 
-async function acquire(
+function acquire(
   cluster: Cluster,
   holder: string,
   { timeout, progress }: LockOptions,
 ): Promise<{ lease: Lease; waited: boolean }> {
   const deadline = new Deadline(timeout);
   let seen: { lease: Lease; at: number } | undefined;
-  for (let attempt = 0; ; attempt++) {
-    const lease = await retrying(cluster, deadline, async () =>
-      attempt === 0
-        ? createOrRead(cluster, holder)
-        : ((await read(cluster)) ?? createOrRead(cluster, holder)),
+  return watchUntil(cluster, async (watched) => {
+    const lease = await retrying(
+      cluster,
+      deadline,
+      async () => (await watched.get<Lease>(LOCK)) ?? create(cluster, holder),
     );
-    if (!lease) continue;
+    if (!lease) return undefined;
     const other = lease.spec?.holderIdentity;
-    if (other === holder) return { lease, waited: attempt > 0 };
+    if (other === holder) return { lease, waited: seen !== undefined };
 
     if (other && other !== seen?.lease.spec?.holderIdentity)
       progress.info(`Waiting for the lock, held by ${other}.`);
@@ -88,62 +94,40 @@ async function acquire(
         `another run holds the lock: ${other}`,
         'Let it finish, or raise --timeout. The lock of a run that has died frees itself within 15 seconds.',
       );
-    } else await pause(cluster, attempt);
-  }
+    }
+    return undefined;
+  });
 }
 
-/** Clocks differ between machines, so an old date counts only once a renewal has been seen to stay away. */
+/** Clocks differ between machines, so an old date counts only when the holder has also missed a renewal in our sight. */
 function isAbandoned({ spec }: Lease, unchangedMs: number): boolean {
   const durationMs = (spec?.leaseDurationSeconds ?? LEASE_SECONDS) * 1000;
   const looksExpired = Date.now() - Date.parse(spec?.renewTime ?? '') > durationMs;
   return unchangedMs > (looksExpired ? RENEW_EVERY_MS * 1.6 : durationMs);
 }
 
-function read(cluster: Cluster): Promise<Lease | undefined> {
-  return cluster.getRaw<Lease>(LOCK, REQUEST);
-}
-
-async function createOrRead(cluster: Cluster, holderIdentity: string): Promise<Lease | undefined> {
+/** Gives the Lease that is there, when another run was quicker. */
+async function create(cluster: Cluster, holderIdentity: string): Promise<Lease | undefined> {
   const spec = { holderIdentity, leaseDurationSeconds: LEASE_SECONDS, acquireTime: now(), renewTime: now() };
-  const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata: { name: MANAGER }, spec };
-  try {
-    return await cluster.sendRaw<Lease>('create', `${LEASES}?fieldManager=${MANAGER}`, lease, REQUEST);
-  } catch (error) {
-    if (error instanceof KubectlError && error.reason === 'AlreadyExists') return read(cluster);
-    throw error;
-  }
+  const created = await ignoring(['AlreadyExists'], createObject(cluster, { ...LOCK, spec }));
+  return (created as Lease | undefined) ?? cluster.get<Lease>(LOCK);
 }
 
-async function remove(cluster: Cluster, preconditions: object): Promise<void> {
-  try {
-    await cluster.sendRaw(
-      'delete',
-      LOCK,
-      { apiVersion: 'v1', kind: 'DeleteOptions', preconditions },
-      REQUEST,
-    );
-  } catch (error) {
-    if (!(error instanceof KubectlError && ['NotFound', 'Conflict'].includes(error.reason ?? '')))
-      throw error;
-  }
+function remove(cluster: Cluster, preconditions: object): Promise<void> {
+  return ignoring(['Conflict'], deleteObject(cluster, LOCK, preconditions));
 }
 
 /** Ends only by rejecting: when the signal aborts, or when the lock is no longer ours. */
 async function keepRenewed(cluster: Cluster, holder: string): Promise<never> {
-  const { signal } = cluster.options;
   for (;;) {
-    await sleep(RENEW_EVERY_MS, undefined, { signal });
-    const patch = JSON.stringify([
+    await sleep(RENEW_EVERY_MS, undefined, { signal: cluster.options.signal });
+    const patch = [
       { op: 'test', path: '/spec/holderIdentity', value: holder },
       { op: 'replace', path: '/spec/renewTime', value: now() },
-    ]);
-    const target = ['leases.v1.coordination.k8s.io', MANAGER, `--namespace=${STATE_NAMESPACE}`];
-    const flags = ['--type=json', `--field-manager=${MANAGER}`, `--patch=${patch}`];
-    if ((await cluster.attempt(['patch', ...target, ...flags], REQUEST)).ok) continue;
+    ];
+    if (!(await failureOf(patchObject(cluster, LOCK, patch)))) continue;
     // While the API server is away nobody else can take the lock either.
-    const current = await lockHolder(cluster.with({ timeoutMs: () => REQUEST.timeoutMs })).catch(
-      () => holder,
-    );
+    const current = await lockHolder(cluster).catch(() => holder);
     if (current !== holder) {
       throw new Refused(
         `the lock was lost${current ? ` to ${current}` : ''}, so this run has stopped`,

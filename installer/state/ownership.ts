@@ -1,12 +1,12 @@
 import { isKind, isRecord, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER, phaseOf } from '../../core/markers.js';
-import { refOf } from '../kube/objects.js';
-import { isWebhookConfiguration } from './webhooks.js';
+import { refOf } from '../kube/resources.js';
 import { LAST_APPLIED } from './fields/compare.js';
 import { beyond, union, within, without, type FieldSet } from './fields/field-set.js';
 import { fieldsOf, isKubectl, isOurApply, managersOf, setOf, type Owner } from './fields/owners.js';
 import type { FieldPath } from './fields/path.js';
 import type { InventoryEntry } from './inventory.js';
+import { isWebhookConfiguration } from './webhooks.js';
 
 export function entryOf(object: Manifest): InventoryEntry {
   return { ...refOf(object), component: componentOf(object), phase: phaseOf(object) };
@@ -74,11 +74,7 @@ export function takenOver(live: Manifest, desired: Manifest): Manifest {
     fieldsType: 'FieldsV1',
     fieldsV1: union([fieldsOf(live, isOurApply), inheritedFields(live)]),
   };
-  return withoutLastApplied({ ...live, metadata: { ...live.metadata, managedFields: [ours, ...others] } });
-}
-
-/** While an object has this annotation, kubectl gives our apply all that a person applied, and then removes it. */
-export function withoutLastApplied(live: Manifest): Manifest {
+  // With this annotation, the next `kubectl apply` of the old files would take them for the last state.
   const { [LAST_APPLIED]: lastApplied, ...annotations } = live.metadata.annotations ?? {};
-  return { ...live, metadata: { ...live.metadata, annotations } };
+  return { ...live, metadata: { ...live.metadata, annotations, managedFields: [ours, ...others] } };
 }

@@ -1,4 +1,5 @@
 import { isKind, ofKind, type Manifest, type Typed } from '../../core/manifest.js';
+import type { Cluster } from '../kube/cluster.js';
 import { hasLabels } from './selectors.js';
 
 export type WebhookConfiguration =
@@ -7,6 +8,11 @@ export type Webhook = NonNullable<WebhookConfiguration['webhooks']>[number];
 
 export function isWebhookConfiguration(object: Manifest): object is WebhookConfiguration {
   return isKind(object, 'MutatingWebhookConfiguration') || isKind(object, 'ValidatingWebhookConfiguration');
+}
+
+export async function listWebhookConfigurations(cluster: Cluster): Promise<WebhookConfiguration[]> {
+  const kinds = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'] as const;
+  return (await Promise.all(kinds.map((kind) => cluster.list(kind)))).flat();
 }
 
 /** The Deployments among `objects` that serve a configuration's webhooks. */

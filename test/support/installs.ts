@@ -24,7 +24,7 @@ export const configFile = (config: object) =>
 /** The commands, for the cluster that a test file starts later. */
 export function commandsFor(cluster: () => Cluster, env: () => object = () => ({})) {
   const run = (command: string, config: object, ...flags: string[]): any =>
-    cli([command, '--config', configFile(config), ...flags], { env: { ...list().env, ...env() } });
+    cli([command, '--config', configFile(config), ...flags], { env: { ...cluster().env, ...env() } });
   const apply = (config: object, ...flags: string[]) => run('apply', config, '--yes', ...flags);
   return {
     run,

@@ -4,38 +4,24 @@ import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
+import { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
-import { ifReadable, Snapshot, Unreadable } from '../../kube/snapshot.js';
-import { NoEvidence, type Check } from '../check.js';
-import { reach, type Versions } from '../connection.js';
+import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
 import { bothOf, gatewayServicesOf } from '../../state/gateways.js';
-import { storedInventory } from '../../state/stored-inventory.js';
+import { storedInventory } from '../../state/inventory.js';
 import { findIstiods, isIstiod } from '../../state/istio.js';
 import { isLive, podsOf, type Pod, type Workload } from '../../state/pods.js';
 import { hasLabels } from '../../state/selectors.js';
-
-export const SYSTEM_KINDS: readonly ReadKind[] = [
-  'ConfigMap',
-  'DaemonSet',
-  'Deployment',
-  'EndpointSlice',
-  'Event',
-  'Lease',
-  'NetworkPolicy',
-  'Pod',
-  'PodDisruptionBudget',
-  'Service',
-];
+import { NoEvidence, type Check } from '../check.js';
+import { readVersions, type Versions } from '../connection.js';
 
 export interface DiagnoseOptions {
   /** Knative's namespace. Default: wherever it is found. */
   readonly namespace?: string;
   /** The plan of the install, which names the mirror rules. Default: the one in our inventory, if any. */
   readonly settings?: ResolvedSettings;
-  /** How long the API server may take to answer at all, in milliseconds. */
-  readonly timeout?: number;
 }
 
 export type DoctorCheck = Check<DoctorContext>;
@@ -50,21 +36,18 @@ export class DoctorContext {
   private constructor(
     readonly snapshot: Snapshot,
     readonly versions: Versions,
-    private readonly found: FoundKnative | Unreadable | undefined,
+    private readonly found: FoundKnative | ApiError | undefined,
     readonly settings: ResolvedSettings | undefined,
     /** Where Knative was said to be. */
     readonly askedNamespace: string | undefined,
   ) {}
 
-  static async find(
-    cluster: Cluster,
-    { namespace, settings, timeout }: DiagnoseOptions,
-  ): Promise<DoctorContext> {
-    const snapshot = new Snapshot(cluster, SYSTEM_KINDS);
-    const versions = await reach(snapshot, timeout);
+  static async find(cluster: Cluster, { namespace, settings }: DiagnoseOptions): Promise<DoctorContext> {
+    const snapshot = new Snapshot(cluster);
+    const versions = await readVersions(cluster);
     const [found, inventory] = await Promise.all([
       findKnative(snapshot, namespace).catch((error: unknown) => {
-        if (error instanceof Unreadable) return error;
+        if (error instanceof ApiError) return error;
         throw error;
       }),
       settings ? undefined : storedInventory(snapshot),
@@ -79,7 +62,7 @@ export class DoctorContext {
   }
 
   get knativeIfAny(): FoundKnative | undefined {
-    if (this.found instanceof Unreadable) throw this.found;
+    if (this.found instanceof ApiError) throw this.found;
     return this.found;
   }
 

@@ -1,8 +1,7 @@
 import { parseJson, qualified } from '../../../core/text.js';
-import { readLog } from '../../kube/logs.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../../state/pods.js';
 import { textAt } from '../../state/embedded-yaml.js';
+import { isReady, podsOf, SIDECAR, statusesOf, type Pod } from '../../state/pods.js';
 import type { DoctorContext } from './context.js';
 
 const LINES = 200;
@@ -40,7 +39,7 @@ export async function logOf(snapshot: Snapshot, pod: Pod): Promise<LogLine[] | u
 
   const logs = await Promise.all(
     (hasRestarted ? [true, false] : [false]).map((previous) =>
-      ifReadable(readLog(snapshot, { pod, container, previous, lines: LINES })),
+      ifReadable(snapshot.log({ pod, container, previous, lines: LINES })),
     ),
   );
   if (logs.every((log) => log === undefined)) return undefined;

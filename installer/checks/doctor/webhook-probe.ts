@@ -1,11 +1,13 @@
-import { MANAGER } from '../../../core/markers.js';
 import { SMOKE_IMAGE } from '../../../core/image.js';
-import { pathOf } from '../../kube/resources.js';
-import { dryRunCreate } from '../../kube/reviews.js';
+import type { Manifest } from '../../../core/manifest.js';
+import { MANAGER } from '../../../core/markers.js';
+import { qualified } from '../../../core/text.js';
+import { failureOf } from '../../kube/api-error.js';
+import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
+import { createObject } from '../../kube/write.js';
 import { backendOf, servingWebhooks, type ServingWebhook } from '../../state/leftovers.js';
 import { selects } from '../../state/selectors.js';
-import { qualified } from '../../../core/text.js';
 import type { DoctorContext } from './context.js';
 
 export interface Probe {
@@ -39,13 +41,13 @@ async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<P
       { ...facts, result: 'unregistered', detail: `${webhook.configuration.metadata.name} has no rules yet` },
     ];
   }
-  const request = await requestFor(context, webhook);
-  if (!request) return [];
-  const { ok, stderr, timedOut } = await dryRunCreate(context.snapshot, request.path, request.object);
-  const detail = timedOut
+  const sample = await sampleFor(context, webhook);
+  if (!sample) return [];
+  const failure = await failureOf(createObject(context.snapshot.cluster, sample, { dryRun: true }));
+  const detail = failure?.timedOut
     ? 'the dry run did not end'
-    : stderr.replace(/^Error from server[^:]*: (Internal error occurred: )?/, '');
-  return [{ ...facts, result: ok ? 'answered' : classify(detail), detail }];
+    : (failure?.detail.replace(/^Internal error occurred: /, '') ?? '');
+  return [{ ...facts, result: failure ? classify(detail) : 'answered', detail }];
 }
 
 function classify(error: string): Probe['result'] {
@@ -55,21 +57,22 @@ function classify(error: string): Probe['result'] {
   return /x509|tls: |unable to load root certificates/.test(error) ? 'certificate' : 'unreachable';
 }
 
-async function requestFor(
-  context: DoctorContext,
-  webhook: ServingWebhook,
-): Promise<{ path: string; object: object } | undefined> {
+async function sampleFor(context: DoctorContext, webhook: ServingWebhook): Promise<Manifest | undefined> {
   const { namespace } = context.knative;
   const name = `${MANAGER}-probe`;
   if (!webhook.configuration.metadata.name.startsWith('config.')) {
     const spec = { template: { spec: { containers: [{ image: SMOKE_IMAGE }] } } };
-    const object = { apiVersion: 'serving.knative.dev/v1', kind: 'Service', metadata: { name }, spec };
-    return { path: pathOf('Service.knative', namespace), object };
+    return { ...refTo('Service.knative', { name, namespace }), spec };
   }
   // It admits the ConfigMaps that its selector takes, so the probe borrows the labels of one.
   const selector = webhook.configuration.webhooks?.[0]?.objectSelector;
   const configMaps = (await ifReadable(context.snapshot.within(namespace, 'ConfigMap'))) ?? [];
   const model = configMaps.find(({ metadata }) => selects(selector, metadata.labels));
-  const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, labels: model?.metadata.labels } };
-  return model && { path: pathOf('ConfigMap', namespace), object };
+  return (
+    model && {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name, namespace, labels: model.metadata.labels },
+    }
+  );
 }

@@ -1,10 +1,10 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { counted, listed } from '../../../core/text.js';
 import { named, type ReadKind } from '../../kube/resources.js';
 import { valueAt } from '../../state/fields/path.js';
-import { NoEvidence, pass, skip, warn } from '../check.js';
 import { isLive } from '../../state/pods.js';
-import { counted, listed } from '../../../core/text.js';
+import { NoEvidence, pass, skip, warn } from '../check.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import type { Preflight, PreflightCheck } from './context.js';
 import { sidecarOf } from './requests.js';
@@ -99,7 +99,7 @@ async function rejectedIn(context: Preflight, namespace: string): Promise<{ name
   if (!(await snapshot.mayHave(namespace))) return [];
   const hasKnative = await snapshot.serves('serving.knative.dev');
   const kinds = hasKnative ? [...WORKLOAD_KINDS, 'Service.knative' as const] : WORKLOAD_KINDS;
-  const objects = (await Promise.all(kinds.map((kind) => snapshot.within(namespace, kind, kinds)))).flat();
+  const objects = (await Promise.all(kinds.map((kind) => snapshot.within(namespace, kind)))).flat();
   const rules = rulesOf(context, namespace);
 
   // What a controller made is named through its owner.

@@ -1,18 +1,18 @@
 import { ExplainedError } from '../../../core/errors.js';
-import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import type { Typed } from '../../../core/manifest.js';
+import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
+import { listed, qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
-import { liveIn } from '../../state/discover.js';
-import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { storedInventory } from '../../state/stored-inventory.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { liveIn } from '../../state/discover.js';
+import { storedInventory } from '../../state/inventory.js';
 import { findIstiods, istioVersionOf } from '../../state/istio.js';
+import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
 import { isServing, type Workload } from '../../state/pods.js';
 import { formatLabels, hasLabels } from '../../state/selectors.js';
-import { listed, qualified } from '../../../core/text.js';
+import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { PreflightCheck } from './context.js';
 

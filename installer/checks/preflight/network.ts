@@ -1,12 +1,12 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
+import { listed, qualified } from '../../../core/text.js';
 import { atLeast } from '../../../releases/version.js';
-import { pathOf } from '../../kube/resources.js';
-import { dryRunCreate } from '../../kube/reviews.js';
-import type { RunResult } from '../../../io/program.js';
+import { failureOf, type ApiError } from '../../kube/api-error.js';
+import { refTo } from '../../kube/resources.js';
+import { createObject } from '../../kube/write.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
-import { listed, qualified } from '../../../core/text.js';
 import { liveGateway, type Preflight, type PreflightCheck } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';
@@ -28,12 +28,13 @@ export const externalIPsAllowed: PreflightCheck = {
     // Admission bars only addresses that are new to a Service.
     const present = (await liveGateway(context))?.spec?.externalIPs ?? [];
     const added = wanted.filter((address) => !present.includes(address));
-    const { ok = true, stderr = '' } =
-      added.length > 0 ? await tryService(context, { externalIPs: added, ports: [{ port: 80 }] }) : {};
-    if (!ok && /external ?IP/i.test(stderr)) {
-      return fail('the cluster bars externalIPs on Services', USE_NODE_PORTS, { evidence: [stderr] });
+    const failure =
+      added.length > 0 ? await tryService(context, { externalIPs: added, ports: [{ port: 80 }] }) : undefined;
+    if (failure && /external ?IP/i.test(failure.detail)) {
+      return fail('the cluster bars externalIPs on Services', USE_NODE_PORTS, { evidence: [failure.detail] });
     }
-    if (!ok) return skip(`the dry run of a Service did not get as far as its externalIPs: ${stderr}`);
+    if (failure)
+      return skip(`the dry run of a Service did not get as far as its externalIPs: ${failure.detail}`);
     return atLeast(context.versions.server, EXTERNAL_IPS_DEPRECATED)
       ? warn(
           `externalIPs work here, but are deprecated from Kubernetes ${EXTERNAL_IPS_DEPRECATED}`,
@@ -96,9 +97,9 @@ function portsOf(service: Typed<'Service'> | undefined): number[] {
 async function tryService(
   { snapshot, settings }: Preflight,
   spec: Typed<'Service'>['spec'],
-): Promise<RunResult> {
+): Promise<ApiError | undefined> {
   const home = settings.ingress.gateway?.namespace ?? settings.namespace;
   const namespace = (await snapshot.mayHave(home)) ? home : 'default';
-  const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: `${MANAGER}-check` }, spec };
-  return dryRunCreate(snapshot, pathOf('Service', namespace), service);
+  const service = { ...refTo('Service', { name: `${MANAGER}-check`, namespace }), spec };
+  return failureOf(createObject(snapshot.cluster, service, { dryRun: true }));
 }

@@ -1,7 +1,9 @@
 import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
-import { named } from '../../kube/resources.js';
-import { fail, NoEvidence, pass, warn } from '../check.js';
 import { listed } from '../../../core/text.js';
+import { failureOf } from '../../kube/api-error.js';
+import { named } from '../../kube/resources.js';
+import { createObject } from '../../kube/write.js';
+import { fail, NoEvidence, pass, warn } from '../check.js';
 import { labelsAfterApply, workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
@@ -71,15 +73,13 @@ async function refusedPods(context: Preflight): Promise<{ name: string; why: str
   const items = context.objects
     .filter((object) => podTemplateOf(object) && enforcing.includes(object.metadata.namespace ?? ''))
     .map(podFor);
-  if (items.length === 0) return [];
-
-  const { ok, stderr } = await context.snapshot.attempt(
-    ['create', '--dry-run=server', '--validate=false', '--filename=-', '--output=name'],
-    { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) },
+  const failures = await Promise.all(
+    items.map((pod) => failureOf(createObject(context.snapshot.cluster, pod, { dryRun: true }))),
   );
-  const refusals = [...stderr.matchAll(/pods "([^"]+)" is forbidden: (violates PodSecurity.*)/g)];
-  if (!ok && refusals.length === 0) {
-    throw new NoEvidence(`the dry run of a pod did not get as far as Pod Security: ${stderr.split('\n')[0]}`);
+  const details = failures.flatMap((failure) => failure?.detail ?? []);
+  const refusals = [...details.join('\n').matchAll(/pods "([^"]+)" is forbidden: (violates PodSecurity.*)/g)];
+  if (details[0] && refusals.length === 0) {
+    throw new NoEvidence(`the dry run of a pod did not get as far as Pod Security: ${details[0]}`);
   }
   return refusals.map(([, name = '', why = '']) => ({ name, why }));
 }

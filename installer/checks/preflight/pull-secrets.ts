@@ -1,7 +1,7 @@
-import { podTemplateOf } from '../../../core/manifest.js';
-import { Unreadable, type Snapshot } from '../../kube/snapshot.js';
-import { pass, skip, warn } from '../check.js';
+import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { pass, skip, warn } from '../check.js';
 import { workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
@@ -42,21 +42,20 @@ function podNamespaces({ objects, settings }: Preflight): string[] {
   ];
 }
 
-/** kubectl prints only where each Secret is and its type, so that its data never gets here. */
+/** As a table, which tells where each Secret is and its type, so that its data is never sent. */
 async function gapsOf(
   snapshot: Snapshot,
   name: string,
   namespaces: readonly string[],
 ): Promise<{ namespace: string; name: string; problem: string }[]> {
-  const result = await snapshot.attempt([
-    'get',
-    'secrets',
-    '--all-namespaces',
-    `--field-selector=metadata.name=${name}`,
-    '--output=jsonpath={range .items[*]}{.metadata.namespace} {.type}{"\\n"}{end}',
-  ]);
-  if (!result.ok) throw new Unreadable('the pull secrets', result);
-  const types = new Map(result.stdout.split('\n').map((line) => line.split(' ') as [string, string]));
+  const { rows } = await snapshot.cluster.request<{ rows: { cells: string[]; object: Manifest }[] | null }>({
+    action: 'read the pull secrets',
+    method: 'GET',
+    path: '/api/v1/secrets',
+    query: { fieldSelector: `metadata.name=${name}` },
+    accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
+  });
+  const types = new Map(rows?.map(({ cells: [, type], object }) => [object.metadata.namespace, type]));
   return namespaces.flatMap((namespace) => {
     const type = types.get(namespace);
     if (type && PULL_SECRET_TYPES.includes(type)) return [];

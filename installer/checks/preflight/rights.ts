@@ -1,10 +1,11 @@
 import type { ResourceAttributes } from 'kubernetes-types/authorization/v1.js';
 import { groupOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { isShared } from '../../../core/markers.js';
-import { STATE_NAMESPACE } from '../../state/lock.js';
-import { deniedAmong } from '../../kube/reviews.js';
-import { fail, pass, warn } from '../check.js';
 import { listed } from '../../../core/text.js';
+import { pluralOf } from '../../kube/resources.js';
+import { deniedAmong } from '../../kube/reviews.js';
+import { STATE_NAMESPACE } from '../../state/lock.js';
+import { fail, pass, warn } from '../check.js';
 import type { Preflight, PreflightCheck } from './context.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -20,7 +21,7 @@ export const rights: PreflightCheck = {
     const tidying = needed
       .filter(({ verb }) => verb === 'create')
       .map((action) => ({ ...action, verb: 'delete' }));
-    const denied = await deniedAmong(context.snapshot, [...needed, ...granting, ...tidying]);
+    const denied = await deniedAmong(context.snapshot.cluster, [...needed, ...granting, ...tidying]);
     if (denied.length === 0) return pass('you have every right that this install needs');
 
     const blocking = denied.filter((action) => needed.includes(action));
@@ -67,12 +68,6 @@ function neededActions({ objects, foreignFields }: Preflight): ResourceAttribute
 
 function actions(verbs: readonly string[], target: ResourceAttributes): ResourceAttributes[] {
   return verbs.map((verb) => ({ ...target, verb }));
-}
-
-function pluralOf(kind: string): string {
-  const name = kind.toLowerCase();
-  if (name === 'endpoints') return name;
-  return name.endsWith('s') ? `${name}es` : `${name.replace(/([^aeiou])y$/, '$1ie')}s`;
 }
 
 function nameOf({ group, resource, namespace }: ResourceAttributes): string {

@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { knativeConfig } from '../../../config/schema/index.js';
 import type { KnativeConfig } from '../../../config/types.js';
 import { isRecord, keyOf, type Manifest } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
 import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../../core/problem.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { getObjects, type LiveObjects } from '../../kube/objects.js';
+import type { Installation } from '../../../core/settings.js';
+import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { valueAt } from '../../state/fields/path.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */
@@ -30,7 +29,7 @@ export class Draft {
   static async begin(cluster: Cluster, model: Model, config: KnativeConfig, notes: string[]): Promise<Draft> {
     const draft = new Draft(model, config, notes);
     for (const { path, message } of await draft.add({})) notes.push(`${formatPath(path)}: ${message}`);
-    draft.live = await getObjects(cluster, draft.objects.filter(isCompared));
+    draft.live = await cluster.getAll(draft.objects.filter(isCompared));
     return draft;
   }
 

@@ -2,10 +2,9 @@ import type { KnativeConfig } from '../../../config/types.js';
 import { Refused } from '../../../core/errors.js';
 import { keyOf, nameOf } from '../../../core/manifest.js';
 import { resolveVersion } from '../../../releases/index.js';
-import { reach } from '../../checks/connection.js';
-import { findKnative, type FoundKnative } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
+import { findKnative, type FoundKnative } from '../../state/discover.js';
 import { installerOfAny } from '../../state/manager.js';
 import { describeBasics } from './basics.js';
 import { describeConfigKeys } from './config-keys.js';
@@ -27,8 +26,7 @@ export interface Description {
  * configuration so far, so that no default is known here. Writes nothing.
  */
 export async function describeCluster(cluster: Cluster, model: Model): Promise<Description> {
-  const snapshot = new Snapshot(cluster, ['ConfigMap', 'Deployment', 'Service']);
-  await reach(snapshot);
+  const snapshot = new Snapshot(cluster);
   const knative = describable(await findKnative(snapshot));
   const { config, notes } = await describeBasics(snapshot, knative);
   const draft = await Draft.begin(cluster, model, config, notes);

@@ -7,13 +7,13 @@ import {
   ISTIO_GATEWAY_SELECTOR,
   ISTIO_NAMESPACE,
 } from '../../../releases/third-parties/istio.js';
-import { valueAt } from '../../state/fields/path.js';
-import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
-import { storedInventory } from '../../state/stored-inventory.js';
-import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
-import { providerOfClass, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
+import { providerOfClass, type FoundKnative } from '../../state/discover.js';
+import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
+import { valueAt } from '../../state/fields/path.js';
+import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
+import { storedInventory } from '../../state/inventory.js';
 import { omitIfDefault } from './draft.js';
 
 /** Annotations that tools keep for themselves. */

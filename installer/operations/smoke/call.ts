@@ -72,7 +72,7 @@ async function insist(
       const result = status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
       throw new Refused(`${url.origin}, called through ${via}, ${result}`, remedyFor(answer));
     }
-    await pause(cluster, attempt);
+    await pause(cluster.options.signal, attempt);
   }
 }
 

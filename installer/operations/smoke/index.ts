@@ -1,18 +1,15 @@
 import { Refused } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
-import { reach } from '../../checks/connection.js';
-import { storedInventory } from '../../state/stored-inventory.js';
-import { findKnative } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named } from '../../kube/resources.js';
 import { Deadline } from '../../kube/retry.js';
 import { Snapshot } from '../../kube/snapshot.js';
+import { findKnative } from '../../state/discover.js';
+import { storedInventory } from '../../state/inventory.js';
 import { call, type Call, type CallOptions } from './call.js';
 import { create, remove, untilNoPod, untilReady } from './lifetime.js';
 import type { Surroundings } from './route.js';
 import { smokeService, type ServiceOptions, type SmokeService } from './service.js';
-
-const REQUEST_TIMEOUT_MS = 40_000;
 
 export interface SmokeOptions extends ServiceOptions, CallOptions {
   /** In milliseconds. */
@@ -34,8 +31,7 @@ export interface SmokeResult extends Call {
 }
 
 /** Deploys a Knative Service, calls it through the gateway, and removes it whatever happens. */
-export async function smoke(given: Cluster, options: SmokeOptions): Promise<SmokeResult> {
-  const cluster = given.with({ timeoutMs: () => REQUEST_TIMEOUT_MS });
+export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<SmokeResult> {
   const surroundings = await survey(cluster, options);
   const service = smokeService({ ...options, settings: surroundings.settings });
   const title = `${service.namespace}/${service.name}`;
@@ -58,8 +54,7 @@ export async function smoke(given: Cluster, options: SmokeOptions): Promise<Smok
 }
 
 async function survey(cluster: Cluster, options: SmokeOptions): Promise<Surroundings> {
-  const snapshot = new Snapshot(cluster, ['ConfigMap', 'Deployment']);
-  await reach(snapshot, options.timeout);
+  const snapshot = new Snapshot(cluster);
   const [knative, settings] = await Promise.all([
     findKnative(snapshot),
     options.settings ?? storedInventory(snapshot).then((inventory) => inventory?.plan),

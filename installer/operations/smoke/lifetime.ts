@@ -1,12 +1,13 @@
 import { CannotRun, ExplainedError, messageOf, Refused } from '../../../core/errors.js';
-import { MANAGER } from '../../../core/markers.js';
-import { isLive } from '../../state/pods.js';
-import { textAt } from '../../state/embedded-yaml.js';
 import { printable } from '../../../core/text.js';
-import { KubectlError, type Cluster } from '../../kube/cluster.js';
-import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
-import { Deadline, pause, retrying } from '../../kube/retry.js';
-import { Snapshot } from '../../kube/snapshot.js';
+import { failureOf, NOT_SERVED } from '../../kube/api-error.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
+import { Deadline, retrying } from '../../kube/retry.js';
+import { watchUntil } from '../../kube/watch.js';
+import { createObject, deleteObject } from '../../kube/write.js';
+import { textAt } from '../../state/embedded-yaml.js';
+import { isLive } from '../../state/pods.js';
 import type { SmokeService } from './service.js';
 
 const REMOVAL_PATIENCE_MS = 15_000;
@@ -16,36 +17,25 @@ export async function create(
   cluster: Cluster,
   { object, namespace }: SmokeService,
 ): Promise<Error | undefined> {
-  try {
-    await cluster.sendRaw(
-      'create',
-      `${pathOf('Service.knative', namespace)}?fieldManager=${MANAGER}`,
-      object,
-    );
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof KubectlError)) throw error;
-    const message = `the Service was not accepted: ${printable(error.stderr)}`;
-    if (/failed calling webhook|denied the request/.test(error.stderr)) {
-      return new Refused(message, 'Mend the webhook, or what it names.');
-    }
-    if (!['NotFound', 'Forbidden', 'Invalid', 'AlreadyExists'].includes(error.reason ?? '')) throw error;
-    return new CannotRun(
-      message,
-      'Name a namespace that exists, and that you may write to, with --namespace.',
-    );
-  }
+  const error = await failureOf(
+    createObject(cluster, { ...object, metadata: { ...object.metadata, namespace } }),
+  );
+  if (!error) return undefined;
+  const message = `the Service was not accepted: ${printable(error.detail)}`;
+  if (error.isFromWebhook) return new Refused(message, 'Mend the webhook, or what it names.');
+  if (!['NotFound', NOT_SERVED, 'Forbidden', 'Invalid', 'AlreadyExists'].includes(error.reason)) throw error;
+  return new CannotRun(message, 'Name a namespace that exists, and that you may write to, with --namespace.');
 }
 
-export async function untilReady(
+export function untilReady(
   cluster: Cluster,
   { namespace, name }: SmokeService,
   deadline: Deadline,
   detail: (text: string) => void,
 ): Promise<URL> {
-  for (let attempt = 0; ; attempt++) {
-    const path = pathOf('Service.knative', namespace, name);
-    const live = await retrying(cluster, deadline, () => cluster.getRaw<CustomObject>(path));
+  return watchUntil(cluster, async (watched) => {
+    const ref = refTo('Service.knative', { name, namespace });
+    const live = await retrying(cluster, deadline, () => watched.get<CustomObject>(ref));
     const { status, reason, message } = (live && conditionOf(live, 'Ready')) ?? {};
     const url = textAt(live, 'status', 'url') ?? '';
     if (status === 'True' && URL.canParse(url)) return new URL(url);
@@ -61,8 +51,8 @@ export async function untilReady(
       );
     }
     detail(why);
-    await pause(cluster, attempt);
-  }
+    return undefined;
+  });
 }
 
 export async function untilNoPod(
@@ -71,24 +61,24 @@ export async function untilNoPod(
   deadline: Deadline,
 ): Promise<void> {
   const query = { namespace, labelSelector: `serving.knative.dev/service=${name}` };
-  for (let attempt = 0; (await new Snapshot(cluster).list('Pod', query)).some(isLive); attempt++) {
+  await watchUntil(cluster, async (watched) => {
+    if (!(await watched.list('Pod', query)).some(isLive)) return true;
     if (deadline.hasPassed) {
       throw new Refused(
         'the Service did not scale to zero in time',
         'It takes about a minute, so raise a short --timeout. Otherwise check that the autoscaler can reach its pods.',
       );
     }
-    await pause(cluster, attempt);
-  }
+    return undefined;
+  });
 }
 
 export async function remove(cluster: Cluster, { namespace, name }: SmokeService): Promise<void> {
-  const path = pathOf('Service.knative', namespace, name);
+  const ref = refTo('Service.knative', { name, namespace });
   try {
-    await retrying(cluster, new Deadline(REMOVAL_PATIENCE_MS), () => cluster.run(['delete', '--raw', path]));
+    await retrying(cluster, new Deadline(REMOVAL_PATIENCE_MS), () => deleteObject(cluster, ref));
   } catch (error) {
     if (!(error instanceof ExplainedError)) throw error;
-    if (error instanceof KubectlError && error.reason === 'NotFound') return;
     throw new Refused(
       `the Service ${namespace}/${name} may still be there: ${printable(messageOf(error))}`,
       `Remove it: kubectl delete ksvc ${name} -n ${namespace}`,

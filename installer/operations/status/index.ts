@@ -1,6 +1,11 @@
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
-import { reach } from '../../checks/connection.js';
+import { ApiError } from '../../kube/api-error.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { named } from '../../kube/resources.js';
+import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
+import { domainsOf, type Domains } from '../../state/domains.js';
 import {
   addressesOf,
   bothOf,
@@ -8,11 +13,6 @@ import {
   gatewayServicesOf,
   liveService,
 } from '../../state/gateways.js';
-import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
-import { KubectlError, type Cluster } from '../../kube/cluster.js';
-import { named } from '../../kube/resources.js';
-import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { domainsOf, type Domains } from '../../state/domains.js';
 import { readInventory, type Inventory } from '../../state/inventory.js';
 import { installerOfAny, type Manager } from '../../state/manager.js';
 import { unfinishedStep } from '../upgrade/record.js';
@@ -46,9 +46,8 @@ export interface InstalledStatus extends Domains {
 export type Status = InstalledStatus | { readonly installed: false; readonly ready: false };
 
 /** The state of the cluster's Knative, whoever installed it. Writes nothing. */
-export async function readStatus(cluster: Cluster, timeout: number): Promise<Status> {
-  const snapshot = new Snapshot(cluster, ['ConfigMap', 'DaemonSet', 'Deployment', 'Service']);
-  await reach(snapshot, timeout);
+export async function readStatus(cluster: Cluster): Promise<Status> {
+  const snapshot = new Snapshot(cluster);
   const inventory = await activeInventory(cluster);
   const found = await findKnative(snapshot, inventory?.plan.namespace);
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
@@ -59,7 +58,7 @@ export async function readStatus(cluster: Cluster, timeout: number): Promise<Sta
     workloadsOf(snapshot, knative, bothOf(gateways), inventory),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
-    ifReadable(userServices(snapshot)),
+    ifReadable(userServices(cluster)),
     quotaUse(snapshot),
   ]);
   const unfinished = inventory && unfinishedRun(inventory);
@@ -85,7 +84,7 @@ async function activeInventory(cluster: Cluster): Promise<Inventory | undefined>
     const inventory = await readInventory(cluster);
     return inventory?.state === 'uninstalled' ? undefined : inventory;
   } catch (error) {
-    if (error instanceof KubectlError && error.reason === 'Forbidden') return undefined;
+    if (error instanceof ApiError && error.reason === 'Forbidden') return undefined;
     throw error;
   }
 }

@@ -4,11 +4,11 @@ import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.j
 import { toYaml } from '../../../core/yaml.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
+import { ApiError } from '../../kube/api-error.js';
+import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
+import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../state/leftovers.js';
 import { isReady, statusesOf } from '../../state/pods.js';
-import { readLog, type LogRequest } from '../../kube/logs.js';
-import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
-import { Unreadable } from '../../kube/snapshot.js';
 import { maskSystemObject, maskUserObject } from './mask.js';
 import { Scrubber } from './scrubber.js';
 
@@ -54,7 +54,7 @@ export class Collection {
     try {
       return await read();
     } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
+      if (!(error instanceof ApiError)) throw error;
       this.gaps.add(error.message);
       return undefined;
     }
@@ -180,7 +180,7 @@ export class Collection {
     if (requests.length > MOST_LOGS) this.gaps.add(`${requests.length - MOST_LOGS} more logs`);
     const read = async (request: LogRequest): Promise<void> => {
       const { pod, container, previous } = request;
-      const log = await this.attempt(() => readLog(this.context.snapshot, request));
+      const log = await this.attempt(() => this.context.snapshot.log(request));
       const path = `logs/${pod.metadata.namespace}/${pod.metadata.name}/${container}${previous ? '.previous' : ''}.log`;
       if (log) this.logs.set(path, log);
     };

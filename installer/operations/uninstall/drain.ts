@@ -1,7 +1,8 @@
 import { nameOf, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
 import { counted, listed } from '../../../core/text.js';
-import { deleteObjects, replaceObjects } from '../../kube/objects.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects, forEach, replaceObject } from '../../kube/write.js';
 import type { Session } from '../../reconcile/session.js';
 
 const PATIENCE_MS = 15_000;
@@ -9,7 +10,7 @@ const PATIENCE_MS = 15_000;
 export interface Drain {
   readonly title: string;
   /** What is still there. */
-  readonly read: () => Promise<readonly Manifest[]>;
+  readonly read: (cluster: Cluster) => Promise<readonly Manifest[]>;
   /** False when no controller runs that could clear a finalizer. */
   readonly isAttended: boolean;
 }
@@ -18,10 +19,10 @@ export interface Drain {
 export async function drain(session: Session, { title, read, isAttended }: Drain): Promise<void> {
   const patience = isAttended ? Math.min(PATIENCE_MS, session.deadline.remaining / 3) : 0;
   let headway = { left: Infinity, at: performance.now() };
-  await session.waitUntil(title, async () => {
-    const left = await read();
+  await session.waitUntil(title, async (cluster) => {
+    const left = await read(cluster);
     const unasked = left.filter(({ metadata }) => !metadata.deletionTimestamp);
-    await deleteObjects(session.cluster, unasked);
+    await deleteObjects(cluster, unasked);
     if (left.length < headway.left) headway = { left: left.length, at: performance.now() };
     if (performance.now() - headway.at >= patience) await removeFinalizers(session, left.filter(isHeld));
     return left.map((object) => {
@@ -39,9 +40,8 @@ function isHeld(object: Manifest): boolean {
 
 async function removeFinalizers({ cluster, progress }: Session, held: readonly Manifest[]): Promise<void> {
   if (held.length === 0) return;
-  await replaceObjects(
-    cluster,
-    held.map((object) => ({ ...object, metadata: { ...object.metadata, finalizers: [] } })),
+  await forEach(held, (object) =>
+    replaceObject(cluster, { ...object, metadata: { ...object.metadata, finalizers: [] } }),
   );
   const names = listed(held.flatMap(({ metadata }) => metadata.finalizers ?? []));
   progress.warn(

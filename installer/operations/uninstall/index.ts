@@ -1,14 +1,17 @@
 import { isKind, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
-import { hasLabels } from '../../state/selectors.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { deleteObjects, getObjects, listObjects } from '../../kube/objects.js';
-import { writeLoans } from '../../reconcile/execute/write.js';
+import { refTo } from '../../kube/resources.js';
+import { deleteObjects } from '../../kube/write.js';
+import { executeRemovals } from '../../reconcile/execute/prune.js';
+import { writeForeignFields } from '../../reconcile/execute/write.js';
+import { lookupsIn } from '../../reconcile/plan/index.js';
+import { planDeletions } from '../../reconcile/plan/removal.js';
+import { Session } from '../../reconcile/session.js';
 import { deleteInventory, updateInventory, type Inventory } from '../../state/inventory.js';
 import { listKnativeLeases } from '../../state/leases.js';
-import { planDeletions, remove } from '../../reconcile/plan/removal.js';
-import { Session } from '../../reconcile/session.js';
+import { hasLabels } from '../../state/selectors.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { drain } from './drain.js';
 import { removeIstio } from './istio.js';
@@ -36,7 +39,7 @@ export async function uninstall(
   await deleteAll(session, 'Removing the webhook configurations', webhooks);
   if (purge) await purgeObjects(session, crds, objects);
   await deleteAll(session, 'Removing the custom resources', resources);
-  await writeLoans(session, plan.takeBacks);
+  await writeForeignFields(session, plan.takeBacks);
   await deleteAll(session, 'Removing the workloads and their configuration', rest);
   if (inventory.istioctl) await removeIstio(session, inventory.istioctl);
   await removeLeases(session, inventory.plan.namespace, objects);
@@ -45,18 +48,21 @@ export async function uninstall(
     ...(purge ? await purgeCrds(session, crds, objects) : []),
   ];
 
-  if (purge) await session.persist('deleting the inventory', deleteInventory);
+  if (purge) await session.withRetry('deleting the inventory', deleteInventory);
   else await record(session, afterUninstall(inventory));
   return kept;
 }
 
 async function deleteAll(session: Session, title: string, objects: readonly Manifest[]): Promise<void> {
   if (objects.length === 0) return;
-  await session.persist(title.toLowerCase(), (cluster) => deleteObjects(cluster, objects));
+  const left = await session.withRetry(title.toLowerCase(), async (cluster) => {
+    await deleteObjects(cluster, objects);
+    return [...(await cluster.getAll(objects)).values()];
+  });
   await drain(session, {
     title,
     isAttended: true,
-    read: async () => [...(await getObjects(session.cluster, objects)).values()],
+    read: async (cluster) => [...(await cluster.getAll(left)).values()],
   });
 }
 
@@ -65,24 +71,24 @@ async function removeLeases(session: Session, namespace: string, ours: readonly 
   const selectors = ofKind(ours, 'Deployment').map(({ spec }) => spec?.selector.matchLabels ?? {});
   const isKnative = ({ metadata: { labels } }: Manifest): boolean =>
     labels?.[NAME_LABEL] === APPLICATION || selectors.some((selector) => hasLabels(labels, selector));
-  await session.waitUntil("Waiting for Knative's pods to stop", async () =>
-    (await listObjects(session.cluster, `/api/v1/namespaces/${namespace}/pods`))
+  await session.waitUntil("Waiting for Knative's pods to stop", async (cluster) =>
+    (await cluster.list('Pod', { namespace }))
       .filter(isKnative)
       .map((pod) => `${nameOf(pod)}: is still there`),
   );
-  await session.persist('removing the Leases', async (cluster) => {
+  await session.withRetry('removing the Leases', async (cluster) => {
     const leases = await listKnativeLeases(cluster, namespace);
     // The autoscaler makes a Service for each of its Leases.
     const services = leases
       .filter(({ metadata }) => metadata.name.startsWith('autoscaler-bucket-'))
-      .map(({ metadata }) => ({ apiVersion: 'v1', kind: 'Service', metadata }));
+      .map(({ metadata }) => refTo('Service', metadata));
     await deleteObjects(cluster, [...services, ...leases]);
   });
 }
 
 async function removeNamespaces(session: Session, namespaces: readonly Manifest[]): Promise<string[]> {
-  const done = await session.persist('removing the namespaces', async (cluster) =>
-    remove(cluster, await planDeletions(cluster, namespaces)),
+  const done = await session.withRetry('removing the namespaces', async (cluster) =>
+    executeRemovals(cluster, await planDeletions(namespaces, lookupsIn(cluster))),
   );
   const going = done
     .filter(({ action, object }) => action === 'prune' && isKind(object, 'Namespace'))
@@ -100,5 +106,5 @@ function afterUninstall({ formatVersion, plan: settings, settledVersion, objects
 }
 
 async function record(session: Session, inventory: Inventory): Promise<void> {
-  await session.persist('writing the inventory', (cluster) => updateInventory(cluster, () => inventory));
+  await session.withRetry('writing the inventory', (cluster) => updateInventory(cluster, () => inventory));
 }

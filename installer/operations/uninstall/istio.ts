@@ -1,34 +1,35 @@
 import { Refused } from '../../../core/errors.js';
-import { ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import type { Manifest, Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
-import { findIstioctl, Istioctl, isOurIstiod, listIstiods } from '../../state/istioctl.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { deleteObjects, listObjects } from '../../kube/objects.js';
-import type { Inventory } from '../../state/inventory.js';
+import { deleteObjects } from '../../kube/write.js';
 import type { Session } from '../../reconcile/session.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
+import type { Inventory } from '../../state/inventory.js';
+import { findIstioctl, isOurIstiod, Istioctl, listIstiods } from '../../state/istioctl.js';
+import { listWebhookConfigurations } from '../../state/webhooks.js';
 
 /** istioctl labels what it installs with the name of the IstioOperator. */
-const OURS = new URLSearchParams({
+const OURS = {
   labelSelector: `install.operator.istio.io/owning-resource in (${MANAGER},installed-state-${MANAGER})`,
-}).toString();
-const ADMISSION = '/apis/admissionregistration.k8s.io/v1';
-const COLLECTIONS = [
-  ...['deployments', 'daemonsets'].map((plural) => `/apis/apps/v1/${plural}`),
-  ...['services', 'configmaps', 'serviceaccounts'].map((plural) => `/api/v1/${plural}`),
-  ...['roles', 'rolebindings', 'clusterroles', 'clusterrolebindings'].map(
-    (plural) => `/apis/rbac.authorization.k8s.io/v1/${plural}`,
-  ),
-  '/apis/autoscaling/v2/horizontalpodautoscalers',
-  '/apis/policy/v1/poddisruptionbudgets',
-];
+};
+
+const KINDS = [
+  'Deployment',
+  'DaemonSet',
+  'Service',
+  'ConfigMap',
+  'ServiceAccount',
+  'Role',
+  'RoleBinding',
+  'ClusterRole',
+  'ClusterRoleBinding',
+  'HorizontalPodAutoscaler',
+  'PodDisruptionBudget',
+] as const;
 
 export async function istioctlCrds(cluster: Cluster): Promise<Typed<'CustomResourceDefinition'>[]> {
   if ((await listIstiods(cluster)).some((istiod) => !isOurIstiod(istiod))) return [];
-  return ofKind(
-    await listObjects(cluster, `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?${OURS}`),
-    'CustomResourceDefinition',
-  );
+  return cluster.list('CustomResourceDefinition', OURS);
 }
 
 /**
@@ -41,11 +42,9 @@ export async function removeIstio(
 ): Promise<void> {
   await session.progress.step(`Removing Istio ${recorded.version}`, async () => {
     await runIstioctl(session, recorded);
-    await session.persist('removing Istio', async (cluster) => {
-      const leftovers: Manifest[] = await webhooksOf(cluster, recorded.namespace);
-      for (const collection of COLLECTIONS)
-        leftovers.push(...(await listObjects(cluster, `${collection}?${OURS}`)));
-      await deleteObjects(cluster, leftovers);
+    await session.withRetry('removing Istio', async (cluster) => {
+      await deleteObjects(cluster, await webhooksOf(cluster, recorded.namespace));
+      await deleteObjects(cluster, (await Promise.all(KINDS.map((kind) => cluster.list(kind, OURS)))).flat());
     });
   });
 }
@@ -59,7 +58,7 @@ async function runIstioctl(
   if (binary?.version !== recorded.version) return;
   const args = ['uninstall', '-y', '--revision=default', `--istioNamespace=${recorded.namespace}`];
   try {
-    await new Istioctl(binary.path, cluster).run([...args, ...cluster.connectionFlags], deadline.remaining);
+    await new Istioctl(binary.path, cluster).run([...args, ...cluster.flags], deadline.remaining);
   } catch (error) {
     cluster.options.signal?.throwIfAborted();
     if (!(error instanceof Refused)) throw error;
@@ -68,17 +67,9 @@ async function runIstioctl(
 }
 
 async function webhooksOf(cluster: Cluster, namespace: string): Promise<Manifest[]> {
-  const lists = await Promise.all(
-    ['mutating', 'validating'].map((type) =>
-      listObjects(cluster, `${ADMISSION}/${type}webhookconfigurations`),
+  return (await listWebhookConfigurations(cluster)).filter(({ webhooks = [] }) =>
+    webhooks.some(
+      ({ clientConfig: { service } }) => service?.name === 'istiod' && service.namespace === namespace,
     ),
   );
-  return lists
-    .flat()
-    .filter(isWebhookConfiguration)
-    .filter(({ webhooks = [] }) =>
-      webhooks.some(
-        ({ clientConfig: { service } }) => service?.name === 'istiod' && service.namespace === namespace,
-      ),
-    );
 }

@@ -1,16 +1,15 @@
 import { Refused } from '../../../core/errors.js';
 import { groupOf, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import { reach } from '../../checks/connection.js';
 import { counted, listed } from '../../../core/text.js';
-import { findKnative, userServices } from '../../state/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import type { Inventory } from '../../state/inventory.js';
 import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
+import { readInstalled } from '../../reconcile/plan/survey.js';
+import type { ForeignChange } from '../../reconcile/plan/types.js';
+import { findKnative, userServices } from '../../state/discover.js';
+import type { Inventory } from '../../state/inventory.js';
 import { notOurs } from '../../state/manager.js';
 import { isOurs } from '../../state/ownership.js';
-import { survey } from '../../reconcile/plan/survey.js';
-import type { LoanChange } from '../../reconcile/plan/types.js';
 import { istioctlCrds } from './istio.js';
 import { isKnativeCrd, objectsOf } from './purge.js';
 
@@ -26,7 +25,7 @@ export interface UninstallPlan {
   readonly inventory: Inventory;
   /** Our live objects, but for the CRDs. */
   readonly objects: readonly Manifest[];
-  readonly takeBacks: readonly LoanChange[];
+  readonly takeBacks: readonly ForeignChange[];
   /** The CRDs that we installed. */
   readonly crds: readonly Typed<'CustomResourceDefinition'>[];
   readonly purge: boolean;
@@ -42,14 +41,13 @@ export async function planUninstall(
   { stopTraffic, purge = false }: UninstallOptions,
 ): Promise<UninstallPlan | undefined> {
   const snapshot = new Snapshot(cluster);
-  await reach(snapshot);
-  const { inventory, entries, live } = await survey(cluster);
+  const { inventory, entries, live } = await readInstalled(cluster);
   if (!inventory || inventory.state === 'uninstalled') {
     const knative = await findKnative(snapshot);
     if (knative) throw notOurs(knative);
     if (!inventory || !purge) return undefined;
   }
-  const services = (await userServices(snapshot)).map(({ id }) => id);
+  const services = (await userServices(cluster)).map(({ id }) => id);
   if (services.length > 0 && !stopTraffic && !purge) throw trafficWouldStop(services);
 
   const recorded = [...entries.values()].flatMap((entry) => {

@@ -1,10 +1,10 @@
 import pMap from 'p-map';
 import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { isServing } from '../../state/pods.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { getObjects, listObjects } from '../../kube/objects.js';
+import { definedBy } from '../../kube/resources.js';
 import type { Session } from '../../reconcile/session.js';
+import { isServing } from '../../state/pods.js';
 import { drain } from './drain.js';
 
 type Crd = Typed<'CustomResourceDefinition'>;
@@ -13,20 +13,18 @@ type Crd = Typed<'CustomResourceDefinition'>;
 const OWNERS_FIRST = ['Service', 'DomainMapping', 'Route', 'Configuration', 'Revision'];
 
 const GENERATED = [
-  '/apis/apps/v1/deployments?labelSelector=serving.knative.dev/revision',
-  '/api/v1/services?labelSelector=serving.knative.dev/revision',
-  '/api/v1/services?labelSelector=serving.knative.dev/route',
-];
+  ['Deployment', 'serving.knative.dev/revision'],
+  ['Service', 'serving.knative.dev/revision'],
+  ['Service', 'serving.knative.dev/route'],
+] as const;
 
 export const isKnativeCrd = (crd: Crd): boolean => componentOf(crd) === 'serving-crds';
 
 /** Every object of these kinds, in every namespace. */
 export async function objectsOf(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
   const rank = ({ spec }: Crd): number => -OWNERS_FIRST.toReversed().indexOf(spec.names.kind);
-  const pathOf = ({ spec }: Crd): string =>
-    `/apis/${spec.group}/${spec.versions.find(({ served }) => served)?.name}/${spec.names.plural}`;
-  const paths = crds.toSorted((a, b) => rank(a) - rank(b)).map(pathOf);
-  const lists = await pMap(paths, (path) => listObjects(cluster, path), { concurrency: 4 });
+  const resources = crds.toSorted((a, b) => rank(a) - rank(b)).map(definedBy);
+  const lists = await pMap(resources, (resource) => cluster.list(resource), { concurrency: 8 });
   return lists.flat();
 }
 
@@ -36,17 +34,18 @@ export async function purgeObjects(
   crds: readonly Crd[],
   ours: readonly Manifest[],
 ): Promise<void> {
-  const { cluster } = session;
   await drain(session, {
     title: 'Deleting the Knative Services',
     isAttended: ours.some(
       (object) => isKind(object, 'Deployment') && object.metadata.name === 'controller' && isServing(object),
     ),
-    async read() {
+    async read(cluster) {
       const left = await objectsOf(cluster, crds.filter(isKnativeCrd));
       if (left.length > 0) return left;
       // The garbage collector cannot follow an owner whose CRD is gone.
-      return (await Promise.all(GENERATED.map((path) => listObjects(cluster, path))))
+      return (
+        await Promise.all(GENERATED.map(([kind, labelSelector]) => cluster.list(kind, { labelSelector })))
+      )
         .flat()
         .filter(isMadeByKnative);
     },
@@ -62,7 +61,7 @@ export async function purgeCrds(
   const known = new Set(ours.map(keyOf));
   const others = crds.filter((crd) => !isKnativeCrd(crd));
   const foreign = (
-    await session.persist('reading custom resources', (cluster) => objectsOf(cluster, others))
+    await session.withRetry('reading custom resources', (cluster) => objectsOf(cluster, others))
   ).filter(
     (object) => !known.has(keyOf(object)) && !isMadeByKnative(object) && object.kind !== 'IstioOperator',
   );
@@ -72,7 +71,7 @@ export async function purgeCrds(
   await drain(session, {
     title: 'Deleting the CRDs',
     isAttended: false,
-    read: async () => [...(await getObjects(session.cluster, doomed)).values()],
+    read: async (cluster) => [...(await cluster.getAll(doomed)).values()],
   });
   return crds.flatMap((crd) => {
     const user = userOf(crd);

@@ -2,7 +2,7 @@ import { Refused } from '../../../core/errors.js';
 import { keyOf, nameOf, type ObjectRef } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { refOf } from '../../kube/objects.js';
+import { refOf } from '../../kube/resources.js';
 import { withLock } from '../../state/lock.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';

@@ -1,6 +1,6 @@
 import { isRecord } from '../../../core/manifest.js';
-import { updateInventory, type Inventory } from '../../state/inventory.js';
 import type { Session } from '../../reconcile/session.js';
+import { updateInventory, type Inventory } from '../../state/inventory.js';
 import type { Releases } from './steps.js';
 
 /** The step that is under way. It is stored in the inventory: add, never change. */
@@ -30,7 +30,7 @@ export async function recordStep(
   inventory: Inventory,
   upgrade: StepRecord | undefined,
 ): Promise<void> {
-  await session.persist('writing the inventory', (cluster) =>
+  await session.withRetry('writing the inventory', (cluster) =>
     updateInventory(cluster, (current = inventory) => ({ ...current, upgrade })),
   );
 }

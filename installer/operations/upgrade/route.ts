@@ -1,15 +1,14 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
+import { listed } from '../../../core/text.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf } from '../../../releases/version.js';
-import { reach } from '../../checks/connection.js';
-import { listed } from '../../../core/text.js';
-import { findKnative, userServices } from '../../state/discover.js';
-import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../state/istioctl.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
+import { findKnative, userServices } from '../../state/discover.js';
 import { readInventory, type Inventory } from '../../state/inventory.js';
+import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../state/istioctl.js';
 import { notOurs } from '../../state/manager.js';
 import { settledVersion, unfinishedStep } from './record.js';
 import { stepsBetween, type Releases, type SynthesizeAt } from './steps.js';
@@ -84,8 +83,8 @@ async function readStart(
   cluster: Cluster,
 ): Promise<{ inventory: Inventory; server: string; services: number }> {
   const snapshot = new Snapshot(cluster);
-  const { server } = await reach(snapshot);
-  const [inventory, services] = await Promise.all([readInventory(cluster), userServices(snapshot)]);
+  const server = await cluster.version();
+  const [inventory, services] = await Promise.all([readInventory(cluster), userServices(cluster)]);
   if (inventory?.state === 'ready' || inventory?.state === 'applying')
     return { inventory, server, services: services.length };
   const knative = inventory ? undefined : await findKnative(snapshot);

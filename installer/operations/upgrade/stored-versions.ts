@@ -2,7 +2,7 @@ import { Refused } from '../../../core/errors.js';
 import { containersOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { deleteObjects, getObjects } from '../../kube/objects.js';
+import { deleteObjects } from '../../kube/write.js';
 import { runJobs } from '../../reconcile/execute/jobs.js';
 import type { Session } from '../../reconcile/session.js';
 
@@ -21,7 +21,7 @@ export async function droppedVersions(
   const crdsOf = ({ objects }: Installation): Typed<'CustomResourceDefinition'>[] =>
     ofKind(objects, 'CustomResourceDefinition');
   const live = ofKind(
-    [...(await getObjects(cluster, steps.flatMap(crdsOf))).values()],
+    [...(await cluster.getAll(steps.flatMap(crdsOf))).values()],
     'CustomResourceDefinition',
   );
   const stored = new Map(live.map(({ metadata, status }) => [metadata.name, status?.storedVersions ?? []]));
@@ -57,7 +57,7 @@ export async function migrateFirst(
 ): Promise<void> {
   if (jobs.length === 0) return;
   await runJobs(session, jobs);
-  const [left] = await session.persist('reading the CRDs', async (cluster) => {
+  const [left] = await session.withRetry('reading the CRDs', async (cluster) => {
     await deleteObjects(cluster, jobs);
     return droppedVersions(cluster, steps);
   });

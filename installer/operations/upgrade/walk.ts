@@ -1,12 +1,11 @@
-import type { Installation } from '../../../core/settings.js';
 import type { Progress } from '../../../core/progress.js';
+import type { Installation } from '../../../core/settings.js';
 import { printable } from '../../../core/text.js';
-import { KubectlError, type Cluster } from '../../kube/cluster.js';
-import { Snapshot, Unreadable } from '../../kube/snapshot.js';
-import { carryOut, type ApplyResult } from '../../reconcile/execute/index.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { executePlan, type ApplyResult } from '../../reconcile/execute/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
 import { Session } from '../../reconcile/session.js';
-import { userServices, type UserService } from '../../state/discover.js';
+import { userServices } from '../../state/discover.js';
 import { recordStep, unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';
@@ -46,7 +45,7 @@ export async function walk(
 }
 
 async function newRecord(session: Session, from: Releases): Promise<StepRecord> {
-  const services = await session.persist('reading the Knative Services', readServices);
+  const services = await session.withRetry('reading the Knative Services', userServices);
   return { from, readyServices: services.filter(({ isReady }) => isReady).map(({ id }) => id) };
 }
 
@@ -63,29 +62,20 @@ async function takeStep(
     anyVersion: true,
     beforeJobs: (running: Session) => waitForServices(running, awaited),
   };
-  const plan = await session.persist('reading the cluster', (cluster) =>
+  const plan = await session.withRetry('reading the cluster', (cluster) =>
     planApply(cluster, step, applyOptions),
   );
   for (const warning of plan.warnings) options.progress.warn(warning);
   if (plan.refusals.length === 0) await beforeWrites();
-  return carryOut(session.cluster.with({ timeoutMs: undefined }), plan, applyOptions);
+  return executePlan(session.cluster, plan, applyOptions);
 }
 
 /** A Service that has been deleted meanwhile is not waited for. */
 async function waitForServices(session: Session, awaited: ReadonlySet<string>): Promise<void> {
   if (awaited.size === 0) return;
-  await session.waitUntil('Waiting for the Services that were Ready', async () =>
-    (await readServices(session.cluster))
+  await session.waitUntil('Waiting for the Services that were Ready', async (cluster) =>
+    (await userServices(cluster))
       .filter(({ id, isReady }) => awaited.has(id) && !isReady)
       .map(({ id, reason }) => `Knative Service ${id}: ${printable(reason ?? 'not Ready')}`),
   );
-}
-
-/** Fails with the sort of error that a Session tries again. */
-async function readServices(cluster: Cluster): Promise<UserService[]> {
-  try {
-    return await userServices(new Snapshot(cluster));
-  } catch (error) {
-    throw error instanceof Unreadable ? new KubectlError(error.message) : error;
-  }
 }

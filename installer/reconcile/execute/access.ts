@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
-import { applyObjects } from '../../kube/objects.js';
+import { applyObject } from '../../kube/write.js';
 import { isDomainConfig, magicDomainOf, withDomain } from '../../state/domains.js';
 import { digestOf } from '../../state/fields/digest.js';
 import { addressesOf, gatewayRef } from '../../state/gateways.js';
@@ -40,18 +40,16 @@ export async function settleAccess(
   const ref = gatewayRef(settings);
   const config = objects.find((object) => isDomainConfig(settings, object));
   const isMagic = settings.domain === MAGIC_DOMAIN;
-  if (ref) {
-    const read = (): Promise<string[]> =>
-      session.inspect([ref], (live) =>
-        !isMagic || addressesOf(live).length > 0
-          ? undefined
-          : `${nameOf(ref)}: no address for sslip.io; without a load balancer, set ingress.service.externalIPs`,
-      );
-    await (isMagic
-      ? session.waitUntil("Waiting for the gateway's address", read)
-      : session.persist('reading the gateway', read));
+  if (ref && isMagic) {
+    await session.waitUntil("Waiting for the gateway's address", async (cluster) =>
+      addressesOf(await cluster.get(ref)).length > 0
+        ? []
+        : [
+            `${nameOf(ref)}: no address for sslip.io; without a load balancer, set ingress.service.externalIPs`,
+          ],
+    );
   }
-  const gateway = ref && session.lastSeen(ref);
+  const gateway = ref && (await session.withRetry('reading the gateway', (cluster) => cluster.get(ref)));
   const refusal = onlyHostName(settings, gateway);
   if (refusal) throw refusal;
 
@@ -61,7 +59,7 @@ export async function settleAccess(
   if (!isMagic || !config || !domain || domain === magicDomainOf(undefined, planned))
     return { access, amended: [] };
   const final = withDomain(config, domain);
-  await session.persist('writing the domain', (cluster) => applyObjects(cluster, [final]));
+  await session.withRetry('writing the domain', (cluster) => applyObject(cluster, final));
   return { access, amended: [{ ...entryOf(final), digest: digestOf(final) }] };
 }
 

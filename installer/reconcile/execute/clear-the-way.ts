@@ -1,11 +1,11 @@
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { deleteObjects, getObjects } from '../../kube/objects.js';
+import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
-import type { ApplyPlan, Removal } from '../plan/types.js';
-import { remove } from '../plan/removal.js';
-import type { Session } from '../session.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
+import type { ApplyPlan, Removal } from '../plan/types.js';
+import type { Session } from '../session.js';
+import { executeRemovals } from './prune.js';
 
 /** Removes what would block or fight the new objects. Returns the removals that can wait until those are ready. */
 export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
@@ -18,9 +18,9 @@ export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Re
     ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
   );
 
-  await session.persist('removing leftovers', async (cluster) => {
+  await session.withRetry('removing leftovers', async (cluster) => {
     await deleteObjects(cluster, plan.orphans);
-    await remove(cluster, urgent);
+    await executeRemovals(cluster, urgent);
     if (hadNamespace && startsAfresh) await removeAbandonedLeases(cluster, namespace);
   });
   await waitUntilGone(session, plan.leaving);
@@ -29,8 +29,8 @@ export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Re
 
 async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Promise<void> {
   if (leaving.length === 0) return;
-  await session.waitUntil('Waiting for earlier deletions', async () => {
-    const live = await getObjects(session.cluster, leaving);
+  await session.waitUntil('Waiting for earlier deletions', async (cluster) => {
+    const live = await cluster.getAll(leaving);
     return [...live.values()]
       .filter(({ metadata }) => metadata.deletionTimestamp)
       .map((object) => `${nameOf(object)}: is still being deleted`);

@@ -1,19 +1,18 @@
-import { isKind, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { IstioSettings } from '../../../core/settings.js';
 import { minorOf } from '../../../releases/version.js';
 import { Istioctl, istiodVersion } from '../../state/istioctl.js';
-import { injectionProbe } from '../wait/probes.js';
-import { hasRollout } from '../wait/rollout.js';
-import { waitForWebhooks } from '../wait/webhooks.js';
 import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
+import { injectionProbe } from '../wait/probes.js';
+import { hasRollout } from '../wait/rollout.js';
+import { waitForWebhooks } from '../wait/webhooks.js';
 
 export async function runIstioctl(session: Session, { istio, installation }: ApplyPlan): Promise<void> {
   const wanted = installation.settings.istio;
   if (!istio?.needsInstall || !wanted) return;
-  session.forget(istioEssentials(wanted));
   await session.progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
     new Istioctl(istio.binary, session.cluster).install(istio.operator, session.deadline.remaining),
   );
@@ -28,7 +27,7 @@ export async function waitForDependencies(
   const objects = installation.objects.filter((object) => phaseOf(object) === 'dependencies');
   const essentials = byIstioctl && istio ? istioEssentials(istio) : [];
   const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
-  await waitForWebhooks(session, {
+  const live = await waitForWebhooks(session, {
     title: `Waiting for ${namesOf(objects, istio)}`,
     objects,
     namespace,
@@ -36,7 +35,7 @@ export async function waitForDependencies(
     probes: injected ? [injectionProbe(injected)] : [],
   });
 
-  const istiod = essentials[0] && session.lastSeen(essentials[0]);
+  const istiod = essentials[0] && live.get(keyOf(essentials[0]));
   const running = istiod && isKind(istiod, 'Deployment') ? istiodVersion(istiod) : undefined;
   if (istio && running && minorOf(running) !== minorOf(istio.version)) {
     session.progress.warn(`istiod's image says ${running}, though istioctl was to install ${istio.version}`);

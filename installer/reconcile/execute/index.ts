@@ -1,31 +1,28 @@
-import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { gatewayRef } from '../../state/gateways.js';
-import { waitForCrds } from '../wait/crds.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { rolledBy } from '../plan/effects.js';
+import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
+import { Session } from '../session.js';
+import { isEstablished, waitForCrds } from '../wait/crds.js';
 import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
-import { rolledBy } from '../plan/effects.js';
-import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
-import { remove } from '../plan/removal.js';
-import { Session } from '../session.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { settleAccess, type Access } from './access.js';
 import { clearTheWay } from './clear-the-way.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
-import { recordIntent, recordMigration, recordResult, trustInventory } from './record.js';
+import { executeRemovals } from './prune.js';
+import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
-import { write, writeLoans, writeOrDefer } from './write.js';
+import { write, writeForeignFields, writeOrDefer } from './write.js';
 
 export interface ApplyOptions extends PlanOptions {
   /** For this one apply, in milliseconds. */
   readonly timeout: number;
   readonly progress: Progress;
-  /** True when the plan's inventory was read under the lock, and has not been written since. */
-  readonly hasCurrentInventory?: boolean;
   /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */
   readonly beforeJobs?: (session: Session) => Promise<void>;
 }
@@ -36,15 +33,14 @@ export interface ApplyResult {
 }
 
 /** Carries out a plan that is still true of the cluster, unless it holds a refusal. The caller holds the lock. */
-export async function carryOut(
+export async function executePlan(
   cluster: Cluster,
   plan: ApplyPlan,
   options: ApplyOptions,
 ): Promise<ApplyResult> {
   const [refusal] = plan.refusals;
   if (refusal) throw refusal;
-  const session = new Session(cluster, options.timeout, options.progress, plan.live);
-  if (options.hasCurrentInventory) trustInventory(session, plan);
+  const session = new Session(cluster, options.timeout, options.progress);
 
   await recordIntent(session, plan);
   const removals = await clearTheWay(session, plan);
@@ -53,7 +49,7 @@ export async function carryOut(
   await removeStaleBuckets(session, plan);
   if (removals.length > 0) {
     await options.progress.step('Pruning', () =>
-      session.persist('pruning', (limited) => remove(limited, removals)),
+      session.withRetry('pruning', (limited) => executeRemovals(limited, removals)),
     );
   }
   await options.beforeJobs?.(session);
@@ -84,7 +80,7 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[
 
   const foundations = async (): Promise<void> => {
     await write(session, 'Applying the namespaces', inPhase(plan, 'namespaces'));
-    await writeLoans(session, plan.loans);
+    await writeForeignFields(session, plan.foreignFields);
     await write(
       session,
       'Preparing the dependencies',
@@ -98,8 +94,10 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[
     writeOrDefer(session, 'Applying the configuration', inPhase(plan, 'config', isPlain)),
     write(session, 'Starting the dependencies', inPhase(plan, 'dependencies', isActive)),
   ]);
-  // Asked last, since each look is costly and by now one is often enough.
-  await Promise.all([waitForCrds(session, plan.installation.objects), waitForDependencies(session, plan)]);
+  const crds = ofKind(plan.installation.objects, 'CustomResourceDefinition').filter(
+    (crd) => !isEstablished(plan.live.get(keyOf(crd))),
+  );
+  await Promise.all([waitForCrds(session, crds), waitForDependencies(session, plan)]);
   await write(session, 'Applying the mesh policy', inPhase(plan, 'config', isCustomResource));
   return deferred;
 }
@@ -115,9 +113,8 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
   const ours = plan.installation.objects.filter((object) => phaseOf(object) !== 'apps');
   const objects = ours.filter((object) => phaseOf(object) !== 'dependencies');
   // Not every workload: the activator may need a Certificate, which needs the webhook.
-  const webhooks = (): Promise<void> =>
+  const webhooks = (): Promise<unknown> =>
     waitForWebhooks(session, { title: 'Waiting for the webhooks', objects, namespace });
-  const gateway = gatewayRef(plan.installation.settings);
 
   const heldBack = inPhase(plan, 'config', (object) => isHeldBack(plan, object));
   const isController = ({ kind, metadata }: Manifest): boolean =>
@@ -141,7 +138,6 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
     plan,
     rolledBy([...inPhase(plan, 'dependencies'), ...(deferred.length > 0 ? [] : workloads)]),
   );
-  session.readAlong([...objects.filter(hasRollout), ...(gateway ? [gateway] : [])]);
   await webhooks();
   await write(session, 'Applying the custom resources', inPhase(plan, 'resources'));
   await waitForRollouts(session, 'Waiting for the workloads', ours.filter(hasRollout));

@@ -1,15 +1,15 @@
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, ofKind, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { applyObjects, deleteObjects, getObjects } from '../../kube/objects.js';
 import { conditionOf } from '../../kube/resources.js';
-import { explainByPods } from '../wait/workloads.js';
+import { applyObject, deleteObjects, forEach } from '../../kube/write.js';
 import type { Session } from '../session.js';
+import { waitForObjects } from '../wait/workloads.js';
 
 /** Runs Jobs to their end. One that has succeeded is not run again; one that has failed is. */
 export async function runJobs(session: Session, objects: readonly Manifest[]): Promise<void> {
   const jobs = ofKind(objects, 'Job');
-  await session.persist('starting the post-install Jobs', async (cluster) => {
-    const live = await getObjects(cluster, jobs);
+  await session.withRetry('starting the post-install Jobs', async (cluster) => {
+    const live = await cluster.getAll(jobs);
     const isKept = (object: Manifest): boolean =>
       outcomeOf(live.get(keyOf(object)), 'Complete') !== undefined;
     // A Job's pod template is immutable, and the configuration may have been mended since it began.
@@ -17,15 +17,12 @@ export async function runJobs(session: Session, objects: readonly Manifest[]): P
       cluster,
       [...live.values()].filter((job) => !isKept(job)),
     );
-    await applyObjects(
-      cluster,
+    await forEach(
       objects.filter((object) => !isKept(object)),
+      (object) => applyObject(cluster, object),
     );
   });
-  session.forget(jobs);
-  await session
-    .waitUntil('Waiting for the post-install Jobs', () => session.inspect(jobs, jobProblem))
-    .catch((error: unknown) => explainByPods(session, error, jobs));
+  await waitForObjects(session, 'Waiting for the post-install Jobs', jobs, jobProblem);
 }
 
 function jobProblem(live: Manifest | undefined, ref: ObjectRef): string | undefined {
@@ -36,7 +33,7 @@ function jobProblem(live: Manifest | undefined, ref: ObjectRef): string | undefi
       `See \`kubectl logs -n ${ref.metadata.namespace} job/${ref.metadata.name}\`. The same command runs it again.`,
     );
   }
-  return outcomeOf(live, 'Complete') === undefined ? `${nameOf(ref)}: has not finished` : undefined;
+  return outcomeOf(live, 'Complete') === undefined ? 'has not finished' : undefined;
 }
 
 /** Why the Job ended that way, if it did. */

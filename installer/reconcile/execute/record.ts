@@ -13,23 +13,15 @@ import type { Session } from '../session.js';
 
 type Facts = Omit<Inventory, 'formatVersion' | 'upgrade' | 'migratedVersion'>;
 
-// Under the lock, nothing else writes the inventory during an apply.
-const known = new WeakMap<Session, { readonly stored: Inventory | undefined }>();
-
-/** Tells that the stored inventory is still the plan's, which spares the next write a read. */
-export function trustInventory(session: Session, { inventory }: ApplyPlan): void {
-  known.set(session, { stored: inventory });
-}
-
 /** Before the first write: everything that was ours, and everything that may become so. */
 export async function recordIntent(session: Session, plan: ApplyPlan): Promise<void> {
   if (!hasWork(plan)) return;
-  const { inventory, objects, loans, jobs, istio, restarts, staleBuckets, fromVersion } = plan;
-  // An object that is released and borrowed from at once is recorded as borrowed, which is never deleted.
+  const { inventory, objects, foreignFields, jobs, istio, restarts, staleBuckets, fromVersion } = plan;
+  // An object that is disowned and given foreign fields at once is recorded as foreign, which is never deleted.
   const entries = [
     ...(inventory?.objects ?? []),
     ...objects.map(({ entry, needsWrite }) => (needsWrite ? { ...entry, digest: undefined } : entry)),
-    ...loans.map(({ pendingEntry }) => pendingEntry),
+    ...foreignFields.map(({ pendingEntry }) => pendingEntry),
     ...jobs.map(entryOf),
   ];
   await record(session, {
@@ -67,13 +59,13 @@ function isRecorded({ inventory }: ApplyPlan, facts: Facts): boolean {
 }
 
 function resultOf(plan: ApplyPlan, amended: readonly InventoryEntry[]): Facts {
-  const { installation, inventory, objects, loans, jobs, removals, live } = plan;
+  const { installation, inventory, objects, foreignFields, jobs, removals, live } = plan;
   const removed = new Set(removals.map(({ object }) => keyOf(object)));
   // CRDs stay on record for a purge, and this release's Jobs for the next release to prune.
   const lingering = (inventory?.objects ?? []).filter(
     (entry) => ['crds', 'jobs'].includes(entry.phase) && live.has(keyOf(entry)) && !removed.has(keyOf(entry)),
   );
-  const current = [...objects, ...loans].flatMap(({ entry }) => entry ?? []);
+  const current = [...objects, ...foreignFields].flatMap(({ entry }) => entry ?? []);
   const recordedJobs = installation.postInstall.filter((job) => plan.entries.has(keyOf(job)));
   return {
     state: 'ready',
@@ -124,15 +116,6 @@ export function recordMigration(session: Session, plan: ApplyPlan): Promise<void
   }));
 }
 
-async function update(
-  session: Session,
-  change: (current: Inventory | undefined) => Inventory,
-): Promise<void> {
-  const stored = await session.persist('writing the inventory', (cluster) => {
-    const before = known.get(session);
-    // A write that fails may have happened even so.
-    known.delete(session);
-    return updateInventory(cluster, change, before);
-  });
-  known.set(session, { stored });
+function update(session: Session, change: (current: Inventory | undefined) => Inventory): Promise<void> {
+  return session.withRetry('writing the inventory', (cluster) => updateInventory(cluster, change));
 }

@@ -1,7 +1,7 @@
-import pMap from 'p-map';
 import { keyOf, ofKind } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
-import { patchObject } from '../../kube/objects.js';
+import { refTo } from '../../kube/resources.js';
+import { forEach, patchObject } from '../../kube/write.js';
 import { removeOtherBuckets } from '../../state/leases.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
@@ -13,20 +13,13 @@ export async function restart(
   rolled: ReadonlySet<string>,
 ): Promise<void> {
   const due = restarts
-    .map(({ name, namespace }) => ({
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      metadata: { name, namespace },
-    }))
+    .map((name) => refTo('Deployment', name))
     .filter((deployment) => !rolled.has(keyOf(deployment)));
   if (due.length === 0) return;
   const annotations = { [`${MANAGER}/restarted-at`]: new Date().toISOString() };
   const patch = { spec: { template: { metadata: { annotations } } } };
-  session.forget(due);
   await session.progress.step(`Restarting ${due.map(({ metadata }) => metadata.name).join(', ')}`, () =>
-    pMap(due, (ref) => session.persist('restarting', (cluster) => patchObject(cluster, ref, patch)), {
-      concurrency: 3,
-    }),
+    session.withRetry('restarting', (cluster) => forEach(due, (ref) => patchObject(cluster, ref, patch))),
   );
 }
 
@@ -39,7 +32,7 @@ export async function removeStaleBuckets(
   const config = ofKind(installation.objects, 'ConfigMap').find(
     ({ metadata }) => metadata.name === 'config-leader-election',
   );
-  await session.persist('removing old Leases', (cluster) =>
+  await session.withRetry('removing old Leases', (cluster) =>
     removeOtherBuckets(cluster, installation.settings.namespace, Number(config?.data?.buckets ?? 1)),
   );
 }

@@ -1,8 +1,8 @@
-import pMap from 'p-map';
-import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
-import { KubectlError, type Cluster } from '../../kube/cluster.js';
-import { dryRunApply } from '../../kube/objects.js';
+import { ApiError } from '../../kube/api-error.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { applyObject } from '../../kube/write.js';
 
 /** What the API server makes of an object, or why it refuses it. Neither is set when it could not be asked. */
 export interface DryRun {
@@ -11,46 +11,19 @@ export interface DryRun {
 }
 
 const REJECTED = /is invalid|denied the request|field not declared in schema|failed to create typed patch/;
-// A webhook behind a firewall takes ten seconds for each object.
+// A webhook behind a firewall takes ten seconds.
 const WEBHOOK_PATIENCE = { timeoutMs: 15_000 };
 
 export function passesWebhook(object: Manifest): boolean {
   return isKind(object, 'ConfigMap') || isCustomResource(object);
 }
 
-/** Dry runs by `keyOf`. Objects that pass a webhook go apart, so that a broken one spoils only theirs. */
-export async function dryRuns(cluster: Cluster, objects: readonly Manifest[]): Promise<Map<string, DryRun>> {
-  const isAlone = (object: Manifest): boolean => isKind(object, 'Job');
-  const batches = [
-    objects.filter(passesWebhook),
-    objects.filter((object) => !passesWebhook(object) && !isAlone(object)),
-    ...objects.filter(isAlone).map((job) => [job]),
-  ];
-  const answers = await pMap(
-    batches,
-    (batch) => ask(cluster, batch, batch.some(passesWebhook) ? WEBHOOK_PATIENCE : {}),
-    { concurrency: 3 },
-  );
-  return new Map(answers.flat());
-}
-
-/** kubectl prints no object when one fails, so a batch with a rejected object is halved until it is found. */
-async function ask(
-  cluster: Cluster,
-  batch: readonly Manifest[],
-  options: object,
-): Promise<[string, DryRun][]> {
+export async function dryRun(cluster: Cluster, object: Manifest): Promise<DryRun> {
   try {
-    return [...(await dryRunApply(cluster, batch, options))].map(([key, result]) => [key, { result }]);
+    const limited = passesWebhook(object) ? cluster.with(WEBHOOK_PATIENCE) : cluster;
+    return { result: await applyObject(limited, object, { dryRun: true }) };
   } catch (error) {
-    if (!(error instanceof KubectlError)) throw error;
-    const [first] = batch;
-    if (!first || !REJECTED.test(error.stderr)) return [];
-    if (batch.length === 1) return [[keyOf(first), { rejection: error.stderr }]];
-    const half = Math.ceil(batch.length / 2);
-    return [
-      ...(await ask(cluster, batch.slice(0, half), options)),
-      ...(await ask(cluster, batch.slice(half), options)),
-    ];
+    if (!(error instanceof ApiError)) throw error;
+    return REJECTED.test(error.detail) ? { rejection: error.detail } : {};
   }
 }

@@ -17,7 +17,7 @@ interface Setting {
 export function planEffects(
   settings: ResolvedSettings,
   objects: readonly ObjectChange[],
-  loans: readonly Difference[],
+  foreignFields: readonly Difference[],
   { inventory }: Survey,
 ): Pick<ApplyPlan, 'restarts' | 'staleBuckets' | 'userPodRollers'> {
   const deployments = objects.filter(
@@ -27,7 +27,7 @@ export function planEffects(
   const ofKnative = deployments.some(({ object }) => object.metadata.namespace === settings.namespace)
     ? changed.filter(({ configMap }) => configMap.namespace === settings.namespace)
     : [];
-  const reinjected = [...objects, ...loans]
+  const reinjected = [...objects, ...foreignFields]
     .filter(changesInjection)
     .map(({ object }) => object.metadata.name);
 

@@ -1,30 +1,54 @@
-import { isRecord, nameOf, type Manifest } from '../../../core/manifest.js';
-import { MANAGER } from '../../../core/markers.js';
+import { isKind, isRecord, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { isShared, MANAGER } from '../../../core/markers.js';
 import { isSame, type FieldChange } from '../../state/fields/compare.js';
 import { isUs, ownersOf } from '../../state/fields/owners.js';
 import { formatFieldPath, valueAt, type FieldPath } from '../../state/fields/path.js';
-import type { InventoryEntry, LentField } from '../../state/inventory.js';
-import { entryOf } from '../../state/ownership.js';
+import type { ForeignField, InventoryEntry } from '../../state/inventory.js';
+import { entryOf, isOurs } from '../../state/ownership.js';
 import { conflictsIn } from './objects.js';
-import type { LoanChange } from './types.js';
+import type { ForeignChange, Survey } from './types.js';
+
+/** True for an object that is not ours as a whole: a user's, or a namespace that was there before us. */
+export function isForeignObject(object: Manifest, { live, entries }: Survey): boolean {
+  const found = live.get(keyOf(object));
+  return (
+    isShared(object) ||
+    (isKind(object, 'Namespace') && found !== undefined && !isOurs(found, entries.get(keyOf(object))))
+  );
+}
+
+/** Our fields on each object. A missing one is created. `adopted` is the namespace of an install being taken over. */
+export function planForeignObjects(
+  objects: readonly Manifest[],
+  { live, entries }: Survey,
+  adopted?: string,
+): ForeignChange[] {
+  return objects.map((object) => {
+    const found = live.get(keyOf(object));
+    if (!found)
+      return { ...planForeignFields(object, undefined), action: 'create', fields: [], patch: undefined };
+    const isAdopted = isKind(object, 'Namespace') && object.metadata.name === adopted;
+    return planForeignFields(object, found, entries.get(keyOf(object))?.fields, isAdopted);
+  });
+}
 
 /**
  * Sets the fields of `desired` on someone else's object, and takes back the recorded ones that it no longer has.
  * With `forgetsPrevious` the values that are there count as ours, so that taking them back removes them.
  */
-export function planLoan(
+function planForeignFields(
   desired: Manifest,
   live: Manifest | undefined,
-  recorded: readonly LentField[] = [],
+  recorded: readonly ForeignField[] = [],
   forgetsPrevious = false,
-): LoanChange {
-  const wanted = leavesOf(desired).map(({ path, value }): LentField => {
+): ForeignChange {
+  const wanted = leavesOf(desired).map(({ path, value }): ForeignField => {
     const known = recorded.find((field) => isSame(field.path, path));
     const isMarker = path.some((step) => typeof step === 'string' && step.startsWith(`${MANAGER}/`));
     const current = forgetsPrevious || isMarker ? undefined : valueAt(live, path);
     return { path, value, previous: known ? known.previous : current };
   });
-  const isWanted = ({ path }: LentField): boolean => wanted.some((field) => isSame(field.path, path));
+  const isWanted = ({ path }: ForeignField): boolean => wanted.some((field) => isSame(field.path, path));
   const setting = wanted
     .map(({ path, value }) => ({ path, before: valueAt(live, path), after: value }))
     .filter(({ before, after }) => !isSame(before, after));
@@ -56,7 +80,7 @@ export function planLoan(
 }
 
 /** Takes back every field that the entry records. */
-export function planTakeBack(entry: InventoryEntry, live: Manifest): LoanChange {
+export function planTakeBack(entry: InventoryEntry, live: Manifest): ForeignChange {
   const change = changeOf(live, restorations(entry.fields ?? [], live));
   return { ...change, conflicts: [], pendingEntry: entry, reason: 'our fields are taken back' };
 }
@@ -64,14 +88,14 @@ export function planTakeBack(entry: InventoryEntry, live: Manifest): LoanChange 
 function changeOf(
   object: Manifest,
   fields: FieldChange[],
-): Pick<LoanChange, 'object' | 'action' | 'fields' | 'patch'> {
+): Pick<ForeignChange, 'object' | 'action' | 'fields' | 'patch'> {
   if (fields.length === 0) return { object, action: 'none', fields };
   const patch = fields.reduce<unknown>((sum, { path, after }) => withValue(sum, path, after ?? null), {});
   return { object, action: 'update', fields, patch: patch as object };
 }
 
 /** A field that someone else has changed since is theirs again, and stays as it is. */
-function restorations(fields: readonly LentField[], live: Manifest): FieldChange[] {
+function restorations(fields: readonly ForeignField[], live: Manifest): FieldChange[] {
   return fields
     .filter(({ path, value }) => isSame(valueAt(live, path), value) || ownersOf(live, path).some(isUs))
     .map(({ path, previous }) => ({ path, before: valueAt(live, path), after: previous }))
@@ -85,11 +109,16 @@ function missingItem(changes: readonly FieldChange[], live: Manifest): string | 
   return item && `${nameOf(live)} has no ${formatFieldPath(item)}`;
 }
 
-function leavesOf({ apiVersion, kind, metadata: { labels, annotations }, ...body }: Manifest): LentField[] {
+function leavesOf({
+  apiVersion,
+  kind,
+  metadata: { labels, annotations },
+  ...body
+}: Manifest): ForeignField[] {
   return leaves({ metadata: { labels, annotations }, ...body }, []);
 }
 
-function leaves(value: unknown, path: FieldPath): LentField[] {
+function leaves(value: unknown, path: FieldPath): ForeignField[] {
   if (value === undefined || value === null) return [];
   if (isRecord(value)) return Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...path, key]));
   // A patch merges a Service's ports by number, and replaces any other list.

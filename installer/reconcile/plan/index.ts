@@ -1,66 +1,86 @@
-import { keyOf, type Manifest } from '../../../core/manifest.js';
+import { keyOf } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
-import { gatewayRef } from '../../state/gateways.js';
-import { requireIstioctl } from '../../state/istioctl.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { requireIstioctl } from '../../state/istioctl.js';
+import { namespaceContents } from '../../state/namespaces.js';
+import { dryRun } from './dry-run.js';
 import { planEffects } from './effects.js';
+import { isForeignObject, planForeignObjects } from './foreign-fields.js';
 import { foreignIstio, istioJump } from './istio-guards.js';
 import { planIstio } from './istio.js';
-import { isLent, planLoans } from './lent.js';
 import { liveGateway, onlyHostName, withMagicDomain } from './magic-domain.js';
 import { planObjects } from './objects.js';
-import type { WebhookConfiguration } from '../../state/webhooks.js';
 import { findOrphans } from './orphans.js';
 import { managedElsewhere, notAdopted } from './other-installers.js';
 import { planPruning } from './prune.js';
 import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
-import { ownReads, type Sources } from './sources.js';
 import { beingDeleted, survey, withoutObjects } from './survey.js';
-import type { ApplyPlan, Difference, PlanOptions } from './types.js';
+import type { ApplyPlan, Difference, IstioChange, Lookups, PlanOptions, Survey } from './types.js';
 import { warningsFor } from './warnings.js';
-import { conflicting, missingLender, rejected } from './write-guards.js';
+import { conflicting, missingForeignObject, rejected } from './write-guards.js';
 
 /** Works out what an apply would do, and why it would refuse. It writes nothing. */
 export async function planApply(
   cluster: Cluster,
   installation: Installation,
   options: PlanOptions = {},
-  sources: Sources = ownReads(cluster),
 ): Promise<ApplyPlan> {
-  const { settings, istioOperator: operator, foreignFields, postInstall } = installation;
-  const gateway = gatewayRef(settings);
-  const wanted = [...installation.objects, ...foreignFields, ...postInstall, ...(gateway ? [gateway] : [])];
-  const [istioctl, found, { controllers, leftovers }, istiods] = await Promise.all([
-    operator && settings.istio && requireIstioctl(cluster, settings.istio.version),
-    survey(cluster, wanted, sources),
-    listRunning(sources),
-    settings.istio && settings.istio.install !== 'existing' ? sources.istiods() : [],
+  const {
+    settings: { istio },
+    istioOperator: operator,
+  } = installation;
+  const [istioctl, found] = await Promise.all([
+    operator && istio && requireIstioctl(cluster, istio.version),
+    survey(cluster, installation),
   ]);
+  const byIstioctl =
+    istioctl &&
+    operator &&
+    istio &&
+    (await planIstio(cluster, istioctl, { istio, operator }, found.inventory));
+  return decide(installation, found, lookupsIn(cluster), options, byIstioctl);
+}
+
+export function lookupsIn(cluster: Cluster): Lookups {
+  return {
+    dryRun: (object) => dryRun(cluster, object),
+    namespaceContents: (namespace) => namespaceContents(cluster, namespace),
+  };
+}
+
+/** The plan, as a function of what was read. */
+export async function decide(
+  installation: Installation,
+  found: Survey,
+  lookups: Lookups,
+  options: PlanOptions = {},
+  istio?: IstioChange,
+): Promise<ApplyPlan> {
+  const { settings, postInstall } = installation;
+  const { controllers, istiods } = found;
   const [controller] = controllers;
   const desired = withMagicDomain(installation, found.live);
-  const orphans = await findOrphans(cluster, desired, found, leftovers);
+  const orphans = findOrphans(desired, found);
   const leaving = beingDeleted(desired, found);
   const state = withoutObjects(found, [...orphans, ...leaving]);
-  const owned = desired.filter((object) => !isLent(object, state));
-
-  const [objects, { removals, takeBacks }, installed, istio] = await Promise.all([
-    planObjects(cluster, owned, state),
-    planPruning(cluster, installation, state),
-    installedRelease(cluster, state, controller),
-    istioctl &&
-      operator &&
-      settings.istio &&
-      planIstio(cluster, istioctl, { istio: settings.istio, operator }, state.inventory),
+  const owned = desired.filter((object) => !isForeignObject(object, state));
+  const installed = installedRelease(state);
+  const [objects, { removals, takeBacks }] = await Promise.all([
+    planObjects(owned, state, lookups),
+    planPruning(installation, state, lookups),
   ]);
   const isAdoption = objects.some(
     ({ object, isTakenOver }) => isTakenOver && controller && keyOf(object) === keyOf(controller),
   );
-  const lent = [
-    ...desired.filter((object) => isLent(object, state)),
-    ...foreignFields.filter((object) => state.live.has(keyOf(object))),
+  const foreign = [
+    ...desired.filter((object) => isForeignObject(object, state)),
+    ...installation.foreignFields.filter((object) => state.live.has(keyOf(object))),
   ];
-  const loans = [...planLoans(lent, state, isAdoption ? settings.namespace : undefined), ...takeBacks];
+  const foreignFields = [
+    ...planForeignObjects(foreign, state, isAdoption ? settings.namespace : undefined),
+    ...takeBacks,
+  ];
   const isStepUp = installed !== undefined && minorDistance(installed.settled, settings.version) > 0;
 
   const refusals = [
@@ -70,17 +90,17 @@ export async function planApply(
     !options.adopt && notAdopted(owned, state, controller !== undefined),
     !options.anyVersion && installed && unsafeStep(installed, settings),
     !options.anyVersion && istioJump(installation, istiods),
-    missingLender(installation, state),
+    missingForeignObject(installation, state),
     onlyHostName(settings, liveGateway(settings, state.live)),
-    rejected([...objects, ...loans]),
-    !options.forceConflicts && conflicting([...objects, ...loans, ...(istio?.differences ?? [])]),
+    rejected([...objects, ...foreignFields]),
+    !options.forceConflicts && conflicting([...objects, ...foreignFields, ...(istio?.differences ?? [])]),
   ];
   return {
     ...state,
-    ...planEffects(settings, objects, loans, state),
+    ...planEffects(settings, objects, foreignFields, state),
     installation,
     objects,
-    loans,
+    foreignFields,
     removals,
     orphans,
     leaving,
@@ -92,16 +112,15 @@ export async function planApply(
   };
 }
 
-/** Knative's controllers; where there is none, the webhook configurations that one may have left. */
-async function listRunning(
-  sources: Sources,
-): Promise<{ controllers: Manifest[]; leftovers: WebhookConfiguration[] }> {
-  const controllers = await sources.controllers();
-  return { controllers, leftovers: controllers.length > 0 ? [] : await sources.webhookConfigurations() };
-}
-
 /** Every object that would change, in the order of the work. */
-export function differencesOf({ orphans, istio, objects, loans, jobs, removals }: ApplyPlan): Difference[] {
+export function differencesOf({
+  orphans,
+  istio,
+  objects,
+  foreignFields,
+  jobs,
+  removals,
+}: ApplyPlan): Difference[] {
   const whole = { fields: [], conflicts: [] };
   const all: Difference[] = [
     ...orphans.map((object) => ({
@@ -111,7 +130,7 @@ export function differencesOf({ orphans, istio, objects, loans, jobs, removals }
       reason: 'its webhook is gone',
     })),
     ...(istio?.differences ?? []),
-    ...loans,
+    ...foreignFields,
     ...objects,
     ...jobs.map((object) => ({
       ...whole,

@@ -2,9 +2,9 @@ import { Refused } from '../../../core/errors.js';
 import { nameOf, ofKind, type Typed } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
-import { isOurIstiod, istiodVersion } from '../../state/istioctl.js';
 import { managersOf } from '../../state/fields/owners.js';
 import type { Inventory } from '../../state/inventory.js';
+import { isOurIstiod, istiodVersion } from '../../state/istioctl.js';
 
 type Istiod = Typed<'Deployment'>;
 

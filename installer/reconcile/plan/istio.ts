@@ -1,16 +1,15 @@
 import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { IstioSettings } from '../../../core/settings.js';
-import type { Istioctl } from '../../state/istioctl.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { getObjects } from '../../kube/objects.js';
 import { changedFields, type FieldChange } from '../../state/fields/compare.js';
 import { digestOf } from '../../state/fields/digest.js';
 import { fieldsOf, isHandEdit, type Owner } from '../../state/fields/owners.js';
 import { valueAt } from '../../state/fields/path.js';
 import { predictApply } from '../../state/fields/predict.js';
-import { rolloutProblem } from '../wait/rollout.js';
 import type { Inventory } from '../../state/inventory.js';
+import type { Istioctl } from '../../state/istioctl.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { rolloutProblem } from '../wait/rollout.js';
 import { yieldToControllers } from './live-values.js';
 import { conflictsIn } from './objects.js';
 import type { Difference, IstioChange } from './types.js';
@@ -34,7 +33,7 @@ export async function planIstio(
   const isRecorded = inventory?.istioctl?.digest === digest;
   const generated = await istioctl.generate(operator);
   const essentials = istioEssentials(istio);
-  const live = await getObjects(cluster, [...generated, ...essentials]);
+  const live = await cluster.getAll([...generated, ...essentials]);
   const differences = generated
     .map((object) => differenceOf(object, live.get(keyOf(object)), generated, isRecorded))
     .filter(({ action }) => action !== 'none');

@@ -1,7 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type Installation, type ResolvedSettings } from '../../../core/settings.js';
-import type { LiveObjects } from '../../kube/objects.js';
+import type { LiveObjects } from '../../kube/cluster.js';
 import { isDomainConfig, magicDomainOf, withDomain } from '../../state/domains.js';
 import { addressesOf, gatewayRef } from '../../state/gateways.js';
 

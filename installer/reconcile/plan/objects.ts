@@ -1,38 +1,35 @@
+import pMap from 'p-map';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty } from '../../../core/markers.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { listObjects } from '../../kube/objects.js';
 import { changedFields, type FieldChange } from '../../state/fields/compare.js';
 import { digestOf } from '../../state/fields/digest.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
-import { dryRuns, passesWebhook, type DryRun } from './dry-run.js';
-import { isFormerAutoscaler, losesReplicas, yieldToControllers } from './live-values.js';
-import type { Conflict, ObjectChange, Survey } from './types.js';
+import { passesWebhook, type DryRun } from './dry-run.js';
+import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
+import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
 
 /** What applying each object would change. Only those that may have changed cost a request. */
 export async function planObjects(
-  cluster: Cluster,
   desired: readonly Manifest[],
   survey: Survey,
+  lookups: Lookups,
 ): Promise<ObjectChange[]> {
-  const scalers = [...desired, ...(await othersAutoscalers(cluster, desired, survey))];
+  const scalers = [...desired, ...survey.autoscalers.filter((scaler) => !survey.entries.has(keyOf(scaler)))];
   const drafts = desired.map((object) => draft(object, desired, survey, scalers));
-  const isInDoubt = (change: ObjectChange): boolean =>
-    change.live !== undefined && (change.needsWrite || change.fields.length > 0);
-  const answers = await dryRuns(
-    cluster,
-    drafts.filter(isInDoubt).map(({ object }) => object),
-  );
   const changesCrds = drafts.some(
     ({ object, needsWrite }) => needsWrite && isKind(object, 'CustomResourceDefinition'),
   );
-  return drafts.map((change) => {
-    if (!change.live || !isInDoubt(change)) return change;
-    const answer = answers.get(keyOf(change.object)) ?? {};
-    return settle(change, change.live, isPremature(change, answer, changesCrds) ? {} : answer);
-  });
+  return pMap(
+    drafts,
+    async (change) => {
+      if (!change.live || !(change.needsWrite || change.fields.length > 0)) return change;
+      const answer = await lookups.dryRun(change.object);
+      return settle(change, change.live, isPremature(change, answer, changesCrds) ? {} : answer);
+    },
+    { concurrency: 16 },
+  );
 }
 
 /** True for a rejection that this apply may lift first: by new CRDs and webhooks, or by inheriting the old fields. */
@@ -61,16 +58,6 @@ function describeOwner({ manager = 'unknown', subresource }: Owner): string {
   return subresource ? `${manager} (${subresource})` : manager;
 }
 
-async function othersAutoscalers(
-  cluster: Cluster,
-  desired: readonly Manifest[],
-  survey: Survey,
-): Promise<Manifest[]> {
-  if (!desired.some((object) => losesReplicas(object, survey.live.get(keyOf(object))))) return [];
-  const all = await listObjects(cluster, '/apis/autoscaling/v2/horizontalpodautoscalers');
-  return all.filter((scaler) => !survey.entries.has(keyOf(scaler)));
-}
-
 function draft(
   desired: Manifest,
   all: readonly Manifest[],
@@ -83,7 +70,7 @@ function draft(
   const base = { entry, fields: [], conflicts: [], isTakenOver: false };
   if (!live) {
     const hasRun =
-      isKind(desired, 'Job') && (isRecorded || !survey.inventory) && stillStands(desired, all, survey);
+      isKind(desired, 'Job') && (isRecorded || !survey.inventory) && jobOutputExists(desired, all, survey);
     return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
   }
   const object = yieldToControllers(desired, live, scalers);
@@ -111,7 +98,7 @@ function withLiveSchema(object: Manifest, live: Manifest): Manifest {
 }
 
 /** A finished Job may vanish. It runs again only when what it prepared, such as Contour, is being put back. */
-function stillStands(job: Manifest, all: readonly Manifest[], { live, inventory }: Survey): boolean {
+function jobOutputExists(job: Manifest, all: readonly Manifest[], { live, inventory }: Survey): boolean {
   const component = componentOf(job);
   if (!isThirdParty(component)) return component === undefined ? inventory !== undefined : live.size > 0;
   return all

@@ -1,35 +1,34 @@
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import type { Cluster } from '../../kube/cluster.js';
 import type { InventoryEntry } from '../../state/inventory.js';
-import { planTakeBack } from './foreign-fields.js';
 import { isOurs } from '../../state/ownership.js';
-import { planDeletions, release } from './removal.js';
-import type { LoanChange, Removal, Survey } from './types.js';
+import { planTakeBack } from './foreign-fields.js';
+import { disown, planDeletions } from './removal.js';
+import type { ForeignChange, InstalledObjects, Lookups, Removal } from './types.js';
 
 /** What becomes of the recorded objects that have left the configuration. */
 export async function planPruning(
-  cluster: Cluster,
   { settings, objects, foreignFields, postInstall }: Installation,
-  { entries, live }: Survey,
-): Promise<{ removals: Removal[]; takeBacks: LoanChange[] }> {
+  { entries, live }: InstalledObjects,
+  lookups: Lookups,
+): Promise<{ removals: Removal[]; takeBacks: ForeignChange[] }> {
   const wanted = new Set([...objects, ...postInstall].map(keyOf));
-  const stillBorrowed = new Set(foreignFields.map(keyOf));
-  const takeBacks: LoanChange[] = [];
+  const stillForeign = new Set(foreignFields.map(keyOf));
+  const takeBacks: ForeignChange[] = [];
   const released: Removal[] = [];
   const doomed: Manifest[] = [];
   for (const [key, entry] of entries) {
     const object = live.get(key);
     if (!object || wanted.has(key)) continue;
     if (entry.fields) {
-      if (!stillBorrowed.has(key)) takeBacks.push(planTakeBack(entry, object));
+      if (!stillForeign.has(key)) takeBacks.push(planTakeBack(entry, object));
     } else if (isOurs(object, entry)) {
       const reason = reasonToStay(entry, settings);
-      if (reason) released.push(release(object, reason));
+      if (reason) released.push(disown(object, reason));
       else if (entry.phase !== 'crds' && !object.metadata.deletionTimestamp) doomed.push(object);
     }
   }
-  return { removals: [...(await planDeletions(cluster, doomed)), ...released], takeBacks };
+  return { removals: [...(await planDeletions(doomed, lookups)), ...released], takeBacks };
 }
 
 function reasonToStay({ component, phase }: InventoryEntry, settings: ResolvedSettings): string | undefined {

@@ -1,10 +1,8 @@
-import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import { Refused } from '../../../core/errors.js';
 import { keyOf, type Manifest } from '../../../core/manifest.js';
+import { VERSION_LABEL } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { minorDistance, minorOf } from '../../../releases/version.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { listObjects } from '../../kube/objects.js';
 import type { Survey } from './types.js';
 
 const SERVICES_CRD = {
@@ -20,30 +18,18 @@ export interface Installed {
   readonly settled: string;
 }
 
-/** Knative's controller in every namespace that has one. */
-export function listControllers(cluster: Cluster): Promise<Manifest[]> {
-  const selector = encodeURIComponent(`${NAME_LABEL}=${APPLICATION}`);
-  return listObjects(
-    cluster,
-    `/apis/apps/v1/deployments?labelSelector=${selector}&fieldSelector=metadata.name%3Dcontroller`,
-  );
-}
-
 /** Undefined when nothing depends on an earlier release: no controller runs, and no Knative Service is stored. */
-export async function installedRelease(
-  cluster: Cluster,
-  { inventory, live }: Survey,
-  controller: Manifest | undefined,
-): Promise<Installed | undefined> {
+export function installedRelease({
+  inventory,
+  live,
+  controllers: [controller],
+  isInUse,
+}: Survey): Installed | undefined {
   const crd = live.get(keyOf(SERVICES_CRD));
   const isOurs = inventory && !(controller && inventory.state === 'uninstalled');
   const labelled = (controller ?? crd)?.metadata.labels?.[VERSION_LABEL];
   const current = isOurs ? inventory.plan.version : labelled;
-  if (!current || !/^\d+\.\d+/.test(current)) return undefined;
-  if (!controller) {
-    const services = crd ? await listObjects(cluster, '/apis/serving.knative.dev/v1/services?limit=1') : [];
-    if (services.length === 0) return undefined;
-  }
+  if (!isInUse || !current || !/^\d+\.\d+/.test(current)) return undefined;
   return { current, settled: (isOurs ? inventory.settledVersion : undefined) ?? current };
 }
 

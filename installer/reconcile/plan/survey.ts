@@ -1,60 +1,62 @@
 import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
+import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { getObjects, listObjects, type LiveObjects } from '../../kube/objects.js';
-import { ownReads, type Sources } from './sources.js';
-import type { Survey } from './types.js';
-
-const OURS = encodeURIComponent(`${MANAGED_BY_LABEL}=${MANAGER}`);
-const OUR_CRDS = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?labelSelector=${OURS}`;
+import { pathOf, refTo } from '../../kube/resources.js';
+import { gatewayRef } from '../../state/gateways.js';
+import { readInventory } from '../../state/inventory.js';
+import { listIstiods } from '../../state/istioctl.js';
+import { listWebhookConfigurations, type WebhookConfiguration } from '../../state/webhooks.js';
+import { losesReplicas } from './live-values.js';
+import { isServingWebhook } from './orphans.js';
+import type { InstalledObjects, Survey } from './types.js';
 
 /** Reads the inventory, the objects that it records and the `wanted` ones. */
-export async function survey(
+export async function readInstalled(
   cluster: Cluster,
   wanted: readonly ObjectRef[] = [],
-  sources: Sources = ownReads(cluster),
-): Promise<Survey> {
-  const inventory = await sources.inventory();
+): Promise<InstalledObjects> {
+  const inventory = await readInventory(cluster);
   const entries = new Map(inventory?.objects.map((entry) => [keyOf(entry), entry]));
   // Of two versions of one object, the wanted one is read.
-  const refs = inventory ? [...entries.values(), ...wanted] : await possible(wanted, sources);
-  const isOurCrd = (ref: ObjectRef): boolean =>
-    ref.kind === 'CustomResourceDefinition' && entries.has(keyOf(ref));
-  const [crds, others] = await Promise.all([
-    getCrds(cluster, refs.filter(isOurCrd)),
-    getObjects(
-      cluster,
-      refs.filter((ref) => !isOurCrd(ref)),
-    ),
-  ]);
-  return { inventory, entries, live: new Map([...crds, ...others]) };
+  return { inventory, entries, live: await cluster.getAll([...entries.values(), ...wanted]) };
 }
 
-/**
- * Before a first install most objects cannot exist, since their namespace does not. That holds for ours alone:
- * a user's chart may name a namespace on a cluster-scoped object.
- */
-async function possible(refs: readonly ObjectRef[], sources: Sources): Promise<ObjectRef[]> {
-  const mayExist = await Promise.all(
-    refs.map(async (ref) => {
-      const { namespace } = ref.metadata;
-      return !namespace || !componentOf({ ...ref }) || sources.mayHave(namespace);
+/** Reads all that a plan is decided on. */
+export async function survey(cluster: Cluster, installation: Installation): Promise<Survey> {
+  const { settings, objects, foreignFields, postInstall } = installation;
+  const gateway = gatewayRef(settings);
+  const [installed, controllers, istiods] = await Promise.all([
+    readInstalled(cluster, [...objects, ...foreignFields, ...postInstall, ...(gateway ? [gateway] : [])]),
+    cluster.list('Deployment', {
+      labelSelector: `${NAME_LABEL}=${APPLICATION}`,
+      fieldSelector: 'metadata.name=controller',
     }),
-  );
-  return refs.filter((_, index) => mayExist[index]);
+    settings.istio && settings.istio.install !== 'existing' ? listIstiods(cluster) : [],
+  ]);
+  const isRunning = controllers.length > 0;
+  const isScaled = objects.some((object) => losesReplicas(object, installed.live.get(keyOf(object))));
+  const [deadWebhooks, services, autoscalers] = await Promise.all([
+    isRunning ? [] : listDeadWebhooks(cluster),
+    isRunning ? undefined : cluster.getPath<{ items: unknown[] }>(pathOf('Service.knative'), { limit: '1' }),
+    isScaled ? cluster.list('HorizontalPodAutoscaler') : [],
+  ]);
+  return {
+    ...installed,
+    controllers,
+    istiods,
+    deadWebhooks,
+    autoscalers,
+    isInUse: isRunning || Boolean(services?.items.length),
+  };
 }
 
-/** CRDs are most of the bytes. Ours come as a raw list, which kubectl passes on without decoding it. */
-async function getCrds(cluster: Cluster, refs: readonly ObjectRef[]): Promise<LiveObjects> {
-  if (refs.length === 0) return new Map();
-  const keys = new Set(refs.map(keyOf));
-  const listed = (await listObjects(cluster, OUR_CRDS)).filter((crd) => keys.has(keyOf(crd)));
-  const ours = new Map(listed.map((crd) => [keyOf(crd), crd]));
-  const rest = await getObjects(
-    cluster,
-    refs.filter((ref) => !ours.has(keyOf(ref))),
-  );
-  return new Map([...ours, ...rest]);
+async function listDeadWebhooks(cluster: Cluster): Promise<WebhookConfiguration[]> {
+  const ofServing = (await listWebhookConfigurations(cluster)).filter(isServingWebhook);
+  const servicesOf = ({ webhooks = [] }: WebhookConfiguration): ObjectRef[] =>
+    webhooks.flatMap(({ clientConfig: { service } }) => (service ? refTo('Service', service) : []));
+  const services = await cluster.getAll(ofServing.flatMap(servicesOf));
+  return ofServing.filter((found) => servicesOf(found).some((service) => !services.has(keyOf(service))));
 }
 
 /** The live objects among `wanted` that are being deleted, by themselves or with their namespace. */

@@ -1,9 +1,10 @@
 import type { Refused } from '../../../core/errors.js';
-import type { Manifest, ObjectRef } from '../../../core/manifest.js';
+import type { Manifest, ObjectRef, Typed } from '../../../core/manifest.js';
 import type { Installation, NamespacedName } from '../../../core/settings.js';
-import type { LiveObjects } from '../../kube/objects.js';
+import type { LiveObjects } from '../../kube/cluster.js';
 import type { FieldChange } from '../../state/fields/compare.js';
 import type { Inventory, InventoryEntry } from '../../state/inventory.js';
+import type { DryRun } from './dry-run.js';
 
 export interface PlanOptions {
   /** Takes over objects that were installed by hand. */
@@ -15,11 +16,31 @@ export interface PlanOptions {
 }
 
 /** What the cluster holds of an install. */
-export interface Survey {
+export interface InstalledObjects {
   readonly inventory: Inventory | undefined;
   /** The objects of the installation and of the inventory that exist. */
   readonly live: LiveObjects;
   readonly entries: ReadonlyMap<string, InventoryEntry>;
+}
+
+/** All that a plan is decided on. */
+export interface Survey extends InstalledObjects {
+  /** Knative's controller in every namespace that has one. */
+  readonly controllers: readonly Manifest[];
+  /** Every Istio control plane, where we install Istio. */
+  readonly istiods: readonly Typed<'Deployment'>[];
+  /** While no controller runs, Serving's webhook configurations whose Service is gone. */
+  readonly deadWebhooks: readonly Manifest[];
+  /** Every HPA, where one has taken a replica count that the configuration states. */
+  readonly autoscalers: readonly Manifest[];
+  /** True when something depends on the installed release: a controller runs, or a Knative Service is stored. */
+  readonly isInUse: boolean;
+}
+
+/** What a plan asks the cluster only about the objects that it turns out to concern. */
+export interface Lookups {
+  dryRun(object: Manifest): Promise<DryRun>;
+  namespaceContents(namespace: string): Promise<readonly Manifest[]>;
 }
 
 /** A field that we would change, and that someone else set. */
@@ -52,7 +73,7 @@ export interface ObjectChange extends Difference {
 }
 
 /** The fields that we set on someone else's object, or take back from it. */
-export interface LoanChange extends Difference {
+export interface ForeignChange extends Difference {
   readonly patch?: object;
   /** The record while the write may be under way. */
   readonly pendingEntry: InventoryEntry;
@@ -84,7 +105,7 @@ export interface Restart extends NamespacedName {
 export interface ApplyPlan extends Survey {
   readonly installation: Installation;
   readonly objects: readonly ObjectChange[];
-  readonly loans: readonly LoanChange[];
+  readonly foreignFields: readonly ForeignChange[];
   readonly removals: readonly Removal[];
   /** Webhook configurations whose webhook is gone. */
   readonly orphans: readonly Manifest[];

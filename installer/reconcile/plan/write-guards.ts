@@ -30,7 +30,7 @@ export function rejected(changes: readonly { readonly rejection?: string }[]): R
 }
 
 /** Someone else's object is never created. */
-export function missingLender({ foreignFields }: Installation, { live }: Survey): Refused | undefined {
+export function missingForeignObject({ foreignFields }: Installation, { live }: Survey): Refused | undefined {
   const missing = foreignFields.find((object) => !live.has(keyOf(object)));
   if (!missing) return undefined;
   return new Refused(

@@ -1,15 +1,16 @@
-import type { Manifest, ObjectRef } from '../../../core/manifest.js';
-import { componentOf } from '../../../core/markers.js';
-import { KubectlError } from '../../kube/cluster.js';
-import { dryRunCreate, errorLines } from '../../kube/objects.js';
-import { isTransient } from '../../kube/retry.js';
-import type { Session } from '../session.js';
+import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { componentOf, isCustomResource } from '../../../core/markers.js';
+import { failureOf } from '../../kube/api-error.js';
+import type { LiveObjects } from '../../kube/cluster.js';
+import { applyObject, createObject } from '../../kube/write.js';
 import { isWebhookConfiguration, serversOf, type Webhook } from '../../state/webhooks.js';
+import type { Session } from '../session.js';
 import { probeFor } from './probes.js';
 import { waitForRollouts } from './workloads.js';
 
 /** Refusals that come before any webhook is called. */
-const NOT_YET_ASKED = /serviceaccount .* not found|no API token found|cannot create resource|Unauthorized/i;
+const NOT_YET_ASKED =
+  /serviceaccount .* not found|no API token found|cannot (create|patch) resource|Unauthorized/i;
 
 export interface WebhookGate {
   readonly title: string;
@@ -23,7 +24,7 @@ export interface WebhookGate {
 }
 
 /** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
-export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<void> {
+export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<LiveObjects> {
   const { title, objects, namespace, workloads = [], probes = [] } = gate;
   // Which of Istio's many webhooks is live depends on labels, so a pod among `probes` proves the one that counts.
   const configurations = objects
@@ -34,38 +35,40 @@ export async function waitForWebhooks(session: Session, gate: WebhookGate): Prom
     ...configurations.flatMap((object) => serversOf(object, objects)),
     ...configurations,
   ]);
-  if (refs.size + probes.length === 0) return;
+  if (refs.size + probes.length === 0) return new Map();
 
-  await waitForRollouts(session, title, [...refs], () => {
+  return waitForRollouts(session, title, [...refs], async (live) => {
     const webhooks = configurations
-      .flatMap((configuration) => session.lastSeen(configuration) ?? [])
+      .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
       .filter(isWebhookConfiguration)
-      .flatMap((live): Webhook[] => live.webhooks ?? []);
+      .flatMap((found): Webhook[] => found.webhooks ?? []);
     const samples = webhooks.flatMap((webhook) => probeFor(webhook, namespace) ?? []);
     const distinct = new Map([...samples, ...probes].map((probe) => [JSON.stringify(probe), probe]));
-    return unanswered(session, [...distinct.values()], webhooks);
+    const problems = await Promise.all(
+      [...distinct.values()].map((probe) => unanswered(session, probe, webhooks)),
+    );
+    return [...new Set(problems.flat())];
   });
 }
 
 async function unanswered(
-  session: Session,
-  probes: readonly Manifest[],
+  { cluster, progress }: Session,
+  probe: Manifest,
   webhooks: readonly Webhook[],
 ): Promise<string[]> {
-  try {
-    await dryRunCreate(session.cluster, probes);
-    return [];
-  } catch (error) {
-    if (!(error instanceof KubectlError)) throw error;
-    if (error.timedOut) {
-      const names = webhooks.map(({ name }) => name).join(', ') || "Istio's sidecar injector";
-      return [
-        `a dry run got no answer in time; a firewall may lie between the API server and the webhooks ${names}`,
-      ];
-    }
-    // A denial, by a quota or a policy, is an answer: a webhook that cannot be reached fails in other words.
-    const failures = errorLines(error.stderr).filter((line) => isTransient(line) || NOT_YET_ASKED.test(line));
-    if (failures.length === 0) session.progress.debug(`A dry run was turned down: ${error.stderr}`);
-    return [...new Set(failures.map((line) => line.replace(/^.*?(?=failed calling webhook)/, '')))];
+  // For two seconds the API server holds each POST of a brand-new kind, but not an apply.
+  const send = isCustomResource(probe) ? applyObject : createObject;
+  const failure = await failureOf(send(cluster, probe, { dryRun: true }));
+  if (!failure) return [];
+  if (failure.timedOut) {
+    const names = webhooks.map(({ name }) => name).join(', ') || "Istio's sidecar injector";
+    return [
+      `a dry run got no answer in time; a firewall may lie between the API server and the webhooks ${names}`,
+    ];
   }
+  if (failure.isTransient || NOT_YET_ASKED.test(failure.detail))
+    return [failure.detail.replace(/^.*?(?=failed calling webhook)/, '')];
+  // A denial, by a quota or a policy, is an answer: a webhook that cannot be reached fails in other words.
+  progress.debug(`A dry run was turned down: ${failure.detail}`);
+  return [];
 }

@@ -1,47 +1,60 @@
-import { nameOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
-import { listObjects } from '../../kube/objects.js';
+import {
+  keyOf,
+  nameOf,
+  podTemplateOf,
+  type Manifest,
+  type ObjectRef,
+  type Typed,
+} from '../../../core/manifest.js';
+import type { LiveObjects } from '../../kube/cluster.js';
 import { valueAt } from '../../state/fields/path.js';
-import { NotReady, type Session } from '../session.js';
 import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
+import { NotReady, type Session } from '../session.js';
 import { rolloutProblem } from './rollout.js';
 
-/**
- * Waits until the objects exist and are rolled out, and `then` finds no problem.
- * A timeout also tells what is wrong with their pods.
- */
-export async function waitForRollouts(
+type Then = (live: LiveObjects) => Promise<string[]>;
+
+/** Waits until the objects exist and are rolled out, and `then` finds no problem. */
+export function waitForRollouts(
   session: Session,
   title: string,
   refs: readonly ObjectRef[],
-  then: () => Promise<string[]> = () => Promise.resolve([]),
-): Promise<void> {
-  try {
-    await session.waitUntil(title, async () => {
-      const problems = await session.inspect(refs, (live, ref) => {
-        const problem = rolloutProblem(live) ?? (live && registrationProblem(live));
-        return problem && `${nameOf(ref)}: ${problem}`;
-      });
-      return problems.length > 0 ? problems : then();
-    });
-  } catch (error) {
-    await explainByPods(
-      session,
-      error,
-      refs.filter((ref) => rolloutProblem(session.lastSeen(ref))),
-    );
-  }
+  then?: Then,
+): Promise<LiveObjects> {
+  return waitForObjects(
+    session,
+    title,
+    refs,
+    (live) => rolloutProblem(live) ?? (live && registrationProblem(live)),
+    then,
+  );
 }
 
-/** Throws `error`; if it is a timeout, with what is wrong with the pods of the workloads. */
-export async function explainByPods(
+/** Waits until no object has a problem, and returns them. A timeout also tells what is wrong with their pods. */
+export async function waitForObjects(
   session: Session,
-  error: unknown,
-  workloads: readonly ObjectRef[],
-): Promise<never> {
-  if (!(error instanceof NotReady)) throw error;
-  const stuck = workloads.flatMap((ref) => session.lastSeen(ref) ?? []);
-  const pods = await Promise.all(stuck.map((workload) => podProblem(session, workload).catch(() => [])));
-  throw new NotReady(error.title, [...error.problems, ...pods.flat()], error.timeout);
+  title: string,
+  refs: readonly ObjectRef[],
+  problemOf: (live: Manifest | undefined, ref: ObjectRef) => string | undefined,
+  then?: Then,
+): Promise<LiveObjects> {
+  let live: LiveObjects = new Map();
+  try {
+    await session.waitUntil(title, async (cluster) => {
+      live = await cluster.getAll(refs);
+      const problems = refs.flatMap((ref) => {
+        const problem = problemOf(live.get(keyOf(ref)), ref);
+        return problem ? `${nameOf(ref)}: ${problem}` : [];
+      });
+      return problems.length > 0 || !then ? problems : then(live);
+    });
+    return live;
+  } catch (error) {
+    if (!(error instanceof NotReady)) throw error;
+    const stuck = [...live.values()].filter((object) => podTemplateOf(object) && problemOf(object, object));
+    const pods = await Promise.all(stuck.map((workload) => podProblem(session, workload).catch(() => [])));
+    throw new NotReady(error.title, [...error.problems, ...pods.flat()], error.timeout);
+  }
 }
 
 /** A webhook fills in its own configuration. With no rules, a request would pass it untested. */
@@ -55,8 +68,10 @@ function registrationProblem(live: Manifest): string | undefined {
 async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
   const labels = (valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {}) as Record<string, string>;
   const selector = Object.entries(labels).map((pair) => pair.join('='));
-  const path = `/api/v1/namespaces/${workload.metadata.namespace}/pods?labelSelector=${encodeURIComponent(selector.join(','))}`;
-  const pods = await listObjects<Typed<'Pod'>>(cluster, path);
+  const pods = await cluster.list('Pod', {
+    namespace: workload.metadata.namespace,
+    labelSelector: selector.join(','),
+  });
   return pods.flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${reason}`)).slice(0, 1);
 }
 

@@ -7,7 +7,7 @@ import {
   dialFailure,
   Faults,
   idsWith,
-  kubectlFor,
+  connectTo,
   namespace,
   revisionDeployment,
   rootCauses,
@@ -23,7 +23,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   let cluster: Cluster;
   let autoscaler: string;
   const faults = new Faults(() => cluster);
-  const doctor = () => diagnose(kubectlFor(cluster.env));
+  const doctor = async () => diagnose(await connectTo(cluster.env));
   const crash = (previous: string) =>
     faults.breakPods('knative-serving/activator', { state: 'CrashLoopBackOff', restarts: 440 }, { previous });
   const strict = (namespace: string) =>
@@ -245,7 +245,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   });
 
   test('passes nothing that it may not read', async () => {
-    const results = await diagnose(kubectlFor(await cluster.restrictedUser()));
+    const results = await diagnose(await connectTo(await cluster.restrictedUser()));
     expect(idsWith('pass', results)).toEqual(['connection']);
     expect(idsWith('skip', results)).toHaveLength(results.length - 1);
   });

@@ -10,7 +10,7 @@ import {
   deployment,
   Faults,
   idsWith,
-  kubectlFor,
+  connectTo,
   logLine,
   namespace,
   revisionDeployment,
@@ -39,7 +39,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
   () => {
     let cluster: Cluster;
     const faults = new Faults(() => cluster);
-    const doctor = (options?: DiagnoseOptions) => diagnose(kubectlFor(cluster.env), options);
+    const doctor = async (options?: DiagnoseOptions) => diagnose(await connectTo(cluster.env), options);
     /** For a fault that controllers take a moment to show. */
     const found = (id: string, status = 'fail') =>
       eventually(`${id} is found`, async () =>
@@ -88,7 +88,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       const { installation } = await synthesized(
         'version: "1.22"\nnamespace: other\ningress: {provider: kourier}',
       );
-      const results = await runPreflight(kubectlFor(cluster.env), installation);
+      const results = await runPreflight(await connectTo(cluster.env), installation);
       expect(idsWith('fail', results)).toEqual(
         expect.arrayContaining(['kubernetes-version', 'other-install']),
       );

@@ -10,7 +10,7 @@ import {
   Faults,
   idsWith,
   installObjects,
-  kubectlFor,
+  connectTo,
   namespace,
   textOf,
 } from '../../support/cluster/faults.js';
@@ -29,7 +29,7 @@ describeUnless(noControlPlane())('check', () => {
   let cluster: Cluster;
   const faults = new Faults(() => cluster);
   const run = async (yaml: string, env = cluster.env) =>
-    runPreflight(kubectlFor(env), (await synthesized(yaml)).installation);
+    runPreflight(await connectTo(env), (await synthesized(yaml)).installation);
   const check = async (yaml: string, env = cluster.env) => byId(await run(yaml, env));
   const service = (id: string, spec: object) => {
     const [namespace, name] = id.split('/');
@@ -86,7 +86,7 @@ describeUnless(noControlPlane())('check', () => {
 
   test('holds clusterDomain against CoreDNS and the kubelet', async () => {
     await faults.configMap('kube-system/kubelet-config', { kubelet: 'clusterDomain: wgs.local\n' });
-    expect(await detectClusterDomain(kubectlFor(cluster.env))).toBe('wgs.local');
+    expect(await detectClusterDomain(await connectTo(cluster.env))).toBe('wgs.local');
     await faults.configMap('kube-system/coredns', corefile('wgs.local'));
     expect((await check(kourier()))['cluster-domain']).toMatchObject({
       status: 'fail',
@@ -439,15 +439,17 @@ describeUnless(noControlPlane())('check', () => {
 
     const commands: string[] = [];
     const results = await runPreflight(
-      kubectlFor(cluster.env, { onCommand: (line) => commands.push(line) }),
+      await connectTo(cluster.env, { debug: (line) => commands.push(line) }),
       installation,
     );
     expect([...idsWith('fail', results), ...idsWith('warn', results)]).toEqual([]);
-    expect(commands).toHaveLength(6);
+    expect(commands.filter((line) => line.startsWith('GET'))).toEqual(
+      [...new Set(commands)].filter((line) => line.startsWith('GET')),
+    );
     expect(idsWith('fail', await run(yaml.replace('1.22', '1.23')))).toEqual([]);
 
     const findings = await eventually('the webhook is registered', async () => {
-      const all = await diagnose(kubectlFor(cluster.env));
+      const all = await diagnose(await connectTo(cluster.env));
       return byId(all)['webhook-reachable'].status === 'pass' && all;
     });
     expect(findings.filter(({ status }) => status === 'fail' || status === 'warn')).toEqual([]);

@@ -9,7 +9,7 @@ import { Snapshot } from '../../../installer/kube/snapshot.js';
 import { smoke, type SmokeOptions } from '../../../installer/operations/smoke/index.js';
 import { gatewayEndpoint } from '../../../installer/operations/smoke/route.js';
 import { cli } from '../../support/cli.js';
-import { byId, installObjects, kubectlFor, revisionDeployment } from '../../support/cluster/faults.js';
+import { byId, installObjects, connectTo, revisionDeployment } from '../../support/cluster/faults.js';
 import { type Cluster, eventually, noControlPlane } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
 import { kubernetesPrograms } from '../../support/programs.js';
@@ -45,8 +45,8 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   let answer: (deployed: any) => Promise<number> | number;
   let commands: string[];
   const bed = useCluster({ loadBalancer: '192.0.2.10' });
-  const run = (options: Partial<SmokeOptions> = {}) =>
-    smoke(kubectlFor(env, { onCommand: (line) => commands.push(line) }), {
+  const run = async (options: Partial<SmokeOptions> = {}) =>
+    smoke(await connectTo(env, { debug: (line) => commands.push(line) }), {
       settings: installation.settings,
       timeout: 120_000,
       progress: silentProgress,
@@ -83,12 +83,12 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   afterAll(() => gateway?.stop());
 
   test('neither check nor doctor finds a fault in that install', async () => {
-    const cluster = kubectlFor(cluster.env);
+    const connection = await connectTo(cluster.env);
     const findings = await eventually('the webhooks are registered', async () => {
-      const all = await diagnose(cluster);
+      const all = await diagnose(connection);
       return byId(all)['webhook-reachable'].status === 'pass' && all;
     });
-    const all = [...findings, ...(await runPreflight(cluster, installation))];
+    const all = [...findings, ...(await runPreflight(connection, installation))];
     expect(all.filter(({ status }) => status === 'fail' || status === 'warn')).toEqual([]);
     expect(byId(findings).sidecars.status).toBe('pass');
   });
@@ -132,7 +132,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   });
 
   test("falls back on the gateway's address for a name that does not resolve", async () => {
-    const snapshot = new Snapshot(kubectlFor(env));
+    const snapshot = new Snapshot(await connectTo(env));
     const surroundings = { snapshot, knative: (await findKnative(snapshot))!, progress: silentProgress };
     expect(await gatewayEndpoint(new URL('https://a.default.apps.example.com'), surroundings)).toEqual({
       host: '192.0.2.10',
@@ -183,7 +183,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
   test('fails on an error that lasts, and on a port that cannot be forwarded', async () => {
     answer = () => 503;
     await expect(run({ timeout: 4000 })).rejects.toThrow(/answered 503|Ready in time/);
-    const real = smoke(kubectlFor(cluster.env), { timeout: 120_000, progress: silentProgress });
+    const real = smoke(await connectTo(cluster.env), { timeout: 120_000, progress: silentProgress });
     await expect(real).rejects.toThrow(
       'cannot forward a port to the gateway istio-system/knative-local-gateway',
     );

@@ -1,5 +1,7 @@
+import { afterEach } from '@jest/globals';
 import type { CheckResult } from '../../../installer/checks/check.js';
-import { Cluster as Connection } from '../../../installer/kube/cluster.js';
+import type { Cluster as Connection } from '../../../installer/kube/cluster.js';
+import { connect, type ConnectOptions } from '../../../installer/kube/connect.js';
 import { PHASES, phaseOf } from '../../../core/markers.js';
 import { toYamlStream } from '../../../core/yaml.js';
 import { eventually } from './eventually.js';
@@ -7,10 +9,17 @@ import type { Cluster } from './index.js';
 import type { PodOutcome, PodState } from './stand-ins/pod-status.js';
 import { isReady } from './stand-ins/pod-status.js';
 
-/** A Connection for calling operations in this process. */
-export function kubectlFor(env: Cluster['env'], options: Connection['options'] = {}) {
+const connections: Connection[] = [];
+afterEach(
+  async () => void (await Promise.all(connections.splice(0).map((connection) => connection.close()))),
+);
+
+/** A connection for calling operations in this process. It closes when the test ends. */
+export async function connectTo(env: Cluster['env'], options: Partial<ConnectOptions> = {}) {
   Object.assign(process.env, { PATH: env.PATH, HOME: env.HOME });
-  return new Connection({ kubeconfig: env.KUBECONFIG, ...options });
+  const connection = await connect({ kubeconfig: env.KUBECONFIG, timeout: 60_000, ...options });
+  connections.push(connection);
+  return connection;
 }
 
 export const byId = (results: readonly CheckResult[]) =>

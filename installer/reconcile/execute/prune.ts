@@ -1,0 +1,54 @@
+import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import {
+  COMPONENT_LABEL,
+  componentOf,
+  isThirdParty,
+  MANAGED_BY_LABEL,
+  PHASE_LABEL,
+} from '../../../core/markers.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
+import { isOurApply, ownersOf } from '../../state/fields/owners.js';
+import { lookupsIn } from '../plan/index.js';
+import { planDeletions } from '../plan/removal.js';
+import type { Removal } from '../plan/types.js';
+
+const MARKERS = [MANAGED_BY_LABEL, COMPONENT_LABEL, PHASE_LABEL];
+
+/** Carries out removals, namespaces last. It is safe to repeat, and returns what it did. */
+export async function executeRemovals(cluster: Cluster, removals: readonly Removal[]): Promise<Removal[]> {
+  const live = await cluster.getAll(removals.map(({ object }) => object));
+  const present = removals.filter(
+    ({ object }) => live.get(keyOf(object))?.metadata.uid === object.metadata.uid,
+  );
+  const doomed = present.filter(({ action }) => action === 'prune').map(({ object }) => object);
+  // A namespace is looked at again, because the plan may be minutes old.
+  const done = [
+    ...(await planDeletions(doomed, lookupsIn(cluster))),
+    ...present.filter(({ action }) => action === 'release'),
+  ];
+  const objectsTo = (wanted: Removal['action'], areNamespaces: boolean): Manifest[] =>
+    done
+      .filter(({ action, object }) => action === wanted && isKind(object, 'Namespace') === areNamespaces)
+      .map(({ object }) => object);
+
+  await deleteObjects(cluster, objectsTo('prune', false));
+  await deleteObjects(cluster, objectsTo('prune', true));
+  const marked = objectsTo('release', false).filter(({ metadata }) => metadata.labels?.[COMPONENT_LABEL]);
+  await forEach([...marked, ...objectsTo('release', true)], (object) => {
+    const ours = isKind(object, 'Namespace') ? ourLabels(object) : MARKERS;
+    return patchObject(cluster, object, {
+      metadata: { labels: Object.fromEntries(ours.map((label) => [label, null])) },
+    });
+  });
+  return done;
+}
+
+/** The labels that only we have set. Another project's namespace keeps those that its own manifest gave it. */
+function ourLabels(namespace: Manifest): string[] {
+  const labels = Object.keys(namespace.metadata.labels ?? {}).filter((label) => {
+    const owners = ownersOf(namespace, ['metadata', 'labels', label]);
+    return owners.length > 0 && owners.every(isOurApply);
+  });
+  return [...new Set([...MARKERS, ...(isThirdParty(componentOf(namespace)) ? [] : labels)])];
+}
