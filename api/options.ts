@@ -1,5 +1,7 @@
 import { silentProgress, type Progress } from '../core/progress.js';
 
+export { ARCHITECTURES, DEFAULT_BASE_URL, SYSTEMS, TOOL_NAMES } from '../installer/offline/tools/names.js';
+
 export const DEFAULT_CONFIG = 'knative.yaml';
 export const DEFAULT_TIMEOUT_MS = 300_000;
 export const DEFAULT_PARALLEL = 4;

@@ -1,4 +1,4 @@
-import { ChangeRefused } from '../../installer/operations/errors.js';
+import { ChangeRefused } from '../../api/errors.js';
 import { addCommand, repeated, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { print, printJson } from '../terminal/output.js';

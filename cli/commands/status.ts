@@ -1,8 +1,7 @@
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { printable } from '../../core/text.js';
-import type { GatewayStatus, InstalledStatus } from '../../installer/operations/status/index.js';
-import type { WorkloadStatus } from '../../installer/operations/status/workloads.js';
+import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/index.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { paint, print, printJson, table } from '../terminal/output.js';

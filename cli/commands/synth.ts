@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Option } from 'commander';
 import { DEFAULT_CONFIG } from '../../api/options.js';
 import { Refused } from '../../core/errors.js';
-import type { FileChange } from '../../synth/folder/changes.js';
+import type { FileChange } from '../../api/index.js';
 import { addCommand, once, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
 import { print, printError, printJson, printResult } from '../terminal/output.js';
 import { createProgress } from '../terminal/progress.js';

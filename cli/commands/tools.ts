@@ -1,5 +1,6 @@
 import { Argument, Option } from 'commander';
-import { DEFAULT_BASE_URL, TOOL_NAMES, type ToolName } from '../../installer/offline/tools/names.js';
+import { DEFAULT_BASE_URL, TOOL_NAMES } from '../../api/options.js';
+import type { ToolName } from '../../api/index.js';
 import { addCommand, once, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
 import { addOptions, fromOption, platformOptions } from '../flags/offline.js';
 import { optionsOf } from '../terminal/options.js';

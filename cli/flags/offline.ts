@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_PARALLEL } from '../../api/options.js';
+import { ARCHITECTURES, DEFAULT_PARALLEL, SYSTEMS } from '../../api/options.js';
 import { parseRegistryPrefix } from '../../core/image.js';
-import { ARCHITECTURES, SYSTEMS } from '../../installer/offline/tools/names.js';
 import { once, type CommonFlags } from './common.js';
 
 export interface CopyFlags extends CommonFlags {

@@ -1,4 +1,4 @@
-import type { Access } from '../../installer/reconcile/execute/access.js';
+import type { Access } from '../../api/index.js';
 import { table } from '../terminal/output.js';
 
 /** The end of an apply: the gateway's address, the DNS records to create, and the next step. */

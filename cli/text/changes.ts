@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import { nameOf } from '../../core/manifest.js';
 import { toYaml } from '../../core/yaml.js';
 import { counted } from '../../core/text.js';
-import type { ChangeReport, ReportedChange, ReportedField } from '../../installer/reconcile/plan/report.js';
+import type { ChangeReport, ReportedChange, ReportedField } from '../../api/index.js';
 import { paint } from '../terminal/output.js';
 
 const ACTIONS = {

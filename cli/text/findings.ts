@@ -1,9 +1,10 @@
 import wrapAnsi from 'wrap-ansi';
-import { isFault, type CheckResult, type Status } from '../../installer/checks/check.js';
+import { isFault } from '../../api/findings.js';
+import type { CheckResult, CheckStatus } from '../../api/index.js';
 import { listed } from '../../core/text.js';
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
-import { NoCluster, TimedOut } from '../../installer/operations/errors.js';
+import { NoCluster, TimedOut } from '../../api/errors.js';
 import type { CommonFlags } from '../flags/common.js';
 import { paint, printJson, printResult } from '../terminal/output.js';
 
@@ -12,7 +13,7 @@ const MOST_EVIDENCE_LINES = 5;
 const LONGEST_EVIDENCE = 400;
 
 const COLOURS = { fail: 'red', warn: 'yellow', skip: 'dim', pass: 'green' } as const;
-const TALLY: Readonly<Record<Status, string>> = {
+const TALLY: Readonly<Record<CheckStatus, string>> = {
   fail: 'failed',
   warn: 'warned',
   pass: 'passed',
@@ -52,14 +53,15 @@ export function throwWithChecks(error: unknown, { output }: CommonFlags): never 
 /** The results of `check` or `doctor` for people, in 80 columns: causes first, each with its symptoms. */
 export function formatFindings(results: readonly CheckResult[], options: FindingsOptions = {}): string {
   const { all, stream } = options;
-  const withStatus = (status: Status): CheckResult[] => results.filter((result) => result.status === status);
+  const withStatus = (status: CheckStatus): CheckResult[] =>
+    results.filter((result) => result.status === status);
   const isRoot = ({ causedBy }: CheckResult): boolean => !results.some(({ id }) => id === causedBy);
   const faults = [...withStatus('fail'), ...withStatus('warn')]
     .filter(isRoot)
     .map((root) => [root, ...results.filter(({ causedBy }) => causedBy === root.id)])
     .map((group) => group.map((result, index) => formatResult(result, index > 0, stream)).join('\n'));
   const others = all ? [...withStatus('pass'), ...withStatus('skip')] : unread(withStatus('skip'));
-  const tally = (Object.keys(TALLY) as Status[])
+  const tally = (Object.keys(TALLY) as CheckStatus[])
     .filter((status) => status === 'fail' || withStatus(status).length > 0)
     .map((status) => `${withStatus(status).length} ${TALLY[status]}`);
   return [...faults, others.map((result) => formatResult(result, false, stream)).join('\n'), tally.join(', ')]

@@ -1,4 +1,4 @@
-import type { DeliveredImage } from '../../installer/offline/mirror/deliver.js';
+import type { DeliveredImage } from '../../api/index.js';
 import { table } from '../terminal/output.js';
 
 export function formatDelivered(images: readonly DeliveredImage[]): string {

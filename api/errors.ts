@@ -1,0 +1,3 @@
+// Apart from index.ts, which loads every operation.
+export { CannotRun, ExplainedError, Refused } from '../core/errors.js';
+export { ChangeRefused, NoCluster, TimedOut } from '../installer/operations/errors.js';
