@@ -81,14 +81,16 @@ class Watcher {
     const { path } = watched;
     const query = { ...watched.query, watch: 'true', timeoutSeconds: String(WATCH_SECONDS) };
     watched.isOpen = true;
+    // A watch begins with an event for each object, and so is silent on one that went since the last read.
+    const silence = setTimeout(onChange, 1000);
     await this.cluster
       .with({ timeoutMs: (WATCH_SECONDS + 5) * 1000 })
       .request({ action: `watch ${path}`, method: 'GET', path, query, accept: METADATA_ONLY }, (events) => {
-        // The watch does not tell what was deleted since the last read.
-        onChange();
+        events.once('data', () => clearTimeout(silence));
         return finished(events.on('data', onChange));
       })
       .catch(() => undefined);
+    clearTimeout(silence);
     Object.assign(watched, { isOpen: false, value: undefined });
   }
 }

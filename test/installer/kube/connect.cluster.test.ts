@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { connect as dial, type AddressInfo } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { failureOf } from '../../../installer/kube/api-error.js';
 import { refTo } from '../../../installer/kube/resources.js';
 import { watchUntil } from '../../../installer/kube/watch.js';
@@ -18,6 +18,9 @@ import { programOnPath } from '../../support/programs.js';
 import { describeUnless } from '../../support/skip.js';
 
 const script = programOnPath('script');
+const noMounts = execaSync('unshare', ['-rm', 'true'], { reject: false }).failed
+  ? 'unshare may not make a mount namespace'
+  : undefined;
 
 describeUnless(noControlPlane(), script.missing)('the connection', () => {
   let cluster: Cluster;
@@ -149,31 +152,33 @@ describeUnless(noControlPlane(), script.missing)('the connection', () => {
     expect(written.metadata.namespace).toBe('kube-public');
   });
 
-  test('in a pod it uses the service account', async () => {
-    const { clusters, users } = kubeconfigOf(cluster);
-    const account = folderWith({
-      token: users[0].user.token,
-      'ca.crt': readFileSync(clusters[0].cluster['certificate-authority'], 'utf8'),
-      namespace: 'default',
-    });
-    // kubectl looks in one fixed folder, so the run gets a /var/run of its own.
-    const mount =
-      'mount -t tmpfs none /var/run/ && d=/var/run/secrets/kubernetes.io && mkdir -p $d && cp -r "$0" $d/serviceaccount && exec "$@"';
-    const { stdout, stderr } = await execa(
-      'unshare',
-      ['-rm', 'sh', '-c', mount, account, process.execPath, CLI, 'status'],
-      {
-        reject: false,
-        extendEnv: false,
-        env: {
-          PATH: cluster.env.PATH,
-          HOME: account,
-          KUBERNETES_SERVICE_HOST: '127.0.0.1',
-          KUBERNETES_SERVICE_PORT: new URL(clusters[0].cluster.server).port,
+  describeUnless(noMounts)('in a pod', () => {
+    test('it uses the service account', async () => {
+      const { clusters, users } = kubeconfigOf(cluster);
+      const account = folderWith({
+        token: users[0].user.token,
+        'ca.crt': readFileSync(clusters[0].cluster['certificate-authority'], 'utf8'),
+        namespace: 'default',
+      });
+      // kubectl looks in one fixed folder, so the run gets a /var/run of its own.
+      const mount =
+        'mount -t tmpfs none /var/run/ && d=/var/run/secrets/kubernetes.io && mkdir -p $d && cp -r "$0" $d/serviceaccount && exec "$@"';
+      const { stdout, stderr } = await execa(
+        'unshare',
+        ['-rm', 'sh', '-c', mount, account, process.execPath, CLI, 'status'],
+        {
+          reject: false,
+          extendEnv: false,
+          env: {
+            PATH: cluster.env.PATH,
+            HOME: account,
+            KUBERNETES_SERVICE_HOST: '127.0.0.1',
+            KUBERNETES_SERVICE_PORT: new URL(clusters[0].cluster.server).port,
+          },
         },
-      },
-    );
-    expect(stdout + stderr).toMatch(/in-cluster[^]*managed by cdk8s-knative/);
+      );
+      expect(stdout + stderr).toMatch(/in-cluster[^]*managed by cdk8s-knative/);
+    });
   });
 
   test('a request that is never answered ends each command', async () => {
@@ -237,12 +242,12 @@ describeUnless(noControlPlane(), script.missing)('the connection', () => {
     const ref = refTo('ConfigMap', { name: 'awaited', namespace: 'default' });
     let looks = 0;
     const found = await watchUntil(connection, async (watched) => {
-      if (++looks === 8) await cluster.api.create(ref);
+      if (++looks === 10) await cluster.api.create(ref);
       return watched.get(ref);
     });
     expect(found.metadata.name).toBe('awaited');
     expect(lines.filter((line) => line.includes('watch=true'))).toHaveLength(1);
-    // Before the watch, once it is open, and after the event.
+    // Before the watch, once it has stayed silent, and after the event.
     expect(lines.filter((line) => line.endsWith('/configmaps/awaited'))).toHaveLength(3);
   });
 });
