@@ -3,7 +3,6 @@ import { isOnMirror } from '../core/mirror.js';
 import type { Progress } from '../core/progress.js';
 import manifest from '../package.json' with { type: 'json' };
 import { portableFiles } from '../synth/portable.js';
-import { recordManifests } from '../synth/third-party/record.js';
 import { createBundle, type BundleContent } from '../installer/offline/bundle/create.js';
 import { distFiles } from '../installer/offline/bundle/dist-files.js';
 import { platformOf, toolsFor, type Platform, type Tool } from '../installer/offline/tools/assets.js';
@@ -77,8 +76,8 @@ export async function bundlePush(options: BundlePushOptions): Promise<BundlePush
 }
 
 async function gather(options: BundleCreateOptions, progress: Progress): Promise<BundleContent> {
-  const { result: loaded, manifests } = await recordManifests(() => loadImages(options));
-  const { settings, config } = loaded;
+  const loaded = await loadImages(options);
+  const { settings, config, manifests } = loaded;
   const files = config
     ? portableFiles(config, settings.version, manifests)
     : await distFiles(options.dist ?? '');

@@ -3,6 +3,7 @@ import type { KnativeConfig } from '../config/types.js';
 import type { ResolvedSettings } from '../core/settings.js';
 import { silentProgress, type Progress } from '../core/progress.js';
 import { readDist } from '../synth/folder/read.js';
+import type { ManifestRead } from '../synth/third-party/read.js';
 import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
 import { DEFAULT_CONFIG, type InputOptions } from './options.js';
 
@@ -15,21 +16,28 @@ export interface RouteOptions extends InputOptions {
 export interface LoadedSettings {
   readonly settings: ResolvedSettings;
   readonly onTheWay: readonly ResolvedSettings[];
+  /** The third parties' manifests that were read for all of those. */
+  readonly manifests: readonly ManifestRead[];
   /** Absent for `dist`. */
   readonly config?: KnativeConfig;
 }
 
 export async function loadSettings(options: RouteOptions): Promise<LoadedSettings> {
   const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
-  if (dist !== undefined) return { settings: readDist(dist).settings, onTheWay: [] };
+  if (dist !== undefined) return { settings: readDist(dist).settings, onTheWay: [], manifests: [] };
   const loaded = loadConfig(config);
   const { synthesize } = await import('../synth/synthesize.js');
   // Its warnings are about the install, and are for `synth` and `apply` to give.
-  const { settings } = (await synthesize(loaded, progress)).installation;
+  const {
+    installation: { settings },
+    manifests,
+  } = await synthesize(loaded, progress);
+  const route = from ? await walk(from, settings, loaded, progress) : { onTheWay: [], manifests: [] };
   return {
     settings,
     config: loaded.config,
-    onTheWay: from ? await walk(from, settings, loaded, progress) : [],
+    onTheWay: route.onTheWay,
+    manifests: [...manifests, ...route.manifests],
   };
 }
 
@@ -37,14 +45,14 @@ export async function loadSettings(options: RouteOptions): Promise<LoadedSetting
 export async function loadBareSettings(options: RouteOptions): Promise<LoadedSettings> {
   const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
   if (dist !== undefined) return loadSettings(options);
-  const { checkedPlanOf } = await import('../synth/plan-only.js');
+  const { checkSettings } = await import('../synth/synthesize.js');
   const loaded = loadConfig(config);
-  const settings = checkedPlanOf(loaded);
-  if (!from) return { settings, onTheWay: [] };
+  const settings = checkSettings(loaded);
+  if (!from) return { settings, onTheWay: [], manifests: [] };
 
   const ingress = { istio: { version: settings.istio?.version } };
   const istioAlone = inlineConfig({ version: settings.version, ingress }, loaded.file);
-  return { settings, onTheWay: await walk(from, settings, istioAlone, progress) };
+  return { settings, ...(await walk(from, settings, istioAlone, progress)) };
 }
 
 async function walk(
@@ -52,12 +60,18 @@ async function walk(
   settings: ResolvedSettings,
   loaded: LoadedConfig,
   progress: Progress,
-): Promise<ResolvedSettings[]> {
+): Promise<Pick<LoadedSettings, 'onTheWay' | 'manifests'>> {
   const { synthesizeAt } = await import('../synth/at-release.js');
-  return plansOnTheWay(
+  const manifests: ManifestRead[] = [];
+  const onTheWay = await plansOnTheWay(
     from,
     settings,
-    async (choice) => (await synthesizeAt(loaded, choice, progress)).installation,
+    async (choice) => {
+      const step = await synthesizeAt(loaded, choice, progress);
+      manifests.push(...step.manifests);
+      return step.installation;
+    },
     progress,
   );
+  return { onTheWay, manifests };
 }

@@ -28,9 +28,9 @@ export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
 }
 
 async function targetOf(loaded: LoadedConfig, progress: Progress): Promise<UpgradeTarget> {
-  const { checkedPlanOf } = await import('../synth/plan-only.js');
+  const { checkSettings } = await import('../synth/synthesize.js');
   const { synthesizeAt } = await import('../synth/at-release.js');
-  const configured = checkedPlanOf(loaded);
+  const configured = checkSettings(loaded);
   const at: SynthesizeAt = async (releases) => {
     try {
       return (await synthesizeAt(loaded, releases, progress)).installation;

@@ -2,6 +2,7 @@ import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { replaceableImages } from '../constructs/base/customize/images.js';
+import { QUEUE_PROXY_IMAGES } from '../constructs/serving/core/configuration.js';
 import { condaProgram } from '../test/support/programs.js';
 import { startRegistry, type Registry } from '../test/support/registry.js';
 import { synthesized } from '../test/support/synth.js';
@@ -32,7 +33,7 @@ export async function measure(): Promise<Measurement[]> {
 /** A replacement for each of the install's images, which together fill the bundle. */
 async function addImages(registry: Registry): Promise<Record<string, string>> {
   const { objects, postInstall } = (await synthesized(JSON.stringify(BASE))).installation;
-  const names = replaceableImages([...objects, ...postInstall]);
+  const names = replaceableImages([...objects, ...postInstall], QUEUE_PROXY_IMAGES);
   const layerBytes = Math.ceil((BUNDLE_MEGABYTES * 1e6) / names.length / ARCHITECTURES.length);
   for (const name of names)
     await registry.addImage(name, '1.0.0', { architectures: ARCHITECTURES, layerBytes });

@@ -5,20 +5,20 @@ export { InvalidConfiguration, type KeyPath, type Problem } from '../core/proble
 export { minimumKubernetes, versionsOf, type ReleasedComponent } from '../releases/index.js';
 
 export { Knative, type KnativeProps } from './knative/index.js';
-export type { ThirdPartyManifests } from './knative/third-party.js';
+export type { ThirdPartyManifests } from './base/feature.js';
 
 export { CertManager, type CertManagerProps } from './tls/cert-manager.js';
 export type { ComponentProps, Customization } from './base/customize/props.js';
-export { Contour, type ContourProps } from './networking/contour/contour.js';
+export { Contour, type ContourProps } from './networking/contour/index.js';
 export { Guardrails, type GuardrailsProps } from './policy/guardrails/guardrails.js';
 export { Istio, type IstioProps } from './networking/istio/manifest/index.js';
 export { Mesh, type MeshProps } from './networking/istio/mesh.js';
 export { NetCertManager } from './tls/net-certmanager.js';
 export { NetContour } from './networking/contour/net-contour.js';
-export { NetGatewayApi, type NetGatewayApiProps } from './networking/gateway-api/net-gateway-api.js';
+export { NetGatewayApi, type NetGatewayApiProps } from './networking/gateway-api/index.js';
 export { NetHttp01, type NetHttp01Props } from './tls/net-http01.js';
 export { NetIstio, type NetIstioProps } from './networking/istio/net-istio.js';
-export { NetKourier, type NetKourierProps } from './networking/kourier/net-kourier.js';
+export { NetKourier, type NetKourierProps } from './networking/kourier/index.js';
 export { PostInstallJobs } from './serving/post-install.js';
 export { ServingCore, type ServingCoreProps } from './serving/core/index.js';
 export { ServingCrds } from './serving/crds/index.js';

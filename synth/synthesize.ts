@@ -1,20 +1,28 @@
+import { App, Chart } from 'cdk8s';
 import type { LoadedConfig } from '../config/load.js';
-import { assemble, detachedScope, type Assembly } from '../constructs/knative/assemble.js';
-import type { Blueprint } from '../constructs/knative/components.js';
+import type { ThirdPartyManifests } from '../constructs/base/feature.js';
+import { Knative } from '../constructs/knative/index.js';
 import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
-import { neededManifests, type ThirdPartyManifests } from '../constructs/knative/third-party.js';
+import {
+  manifestNotGiven,
+  neededManifests,
+  type NeededManifest,
+} from '../constructs/knative/settings/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
 import type { Files } from '../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../core/settings.js';
-import { InvalidConfiguration, type Problem } from '../core/problem.js';
+import { InvalidConfiguration } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';
 import { filesOf } from './files.js';
 import { invalidConfiguration } from './problems.js';
+import type { ManifestRead } from './third-party/read.js';
 
 export interface Synthesis {
   readonly installation: Installation;
   readonly warnings: readonly string[];
+  /** The third parties' manifests that it read. */
+  readonly manifests: readonly ManifestRead[];
   files(): Files;
 }
 
@@ -25,46 +33,49 @@ export async function synthesize(
 ): Promise<Synthesis> {
   const { config } = loaded;
   const settings = resolveSettings(config);
-  const problems = settingProblems(config, settings);
+  const needed = neededManifests(config, settings);
   // Nothing is downloaded for a configuration that is known to be wrong.
-  const isSound = loaded.problems.length + problems.length === 0;
-  const thirdParty = isSound ? await readManifests(loaded, settings, progress) : {};
+  const shouldRead =
+    needed.length > 0 && loaded.problems.length + settingProblems(config, settings).length === 0;
+  const manifests = shouldRead ? await readManifests(loaded, needed, progress) : [];
+  const thirdParty: ThirdPartyManifests = Object.fromEntries(
+    needed.map(({ prop }, index) => [prop, manifests[index]?.objects]),
+  );
 
-  const assembly = tryToAssemble({ config, settings, thirdParty }, problems);
-  if (!assembly || !isSound || problems.length > 0) throw invalidConfiguration(loaded, problems);
-  const { installation, warnings } = assembly;
-  return { installation, warnings, files: () => filesOf(config, installation) };
-}
-
-/** Throws for settings that cannot work together. It makes no object and reads no manifest. */
-export function checkSettings(loaded: LoadedConfig): void {
-  const problems = settingProblems(loaded.config, resolveSettings(loaded.config));
-  if (loaded.problems.length + problems.length > 0) throw invalidConfiguration(loaded, problems);
-}
-
-/** Adds what is wrong to `problems`. */
-function tryToAssemble(blueprint: Blueprint, problems: Problem[]): Assembly | undefined {
+  let knative: Knative;
   try {
-    const assembly = assemble(detachedScope(), blueprint);
-    problems.push(...assembly.problems);
-    return assembly;
+    knative = new Knative(new Chart(new App(), 'knative'), 'knative', { ...config, thirdParty });
   } catch (error) {
     if (!(error instanceof InvalidConfiguration)) throw error;
-    problems.push(...error.problems);
-    return undefined;
+    const unread = needed.map((manifest) => manifestNotGiven(manifest).message);
+    throw invalidConfiguration(
+      loaded,
+      error.problems.filter(({ message }) => !unread.includes(message)),
+    );
   }
+  if (loaded.problems.length > 0) throw invalidConfiguration(loaded, []);
+  const { installation, warnings } = knative;
+  return { installation, warnings, manifests, files: () => filesOf(config, installation) };
+}
+
+/** Throws for settings that cannot work together. It makes no object and reads no manifest, so it lists no image. */
+export function checkSettings(loaded: LoadedConfig): ResolvedSettings {
+  const settings = resolveSettings(loaded.config);
+  const problems = settingProblems(loaded.config, settings);
+  if (loaded.problems.length + problems.length > 0) throw invalidConfiguration(loaded, problems);
+  return settings;
 }
 
 async function readManifests(
   loaded: LoadedConfig,
-  settings: ResolvedSettings,
+  needed: readonly NeededManifest[],
   progress: Progress,
-): Promise<ThirdPartyManifests> {
-  const manifests: Record<string, ThirdPartyManifests['istio']> = {};
-  for (const { name, prop, release, source, path } of neededManifests(loaded.config, settings)) {
-    const { readThirdParty } = await import('./third-party/read.js');
+): Promise<ManifestRead[]> {
+  const { readThirdParty } = await import('./third-party/read.js');
+  const manifests: ManifestRead[] = [];
+  for (const { name, release, source, path } of needed) {
     try {
-      manifests[prop] = (await readThirdParty(name, release, source, progress)).objects;
+      manifests.push(await readThirdParty(name, release, source, progress));
     } catch (error) {
       if (!(error instanceof ExplainedError)) throw error;
       // Whatever kept us from the manifest, a wrong checksum included, synth could not run.

@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../../config/types.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import { tuningWarnings } from '../serving/core/tuning.js';
-import { hasDomain } from './rules/tls.js';
+import { hasDomain } from './settings/config-data.js';
 
 const USUAL_NODE_PORTS = { min: 30000, max: 32767 };
 

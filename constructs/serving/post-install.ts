@@ -1,9 +1,10 @@
 import type { Construct } from 'constructs';
 import { Component } from '../base/component.js';
+import { customize, type Customized } from '../base/customize/index.js';
 import type { ComponentProps } from '../base/customize/props.js';
 import { resources, RESTRICTED, SYSTEM_NAMESPACE, withoutSidecar } from '../base/model/container.js';
-import { k8s } from '../base/model/k8s.js';
-import { modelOf, type Part } from '../base/model/part.js';
+import { k8s } from '../base/k8s.js';
+import { modelOf, sortedKeys, type Part } from '../base/model/part.js';
 
 const MIGRATED = ['services', 'configurations', 'revisions', 'routes', 'domainmappings'];
 
@@ -15,6 +16,11 @@ export class PostInstallJobs extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
     super(scope, id, 'post-install', props, modelOf('serving', props, define));
   }
+}
+
+/** The same Jobs as plain data, for an install whose output does not hold them. */
+export function postInstallJobs(props: ComponentProps): Customized {
+  return customize(modelOf('serving', props, define), 'post-install', props);
 }
 
 function define(serving: Part): void {
@@ -37,7 +43,7 @@ function addJob(serving: Part, task: string, container: k8s.Container, podApp = 
       ttlSecondsAfterFinished: 600,
       backoffLimit: 10,
       template: {
-        metadata: { labels: { ...job.labels, app: podApp, ...labels }, annotations },
+        metadata: { labels: sortedKeys({ ...job.labels, app: podApp, ...labels }), annotations },
         spec: {
           serviceAccountName: 'controller',
           restartPolicy: 'OnFailure',

@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
 import type { TlsConfig } from '../../config/types.js';
+import type { Manifest } from '../../core/manifest.js';
 import type { Provider } from '../../core/settings.js';
 import { ClusterIssuer, type ClusterIssuerSpec } from '../../imports/cert-manager.io.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { Component } from '../base/component.js';
 import type { Customization } from '../base/customize/props.js';
-import { render } from '../base/render.js';
 import { LETS_ENCRYPT } from './net-http01.js';
 
 const DEFAULT_ISSUER = 'knative-issuer';
@@ -23,13 +23,9 @@ export interface TlsIssuerProps extends Customization {
 /** The cert-manager ClusterIssuer of Knative's certificates. */
 export class TlsIssuer extends Component {
   constructor(scope: Construct, id: string, props: TlsIssuerProps) {
-    const objects = render((model) => {
-      new ClusterIssuer(model, 'issuer', {
-        metadata: { name: issuerNameOf(props.tls) },
-        spec: issuerSpec(props),
-      });
-    });
-    super(scope, id, 'tls', props, objects);
+    const metadata = { name: issuerNameOf(props.tls) };
+    const issuer = ClusterIssuer.manifest({ metadata, spec: issuerSpec(props) }) as Manifest;
+    super(scope, id, 'tls', props, { objects: [issuer], classes: [ClusterIssuer] });
   }
 }
 

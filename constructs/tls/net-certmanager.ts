@@ -10,7 +10,7 @@ import {
   SYSTEM_ENV,
 } from '../base/model/container.js';
 import { CERT_MANAGER_LABEL } from '../base/model/internal-tls.js';
-import { k8s } from '../base/model/k8s.js';
+import { k8s } from '../base/k8s.js';
 import { modelOf, type Part } from '../base/model/part.js';
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../base/model/rbac.js';
 import { netWebhook } from '../base/model/webhook.js';

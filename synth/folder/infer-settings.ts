@@ -11,7 +11,7 @@ import { istioFor } from '../../releases/index.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 
 /** The plan of an app that is put together from single components, read off its objects. */
-export function inferPlan(objects: readonly Manifest[]): ResolvedSettings | undefined {
+export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | undefined {
   const controller = ofKind(partOf(objects, 'serving-core'), 'Deployment').find(
     ({ metadata }) => metadata.name === 'controller',
   );

@@ -5,25 +5,13 @@ import { toYamlStream } from '../../core/yaml.js';
 export const GENERATED_HEADER =
   '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
 
-const MOST_REMEMBERED = 2000;
-const documents = new Map<string, string>();
-
 /** `10-crds.yaml`: applied by name, the files come in the order of their phases. */
 export function phaseFileName(phase: Phase): string {
   return `${(PHASES.indexOf(phase) + 1) * 10}-${phase}.yaml`;
 }
 
 export function manifestFile(objects: readonly Manifest[]): string {
-  return GENERATED_HEADER + objects.map(documentOf).join('---\n');
-}
-
-/** Writing YAML is most of a synth, and a fleet repeats most objects. The key is the whole content. */
-function documentOf(object: Manifest): string {
-  const content = JSON.stringify(object);
-  const document = documents.get(content) ?? toYamlStream([object]);
-  if (documents.size >= MOST_REMEMBERED) documents.clear();
-  documents.set(content, document);
-  return document;
+  return GENERATED_HEADER + toYamlStream(objects);
 }
 
 /** A file for each phase that has objects. */

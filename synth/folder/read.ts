@@ -8,7 +8,7 @@ import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
 import { EXTRAS, UNFINISHED_MARKER, type Installation, type PlanAnnotation } from '../../core/settings.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
-import { inferPlan } from './infer-settings.js';
+import { inferSettings } from './infer-settings.js';
 
 type Particulars = Omit<Installation, 'objects'>;
 
@@ -91,7 +91,7 @@ function takeFromAnnotation(objects: readonly Manifest[], folder: string): Parti
 }
 
 function inferred(objects: readonly Manifest[], folder: string): Particulars {
-  const settings = inferPlan(objects);
+  const settings = inferSettings(objects);
   if (!settings)
     throw new CannotRun(
       `${folder} does not hold Knative Serving and a networking layer from cdk8s-knative`,

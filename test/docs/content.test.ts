@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { loadConfig } from '../../config/load.js';
 import { resolveSettings } from '../../constructs/knative/settings/resolve.js';
-import { neededManifests } from '../../constructs/knative/third-party.js';
+import { neededManifests } from '../../constructs/knative/settings/third-party.js';
 import { toYaml } from '../../core/yaml.js';
 import { readDist } from '../../synth/folder/read.js';
 import { folderWith, ROOT } from '../support/files.js';

@@ -4,7 +4,6 @@ import { expect, test } from '@jest/globals';
 import { sha256Of } from '../../io/checksum.js';
 import { loadSettings } from '../../api/settings.js';
 import { portableFiles } from '../../synth/portable.js';
-import { recordManifests } from '../../synth/third-party/record.js';
 import { folderWith, ROOT } from '../support/files.js';
 
 const fixture = (name: string) => readFileSync(join(ROOT, 'test/fixtures', name), 'utf8');
@@ -26,8 +25,8 @@ test('the folder gives every step of an upgrade as the original does', async () 
     }),
     'knative.yaml',
   );
-  const { result, manifests } = await recordManifests(() => settingsOf(original));
-  const files = portableFiles(result.config!, result.settings.version, manifests);
+  const result = await settingsOf(original);
+  const files = portableFiles(result.config!, result.settings.version, result.manifests);
   const folder = folderWith(Object.fromEntries(files.map(({ path, content }) => [path, content])));
 
   expect(files.map(({ path }) => path).sort()).toEqual([

@@ -31,7 +31,6 @@ test('downloads once, and then works offline', async () => {
   expect((await read({ source })).objects).toEqual(OBJECTS);
   await server.stop();
   expect(await read({ source })).toEqual({
-    text: MANIFEST,
     objects: OBJECTS,
     source: `${server.url}/1.22.0/istio.yaml`,
   });
@@ -47,7 +46,9 @@ test('does not trust a damaged cache entry', async () => {
 test('downloads again when the configuration pins another checksum', async () => {
   await read({ source });
   const changed = (files['/1.22.0/istio.yaml'] = `# changed\n${MANIFEST}`);
-  expect((await read({ source, sha256: `sha256:${sha256Of(changed).toUpperCase()}` })).text).toBe(changed);
+  expect((await read({ source, sha256: `sha256:${sha256Of(changed).toUpperCase()}` })).bytes.toString()).toBe(
+    changed,
+  );
 });
 
 test('refuses a wrong checksum, of a download or a file, and caches nothing', async () => {
@@ -77,10 +78,6 @@ test.each([
   await expect(read({ source })).rejects.toThrow(message);
   files['/1.22.0/istio.yaml'] = MANIFEST;
   expect((await read({ source })).objects).toEqual(OBJECTS);
-});
-
-test('parses the same bytes once', async () => {
-  expect((await read({ source })).objects).toBe((await read({ source: fileWith(MANIFEST) })).objects);
 });
 
 test('says how to go on offline, and shows no password', async () => {

@@ -26,5 +26,5 @@ test.each([
   ['UTF-16BE', Buffer.from(`\uFEFF${MANIFEST}`, 'utf16le').swap16()],
   ['UTF-16 with no BOM', Buffer.from(MANIFEST, 'utf16le')],
 ])('reads %s', async (_name, bytes) => {
-  expect(await read({ source: fileWith(bytes) })).toMatchObject({ text: MANIFEST, objects: OBJECTS });
+  expect(await read({ source: fileWith(bytes) })).toMatchObject({ objects: OBJECTS });
 });

@@ -1,25 +1,46 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { mirrorImage, type ImagePair } from '../../../core/mirror.js';
 import type { Customization } from './props.js';
-import { injectorSitesOf, mirrorInjectorHub } from '../../networking/istio/manifest/images.js';
-import { imageSitesOf, type ImageSite } from './image-sites.js';
+import { containerSites, type ImageRules, type ImageSite } from './image-sites.js';
 
 type Registry = Customization['registry'];
 
 /** Applies replacements, then mirrors, in place. Returns every image that the objects can pull, sorted by source. */
-export function rewriteImages(objects: Manifest[], registry: Registry = {}): ImagePair[] {
-  const pairs = sitesOf(objects).map((site) => {
+export function rewriteImages(objects: Manifest[], registry: Registry = {}, rules?: ImageRules): ImagePair[] {
+  const pairs = sitesOf(objects, rules).map((site) => {
     const { pulled, ...pair } = resolveImage(site, registry);
     if (pulled !== site.image) site.write(pulled);
     return pair;
   });
-  if (registry.mirrors && registry.rewrite !== false) mirrorInjectorHub(objects, registry);
+  if (registry.mirrors && registry.rewrite !== false) rules?.mirrorPrefixes?.(objects, registry);
   return distinctImages(pairs);
 }
 
+/** Patches and escape hatches come after `rewriteImages`, so an image that one names is pulled as written. */
+export function imagesAfterEdits(
+  before: { readonly objects: readonly Manifest[]; readonly images: ImagePair[] },
+  edited: readonly Manifest[],
+  registry: Registry = {},
+  rules?: ImageRules,
+): ImagePair[] {
+  const { objects, images } = before;
+  if (edited.length === objects.length && edited.every((object, index) => object === objects[index]))
+    return images;
+  const keepsNames = registry.rewrite === false;
+  const pulled = ({ source, target }: ImagePair): string => (keepsNames ? source : target);
+  const named = (all: readonly Manifest[]): string[] => sitesOf(all, rules).map(({ image }) => image);
+  const present = named(edited);
+  const gone = named(objects).filter((image) => !present.includes(image));
+  const added = present.filter((image) => !images.some((pair) => pulled(pair) === image));
+  return distinctImages([
+    ...images.filter((pair) => !gone.includes(pulled(pair))),
+    ...added.map((source) => ({ source, target: keepsNames ? mirrorImage(source, registry) : source })),
+  ]);
+}
+
 /** The keys of `registry.images` that name an image of these objects. */
-export function replaceableImages(objects: readonly Manifest[]): string[] {
-  return [...new Set(sitesOf(objects).flatMap(({ key }) => key ?? []))].sort();
+export function replaceableImages(objects: readonly Manifest[], rules?: ImageRules): string[] {
+  return [...new Set(sitesOf(objects, rules).flatMap(({ key }) => key ?? []))].sort();
 }
 
 /** An image's source and target, and `pulled`, the one of them that objects name. */
@@ -39,6 +60,6 @@ export function distinctImages(pairs: readonly ImagePair[]): ImagePair[] {
   );
 }
 
-function sitesOf(objects: readonly Manifest[]): ImageSite[] {
-  return [...objects.flatMap(imageSitesOf), ...injectorSitesOf(objects)];
+function sitesOf(objects: readonly Manifest[], rules: ImageRules | undefined): ImageSite[] {
+  return [...objects.flatMap(containerSites), ...(rules?.sites(objects) ?? [])];
 }

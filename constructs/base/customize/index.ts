@@ -13,41 +13,59 @@ import type { ImagePair } from '../../../core/mirror.js';
 import type { Problem } from '../../../core/problem.js';
 import type { Customization } from './props.js';
 import { prepareForEngine } from '../gitops/index.js';
-import { configureController } from '../../serving/core/controller-settings.js';
 import { setConfigKeys } from '../edit/config-maps.js';
-import { rewriteImages } from './images.js';
+import type { ImageRules } from './image-sites.js';
+import { imagesAfterEdits, replaceableImages, rewriteImages } from './images.js';
 import { setKnativeEnvironment } from './knative-environment.js';
 import { fitOpenShift } from './openshift.js';
 import { applyPatches } from '../edit/patches.js';
 import { addPullSecrets } from './pull-secrets.js';
 import { configureWorkloads } from '../workloads/index.js';
 
+export interface Customizable {
+  readonly objects: Manifest[];
+  /** Applies the settings that only this component reads, before those of `workloads`. */
+  readonly configure?: (objects: Manifest[]) => void;
+  /** Where it names images, other than in its containers. */
+  readonly imageRules?: ImageRules;
+}
+
 export interface Customized {
-  readonly images: readonly ImagePair[];
+  readonly objects: readonly Manifest[];
   readonly problems: readonly Problem[];
+  /** Every image that `finished` can pull: these objects, after any escape hatch. */
+  images(finished: readonly Manifest[]): ImagePair[];
+  /** The keys of `registry.images` that reach these objects. */
+  imageKeys(): string[];
 }
 
 /** Applies a user's settings to a component's objects, in place. */
 export function customize(
-  objects: Manifest[],
+  { objects, configure, imageRules }: Customizable,
   component: ComponentName,
   settings: Customization,
 ): Customized {
+  const { registry } = settings;
   if (!isThirdParty(component)) {
     setConfigKeys(objects, settings.config);
     setKnativeEnvironment(objects, settings);
   }
-  if (component === 'serving-core') configureController(objects, settings);
+  configure?.(objects);
   if (settings.platform === 'openshift') fitOpenShift(objects);
-  addPullSecrets(objects, settings.registry?.pullSecrets);
+  addPullSecrets(objects, registry?.pullSecrets);
   const problems = configureWorkloads(objects, settings);
-  const images = rewriteImages(objects, settings.registry);
+  const images = rewriteImages(objects, registry, imageRules);
   for (const object of objects) mark(object, component);
   if (settings.gitops) prepareForEngine(objects, settings.gitops.engine, settings.config);
 
-  if (!settings.patches?.length) return { images, problems };
+  const unpatched = { objects: [...objects], images };
   problems.push(...applyPatches(objects, settings.patches));
-  return { images: imagesAfterPatches(objects, images, settings), problems };
+  return {
+    objects,
+    problems,
+    images: (finished) => imagesAfterEdits(unpatched, finished, registry, imageRules),
+    imageKeys: () => replaceableImages(objects, imageRules),
+  };
 }
 
 function mark(object: Manifest, component: ComponentName): void {
@@ -55,17 +73,4 @@ function mark(object: Manifest, component: ComponentName): void {
   object.metadata.labels = labels;
   labels[PHASE_LABEL] = phaseOf(object);
   if (!isShared(object)) labels[MANAGED_BY_LABEL] = MANAGER;
-}
-
-/** A patch comes last, so an image that it names is pulled as written. */
-function imagesAfterPatches(
-  objects: Manifest[],
-  before: readonly ImagePair[],
-  { registry }: Customization,
-): ImagePair[] {
-  const keepsNames = registry?.rewrite === false;
-  const present = rewriteImages(objects, keepsNames ? { ...registry, images: {} } : {});
-  return keepsNames
-    ? present
-    : present.map((image) => before.find(({ target }) => target === image.source) ?? image);
 }

@@ -1,6 +1,7 @@
 import { containersOf, type Manifest } from '../../../core/manifest.js';
 import { versionParts } from '../../../releases/version.js';
-import { DEFAULT_CLUSTER_DOMAIN, type Customization } from './props.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
+import type { Customization } from './props.js';
 import { setEnvironment } from '../edit/containers.js';
 
 /** Tells Knative's own programs about the cluster, where it differs from what they assume. */

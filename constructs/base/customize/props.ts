@@ -1,7 +1,5 @@
 import type { GitOpsConfig, KnativeConfig, RegistryConfig } from '../../../config/types.js';
 
-export const DEFAULT_CLUSTER_DOMAIN = 'cluster.local';
-
 /** What every component can change in its objects. Each takes the entries that name an object of its own. */
 export interface Customization extends Pick<
   KnativeConfig,

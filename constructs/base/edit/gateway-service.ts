@@ -29,7 +29,11 @@ export function configureGatewayService(manifest: Manifest, settings: GatewaySer
 }
 
 /** Only the fields that the settings name, for a Service that someone else installed. */
-export function gatewayServiceFields(gateway: NamespacedName, settings: GatewayServiceConfig): Manifest {
+export function foreignGatewayFields(
+  gateway: NamespacedName,
+  settings: GatewayServiceConfig | undefined,
+): Manifest[] {
+  if (!settings) return [];
   const ports = fixedPorts(settings).map(({ port }) => ({ port, protocol: 'TCP' }));
   const service = {
     apiVersion: 'v1',
@@ -38,7 +42,7 @@ export function gatewayServiceFields(gateway: NamespacedName, settings: GatewayS
     spec: ports.length > 0 ? { ports } : {},
   };
   configureGatewayService(service, settings);
-  return service;
+  return [service];
 }
 
 function fixedPorts({ nodePorts }: GatewayServiceConfig): { port: number; nodePort: number }[] {

@@ -2,7 +2,7 @@ import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { VERSION_LABEL } from '../../../core/markers.js';
 import { atLeast } from '../../../releases/version.js';
 import { setEnvironment } from '../edit/containers.js';
-import { ISTIOD } from '../../networking/istio/manifest/defaults.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
 
 /** True for the configuration whose `failurePolicy` istiod turns from Ignore to Fail once it serves. */
 export function isIstioValidator(object: Manifest): boolean {

@@ -1,5 +1,5 @@
 import { Certificate } from '../../../imports/networking.internal.knative.dev.js';
-import { k8s } from './k8s.js';
+import { k8s } from '../k8s.js';
 import type { Labels, Part } from './part.js';
 
 /** The certificate of the routing layer, for encryption inside the cluster. */

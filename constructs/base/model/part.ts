@@ -1,11 +1,10 @@
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
-import type { ApiObject } from 'cdk8s';
-import { Construct } from 'constructs';
 import type { Manifest } from '../../../core/manifest.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
 import type { ReleasedComponent } from '../../../releases/index.js';
+import type { ObjectClass } from '../api-object.js';
+import type { Model } from '../component.js';
 import type { ComponentProps } from '../customize/props.js';
-import { render } from '../render.js';
 import { Release } from './release.js';
 
 export type Labels = Readonly<Record<string, string>>;
@@ -18,23 +17,25 @@ interface Metadata {
   readonly labels?: Labels;
   readonly annotations?: Labels;
 }
-type ObjectClass<Props> = new (scope: Construct, id: string, props: Props) => ApiObject;
 type Fields<Props> = Omit<NonNullable<Props>, 'metadata'> & { readonly annotations?: Labels };
 
 export interface PartSettings {
   readonly release: Release;
   readonly namespace: string;
   readonly labels: Labels;
+  /** Where its objects go. */
+  readonly model: { readonly objects: Manifest[]; readonly classes: ObjectClass[] };
 }
 
 /** A group of objects that share a release, a namespace and labels. */
-export class Part extends Construct implements PartSettings {
+export class Part implements PartSettings {
   readonly release: Release;
   readonly namespace: string;
   readonly labels: Labels;
+  readonly model: PartSettings['model'];
 
-  constructor(scope: Construct, { release, namespace, labels }: PartSettings) {
-    super(scope, nextId(scope));
+  constructor({ release, namespace, labels, model }: PartSettings) {
+    this.model = model;
     this.release = release;
     this.namespace = namespace;
     this.labels = labels;
@@ -47,7 +48,7 @@ export class Part extends Construct implements PartSettings {
 
   /** A part whose objects have these labels and no others. */
   labelledOnly(labels: Labels): Part {
-    return new Part(this, { release: this.release, namespace: this.namespace, labels });
+    return new Part({ ...this, labels });
   }
 
   /** A part whose objects have this value of `app.kubernetes.io/component`. */
@@ -56,7 +57,7 @@ export class Part extends Construct implements PartSettings {
   }
 
   in(namespace: string): Part {
-    return new Part(this, { release: this.release, namespace, labels: this.labels });
+    return new Part({ ...this, namespace });
   }
 
   /** Adds an object to this part's namespace. */
@@ -69,15 +70,20 @@ export class Part extends Construct implements PartSettings {
   }
 
   private create<Props>(Kind: ObjectClass<Props>, identity: Metadata, fields: Fields<Props>): void {
-    const { annotations, ...rest } = fields;
-    const metadata: Metadata = { ...identity, labels: this.labels, annotations };
-    new Kind(this, nextId(this), { ...rest, metadata } as Props);
+    const { annotations = {}, ...rest } = fields;
+    const metadata: Metadata = {
+      ...identity,
+      labels: sortedKeys(this.labels),
+      ...(Object.keys(annotations).length > 0 && { annotations }),
+    };
+    this.model.objects.push(Kind.manifest({ ...rest, metadata } as Props) as Manifest);
+    this.model.classes.push(Kind);
   }
 }
 
-// Every object has a name of its own, so an id only has to be unique.
-function nextId(scope: Construct): string {
-  return String(scope.node.children.length);
+/** In the order in which CDK8s renders a map. */
+export function sortedKeys(labels: Labels): Labels {
+  return Object.fromEntries(Object.entries(labels).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** The objects that `define` adds for the release and the namespace that `props` name. */
@@ -85,11 +91,13 @@ export function modelOf(
   component: ReleasedComponent,
   props: ComponentProps,
   define: (part: Part) => void,
-): Manifest[] {
+): Model {
   const release = new Release(component, props.version);
   const labels = { [NAME_LABEL]: APPLICATION, [VERSION_LABEL]: release.version };
   const namespace = props.namespace ?? DEFAULT_NAMESPACE;
-  return render((scope) => define(new Part(scope, { release, namespace, labels })));
+  const model = { objects: [], classes: [] };
+  define(new Part({ release, namespace, labels, model }));
+  return model;
 }
 
 /** Of a part's labels, those that its pods carry too. */

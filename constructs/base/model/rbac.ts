@@ -1,4 +1,4 @@
-import { k8s } from './k8s.js';
+import { k8s } from '../k8s.js';
 import type { Labels, Part } from './part.js';
 
 export const CORE_GROUP = '';

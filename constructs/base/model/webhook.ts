@@ -10,7 +10,7 @@ import {
   resources,
   SYSTEM_ENV,
 } from './container.js';
-import { k8s } from './k8s.js';
+import { k8s } from '../k8s.js';
 import { ROLE_LABEL, type Part } from './part.js';
 import type { Release } from './release.js';
 import { servicePort, Workload, type ExposeProps, type WorkloadProps } from './workload.js';

@@ -1,5 +1,5 @@
 import { intOrString, METRICS_PORT, PROFILING_PORT, RESTRICTED } from './container.js';
-import { k8s } from './k8s.js';
+import { k8s } from '../k8s.js';
 import { Part, standardLabels, type Labels } from './part.js';
 
 export interface WorkloadProps {
@@ -35,7 +35,7 @@ export class Workload extends Part {
   readonly app: Labels;
 
   constructor(parent: Part, props: WorkloadProps) {
-    super(parent, parent);
+    super(parent);
     const { name, program, podMetadata } = props;
     this.name = name;
     this.app = { app: name };

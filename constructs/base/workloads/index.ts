@@ -1,7 +1,6 @@
-import type { WorkloadConfig } from '../../../config/types.js';
+import type { KnativeConfig, WorkloadConfig } from '../../../config/types.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import type { Problem } from '../../../core/problem.js';
-import type { Customization } from '../customize/props.js';
 import { configureContainer } from './container.js';
 import { setBudget, setRollout } from './disruption.js';
 import { place, spread } from './placement.js';
@@ -14,7 +13,7 @@ const SINGLE_POD_WORKLOADS = ['net-http01-controller'];
 /** Applies `highAvailability`, then `workloads`, in place. Returns the settings that cannot work. */
 export function configureWorkloads(
   objects: Manifest[],
-  { workloads = {}, highAvailability }: Customization,
+  { workloads = {}, highAvailability }: Pick<KnativeConfig, 'workloads' | 'highAvailability'>,
 ): Problem[] {
   const problems: Problem[] = [];
   const found = workloadsIn(objects, (name) => (path, message, remedy) => {

@@ -1,9 +1,11 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
+import type { Provider, ResolvedSettings } from '../../../core/settings.js';
 import { formatPath, type Problem } from '../../../core/problem.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { equivalentKeys } from '../config-keys/index.js';
 import { givenKeys, type GivenKey } from '../settings/config-data.js';
 import { derivedKeys } from '../settings/derived-keys.js';
+import { NETWORKING } from '../settings/features.js';
 
 const GATEWAY_KEY = /^((local-)?gateway\..*|(external|local)-gateways|visibility)$/;
 
@@ -16,7 +18,7 @@ export function* configConflicts(config: KnativeConfig, settings: ResolvedSettin
     const spellings = [key, ...equivalentKeys(configMap, key)];
     const from =
       derived.find((other) => other.configMap === configMap && spellings.includes(other.key))?.from ??
-      ownerOf(entry, config);
+      ownerOf(entry, config, settings.ingress.provider);
     const first = given.find((other) => other.configMap === configMap && other.key === key);
     if (from)
       yield {
@@ -36,11 +38,10 @@ export function* configConflicts(config: KnativeConfig, settings: ResolvedSettin
 /** The setting that writes keys of this sort, under names of its own. */
 function ownerOf(
   { configMap, key, value }: GivenKey,
-  { domain, ingress }: KnativeConfig,
+  config: KnativeConfig,
+  provider: Provider,
 ): string | undefined {
-  if (configMap === 'config-domain' && domain && !value.includes('selector')) return 'domain';
-  if (!GATEWAY_KEY.test(key)) return undefined;
-  if (configMap === 'config-istio' && (ingress?.istio?.gateway ?? ingress?.istio?.namespace))
-    return 'ingress.istio.gateway';
-  return configMap === 'config-gateway' && ingress?.gatewayApi ? 'ingress.gatewayApi' : undefined;
+  if (configMap === 'config-domain' && config.domain && !value.includes('selector')) return 'domain';
+  const namesGateway = configMap === PROVIDERS[provider].configMap && GATEWAY_KEY.test(key);
+  return namesGateway ? NETWORKING[provider].gatewaySetting?.(config) : undefined;
 }

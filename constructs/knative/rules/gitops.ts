@@ -32,9 +32,9 @@ function* installerProblems(
       remedy: `set ingress.service.externalIPs, or write the whole domain, such as 192.0.2.10.${MAGIC_DOMAIN}`,
     };
   }
-  const isBorrowed = (settings.istio ?? settings.contour)?.install === 'existing';
+  const isForeign = (settings.istio ?? settings.contour)?.install === 'existing';
   // An engine applies everything as one field manager, so a few fields would replace the whole Service.
-  if (isBorrowed && Object.keys(ingress?.service ?? {}).length > 0) {
+  if (isForeign && Object.keys(ingress?.service ?? {}).length > 0) {
     yield {
       path: ['ingress', 'service'],
       message: `${engine} would take the existing gateway's Service from whatever installed it`,

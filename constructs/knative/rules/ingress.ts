@@ -2,22 +2,21 @@ import ipaddr from 'ipaddr.js';
 import type { KnativeConfig } from '../../../config/types.js';
 import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
+import { PROVIDER_NAMES, PROVIDERS } from '../../../releases/providers/index.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { hasDomain } from '../settings/config-data.js';
+import { sectionOf } from '../settings/third-party.js';
 
-const PROVIDER_OF_SECTION = {
-  istio: 'istio',
-  kourier: 'kourier',
-  contour: 'contour',
-  gatewayApi: 'gateway-api',
-} as const;
 const UNUSABLE_RANGES = ['unspecified', 'loopback', 'linkLocal'];
 
 export function* providerProblems(
   { ingress = {} }: KnativeConfig,
   settings: ResolvedSettings,
 ): Iterable<Problem> {
-  for (const [section, provider] of Object.entries(PROVIDER_OF_SECTION)) {
-    if (provider === settings.ingress.provider || !ingress[section as keyof typeof PROVIDER_OF_SECTION])
-      continue;
+  for (const provider of PROVIDER_NAMES) {
+    const section = PROVIDERS[provider].configKey;
+    if (provider === settings.ingress.provider || !ingress[section]) continue;
     yield {
       path: ['ingress', section],
       message: `these settings would do nothing, since the provider is ${settings.ingress.provider}`,
@@ -61,10 +60,8 @@ export function* serviceProblems({ ingress }: KnativeConfig, settings: ResolvedS
   }
 }
 
-export function* domainProblems(
-  { domain, domains = {}, ingress }: KnativeConfig,
-  settings: ResolvedSettings,
-): Iterable<Problem> {
+export function* domainProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
+  const { domain, domains = {}, ingress, tls } = config;
   const hasLoadBalancer =
     settings.ingress.gateway && (ingress?.service?.type ?? 'LoadBalancer') === 'LoadBalancer';
   if (settings.domain === MAGIC_DOMAIN && !hasLoadBalancer) {
@@ -90,21 +87,23 @@ export function* domainProblems(
         remedy: 'add a label, or set it as "domain"',
       };
   }
+  if (tls && !hasDomain(config)) {
+    yield {
+      path: ['tls'],
+      message: 'TLS needs a domain to issue certificates for',
+      remedy: 'add "domain: apps.example.com" with a domain of yours, or "domain: sslip.io" to try it out',
+    };
+  }
 }
 
 /** A manifest that its `install` would never read. */
-export function* manifestProblems(
-  { ingress, tls }: KnativeConfig,
-  settings: ResolvedSettings,
-): Iterable<Problem> {
-  const parts = [
-    [['ingress', 'contour'], ingress?.contour, settings.contour?.install],
-    [['tls', 'certManager'], tls?.certManager, settings.tls?.certManager],
-  ] as const;
-  for (const [path, part, install] of parts) {
-    if (!part?.manifest || !install || install === 'manifest') continue;
+export function* manifestProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
+  // Istio has a third way in, and a rule of its own.
+  for (const party of THIRD_PARTIES.filter((each) => each !== ISTIO)) {
+    const install = party.settingsIn(settings)?.install;
+    if (!sectionOf(config, party).manifest || !install || install === 'manifest') continue;
     yield {
-      path: [...path, 'manifest'],
+      path: [...party.configKey, 'manifest'],
       message: `this would not be read, since "install" is ${install}`,
       remedy: 'set "install: manifest", or remove it',
     };

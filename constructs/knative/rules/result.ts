@@ -4,7 +4,6 @@ import { findCollisions, isOnMirror, repositoryOf, type ImagePair } from '../../
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { configMapName } from '../../base/edit/config-maps.js';
-import { replaceableImages } from '../../base/customize/images.js';
 import { isTarget } from '../../base/edit/patches.js';
 import { workloadNames } from '../../base/workloads/index.js';
 
@@ -14,25 +13,31 @@ export interface Result {
   readonly images: readonly ImagePair[];
   /** Workloads that are not among the objects, because istioctl makes them or their manifest was not read. */
   readonly otherWorkloads: readonly string[];
-  /** Likewise, more keys of `registry.images`. */
-  readonly otherImages: readonly string[];
+  /** Every key of `registry.images` that reaches something. */
+  readonly imageKeys: () => readonly string[];
   /** False when a third party's manifest was not read. */
   readonly isWhole: boolean;
 }
+
+type Output = Pick<Result, 'objects' | 'images'>;
 
 /** Everything that shows to be wrong once the objects exist. */
 export function resultProblems(config: KnativeConfig, result: Result): Problem[] {
   return [
     ...unknownNames(config, result),
     ...unmatchedPatches(config, result),
-    ...imageProblems(config, result),
-    ...repeatedObjects(result),
+    ...outputProblems(config, result),
   ];
+}
+
+/** What an escape hatch can still make wrong. */
+export function outputProblems(config: KnativeConfig, output: Output): Problem[] {
+  return [...imageProblems(config, output), ...repeatedObjects(output)];
 }
 
 function* unknownNames(
   config: KnativeConfig,
-  { objects, otherWorkloads, otherImages }: Result,
+  { objects, otherWorkloads, imageKeys }: Result,
 ): Iterable<Problem> {
   if (config.workloads) {
     yield* unknown(
@@ -43,12 +48,7 @@ function* unknownNames(
     );
   }
   if (config.registry?.images) {
-    yield* unknown(
-      ['registry', 'images'],
-      config.registry.images,
-      [...replaceableImages(objects), ...otherImages],
-      'workload or image',
-    );
+    yield* unknown(['registry', 'images'], config.registry.images, imageKeys(), 'workload or image');
   }
   const configMaps = ofKind(objects, 'ConfigMap')
     .map(({ metadata }) => metadata.name)
@@ -98,7 +98,7 @@ function* unmatchedPatches({ patches = [] }: KnativeConfig, { objects, isWhole }
   }
 }
 
-function* imageProblems({ registry = {} }: KnativeConfig, { images }: Result): Iterable<Problem> {
+function* imageProblems({ registry = {} }: KnativeConfig, { images }: Output): Iterable<Problem> {
   for (const [first, second] of findCollisions(images)) {
     yield {
       path: ['registry', 'mirrors'],
@@ -117,7 +117,7 @@ function* imageProblems({ registry = {} }: KnativeConfig, { images }: Result): I
   }
 }
 
-function* repeatedObjects({ objects }: Result): Iterable<Problem> {
+function* repeatedObjects({ objects }: Output): Iterable<Problem> {
   const seen = new Set<string>();
   for (const object of objects) {
     if (seen.has(keyOf(object))) {

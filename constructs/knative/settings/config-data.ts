@@ -37,3 +37,8 @@ export function configData(
   }
   return data;
 }
+
+export function hasDomain(config: KnativeConfig): boolean {
+  const hasOwnKey = givenKeys(config).some(({ configMap }) => configMap === 'config-domain');
+  return config.domain !== undefined || Object.keys(config.domains ?? {}).length > 0 || hasOwnKey;
+}

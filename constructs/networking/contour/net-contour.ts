@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import { TlsCertificateDelegation } from '../../../imports/projectcontour.io.js';
+import { NET_CONTOUR } from '../../../releases/providers/contour.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import {
@@ -11,7 +12,7 @@ import {
   SYSTEM_ENV,
 } from '../../base/model/container.js';
 import { DATA_PLANE_CERTS, ROUTING_CERTS } from '../../base/model/internal-tls.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE_IN_BULK } from '../../base/model/rbac.js';
 import { Workload } from '../../base/model/workload.js';
@@ -29,7 +30,7 @@ function define(part: Part): void {
   clusterRole(contour.labelled(FOR_CONTROLLER), 'knative-serving-contour', [
     allow(MANAGE_IN_BULK, 'projectcontour.io', 'httpproxies'),
   ]);
-  contour.add(k8s.KubeConfigMap, 'config-contour', {});
+  contour.add(k8s.KubeConfigMap, NET_CONTOUR.configMap, {});
 
   const secretName = release.since('1.15') ? ROUTING_CERTS : DATA_PLANE_CERTS;
   contour.add(TlsCertificateDelegation, DATA_PLANE_CERTS, {
@@ -37,7 +38,7 @@ function define(part: Part): void {
   });
 
   new Workload(contour, {
-    name: 'net-contour-controller',
+    name: NET_CONTOUR.controller,
     program: 'controller',
     deployment: { replicas: 1 },
     container: {

@@ -1,25 +1,21 @@
 import type { GatewayApiConfig } from '../../../config/types.js';
 import { InvalidConfiguration } from '../../../core/problem.js';
 import { toYaml } from '../../../core/yaml.js';
+import { NET_GATEWAY_API } from '../../../releases/providers/gateway-api.js';
 import type { Labels } from '../../base/model/part.js';
 
-/** What net-gateway-api assumes for a side that config-gateway leaves out. */
-export const DEFAULT_GATEWAYS = {
-  className: 'istio',
-  external: 'istio-system/knative-gateway',
-  local: 'istio-system/knative-local-gateway',
-} as const;
-
+const DEFAULTS = NET_GATEWAY_API.gatewayObjects;
 const SIDES = ['external', 'local'] as const;
 
 /** The keys of config-gateway: for each side that is not at its default, a list of exactly one Gateway. */
 export function gatewaySettings(config: GatewayApiConfig): Labels | undefined {
-  const { className = DEFAULT_GATEWAYS.className } = config;
-  const isIstio = className === DEFAULT_GATEWAYS.className;
+  const { className = DEFAULTS.className } = config;
+  const isIstio = className === DEFAULTS.className;
   const entries = SIDES.flatMap((side): [string, string][] => {
-    const gateway = qualifiedName(config, side) ?? DEFAULT_GATEWAYS[side];
+    const byDefault = `${DEFAULTS[side].namespace}/${DEFAULTS[side].name}`;
+    const gateway = qualifiedName(config, side) ?? byDefault;
     const service = qualifiedName(config, `${side}Service`);
-    if (isIstio && gateway === DEFAULT_GATEWAYS[side] && !service) return [];
+    if (isIstio && gateway === byDefault && !service) return [];
     // An entry replaces the default whole, so restate what that says of Istio. Of other classes we know nothing.
     const features = isIstio && { 'supported-features': ['HTTPRouteRequestTimeout'] };
     return [[`${side}-gateways`, toYaml([{ class: className, gateway, service, ...features }])]];

@@ -1,15 +1,21 @@
 import type { IstioGatewayConfig } from '../../../config/types.js';
 import { toYaml } from '../../../core/yaml.js';
 import { Gateway } from '../../../imports/networking.istio.io.js';
-import { DEFAULT_CLUSTER_DOMAIN, type Customization } from '../../base/customize/props.js';
-import { GATEWAY_LABELS, ISTIO_GATEWAY, ISTIO_NAMESPACE } from './manifest/defaults.js';
-import { k8s } from '../../base/model/k8s.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
+import type { Customization } from '../../base/customize/props.js';
+import { NET_ISTIO } from '../../../releases/providers/istio.js';
+import {
+  ISTIO_GATEWAY,
+  ISTIO_GATEWAY_SELECTOR,
+  ISTIO_NAMESPACE,
+} from '../../../releases/third-parties/istio.js';
+import { k8s } from '../../base/k8s.js';
 import type { Labels, Part } from '../../base/model/part.js';
 import { when } from '../../base/model/release.js';
 import { servicePort } from '../../base/model/workload.js';
 
 const EXTERNAL = 'knative-ingress-gateway';
-const LOCAL = 'knative-local-gateway';
+const LOCAL = NET_ISTIO.services.local.name;
 const LOCAL_PORT = 8081;
 
 export interface IngressGateway {
@@ -22,7 +28,7 @@ export interface IngressGateway {
 export const DEFAULT_GATEWAY: IngressGateway = {
   namespace: ISTIO_NAMESPACE,
   service: ISTIO_GATEWAY,
-  selector: { istio: GATEWAY_LABELS.istio },
+  selector: ISTIO_GATEWAY_SELECTOR,
 };
 
 export function gatewayOf(
@@ -53,7 +59,7 @@ export function addGateways(istio: Part, gateway: IngressGateway, customization:
     .in(gateway.namespace)
     .labelled({ 'experimental.istio.io/disable-gateway-port-translation': 'true' })
     .add(k8s.KubeService, LOCAL, { spec: { type: 'ClusterIP', selector, ports } });
-  istio.add(k8s.KubeConfigMap, 'config-istio', { data: gatewaySettings(istio, gateway, customization) });
+  istio.add(k8s.KubeConfigMap, NET_ISTIO.configMap, { data: gatewaySettings(istio, gateway, customization) });
 }
 
 /**

@@ -6,7 +6,6 @@ import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
 import { Component } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
-import { render } from '../../base/render.js';
 import { INJECTION_LABELS } from './manifest/defaults.js';
 
 export interface MeshProps extends Customization {
@@ -35,10 +34,10 @@ export class Mesh extends Component {
     const injected = [...new Set(istio.injectNamespaces)].filter(
       (name) => name !== namespace && !exceptNamespaces.includes(name),
     );
-    super(scope, id, 'mesh', props, [
-      ...injected.map(injectedNamespace),
-      ...(mode ? peerAuthentication(namespace, mode) : []),
-    ]);
+    super(scope, id, 'mesh', props, {
+      objects: [...injected.map(injectedNamespace), ...(mode ? [peerAuthentication(namespace, mode)] : [])],
+      classes: [PeerAuthentication],
+    });
   }
 }
 
@@ -56,11 +55,9 @@ function injectedNamespace(name: string): Manifest {
   };
 }
 
-function peerAuthentication(namespace: string, mode: NonNullable<IstioSettings['mtls']>): Manifest[] {
-  return render((chart) => {
-    new PeerAuthentication(chart, 'mtls', {
-      metadata: { name: 'default', namespace },
-      spec: { mtls: { mode: PeerAuthenticationSpecMtlsMode[mode] } },
-    });
-  });
+function peerAuthentication(namespace: string, mode: NonNullable<IstioSettings['mtls']>): Manifest {
+  return PeerAuthentication.manifest({
+    metadata: { name: 'default', namespace },
+    spec: { mtls: { mode: PeerAuthenticationSpecMtlsMode[mode] } },
+  }) as Manifest;
 }

@@ -4,6 +4,7 @@ import {
   PeerAuthentication,
   PeerAuthenticationSpecPortLevelMtlsMode as MtlsMode,
 } from '../../../imports/security.istio.io.js';
+import { NET_ISTIO } from '../../../releases/providers/istio.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import {
@@ -62,7 +63,7 @@ function define(part: Part, props: NetIstioProps): void {
 
 function addController(istio: Part): void {
   new Workload(istio, {
-    name: 'net-istio-controller',
+    name: NET_ISTIO.controller,
     program: 'controller',
     podMetadata: withoutSidecar(istio.release),
     container: {

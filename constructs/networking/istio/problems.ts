@@ -3,7 +3,8 @@ import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js'
 import type { Problem } from '../../../core/problem.js';
 import { atLeast } from '../../../releases/version.js';
 import { resourceProblems } from '../../base/edit/resources.js';
-import { ISTIOD, istioPath, PROXY_RESOURCES } from './manifest/defaults.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
+import { istioPath, PROXY_RESOURCES } from './manifest/defaults.js';
 import { outlinesOf, type Outline } from './istioctl/outline.js';
 
 const OLDEST = '1.18';

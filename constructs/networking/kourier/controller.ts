@@ -1,3 +1,4 @@
+import { KOURIER_NAMESPACE_VARIABLE, NET_KOURIER } from '../../../releases/providers/kourier.js';
 import {
   containerPorts,
   envValue,
@@ -7,7 +8,7 @@ import {
   SYSTEM_NAMESPACE,
   WATCH_ALL_SECRETS,
 } from '../../base/model/container.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
 import { Account, allow, clusterRole, CORE_GROUP, MANAGE_LEASES, READ } from '../../base/model/rbac.js';
 import { when, type Release } from '../../base/model/release.js';
@@ -18,7 +19,7 @@ const ACCOUNT = 'net-kourier';
 
 export function addController(kourier: Part, gatewayNamespace: string): void {
   const { release } = kourier;
-  kourier.add(k8s.KubeConfigMap, 'config-kourier', {});
+  kourier.add(k8s.KubeConfigMap, NET_KOURIER.configMap, {});
   clusterRole(kourier, ACCOUNT, rules(release));
   new Account(kourier, ACCOUNT).bindClusterRole(ACCOUNT);
 
@@ -54,7 +55,7 @@ function environment(release: Release, gatewayNamespace: string): k8s.EnvVar[] {
     envValue('CERTS_SECRET_NAME', ''),
     SYSTEM_NAMESPACE,
     metricsDomain('samples'),
-    envValue('KOURIER_GATEWAY_NAMESPACE', gatewayNamespace),
+    envValue(KOURIER_NAMESPACE_VARIABLE, gatewayNamespace),
     WATCH_ALL_SECRETS,
     ...when(release.since('1.11.1'), envValue('KUBE_API_BURST', '200'), envValue('KUBE_API_QPS', '200')),
   ];

@@ -1,16 +1,15 @@
+import { KOURIER_BOOTSTRAP, NET_KOURIER } from '../../../releases/providers/kourier.js';
 import { toYaml } from '../../../core/yaml.js';
 import { containerPorts, envValue, intOrString, resources, RESTRICTED } from '../../base/model/container.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
 import type { Release } from '../../base/model/release.js';
 import { servicePort, surgeFirst, Workload } from '../../base/model/workload.js';
 import { envoyBootstrap } from './bootstrap.js';
 import { ADMIN_PORT, ADMIN_SOCKET, drains, GATEWAY, overTcp, scrapedAt, STATS_PORT } from './wiring.js';
 
-export const GATEWAY_SERVICE = 'kourier';
-
 const BOOTSTRAP = {
-  configMap: 'kourier-bootstrap',
+  configMap: KOURIER_BOOTSTRAP,
   volume: 'config-volume',
   folder: '/tmp/config',
   file: 'envoy-bootstrap.yaml',
@@ -50,11 +49,15 @@ export function addGateway(gateway: Part, controllerNamespace: string): void {
   })
     .autoscale(10)
     .expose({
-      name: GATEWAY_SERVICE,
+      name: NET_KOURIER.services.external.name,
       type: 'LoadBalancer',
       ports: webPorts(PORTS['http2-external'], PORTS['https-external']),
     })
-    .expose({ name: 'kourier-internal', type: 'ClusterIP', ports: webPorts(PORTS['http2-internal'], 8444) });
+    .expose({
+      name: NET_KOURIER.services.local.name,
+      type: 'ClusterIP',
+      ports: webPorts(PORTS['http2-internal'], 8444),
+    });
 }
 
 function webPorts(http: number, https: number): k8s.ServicePort[] {

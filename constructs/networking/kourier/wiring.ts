@@ -1,9 +1,10 @@
-import type { k8s } from '../../base/model/k8s.js';
+import { KOURIER_GATEWAY, NET_KOURIER } from '../../../releases/providers/kourier.js';
+import type { k8s } from '../../base/k8s.js';
 import type { Labels } from '../../base/model/part.js';
 import type { Release } from '../../base/model/release.js';
 
-export const CONTROLLER = 'net-kourier-controller';
-export const GATEWAY = '3scale-kourier-gateway';
+export const CONTROLLER = NET_KOURIER.controller;
+export const GATEWAY = KOURIER_GATEWAY;
 
 /** Where the gateway gets its routes from the controller. */
 export const XDS_PORT = 18000;

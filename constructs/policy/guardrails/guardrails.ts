@@ -4,11 +4,15 @@ import type { Manifest } from '../../../core/manifest.js';
 import { SHARED_ANNOTATION } from '../../../core/markers.js';
 import { Component } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
-import { mergeResources } from '../../base/edit/resources.js';
-import { CONTAINER_DEFAULTS } from './defaults.js';
+import { mergeResources, type Requirements } from '../../base/edit/resources.js';
 import { hardLimitsOf, shareOfQuota } from './quota.js';
 
 const NAME = 'knative-guardrails';
+
+export const CONTAINER_DEFAULTS: Requirements = {
+  requests: { cpu: '100m', memory: '128Mi' },
+  limits: { cpu: '1', memory: '256Mi' },
+};
 
 export interface GuardrailsProps extends Customization, Omit<GuardrailsConfig, 'queueProxy'> {
   /**
@@ -22,11 +26,13 @@ export interface GuardrailsProps extends Customization, Omit<GuardrailsConfig, '
 export class Guardrails extends Component {
   constructor(scope: Construct, id: string, props: GuardrailsProps) {
     const namespaces = [...new Set(props.namespaces)];
-    super(scope, id, 'guardrails', props, [
-      ...namespaces.filter((name) => !props.exceptNamespaces?.includes(name)).map(sharedNamespace),
-      ...namespaces.map((namespace) => limitRange(namespace, props)),
-      ...quotas(namespaces, props),
-    ]);
+    super(scope, id, 'guardrails', props, {
+      objects: [
+        ...namespaces.filter((name) => !props.exceptNamespaces?.includes(name)).map(sharedNamespace),
+        ...namespaces.map((namespace) => limitRange(namespace, props)),
+        ...quotas(namespaces, props),
+      ],
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import { DATA_PLANE_CERTS, ROUTING_CERTS } from '../../base/model/internal-tls.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
 import {
   Account,

@@ -4,8 +4,10 @@ import { suggest } from '../../../core/suggest.js';
 import { Image } from '../../../imports/caching.internal.knative.dev.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
+import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
+import { fieldSite, type ImageRules, type ImageSite } from '../../base/customize/image-sites.js';
 
 /** Each ConfigMap, and the value of its component label. */
 const CONFIG_MAPS = {
@@ -51,4 +53,16 @@ function ingressClassOf(provider: Provider): string {
       remedy: suggest(provider, Object.keys(PROVIDERS)),
     },
   ]);
+}
+
+export const QUEUE_PROXY_IMAGES: ImageRules = { sites: (objects) => objects.flatMap(queueProxySites) };
+
+function queueProxySites(object: Manifest): ImageSite[] {
+  if (isKind(object, 'ConfigMap') && object.metadata.name === 'config-deployment') {
+    return ['queue-sidecar-image', 'queueSidecarImage'].flatMap((field) =>
+      fieldSite(object.data, field, 'queue-proxy'),
+    );
+  }
+  const isImage = object.kind === 'Image' && groupOf(object) === 'caching.internal.knative.dev';
+  return isImage ? fieldSite(object.spec, 'image', object.metadata.name) : [];
 }

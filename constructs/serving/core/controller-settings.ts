@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { ProxyConfig } from '../../../config/types.js';
 import { ofKind, type Manifest } from '../../../core/manifest.js';
-import { DEFAULT_CLUSTER_DOMAIN, type Customization } from '../../base/customize/props.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
+import type { Customization } from '../../base/customize/props.js';
 import { tuningEnvironment } from './tuning.js';
 import { mainContainerOf, setEnvironment } from '../../base/edit/containers.js';
 

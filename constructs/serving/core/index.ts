@@ -2,11 +2,12 @@ import type { Construct } from 'constructs';
 import type { Provider } from '../../../core/settings.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
-import { k8s } from '../../base/model/k8s.js';
+import { k8s } from '../../base/k8s.js';
 import { modelOf, type Part } from '../../base/model/part.js';
 import { addAccess } from './access.js';
 import { addCertificates } from './certificates.js';
-import { addConfiguration } from './configuration.js';
+import { addConfiguration, QUEUE_PROXY_IMAGES } from './configuration.js';
+import { configureController } from './controller-settings.js';
 import { addWebhook } from './webhook.js';
 import { addActivator, addAutoscaler, addController } from './workloads.js';
 
@@ -31,13 +32,11 @@ export interface ServingCoreProps extends ComponentProps {
 /** Knative Serving's namespace, access rules, ConfigMaps and four workloads. It needs `ServingCrds`. */
 export class ServingCore extends Component {
   constructor(scope: Construct, id: string, props: ServingCoreProps) {
-    super(
-      scope,
-      id,
-      'serving-core',
-      props,
-      modelOf('serving', props, (serving) => define(serving, props)),
-    );
+    super(scope, id, 'serving-core', props, {
+      ...modelOf('serving', props, (serving) => define(serving, props)),
+      configure: (objects) => configureController(objects, props),
+      imageRules: QUEUE_PROXY_IMAGES,
+    });
   }
 }
 

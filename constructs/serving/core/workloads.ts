@@ -10,7 +10,7 @@ import {
   resources,
   SYSTEM_ENV,
 } from '../../base/model/container.js';
-import type { k8s } from '../../base/model/k8s.js';
+import type { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
 import { when, type Release } from '../../base/model/release.js';
 import { OBSERVABILITY_SERVICE_PORTS, servicePort, surgeFirst, Workload } from '../../base/model/workload.js';

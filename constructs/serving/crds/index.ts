@@ -7,12 +7,8 @@ import { servingDefinitions } from './definitions.js';
 /** Knative Serving's custom resource definitions. They are cluster-wide, so `namespace` changes nothing. */
 export class ServingCrds extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
-    super(
-      scope,
-      id,
-      'serving-crds',
-      props,
-      servingDefinitions(new Release('serving', props.version).version),
-    );
+    super(scope, id, 'serving-crds', props, {
+      objects: servingDefinitions(new Release('serving', props.version).version),
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import { CertManager } from '../../../constructs/tls/cert-manager.js';
-import { Contour } from '../../../constructs/networking/contour/contour.js';
+import { Contour } from '../../../constructs/networking/contour/index.js';
 import { prepareManifest } from '../../../constructs/base/third-party/prepare.js';
 import { keyOf } from '../../../core/manifest.js';
 import { parseManifests } from '../../../core/yaml.js';

@@ -4,7 +4,7 @@ import type { IstioSettings, ResolvedSettings } from '../../../../core/settings.
 import { atLeast } from '../../../../releases/version.js';
 import { fullReference, SIDECAR_KEY } from '../manifest/images.js';
 import { resolveImage } from '../../../base/customize/images.js';
-import { ISTIOD } from '../manifest/defaults.js';
+import { ISTIOD } from '../../../../releases/third-parties/istio.js';
 
 export interface ChartImage extends ImagePair {
   /** Its key in `registry.images`. */

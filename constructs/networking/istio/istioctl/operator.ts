@@ -6,12 +6,11 @@ import type { IstioSettings, ResolvedSettings } from '../../../../core/settings.
 import { mirrorHub } from '../manifest/images.js';
 import { distinctImages } from '../../../base/customize/images.js';
 import { mergeResources } from '../../../base/edit/resources.js';
-import { GATEWAY_LABELS, ISTIO_GATEWAY, ISTIOD } from '../manifest/defaults.js';
+import { ISTIO_GATEWAY, ISTIOD } from '../../../../releases/third-parties/istio.js';
+import { GATEWAY_LABELS } from '../manifest/defaults.js';
 import { chartImages, listOf, officialHub, type ChartImages } from './images.js';
 import { k8sBlock, serviceFields } from './k8s.js';
 import { outlinesOf, type Outline } from './outline.js';
-
-export { istioProblems } from '../problems.js';
 
 export type IstioContext = Pick<ResolvedSettings, 'istio' | 'clusterDomain' | 'platform'>;
 

@@ -5,7 +5,8 @@ import type { IstioSettings } from '../../../../core/settings.js';
 import type { Problem } from '../../../../core/problem.js';
 import { configureWorkloads } from '../../../base/workloads/index.js';
 import { offerLiveness } from '../manifest/adapt.js';
-import { GATEWAY_LABELS, ISTIOD, PROXY_RESOURCES } from '../manifest/defaults.js';
+import { ISTIOD } from '../../../../releases/third-parties/istio.js';
+import { GATEWAY_LABELS, PROXY_RESOURCES } from '../manifest/defaults.js';
 
 const CHART_RANGE = { minReplicas: 1, maxReplicas: 5 };
 

@@ -1,7 +1,8 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import type { Resources } from '../../../../config/types.js';
 import { containersOf, isKind, ofKind, type Manifest } from '../../../../core/manifest.js';
-import { DEFAULT_CLUSTER_DOMAIN, type Customization } from '../../../base/customize/props.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../../core/settings.js';
+import type { Customization } from '../../../base/customize/props.js';
 import { mainContainerOf } from '../../../base/edit/containers.js';
 import { mergeResources } from '../../../base/edit/resources.js';
 import { editGlobalValues } from './values.js';
@@ -62,5 +63,14 @@ export function offerLiveness(
     if (httpGet && workloads[object.metadata.name]?.probes?.liveness) {
       container.livenessProbe ??= { httpGet: { ...httpGet } };
     }
+  }
+}
+
+/** istiod, and the templates of the pods that it creates or injects, each read the platform. */
+export function setOpenShiftPlatform(objects: Manifest[]): void {
+  editGlobalValues(objects, (global) => (global.platform = 'openshift'));
+  const istiods = objects.flatMap(containersOf).filter(({ name }) => name === 'discovery');
+  for (const variable of istiods.flatMap(({ env }) => env ?? [])) {
+    if (variable.name === 'PLATFORM') variable.value = 'openshift';
   }
 }

@@ -1,14 +1,8 @@
 import { formatImage, parseImage } from '../../../../core/image.js';
 import { isRecord, type Manifest } from '../../../../core/manifest.js';
 import { mirrorImage, type MirrorRules } from '../../../../core/mirror.js';
-import {
-  editGlobalValues,
-  globalValuesOf,
-  injectorsOf,
-  meshConfigOf,
-  type GlobalValues,
-} from './values.js';
-import type { ImageSite } from '../../../base/customize/image-sites.js';
+import { editGlobalValues, globalValuesOf, injectorsOf, meshConfigOf, type GlobalValues } from './values.js';
+import type { ImageRules, ImageSite } from '../../../base/customize/image-sites.js';
 
 /** The key of `registry.images` for the injected sidecar and its init container. */
 export const SIDECAR_KEY = 'istio-proxy';
@@ -18,9 +12,17 @@ const LITERAL_IMAGE = /^(?<field>[ -]*image: "?)(?<image>[\w.:/@-]+)(?="?$)/gm;
 const COMPOSED_ONLY = /(?<!\{\{- else \}\}\n *)(?<=^ *)image: "?\{\{ ?\.ProxyImage ?\}\}"?$/gm;
 
 /** The images that Istio's injector puts into pods. */
-export function injectorSitesOf(objects: readonly Manifest[]): ImageSite[] {
-  return [...sidecarSites(objects), ...injectorsOf(objects).flatMap(({ data = {} }) => literalSites(data))];
-}
+export const INJECTOR_IMAGES: ImageRules = {
+  sites: (objects) => [
+    ...sidecarSites(objects),
+    ...injectorsOf(objects).flatMap(({ data = {} }) => literalSites(data)),
+  ],
+  mirrorPrefixes(objects, rules) {
+    editGlobalValues(objects, (global) => {
+      if (global.hub) global.hub = mirrorHub(global.hub, rules);
+    });
+  },
+};
 
 /** Istio takes a value for a full reference only when it holds a slash. */
 export function fullReference(image: string): string {
@@ -32,12 +34,6 @@ export function fullReference(image: string): string {
 export function mirrorHub(hub: string, rules: MirrorRules): string {
   const image = mirrorImage(`${hub}/any`, rules);
   return image.slice(0, image.lastIndexOf('/'));
-}
-
-export function mirrorInjectorHub(objects: readonly Manifest[], rules: MirrorRules): void {
-  editGlobalValues(objects, (global) => {
-    if (global.hub) global.hub = mirrorHub(global.hub, rules);
-  });
 }
 
 function sidecarSites(objects: readonly Manifest[]): ImageSite[] {

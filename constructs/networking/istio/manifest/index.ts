@@ -8,21 +8,21 @@ import {
   requireService,
   ThirdPartyComponent,
   type GatewayProps,
-  type ThirdParty,
   type ThirdPartyProps,
 } from '../../../base/third-party/index.js';
 import {
   addSidecarPullSecrets,
   offerLiveness,
   setClusterDomain,
+  setOpenShiftPlatform,
   setSidecarResources,
   shrink,
 } from './adapt.js';
-import { ISTIO_GATEWAY, ISTIO_NAMESPACE, istioPath } from './defaults.js';
+import { ISTIO, ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
+import { istioPath } from './defaults.js';
+import { INJECTOR_IMAGES } from './images.js';
 import { istiodOf, istioVersionOf } from './istiod.js';
 import { relocate } from './relocate.js';
-
-export { istioVersionOf } from './istiod.js';
 
 export interface IstioProps extends ThirdPartyProps, GatewayProps {
   /**
@@ -35,13 +35,12 @@ export interface IstioProps extends ThirdPartyProps, GatewayProps {
 /** Istio from a rendered manifest such as net-istio's `istio.yaml`, with one pod of istiod and of the gateway. */
 export class Istio extends ThirdPartyComponent {
   constructor(scope: Construct, id: string, props: IstioProps) {
-    const party: ThirdParty = {
-      name: 'istio',
-      namespace: istiodOf(props.objects)?.metadata.namespace ?? ISTIO_NAMESPACE,
-      path: istioPath('manifest'),
+    super(scope, id, ISTIO, props, {
+      namespace: istiodOf(props.objects)?.metadata.namespace,
+      adapt: (objects) => adapt(objects, props),
+      imageRules: INJECTOR_IMAGES,
       overruled: overruledVersion(props),
-    };
-    super(scope, id, party, props, (objects) => adapt(objects, props));
+    });
   }
 }
 
@@ -61,6 +60,7 @@ function adapt(source: Manifest[], props: IstioProps): Manifest[] {
   if (clusterDomain) setClusterDomain(objects, clusterDomain);
   if (istio.proxy?.resources) setSidecarResources(objects, istio.proxy.resources);
   if (registry?.pullSecrets?.length) addSidecarPullSecrets(objects, registry.pullSecrets);
+  if (props.platform === 'openshift') setOpenShiftPlatform(objects);
 
   const gateway = { namespace, name: istio.gateway?.service ?? ISTIO_GATEWAY };
   if (istio.gateway?.service) requireService(objects, gateway, istioPath('gateway', 'service'));

@@ -1,7 +1,7 @@
 import { parseImage } from '../../../../core/image.js';
 import { containersOf, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
 import { VERSION_LABEL } from '../../../../core/markers.js';
-import { ISTIOD } from './defaults.js';
+import { ISTIOD } from '../../../../releases/third-parties/istio.js';
 import { globalValuesOf } from './values.js';
 
 export function istiodOf(objects: readonly Manifest[]): Typed<'Deployment'> | undefined {

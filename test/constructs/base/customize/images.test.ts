@@ -1,8 +1,19 @@
 import { expect, test } from '@jest/globals';
-import { replaceableImages, rewriteImages } from '../../../../constructs/base/customize/images.js';
+import * as customize from '../../../../constructs/base/customize/images.js';
+import { INJECTOR_IMAGES } from '../../../../constructs/networking/istio/manifest/images.js';
+import { QUEUE_PROXY_IMAGES } from '../../../../constructs/serving/core/configuration.js';
+import { SOLVER_IMAGES } from '../../../../constructs/tls/cert-manager.js';
 import { describeUnless } from '../../../support/skip.js';
 import { find, injectorValues, officialIstios, podOf, standIn } from '../../../support/third-party.js';
 import { noUpstream, upstreamObjects } from '../../../support/upstream.js';
+
+const EVERY_RULE = {
+  ...INJECTOR_IMAGES,
+  sites: (objects) =>
+    [QUEUE_PROXY_IMAGES, SOLVER_IMAGES, INJECTOR_IMAGES].flatMap((rules) => rules.sites(objects)),
+};
+const rewriteImages = (objects, registry) => customize.rewriteImages(objects, registry, EVERY_RULE);
+const replaceableImages = (objects) => customize.replaceableImages(objects, EVERY_RULE);
 
 const mirrors = { '*': 'mirror.test/kn' };
 const QUEUE = `gcr.io/serving/queue@sha256:${'a'.repeat(64)}`;

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { fitOpenShift } from '../../../../constructs/base/customize/openshift.js';
+import { setOpenShiftPlatform } from '../../../../constructs/networking/istio/manifest/adapt.js';
 import { podTemplateOf } from '../../../../core/manifest.js';
 import { describeUnless } from '../../../support/skip.js';
 import { injectorValues, podOf, standIn } from '../../../support/third-party.js';
@@ -9,6 +10,7 @@ test('fixed ids go, the rest of a security context stays, and Istio is told the 
   const objects = standIn('istio');
   podOf(objects, 'istiod').initContainers = [{ name: 'init', securityContext: { runAsUser: 0 } }];
   fitOpenShift(objects);
+  setOpenShiftPlatform(objects);
   expect(podOf(objects, 'istio-ingressgateway').securityContext).toEqual({ runAsNonRoot: true });
   expect(podOf(objects, 'istiod').initContainers).toEqual([{ name: 'init' }]);
   expect(podOf(objects, 'istiod').containers[0].env).toEqual([{ name: 'PLATFORM', value: 'openshift' }]);

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { NetGatewayApi } from '../../../../constructs/networking/gateway-api/net-gateway-api.js';
+import { NetGatewayApi } from '../../../../constructs/networking/gateway-api/index.js';
 import { parseYaml } from '../../../../core/yaml.js';
 import { built, find } from '../../../support/third-party.js';
 

@@ -3,10 +3,10 @@ import type { KnativeConfig } from '../../../../config/types.js';
 import {
   existingIstioImages,
   istioOperator,
-  istioProblems,
   istioReplaceableImages,
   istioWorkloadNames,
 } from '../../../../constructs/networking/istio/istioctl/operator.js';
+import { istioProblems } from '../../../../constructs/networking/istio/problems.js';
 import type { IstioSettings } from '../../../../core/settings.js';
 import { formatPath } from '../../../../core/problem.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { NetKourier } from '../../../../constructs/networking/kourier/net-kourier.js';
+import { NetKourier } from '../../../../constructs/networking/kourier/index.js';
 import { built, find, podOf } from '../../../support/third-party.js';
 
 const kourier = (props: object, version = '1.22') => built(NetKourier, { version, ...props });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { sha256Of } from '../../../../io/checksum.js';
 import { replaceableImages } from '../../../../constructs/base/customize/images.js';
+import { QUEUE_PROXY_IMAGES } from '../../../../constructs/serving/core/configuration.js';
 import { knFor, platformOf } from '../../../../installer/offline/tools/assets.js';
 import { FAST_CONTROLLERS, noControlPlane, startCluster } from '../../../support/cluster/index.js';
 import { cli } from '../../../support/cli.js';
@@ -22,7 +23,10 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
   async function configure(serverHost: string) {
     const { objects, postInstall } = (await synthesized('version: 1.22.0')).installation;
     const images = Object.fromEntries(
-      replaceableImages([...objects, ...postInstall]).map((name) => [name, gap.sources[1]]),
+      replaceableImages([...objects, ...postInstall], QUEUE_PROXY_IMAGES).map((name) => [
+        name,
+        gap.sources[1],
+      ]),
     );
     const registry = { images, mirrors: { '*': `${gap.inside.host}/kn` }, caBundle: 'our-ca.crt' };
     const manifest = { source: `http://me:secret@${serverHost}/{version}.yaml` };

@@ -1,5 +1,7 @@
 import type { Construct } from 'constructs';
 import type { GatewayApiConfig } from '../../../config/types.js';
+import type { NamespacedName } from '../../../core/settings.js';
+import { GATEWAY_API_GROUP as GROUP, NET_GATEWAY_API } from '../../../releases/providers/gateway-api.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import {
@@ -11,15 +13,15 @@ import {
   RESTRICTED,
   SYSTEM_ENV,
 } from '../../base/model/container.js';
-import { k8s } from '../../base/model/k8s.js';
+import type { Networking } from '../../base/feature.js';
+import { k8s } from '../../base/k8s.js';
 import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
 import { aggregatedRole, allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../../base/model/rbac.js';
 import { netWebhook, webhookProbes } from '../../base/model/webhook.js';
 import { Workload } from '../../base/model/workload.js';
 import { gatewaySettings } from './gateways.js';
 
-const NAME = 'net-gateway-api';
-const GROUP = 'gateway.networking.k8s.io';
+const NAME = NET_GATEWAY_API.component;
 
 export interface NetGatewayApiProps extends ComponentProps {
   /**
@@ -42,21 +44,41 @@ export class NetGatewayApi extends Component {
   }
 }
 
-function define(part: Part, { gatewayApi = {} }: NetGatewayApiProps): void {
+export const gatewayApi: Networking = {
+  settings({ ingress }) {
+    const gateway = (side: 'external' | 'local'): NamespacedName => {
+      const given = ingress?.gatewayApi?.[side];
+      if (given === undefined) return NET_GATEWAY_API.gatewayObjects[side];
+      const [namespace = '', name = ''] = given.split('/');
+      return { namespace, name };
+    };
+    return { gatewayApi: { external: gateway('external'), local: gateway('local') } };
+  },
+  gatewaySetting: ({ ingress }) => ingress?.gatewayApi && 'ingress.gatewayApi',
+  add(scope, { config: { ingress }, settings, props }) {
+    new NetGatewayApi(scope, NAME, {
+      ...props,
+      version: settings.ingress.version,
+      gatewayApi: ingress?.gatewayApi,
+    });
+  },
+};
+
+function define(part: Part, props: NetGatewayApiProps): void {
   const main = part.labelled(ingressProviderLabel(NAME));
   aggregatedRole(main, 'knative-gateway-api-admin', FOR_CONTROLLER);
   clusterRole(main.labelled(FOR_CONTROLLER), 'knative-gateway-api-core', [
     allow(MANAGE, GROUP, 'httproutes', 'referencegrants', 'referencepolicies'),
     allow(['get', 'list', 'update', 'patch', 'watch'], GROUP, 'gateways'),
   ]);
-  main.add(k8s.KubeConfigMap, 'config-gateway', { data: gatewaySettings(gatewayApi) });
+  main.add(k8s.KubeConfigMap, NET_GATEWAY_API.configMap, { data: gatewaySettings(props.gatewayApi ?? {}) });
   addController(main);
   addWebhook(part.labelled(ingressProviderLabel('gateway-api')));
 }
 
 function addController(part: Part): void {
   new Workload(part, {
-    name: `${NAME}-controller`,
+    name: NET_GATEWAY_API.controller,
     program: 'controller',
     deployment: { replicas: 1 },
     plainPods: true,

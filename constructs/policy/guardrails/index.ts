@@ -2,13 +2,42 @@ import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
-import { resourceProblems } from '../../base/edit/resources.js';
-import { CONTAINER_DEFAULTS, QUEUE_PROXY_DEFAULTS } from '../../policy/guardrails/defaults.js';
+import { mergeResources, resourceProblems, type Requirements } from '../../base/edit/resources.js';
+import type { DerivedKey, Feature } from '../../base/feature.js';
+import { CONTAINER_DEFAULTS, Guardrails } from './guardrails.js';
 
-export function* guardrailProblems(
-  { guardrails }: KnativeConfig,
-  settings: ResolvedSettings,
-): Iterable<Problem> {
+// Without values of its own, queue-proxy would take the containers' defaults, and a pod twice the quota.
+const QUEUE_PROXY_DEFAULTS: Requirements = {
+  requests: { cpu: '25m', memory: '50Mi' },
+  limits: { cpu: '250m', memory: '128Mi' },
+};
+
+export const resourceGuardrails: Feature = {
+  settings: ({ guardrails }) => ({
+    guardrails: guardrails && { namespaces: [...new Set(guardrails.namespaces)] },
+  }),
+  rules: [guardrailProblems],
+  derivedKeys: queueProxyKeys,
+  add(scope, { config: { guardrails }, settings, props }) {
+    const exceptNamespaces = settings.istio?.injectNamespaces;
+    if (guardrails) new Guardrails(scope, 'guardrails', { ...props, ...guardrails, exceptNamespaces });
+  },
+};
+
+function queueProxyKeys({ guardrails }: KnativeConfig): DerivedKey[] {
+  if (!guardrails) return [];
+  const { requests = {}, limits = {} } = mergeResources(QUEUE_PROXY_DEFAULTS, guardrails.queueProxy);
+  return Object.entries({ request: requests, limit: limits }).flatMap(([side, amounts]) =>
+    Object.entries(amounts).map(([resource, value]) => ({
+      configMap: 'config-deployment',
+      key: `queue-sidecar-${resource}-${side}`,
+      value,
+      from: 'guardrails.queueProxy',
+    })),
+  );
+}
+
+function* guardrailProblems({ guardrails }: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   if (!guardrails) return;
   const { namespaces, defaults, queueProxy, quota, shares = {} } = guardrails;
   yield* resourceProblems(CONTAINER_DEFAULTS, defaults, ['guardrails', 'defaults']);

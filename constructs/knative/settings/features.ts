@@ -1,0 +1,23 @@
+import type { Provider, ResolvedSettings } from '../../../core/settings.js';
+import type { Feature, Networking } from '../../base/feature.js';
+import { contour } from '../../networking/contour/index.js';
+import { gatewayApi } from '../../networking/gateway-api/index.js';
+import { istio } from '../../networking/istio/index.js';
+import { kourier } from '../../networking/kourier/index.js';
+import { resourceGuardrails } from '../../policy/guardrails/index.js';
+import { certificates } from '../../tls/index.js';
+
+export const NETWORKING: Readonly<Record<Provider, Networking>> = {
+  istio,
+  kourier,
+  contour,
+  'gateway-api': gatewayApi,
+};
+
+/** In the order of their objects within a phase. */
+export const FEATURES: readonly Feature[] = [certificates, resourceGuardrails];
+
+/** What an install may have beside Serving: its networking layer, and every feature. */
+export function featuresOf({ ingress }: ResolvedSettings): Omit<Feature, 'settings'>[] {
+  return [NETWORKING[ingress.provider], ...FEATURES];
+}

@@ -1,0 +1,64 @@
+import type { Construct } from 'constructs';
+import type { GatewayServiceConfig } from '../../../config/types.js';
+import { ofKind } from '../../../core/manifest.js';
+import { KOURIER_NAMESPACE, NET_KOURIER } from '../../../releases/providers/kourier.js';
+import { Component, type Model } from '../../base/component.js';
+import type { ComponentProps } from '../../base/customize/props.js';
+import { configureGatewayService } from '../../base/edit/gateway-service.js';
+import type { Networking } from '../../base/feature.js';
+import { k8s } from '../../base/k8s.js';
+import { ingressProviderLabel, modelOf } from '../../base/model/part.js';
+import { addController } from './controller.js';
+import { addGateway } from './gateway.js';
+
+export interface NetKourierProps extends ComponentProps {
+  /**
+   * The namespace of Kourier's gateway. It is created, unless it is Knative's own.
+   * @default kourier-system
+   */
+  readonly gatewayNamespace?: string;
+  /**
+   * Settings of the Service `kourier`, which takes outside traffic.
+   * @default a LoadBalancer
+   */
+  readonly service?: GatewayServiceConfig;
+}
+
+/** Kourier, Knative's own networking layer: a controller and an Envoy gateway. */
+export class NetKourier extends Component {
+  constructor(scope: Construct, id: string, props: NetKourierProps) {
+    super(scope, id, 'net-kourier', props, kourierModel(props));
+  }
+}
+
+export const kourier: Networking = {
+  gateway: ({ ingress }) => ({
+    namespace: ingress?.kourier?.namespace ?? KOURIER_NAMESPACE,
+    name: NET_KOURIER.services.external.name,
+  }),
+  add(scope, { config: { ingress }, settings, props }) {
+    new NetKourier(scope, 'net-kourier', {
+      ...props,
+      version: settings.ingress.version,
+      gatewayNamespace: ingress?.kourier?.namespace,
+      service: ingress?.service,
+    });
+  },
+};
+
+function kourierModel(props: NetKourierProps): Model {
+  const { gatewayNamespace = KOURIER_NAMESPACE, service } = props;
+  const model = modelOf('net-kourier', props, (part) => {
+    const own = part.component('net-kourier').labelled(ingressProviderLabel('kourier'));
+    if (gatewayNamespace !== own.namespace) {
+      own.addClusterScoped(k8s.KubeNamespace, gatewayNamespace, {});
+    }
+    addController(own, gatewayNamespace);
+    addGateway(own.in(gatewayNamespace), own.namespace);
+  });
+  const external = ofKind(model.objects, 'Service').find(
+    ({ metadata }) => metadata.name === NET_KOURIER.services.external.name,
+  );
+  if (external && service) configureGatewayService(external, service);
+  return model;
+}
