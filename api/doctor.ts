@@ -1,7 +1,6 @@
 import type { CheckResult } from '../installer/checks/check.js';
 import { DoctorContext } from '../installer/checks/doctor/context.js';
-import { DOCTOR_CHECKS } from '../installer/checks/doctor/index.js';
-import { examine } from '../installer/checks/doctor/run.js';
+import { DOCTOR_CHECKS, examine } from '../installer/checks/doctor/index.js';
 import { withCluster } from './connect.js';
 import { orNoCluster, type Findings } from './findings.js';
 import { settingsIfGiven } from './input.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { CheckResult } from '../installer/checks/check.js';
-import { diagnose } from '../installer/checks/doctor/run.js';
+import { diagnose } from '../installer/checks/doctor/index.js';
 import { confirmChange, type ChangeOptions } from '../installer/operations/change.js';
 import {
   smoke as runSmoke,

@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ExplainedError } from '../core/errors.js';
+import { valueAt } from '../core/field-path.js';
 import { InvalidConfiguration, sortProblems, type KeyPath, type Problem } from '../core/problem.js';
+import { THIRD_PARTIES } from '../releases/third-parties/index.js';
 import { Coercion } from './coerce.js';
 import { pathFrom, readWithBases } from './extends.js';
 import { configFile } from './schema/index.js';
@@ -52,16 +54,12 @@ export function inlineConfig(config: KnativeConfig, name: string): LoadedConfig 
   return { config, file: name, problems: [], leftOut: [], locate: () => name };
 }
 
-function resolveManifestSources({ ingress, tls }: FileContent, originOf: OriginOf): void {
-  const manifests = [
-    [ingress?.istio?.manifest, ['ingress', 'istio']],
-    [ingress?.contour?.manifest, ['ingress', 'contour']],
-    [tls?.certManager?.manifest, ['tls', 'certManager']],
-  ] as const;
-  for (const [manifest, path] of manifests) {
+function resolveManifestSources(content: FileContent, originOf: OriginOf): void {
+  for (const { configKey } of THIRD_PARTIES) {
+    const manifest = valueAt(content, [...configKey, 'manifest']) as { source?: string } | undefined;
     if (!manifest?.source || /^https?:\/\//i.test(manifest.source)) continue;
     const source = manifest.source.startsWith('file:///') ? fileURLToPath(manifest.source) : manifest.source;
-    manifest.source = resolve(pathFrom(originOf([...path, 'manifest', 'source']), source));
+    manifest.source = resolve(pathFrom(originOf([...configKey, 'manifest', 'source']), source));
   }
 }
 

@@ -35,7 +35,7 @@ export interface Check<Context> {
   readonly about: string;
   /** The checks whose failure can explain this one's. */
   readonly symptomOf?: readonly string[];
-  run(context: Context): Promise<Outcome>;
+  run(context: Context): Outcome | Promise<Outcome>;
 }
 
 type Details = Pick<Outcome, 'evidence' | 'workloads'>;

@@ -29,19 +29,17 @@ export const kubectlVersion: Check<{ versions: Versions }> = {
   id: 'kubectl',
   about: 'kubectl is installed, and within one minor of the cluster.',
   run({ versions: { client, server } }) {
-    return Promise.resolve(
-      Math.abs(minorDistance(client, server)) <= 1
-        ? pass(`kubectl is ${client}`)
-        : warn(
-            `kubectl ${client} is more than one minor away from the cluster's ${server}`,
-            "Install a kubectl of the cluster's minor. This one often works, but Kubernetes does not support it.",
-          ),
-    );
+    return Math.abs(minorDistance(client, server)) <= 1
+      ? pass(`kubectl is ${client}`)
+      : warn(
+          `kubectl ${client} is more than one minor away from the cluster's ${server}`,
+          "Install a kubectl of the cluster's minor. This one often works, but Kubernetes does not support it.",
+        );
   },
 };
 
 export const connection: Check<{ versions: Versions }> = {
   id: 'connection',
   about: 'The API server answers.',
-  run: ({ versions }) => Promise.resolve(pass(`the API server answers, as Kubernetes ${versions.server}`)),
+  run: ({ versions }) => pass(`the API server answers, as Kubernetes ${versions.server}`),
 };

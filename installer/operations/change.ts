@@ -37,7 +37,7 @@ export async function diagnoseTimeout(
   settings: ResolvedSettings,
 ): Promise<never> {
   if (!(error instanceof NotReady)) throw error;
-  const { diagnose } = await import('../checks/doctor/run.js');
+  const { diagnose } = await import('../checks/doctor/index.js');
   const options = { namespace: settings.namespace, settings };
   const checks = await diagnose(cluster.with({ timeoutMs: DIAGNOSIS_REQUEST_MS }), options).catch(() => []);
   throw new TimedOut(error, settings.version, error.problems, checks);

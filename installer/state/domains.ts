@@ -3,7 +3,7 @@ import { isKind, isRecord, type Manifest, type Typed } from '../../core/manifest
 import { MAGIC_DOMAIN, magicDomainFor, type ResolvedSettings } from '../../core/settings.js';
 import { parsedOrNothing } from './embedded-yaml.js';
 import { named } from '../kube/resources.js';
-import { valueAt } from './fields/path.js';
+import { valueAt } from '../../core/field-path.js';
 import { addressesOf } from './gateways.js';
 
 export interface Domains {

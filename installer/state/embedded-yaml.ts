@@ -2,7 +2,7 @@ import { CannotRun } from '../../core/errors.js';
 import { isRecord, type Typed } from '../../core/manifest.js';
 import { parseYaml } from '../../core/yaml.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { valueAt } from './fields/path.js';
+import { valueAt } from '../../core/field-path.js';
 
 export function systemConfigMaps(snapshot: Snapshot): Promise<Typed<'ConfigMap'>[]> {
   return snapshot.list('ConfigMap', { namespace: 'kube-system' });

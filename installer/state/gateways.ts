@@ -7,7 +7,7 @@ import { KOURIER_NAMESPACE_VARIABLE } from '../../releases/providers/kourier.js'
 import type { FoundKnative } from './discover.js';
 import { named } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { valueAt } from './fields/path.js';
+import { valueAt } from '../../core/field-path.js';
 import { envOf } from './pods.js';
 import { embeddedYaml, parsedOrNothing, textAt } from './embedded-yaml.js';
 

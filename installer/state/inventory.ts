@@ -7,7 +7,7 @@ import type { Cluster } from '../kube/cluster.js';
 import { refTo } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { createObject, deleteObject, replaceObject } from '../kube/write.js';
-import type { FieldPath } from './fields/path.js';
+import type { FieldPath } from '../../core/field-path.js';
 import { STATE_NAMESPACE } from './lock.js';
 
 export const INVENTORY_FORMAT_VERSION = 1;

@@ -4,7 +4,7 @@ import { atLeast } from '../../releases/version.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { qualified } from '../../core/text.js';
 import { liveService } from './gateways.js';
-import { hasLabels } from './selectors.js';
+import { isSelectedBy } from './pods.js';
 import type { WebhookConfiguration } from './webhooks.js';
 
 export interface ServingWebhook {
@@ -36,7 +36,7 @@ export async function backendOf(
 ): Promise<Typed<'Deployment'> | undefined> {
   const selector = (await liveService(snapshot, service))?.spec?.selector;
   const deployments = await snapshot.within(service.namespace, 'Deployment');
-  return selector && deployments.find(({ spec }) => hasLabels(spec?.template.metadata?.labels, selector));
+  return deployments.find((deployment) => isSelectedBy(deployment, selector));
 }
 
 export async function orphanWebhooks(snapshot: Snapshot): Promise<ServingWebhook[]> {

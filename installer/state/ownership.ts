@@ -4,7 +4,7 @@ import { refOf } from '../kube/resources.js';
 import { LAST_APPLIED } from './fields/compare.js';
 import { beyond, union, within, without, type FieldSet } from './fields/field-set.js';
 import { fieldsOf, isKubectl, isOurApply, managersOf, setOf, type Owner } from './fields/owners.js';
-import type { FieldPath } from './fields/path.js';
+import type { FieldPath } from '../../core/field-path.js';
 import type { InventoryEntry } from './inventory.js';
 import { isWebhookConfiguration } from './webhooks.js';
 

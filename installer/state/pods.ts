@@ -1,7 +1,7 @@
 import type { Container, ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../core/manifest.js';
 import { conditionOf } from '../kube/resources.js';
-import { selects } from './selectors.js';
+import { hasLabels, selects } from './selectors.js';
 
 export type Pod = Typed<'Pod'>;
 export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'>;
@@ -53,4 +53,12 @@ export function replicasOf(workload: Workload): { wanted: number; ready: number 
 
 export function isServing(workload: Workload | undefined): boolean {
   return workload !== undefined && replicasOf(workload).ready > 0;
+}
+
+/** Whether a Service with this selector leads to the workload's pods. One with no selector leads to none. */
+export function isSelectedBy(
+  { spec }: Workload,
+  selector: Readonly<Record<string, string>> | undefined,
+): boolean {
+  return selector !== undefined && hasLabels(spec?.template.metadata?.labels, selector);
 }

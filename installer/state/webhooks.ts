@@ -1,6 +1,7 @@
+import { isEmpty } from '../../core/field-path.js';
 import { isKind, ofKind, type Manifest, type Typed } from '../../core/manifest.js';
 import type { Cluster } from '../kube/cluster.js';
-import { hasLabels } from './selectors.js';
+import { isSelectedBy } from './pods.js';
 
 export type WebhookConfiguration =
   Typed<'MutatingWebhookConfiguration'> | Typed<'ValidatingWebhookConfiguration'>;
@@ -27,12 +28,11 @@ export function serversOf(
     ),
   );
   return ofKind(objects, 'Deployment').filter((deployment) =>
-    services.some((service) => selects(service, deployment)),
+    services.some(
+      ({ metadata, spec }) =>
+        metadata.namespace === deployment.metadata.namespace &&
+        !isEmpty(spec?.selector) &&
+        isSelectedBy(deployment, spec?.selector),
+    ),
   );
-}
-
-function selects(service: Typed<'Service'>, { metadata, spec }: Typed<'Deployment'>): boolean {
-  const { selector = {} } = service.spec ?? {};
-  const isNear = service.metadata.namespace === metadata.namespace;
-  return isNear && Object.keys(selector).length > 0 && hasLabels(spec?.template.metadata?.labels, selector);
 }

@@ -5,7 +5,7 @@ import { NoEvidence } from '../check.js';
 import { sameAddress } from '../../state/addresses.js';
 import { hasSidecar, isReady, type Pod } from '../../state/pods.js';
 import { classifyDial, LINK_FAILURE, type DialFailure } from './dial.js';
-import { ailing, logOf, type LogLine } from './log-lines.js';
+import { unreadySample, logOf, type LogLine } from './log-lines.js';
 import { strictPolicies } from './mtls.js';
 import { policiesAgainst } from './network-policy.js';
 import { wasKilledForMemory } from './pod-state.js';
@@ -37,7 +37,7 @@ export function activatorLink(context: DoctorContext): Promise<Link> {
   return context.snapshot.once('activator link', async () => {
     const pods = await context.podsOf('activator');
     const logs = await Promise.all(
-      ailing(pods).map(async (pod) => ({ pod, log: await logOf(context.snapshot, pod) })),
+      unreadySample(pods).map(async (pod) => ({ pod, log: await logOf(context.snapshot, pod) })),
     );
     const lineOf = (log?: LogLine[]): LogLine | undefined =>
       log?.findLast(({ text }) => text.includes(LINK_FAILURE));
@@ -46,7 +46,7 @@ export function activatorLink(context: DoctorContext): Promise<Link> {
 
     const line = lineOf(log);
     const facts = {
-      ...(await surroundings(context, activator)),
+      ...(await readLink(context, activator)),
       activator,
       line,
       failure: line && classifyDial(line),
@@ -56,7 +56,7 @@ export function activatorLink(context: DoctorContext): Promise<Link> {
   });
 }
 
-async function surroundings(
+async function readLink(
   context: DoctorContext,
   activator: Pod,
 ): Promise<Omit<Link, 'activator' | 'isLogRead'>> {

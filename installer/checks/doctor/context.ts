@@ -12,8 +12,7 @@ import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/d
 import { bothOf, gatewayServicesOf } from '../../state/gateways.js';
 import { storedInventory } from '../../state/inventory.js';
 import { findIstiods, isIstiod } from '../../state/istio.js';
-import { isLive, podsOf, type Pod, type Workload } from '../../state/pods.js';
-import { hasLabels } from '../../state/selectors.js';
+import { isLive, isSelectedBy, podsOf, type Pod, type Workload } from '../../state/pods.js';
 import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
 
@@ -133,8 +132,8 @@ export class DoctorContext {
         componentOf(workload) !== undefined ||
         'networking.knative.dev/ingress-provider' in labels ||
         isIstiod(workload) ||
-        [...selectors, this.settings?.istio?.gateway.selector].some(
-          (selector) => selector && hasLabels(workload.spec?.template.metadata?.labels, selector),
+        [...selectors, this.settings?.istio?.gateway.selector].some((selector) =>
+          isSelectedBy(workload, selector),
         )
       );
     });

@@ -1,7 +1,10 @@
+import type { Cluster } from '../../kube/cluster.js';
+import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
 import * as activator from './activator.js';
 import * as admission from './admission.js';
+import { inOrderOfCause } from './causes.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
 import * as ingress from './ingress.js';
@@ -9,7 +12,7 @@ import { memory } from './memory.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
 import * as services from './services.js';
-import type { DoctorCheck } from './context.js';
+import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
 import * as webhooks from './webhooks.js';
 import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 
@@ -62,9 +65,28 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
 ];
 
 /** A cluster with no Knative may still suffer from what an install left behind. */
-export const CHECKS_WITHOUT_KNATIVE: readonly DoctorCheck[] = [
+const CHECKS_WITHOUT_KNATIVE: readonly DoctorCheck[] = [
   connection,
   release.installed,
   webhooks.webhookOrphans,
   finalizers,
 ];
+
+/**
+ * What is wrong with the cluster's Knative, whoever installed it: root causes first, each followed by its
+ * symptoms. Writes nothing. Throws CannotRun when there is no kubectl or no cluster.
+ */
+export async function diagnose(cluster: Cluster, options: DiagnoseOptions = {}): Promise<CheckResult[]> {
+  return examine(await DoctorContext.find(cluster, options));
+}
+
+export async function examine(context: DoctorContext): Promise<CheckResult[]> {
+  const checks = context.isEmpty ? CHECKS_WITHOUT_KNATIVE : DOCTOR_CHECKS;
+  const findings = await Promise.all(
+    checks.map(async (check) => ({ check, outcome: await outcomeOf(check, context) })),
+  );
+  return inOrderOfCause(findings).map(({ check, outcome, causedBy }) => ({
+    ...resultOf(check.id, outcome),
+    ...(causedBy && { causedBy }),
+  }));
+}

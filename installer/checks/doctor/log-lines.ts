@@ -47,7 +47,7 @@ export async function logOf(snapshot: Snapshot, pod: Pod): Promise<LogLine[] | u
 }
 
 /** A few of the pods that are not Ready. Replicas fail alike, so more would only cost time. */
-export function ailing(pods: readonly Pod[]): Pod[] {
+export function unreadySample(pods: readonly Pod[]): Pod[] {
   const restarts = (pod: Pod): number =>
     Math.max(0, ...statusesOf(pod).map(({ restartCount }) => restartCount));
   return pods
@@ -56,21 +56,21 @@ export function ailing(pods: readonly Pod[]): Pod[] {
     .slice(0, PODS_PER_WORKLOAD);
 }
 
-export interface Sighting {
+export interface LogMatch {
   /** `namespace/name`. */
   readonly workload: string;
   readonly pod: string;
   readonly text: string;
 }
 
-/** The last line that matches, in the log of each ailing system pod. */
+/** The last line that matches, in the log of each system pod that is not Ready. */
 export async function findInLogs(
   context: DoctorContext,
   pattern: RegExp,
-): Promise<{ seen: Sighting[]; unread: string[] }> {
+): Promise<{ seen: LogMatch[]; unread: string[] }> {
   const pods = await context.system('Pod');
   const reads = (await context.workloads()).flatMap((workload) =>
-    ailing(podsOf(workload, pods)).map(async (pod) => ({
+    unreadySample(podsOf(workload, pods)).map(async (pod) => ({
       workload,
       pod,
       log: await logOf(context.snapshot, pod),
@@ -86,7 +86,7 @@ export async function findInLogs(
   };
 }
 
-export function detailsOf(seen: readonly Sighting[]): { evidence: string[]; workloads: string[] } {
+export function detailsOf(seen: readonly LogMatch[]): { evidence: string[]; workloads: string[] } {
   return {
     evidence: seen.map(({ pod, text }) => `${pod} logs: ${text}`),
     workloads: seen.map(({ workload }) => workload),

@@ -1,7 +1,7 @@
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import type { Pod } from '../../state/pods.js';
 import { hasLabels } from '../../state/selectors.js';
 import { embeddedYaml, textAt } from '../../state/embedded-yaml.js';

@@ -17,15 +17,13 @@ export const installed: DoctorCheck = {
   symptomOf: ['workloads'],
   run({ knativeIfAny: knative, askedNamespace }) {
     if (!knative) {
-      return Promise.resolve(
-        fail(
-          `Knative Serving is not installed in ${askedNamespace ? `the namespace ${askedNamespace}` : 'this cluster'}`,
-          `Check the context${askedNamespace ? ' and --namespace' : ''}, or install it with \`cdk8s-knative apply\`.`,
-        ),
+      return fail(
+        `Knative Serving is not installed in ${askedNamespace ? `the namespace ${askedNamespace}` : 'this cluster'}`,
+        `Check the context${askedNamespace ? ' and --namespace' : ''}, or install it with \`cdk8s-knative apply\`.`,
       );
     }
     const { version = 'of an unknown release', namespace, provider = 'no networking layer' } = knative;
-    return Promise.resolve(pass(`Knative Serving ${version} is in ${namespace}, with ${provider}`));
+    return pass(`Knative Serving ${version} is in ${namespace}, with ${provider}`);
   },
 };
 
@@ -62,12 +60,10 @@ export const releaseSkew: DoctorCheck = {
     const others = deployments.filter(
       (one) => !retired.includes(one) && minorOf(releaseOf(one) ?? serving) !== serving,
     );
-    if (others.length === 0) return Promise.resolve(pass(`every part is of ${serving}`));
-    return Promise.resolve(
-      fail(
-        `the minors are mismatched: Serving's controller is ${context.knative.version}, but ${listed(others.map((one) => `${one.metadata.name} is ${releaseOf(one)}`))}`,
-        'Bring every part to one minor, one minor at a time. If an upgrade stopped midway, run `cdk8s-knative upgrade` again.',
-      ),
+    if (others.length === 0) return pass(`every part is of ${serving}`);
+    return fail(
+      `the minors are mismatched: Serving's controller is ${context.knative.version}, but ${listed(others.map((one) => `${one.metadata.name} is ${releaseOf(one)}`))}`,
+      'Bring every part to one minor, one minor at a time. If an upgrade stopped midway, run `cdk8s-knative upgrade` again.',
     );
   },
 };
@@ -77,14 +73,12 @@ export const staleWorkloads: DoctorCheck = {
   about: 'No Deployment is left that the release no longer has, such as `domain-mapping` or net-certmanager.',
   run(context) {
     const stale = retiredWorkloads(context.knative.deployments, releaseIn(context));
-    if (stale.length === 0) return Promise.resolve(pass('no Deployment is left over'));
+    if (stale.length === 0) return pass('no Deployment is left over');
     const names = stale.map(({ metadata }) => metadata.name);
-    return Promise.resolve(
-      (stale.every(isServing) ? warn : fail)(
-        `Knative ${context.knative.version} no longer has ${listed(names)}, left by an earlier release`,
-        `Delete them, with their webhook configurations: kubectl delete deployment -n ${context.knative.namespace} ${names.join(' ')}`,
-        { workloads: stale.map(qualified) },
-      ),
+    return (stale.every(isServing) ? warn : fail)(
+      `Knative ${context.knative.version} no longer has ${listed(names)}, left by an earlier release`,
+      `Delete them, with their webhook configurations: kubectl delete deployment -n ${context.knative.namespace} ${names.join(' ')}`,
+      { workloads: stale.map(qualified) },
     );
   },
 };

@@ -68,7 +68,7 @@ export const services: DoctorCheck = {
     if (!found[0]) return pass(`all of ${counted(total, 'Knative Service')} are Ready`);
 
     const pods = (await ifReadable(context.userPods())) ?? [];
-    const ailing = new Map<string, Pod>(
+    const unreadyPods = new Map<string, Pod>(
       pods.filter((pod) => !isReady(pod)).map((pod) => [userOwnerOf(pod), pod]),
     );
     const [namespace, name] = found[0].name.split('/');
@@ -78,7 +78,7 @@ export const services: DoctorCheck = {
       {
         workloads: found.map((one) => one.name),
         evidence: found.map((one) => {
-          const pod = ailing.get(one.name);
+          const pod = unreadyPods.get(one.name);
           return `${one.name}: ${pod ? `its pod is ${stateOf(pod)}; ` : ''}${one.why}`;
         }),
       },

@@ -5,7 +5,7 @@ import { fail, pass, skip, warn } from '../check.js';
 import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
 import { selects } from '../../state/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { ailing, detailsOf, findInLogs, logOf } from './log-lines.js';
+import { unreadySample, detailsOf, findInLogs, logOf } from './log-lines.js';
 import { stateOf } from './pod-state.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
@@ -83,7 +83,7 @@ function isFailing(workload: Workload, pods: readonly Pod[]): boolean {
 
 async function describe(context: DoctorContext, workload: Workload, pods: readonly Pod[]): Promise<string[]> {
   const { wanted, ready } = replicasOf(workload);
-  const [pod] = ailing(pods);
+  const [pod] = unreadySample(pods);
   const count = `${workload.metadata.name}: ${wanted === 0 ? 'scaled to zero' : `${ready} of ${wanted} Ready`}`;
   if (!pod) return [count];
   const event = ((await ifReadable(context.system('Event'))) ?? [])

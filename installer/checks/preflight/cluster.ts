@@ -8,7 +8,7 @@ export const kubernetesVersion: PreflightCheck = {
   id: 'kubernetes-version',
   about: "Kubernetes meets the release's minimum.",
   run: ({ versions, settings }) =>
-    Promise.resolve(judgeKubernetes(versions.server, settings.version, settings.kubernetesMinVersion)),
+    judgeKubernetes(versions.server, settings.version, settings.kubernetesMinVersion),
 };
 
 export const clusterDomain: PreflightCheck = {

@@ -7,15 +7,18 @@ import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
 
 /** What is to be installed, and the cluster as it is. */
-export interface Preflight extends Installation {
+export interface PreflightContext extends Installation {
   readonly snapshot: Snapshot;
   readonly versions: Versions;
 }
 
-export type PreflightCheck = Check<Preflight>;
+export type PreflightCheck = Check<PreflightContext>;
 
 /** The labels that a namespace will have after apply. */
-export async function labelsAfterApply(context: Preflight, name: string): Promise<Record<string, string>> {
+export async function labelsAfterApply(
+  context: PreflightContext,
+  name: string,
+): Promise<Record<string, string>> {
   const live = named(await context.snapshot.list('Namespace'), name);
   const ours = [...context.objects, ...context.foreignFields].find(
     (object) => isKind(object, 'Namespace') && object.metadata.name === name,
@@ -29,7 +32,10 @@ export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSett
   return [...new Set(listed.flatMap((names) => names ?? []))];
 }
 
-export async function liveGateway({ snapshot, settings }: Preflight): Promise<Typed<'Service'> | undefined> {
+export async function liveGateway({
+  snapshot,
+  settings,
+}: PreflightContext): Promise<Typed<'Service'> | undefined> {
   const { gateway } = settings.ingress;
   return gateway && named(await liveIn(snapshot, gateway.namespace, 'Service'), gateway.name);
 }

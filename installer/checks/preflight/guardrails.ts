@@ -2,11 +2,11 @@ import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
 import { named, type ReadKind } from '../../kube/resources.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import { isLive } from '../../state/pods.js';
 import { NoEvidence, pass, skip, warn } from '../check.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
-import type { Preflight, PreflightCheck } from './context.js';
+import type { PreflightContext, PreflightCheck } from './context.js';
 import { sidecarOf } from './requests.js';
 
 const WORKLOAD_KINDS: readonly ReadKind[] = [
@@ -49,28 +49,26 @@ export const guardrailQuota: PreflightCheck = {
       return plain.key ? [{ text, knative }] : [];
     });
     const message = `the quota fits, in ${[...new Set(pools.map(({ text }) => text))].join('; in ')}`;
-    if (pools.length === 0) return Promise.resolve(skip('the guardrails have no quota'));
-    return Promise.resolve(
-      pools.every(({ knative }) => knative > 0)
-        ? pass(message)
-        : warn(
-            message,
-            'Raise guardrails.quota, or lower guardrails.defaults or ingress.istio.proxy.resources.',
-          ),
-    );
+    if (pools.length === 0) return skip('the guardrails have no quota');
+    return pools.every(({ knative }) => knative > 0)
+      ? pass(message)
+      : warn(
+          message,
+          'Raise guardrails.quota, or lower guardrails.defaults or ingress.istio.proxy.resources.',
+        );
   },
 };
 
-function guardedNamespaces({ settings }: Preflight): readonly string[] {
+function guardedNamespaces({ settings }: PreflightContext): readonly string[] {
   if (settings.guardrails) return settings.guardrails.namespaces;
   throw new NoEvidence('the configuration has no guardrails');
 }
 
-function clusterQuota({ objects }: Preflight): Manifest | undefined {
+function clusterQuota({ objects }: PreflightContext): Manifest | undefined {
   return objects.find(({ kind }) => kind === 'ClusterResourceQuota');
 }
 
-function rulesOf(context: Preflight, namespace: string): Rules {
+function rulesOf(context: PreflightContext, namespace: string): Rules {
   const objects = context.objects.filter(({ metadata }) => metadata.namespace === namespace);
   const ranges = ofKind(objects, 'LimitRange').flatMap(({ spec }) => spec?.limits ?? []);
   const hard =
@@ -80,7 +78,7 @@ function rulesOf(context: Preflight, namespace: string): Rules {
 }
 
 /** The containers that Knative and Istio add to a Service's own. */
-function knativeSidecars(context: Preflight, namespace: string): Container[] {
+function knativeSidecars(context: PreflightContext, namespace: string): Container[] {
   const settings = named(ofKind(context.objects, 'ConfigMap'), 'config-deployment')?.data ?? {};
   const side = (suffix: string): Record<string, string> =>
     Object.fromEntries(
@@ -94,7 +92,10 @@ function knativeSidecars(context: Preflight, namespace: string): Container[] {
   return [{ name: 'queue-proxy', resources }, ...(isInjected ? [sidecarOf(context)] : [])];
 }
 
-async function rejectedIn(context: Preflight, namespace: string): Promise<{ name: string; why: string }[]> {
+async function rejectedIn(
+  context: PreflightContext,
+  namespace: string,
+): Promise<{ name: string; why: string }[]> {
   const { snapshot } = context;
   if (!(await snapshot.mayHave(namespace))) return [];
   const hasKnative = await snapshot.serves('serving.knative.dev');

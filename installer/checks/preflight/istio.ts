@@ -10,7 +10,7 @@ import { liveIn } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
 import { findIstiods, istioVersionOf } from '../../state/istio.js';
 import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
-import { isServing, type Workload } from '../../state/pods.js';
+import { isSelectedBy, isServing, type Workload } from '../../state/pods.js';
 import { formatLabels, hasLabels } from '../../state/selectors.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
@@ -130,7 +130,7 @@ async function gatewayWorkloads(
     await liveIn(snapshot, namespace, 'Deployment'),
     await liveIn(snapshot, namespace, 'DaemonSet'),
   ];
-  return workloads.flat().filter(({ spec }) => hasLabels(spec?.template.metadata?.labels, gateway.selector));
+  return workloads.flat().filter((workload) => isSelectedBy(workload, gateway.selector));
 }
 
 function describeIstiod(istiod: Typed<'Deployment'>): string {

@@ -15,7 +15,7 @@ import {
 } from '../../state/leftovers.js';
 import { isServing } from '../../state/pods.js';
 import { counted, listed } from '../../../core/text.js';
-import type { Preflight, PreflightCheck } from './context.js';
+import type { PreflightContext, PreflightCheck } from './context.js';
 
 export const otherInstall: PreflightCheck = {
   id: 'other-install',
@@ -126,7 +126,7 @@ export const storedVersions: PreflightCheck = {
 };
 
 async function liveDeployment(
-  { snapshot, settings }: Preflight,
+  { snapshot, settings }: PreflightContext,
   name: string,
 ): Promise<Typed<'Deployment'> | undefined> {
   return named(await liveIn(snapshot, settings.namespace, 'Deployment'), name);

@@ -7,7 +7,7 @@ import { refTo } from '../../kube/resources.js';
 import { createObject } from '../../kube/write.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
-import { liveGateway, type Preflight, type PreflightCheck } from './context.js';
+import { liveGateway, type PreflightContext, type PreflightCheck } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';
 const USUAL_RANGE = { from: 30000, to: 32767 };
@@ -83,7 +83,7 @@ export const ipv6: PreflightCheck = {
   run: ({ snapshot, settings }) => judgeIPv6(snapshot, settings.version, settings.ingress.provider),
 };
 
-function fixedNodePorts({ settings, objects }: Preflight): number[] {
+function fixedNodePorts({ settings, objects }: PreflightContext): number[] {
   const configured = Object.values(settings.ingress.service?.nodePorts ?? {});
   return [...new Set([...configured, ...ofKind(objects, 'Service').flatMap(portsOf)])];
 }
@@ -95,7 +95,7 @@ function portsOf(service: Typed<'Service'> | undefined): number[] {
 
 /** A dry run in the gateway's namespace, or in `default` before that exists. */
 async function tryService(
-  { snapshot, settings }: Preflight,
+  { snapshot, settings }: PreflightContext,
   spec: Typed<'Service'>['spec'],
 ): Promise<ApiError | undefined> {
   const home = settings.ingress.gateway?.namespace ?? settings.namespace;

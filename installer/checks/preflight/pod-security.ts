@@ -4,7 +4,12 @@ import { failureOf } from '../../kube/api-error.js';
 import { named } from '../../kube/resources.js';
 import { createObject } from '../../kube/write.js';
 import { fail, NoEvidence, pass, warn } from '../check.js';
-import { labelsAfterApply, workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
+import {
+  labelsAfterApply,
+  workloadNamespaces,
+  type PreflightContext,
+  type PreflightCheck,
+} from './context.js';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 
@@ -53,7 +58,7 @@ export const podSecurity: PreflightCheck = {
 };
 
 async function withLevel(
-  context: Preflight,
+  context: PreflightContext,
   namespaces: readonly string[],
   test: (level: string | undefined) => boolean,
 ): Promise<string[]> {
@@ -62,7 +67,7 @@ async function withLevel(
 }
 
 /** Asks the API server, by a dry run of one pod of each workload in a namespace that enforces a level. */
-async function refusedPods(context: Preflight): Promise<{ name: string; why: string }[]> {
+async function refusedPods(context: PreflightContext): Promise<{ name: string; why: string }[]> {
   const enforcing: string[] = [];
   for (const { metadata } of await context.snapshot.list('Namespace')) {
     const level = metadata.labels?.[ENFORCE];

@@ -2,7 +2,7 @@ import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { pass, skip, warn } from '../check.js';
-import { workloadNamespaces, type Preflight, type PreflightCheck } from './context.js';
+import { workloadNamespaces, type PreflightContext, type PreflightCheck } from './context.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
 
@@ -33,7 +33,7 @@ export const pullSecrets: PreflightCheck = {
   },
 };
 
-function podNamespaces({ objects, settings }: Preflight): string[] {
+function podNamespaces({ objects, settings }: PreflightContext): string[] {
   const own = objects.filter(podTemplateOf).flatMap(({ metadata }) => metadata.namespace ?? []);
   return [
     settings.namespace,

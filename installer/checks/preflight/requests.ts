@@ -4,7 +4,7 @@ import type { Installation } from '../../../core/settings.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import { takesSidecar } from '../../state/istio.js';
 import { SIDECAR, type Workload } from '../../state/pods.js';
 import { embeddedYaml } from '../../state/embedded-yaml.js';

@@ -6,7 +6,7 @@ import { pluralOf } from '../../kube/resources.js';
 import { deniedAmong } from '../../kube/reviews.js';
 import { STATE_NAMESPACE } from '../../state/lock.js';
 import { fail, pass, warn } from '../check.js';
-import type { Preflight, PreflightCheck } from './context.js';
+import type { PreflightContext, PreflightCheck } from './context.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const REMEDY = 'Use a context with the cluster-admin role: Knative brings CRDs, ClusterRoles and webhooks.';
@@ -42,7 +42,7 @@ export const rights: PreflightCheck = {
   },
 };
 
-function neededActions({ objects, foreignFields }: Preflight): ResourceAttributes[] {
+function neededActions({ objects, foreignFields }: PreflightContext): ResourceAttributes[] {
   const plurals = new Map(
     ofKind(objects, 'CustomResourceDefinition').map(({ spec }) => [
       `${spec.group}/${spec.names.kind}`,

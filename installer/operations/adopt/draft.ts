@@ -5,7 +5,7 @@ import { isRecord, keyOf, type Manifest } from '../../../core/manifest.js';
 import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../../core/problem.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */
 export type Model = (config: KnativeConfig) => Promise<Installation>;

@@ -11,7 +11,7 @@ import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { providerOfClass, type FoundKnative } from '../../state/discover.js';
 import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
 import { storedInventory } from '../../state/inventory.js';
 import { omitIfDefault } from './draft.js';

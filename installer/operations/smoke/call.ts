@@ -3,10 +3,10 @@ import { slashName } from '../../state/gateways.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
 import { Deadline, pause } from '../../kube/retry.js';
 import { get, type Answer, type Endpoint } from './request.js';
-import { gatewayFor, portOf, publicEndpoint, requirePublic, type Surroundings } from './route.js';
+import { gatewayFor, portOf, publicEndpoint, requirePublic, type SmokeContext } from './route.js';
 
 // A gateway may learn a route a moment after it is Ready. An error that lasts longer is a real one.
-const PATIENCE_MS = 15_000;
+const RETRY_MS = 15_000;
 // Long enough for a cold start.
 const REQUEST_TIMEOUT_MS = 90_000;
 const SHORTEST_TRY_MS = 5000;
@@ -29,21 +29,21 @@ export interface Call {
 export async function call(
   url: URL,
   { external, address }: CallOptions,
-  surroundings: Surroundings,
+  context: SmokeContext,
   deadline: Deadline,
 ): Promise<Call> {
   if (external || address) {
     requirePublic(url);
     const endpoint = address
       ? { host: address.host, port: address.port ?? portOf(url) }
-      : await publicEndpoint(url, surroundings);
+      : await publicEndpoint(url, context);
     const host = endpoint.host.includes(':') ? `[${endpoint.host}]` : endpoint.host;
-    return insist(url, endpoint, `${host}:${endpoint.port}`, surroundings, deadline);
+    return getWithRetry(url, endpoint, `${host}:${endpoint.port}`, context, deadline);
   }
-  const gateway = await gatewayFor(url, surroundings);
+  const gateway = await gatewayFor(url, context);
   const target = { ...gateway, port: portOf(url), timeoutMs: timeFor(deadline) };
-  return withPortForward(surroundings.snapshot.cluster, target, (port) =>
-    insist(url, { host: LOOPBACK, port }, `a port-forward to ${slashName(gateway)}`, surroundings, deadline),
+  return withPortForward(context.snapshot.cluster, target, (port) =>
+    getWithRetry(url, { host: LOOPBACK, port }, `a port-forward to ${slashName(gateway)}`, context, deadline),
   );
 }
 
@@ -51,16 +51,16 @@ function timeFor(deadline: Deadline): number {
   return Math.min(REQUEST_TIMEOUT_MS, Math.max(deadline.remaining, SHORTEST_TRY_MS));
 }
 
-async function insist(
+async function getWithRetry(
   url: URL,
   endpoint: Endpoint,
   via: string,
-  { snapshot: { cluster }, progress }: Surroundings,
+  { snapshot: { cluster }, progress }: SmokeContext,
   deadline: Deadline,
 ): Promise<Call> {
-  const patience = new Deadline(Math.min(PATIENCE_MS, deadline.remaining));
+  const retrying = new Deadline(Math.min(RETRY_MS, deadline.remaining));
   for (let attempt = 0; ; attempt++) {
-    const answer = await within(timeFor(deadline), cluster.options.signal, (signal) =>
+    const answer = await withTimeout(timeFor(deadline), cluster.options.signal, (signal) =>
       get(url, endpoint, signal),
     );
     const { status = 0, text, distrust } = answer;
@@ -68,7 +68,7 @@ async function insist(
       if (distrust) progress.warn(`clients may not trust the certificate of ${url.hostname}: ${distrust}`);
       return { via, status, body: text };
     }
-    if (patience.hasPassed) {
+    if (retrying.hasPassed) {
       const result = status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
       throw new Refused(`${url.origin}, called through ${via}, ${result}`, remedyFor(answer));
     }
@@ -76,7 +76,7 @@ async function insist(
   }
 }
 
-async function within<Result>(
+async function withTimeout<Result>(
   milliseconds: number,
   interrupt: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<Result>,

@@ -8,7 +8,7 @@ import { findKnative } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
 import { call, type Call, type CallOptions } from './call.js';
 import { create, remove, untilNoPod, untilReady } from './lifetime.js';
-import type { Surroundings } from './route.js';
+import type { SmokeContext } from './route.js';
 import { smokeService, type ServiceOptions, type SmokeService } from './service.js';
 
 export interface SmokeOptions extends ServiceOptions, CallOptions {
@@ -32,8 +32,8 @@ export interface SmokeResult extends Call {
 
 /** Deploys a Knative Service, calls it through the gateway, and removes it whatever happens. */
 export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<SmokeResult> {
-  const surroundings = await survey(cluster, options);
-  const service = smokeService({ ...options, settings: surroundings.settings });
+  const context = await readContext(cluster, options);
+  const service = smokeService({ ...options, settings: context.settings });
   const title = `${service.namespace}/${service.name}`;
   await options.confirm?.(`Deploy, call and remove the Knative Service ${title}`);
 
@@ -43,7 +43,7 @@ export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<Sm
   try {
     refusal = await create(steady, service);
     if (refusal) throw refusal;
-    return { service: title, image: service.image, ...(await exercise(service, options, surroundings)) };
+    return { service: title, image: service.image, ...(await exercise(service, options, context)) };
   } catch (error) {
     cluster.options.signal?.throwIfAborted();
     if (error instanceof Refused) await options.onFailure?.();
@@ -53,7 +53,7 @@ export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<Sm
   }
 }
 
-async function survey(cluster: Cluster, options: SmokeOptions): Promise<Surroundings> {
+async function readContext(cluster: Cluster, options: SmokeOptions): Promise<SmokeContext> {
   const snapshot = new Snapshot(cluster);
   const [knative, settings] = await Promise.all([
     findKnative(snapshot),
@@ -78,15 +78,15 @@ async function survey(cluster: Cluster, options: SmokeOptions): Promise<Surround
 async function exercise(
   service: SmokeService,
   options: SmokeOptions,
-  surroundings: Surroundings,
+  context: SmokeContext,
 ): Promise<Omit<SmokeResult, 'service' | 'image'>> {
   const { progress, scaleToZero = false } = options;
-  const { cluster } = surroundings.snapshot;
+  const { cluster } = context.snapshot;
   const deadline = new Deadline(options.timeout);
   const url = await progress.step(`Wait until ${service.image} is Ready`, (detail) =>
     untilReady(cluster, service, deadline, detail),
   );
-  const request = (): Promise<Call> => call(url, options, surroundings, deadline);
+  const request = (): Promise<Call> => call(url, options, context, deadline);
   let answer = await progress.step(`Call ${url.origin}`, request);
   if (scaleToZero) {
     await progress.step('Wait until it has scaled to zero', () => untilNoPod(cluster, service, deadline));

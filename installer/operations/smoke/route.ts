@@ -10,7 +10,7 @@ import { pathOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import type { Endpoint } from './request.js';
 
-export interface Surroundings {
+export interface SmokeContext {
   readonly snapshot: Snapshot;
   readonly knative: FoundKnative;
   readonly settings?: ResolvedSettings;
@@ -23,7 +23,7 @@ const isClusterLocal = (url: URL): boolean => /^[^.]+\.[^.]+\.svc(\.|$)/.test(ur
 export const portOf = (url: URL): number => Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
 
 /** The gateway Service that routes a URL. */
-export async function gatewayFor(url: URL, { snapshot, knative }: Surroundings): Promise<NamespacedName> {
+export async function gatewayFor(url: URL, { snapshot, knative }: SmokeContext): Promise<NamespacedName> {
   const side = isClusterLocal(url) ? 'local' : 'external';
   const configured = (await gatewayServicesOf(snapshot, knative))[side];
   const service = configured ?? (await generatedFor(side, snapshot, knative));
@@ -56,21 +56,21 @@ export function requirePublic(url: URL): void {
 }
 
 /** Where a client outside would go: where the name leads, or else to the gateway's own address. */
-export async function publicEndpoint(url: URL, surroundings: Surroundings): Promise<Endpoint> {
+export async function publicEndpoint(url: URL, context: SmokeContext): Promise<Endpoint> {
   const resolved = await lookup(url.hostname).catch(() => undefined);
   if (resolved) return { host: url.hostname, port: portOf(url) };
-  const endpoint = await gatewayEndpoint(url, surroundings);
-  surroundings.progress.warn(
+  const endpoint = await gatewayEndpoint(url, context);
+  context.progress.warn(
     `${url.hostname} does not resolve, so the gateway's address is called. Point a wildcard DNS record at ${endpoint.host}.`,
   );
   return endpoint;
 }
 
-export async function gatewayEndpoint(url: URL, surroundings: Surroundings): Promise<Endpoint> {
-  const { snapshot, settings } = surroundings;
+export async function gatewayEndpoint(url: URL, context: SmokeContext): Promise<Endpoint> {
+  const { snapshot, settings } = context;
   const port = portOf(url);
   if (settings?.edgeAddress) return { host: settings.edgeAddress, port };
-  const gateway = await gatewayFor(url, surroundings);
+  const gateway = await gatewayFor(url, context);
   const service = await snapshot.get<Typed<'Service'>>(pathOf('Service', gateway.namespace, gateway.name));
   const [address] = service ? publicAddressesOf(service) : [];
   if (address) return { host: address, port };

@@ -3,8 +3,7 @@ import { COMPONENT_LABEL } from '../../../core/markers.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
-import type { Workload } from '../../state/pods.js';
-import { hasLabels } from '../../state/selectors.js';
+import { isSelectedBy, type Workload } from '../../state/pods.js';
 import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
@@ -70,10 +69,10 @@ async function relevantIn(
     .filter((gateway) => gateway.namespace === namespace)
     .map(({ name }) => named(services, name)?.spec?.selector);
   return [...deployments, ...daemonSets].filter(
-    ({ metadata, spec }) =>
-      metadata.labels?.[COMPONENT_LABEL] !== undefined ||
-      THIRD_PARTIES.some(({ gatewayControllers }) => gatewayControllers?.includes(metadata.name)) ||
-      selectors.some((selector) => selector && hasLabels(spec?.template.metadata?.labels, selector)),
+    (workload) =>
+      workload.metadata.labels?.[COMPONENT_LABEL] !== undefined ||
+      THIRD_PARTIES.some(({ gatewayControllers }) => gatewayControllers?.includes(workload.metadata.name)) ||
+      selectors.some((selector) => isSelectedBy(workload, selector)),
   );
 }
 

@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { constants } from 'node:fs';
-import { access, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, Pax } from 'tar';
 import { CannotRun, codeOf, messageOf } from '../../../core/errors.js';
 import type { Files } from '../../../core/manifest.js';
+import { writeAtomically } from '../../../io/atomic.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
 import { Collection } from './collect.js';
@@ -36,13 +36,9 @@ export async function writeSupportBundle(
   report: (checks: CheckResult[]) => string,
 ): Promise<void> {
   const files = await new Collection(context).files(checks, report);
-  const partial = `${file}.${randomBytes(4).toString('hex')}.partial`;
-  try {
-    await writeFile(partial, gzipSync(archive(files)), { mode: OWNER_ONLY, flag: 'wx' });
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  await writeAtomically(file, (partial) =>
+    writeFile(partial, gzipSync(archive(files)), { mode: OWNER_ONLY, flag: 'wx' }),
+  );
 }
 
 /** Built in memory, so that no unpacked copy is ever on disk. */

@@ -1,6 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest, Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects } from '../../kube/write.js';
 import type { Session } from '../../reconcile/session.js';
@@ -69,7 +70,7 @@ async function runIstioctl(
 async function webhooksOf(cluster: Cluster, namespace: string): Promise<Manifest[]> {
   return (await listWebhookConfigurations(cluster)).filter(({ webhooks = [] }) =>
     webhooks.some(
-      ({ clientConfig: { service } }) => service?.name === 'istiod' && service.namespace === namespace,
+      ({ clientConfig: { service } }) => service?.name === ISTIOD && service.namespace === namespace,
     ),
   );
 }

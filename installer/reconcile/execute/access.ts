@@ -3,7 +3,7 @@ import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
 import { applyObject } from '../../kube/write.js';
 import { isDomainConfig, magicDomainOf, withDomain } from '../../state/domains.js';
-import { digestOf } from '../../state/fields/digest.js';
+import { digestOf } from '../../state/fields/compare.js';
 import { addressesOf, gatewayRef } from '../../state/gateways.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import { entryOf } from '../../state/ownership.js';

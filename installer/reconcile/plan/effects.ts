@@ -2,7 +2,7 @@ import { containersOf, isKind, keyOf, podTemplateOf, type Manifest } from '../..
 import { phaseOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.js';
-import { startsWith } from '../../state/fields/path.js';
+import { startsWith } from '../../../core/field-path.js';
 import type { ApplyPlan, Difference, ObjectChange, Restart, Survey } from './types.js';
 
 const INJECTION_LABELS: readonly unknown[] = ['istio-injection', 'istio.io/rev'];

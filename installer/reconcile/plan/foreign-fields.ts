@@ -2,7 +2,7 @@ import { isKind, isRecord, keyOf, nameOf, type Manifest } from '../../../core/ma
 import { isShared, MANAGER } from '../../../core/markers.js';
 import { isSame, type FieldChange } from '../../state/fields/compare.js';
 import { isUs, ownersOf } from '../../state/fields/owners.js';
-import { formatFieldPath, valueAt, type FieldPath } from '../../state/fields/path.js';
+import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
 import type { ForeignField, InventoryEntry } from '../../state/inventory.js';
 import { entryOf, isOurs } from '../../state/ownership.js';
 import { conflictsIn } from './objects.js';

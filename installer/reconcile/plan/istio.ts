@@ -1,10 +1,9 @@
 import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { IstioSettings } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { changedFields, type FieldChange } from '../../state/fields/compare.js';
-import { digestOf } from '../../state/fields/digest.js';
+import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { fieldsOf, isHandEdit, type Owner } from '../../state/fields/owners.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import { predictApply } from '../../state/fields/predict.js';
 import type { Inventory } from '../../state/inventory.js';
 import type { Istioctl } from '../../state/istioctl.js';

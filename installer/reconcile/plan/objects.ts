@@ -1,8 +1,7 @@
 import pMap from 'p-map';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty } from '../../../core/markers.js';
-import { changedFields, type FieldChange } from '../../state/fields/compare.js';
-import { digestOf } from '../../state/fields/digest.js';
+import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';

@@ -1,5 +1,7 @@
 import { keyOf, type Manifest } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import { isOurs } from '../../state/ownership.js';
 import { planTakeBack } from './foreign-fields.js';
@@ -33,11 +35,9 @@ export async function planPruning(
 
 function reasonToStay({ component, phase }: InventoryEntry, settings: ResolvedSettings): string | undefined {
   if (phase === 'apps' || !component) return 'it comes from a chart of your own';
-  const mayServeGateways = settings.ingress.provider === 'gateway-api';
-  const isStillUsed =
-    (component === 'istio' &&
-      (mayServeGateways || (settings.istio && settings.istio.install !== 'manifest'))) ||
-    (component === 'contour' && (mayServeGateways || settings.contour?.install === 'existing')) ||
-    (component === 'cert-manager' && settings.tls?.certManager === 'existing');
-  return isStillUsed ? `${component} stays in use` : undefined;
+  const thirdParty = thirdPartyNamed(component);
+  const comesOtherwise = (thirdParty?.settingsIn(settings)?.install ?? 'manifest') !== 'manifest';
+  const mayServeGateways =
+    thirdParty?.implementsGatewayApi && PROVIDERS[settings.ingress.provider].gatewayObjects;
+  return comesOtherwise || mayServeGateways ? `${component} stays in use` : undefined;
 }

@@ -1,4 +1,5 @@
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import type { Lookups, Removal } from './types.js';
 
 /** What Kubernetes, OpenShift and the software that we install put in a namespace by themselves, as `Kind/name`. */
@@ -6,9 +7,10 @@ const LEFT_BY_CONTROLLERS = [
   /^(Endpoints|EndpointSlice|Lease)\//,
   /^ServiceAccount\/(default|builder|deployer)$/,
   /^RoleBinding\/system:(deployers|image-builders|image-pullers)$/,
-  /^ConfigMap\/(kube-root-ca\.crt|openshift-service-ca\.crt|istio-ca-(root-cert|crl)|istio-.*(leader|election).*)$/,
-  /^Secret\/(istio-ca-secret|contourcert|envoycert|cert-manager-webhook-ca|.*-(token|dockercfg)-\w{5})$/,
+  /^ConfigMap\/(kube-root-ca\.crt|openshift-service-ca\.crt)$/,
+  /^Secret\/.*-(token|dockercfg)-\w{5}$/,
   /^Service\/autoscaler-bucket-\d\d-of-\d\d$/,
+  ...THIRD_PARTIES.map(({ generated }) => generated),
 ];
 
 export function disown(object: Manifest, reason: string): Removal {

@@ -1,6 +1,5 @@
-import { isSame } from '../../state/fields/compare.js';
-import { masked } from '../../state/fields/describe.js';
-import { formatFieldPath } from '../../state/fields/path.js';
+import { isSame, masked } from '../../state/fields/compare.js';
+import { formatFieldPath } from '../../../core/field-path.js';
 import { differencesOf } from './index.js';
 import type { ApplyPlan, Difference, Restart } from './types.js';
 

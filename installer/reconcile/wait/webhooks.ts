@@ -1,5 +1,6 @@
 import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { componentOf, isCustomResource } from '../../../core/markers.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { applyObject, createObject } from '../../kube/write.js';
@@ -26,10 +27,9 @@ export interface WebhookGate {
 /** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
 export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<LiveObjects> {
   const { title, objects, namespace, workloads = [], probes = [] } = gate;
-  // Which of Istio's many webhooks is live depends on labels, so a pod among `probes` proves the one that counts.
   const configurations = objects
     .filter(isWebhookConfiguration)
-    .filter((object) => componentOf(object) !== 'istio');
+    .filter((object) => !thirdPartyNamed(componentOf(object))?.hasIdleWebhooks);
   const refs = new Set([
     ...workloads,
     ...configurations.flatMap((object) => serversOf(object, objects)),

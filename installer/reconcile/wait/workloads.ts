@@ -7,7 +7,7 @@ import {
   type Typed,
 } from '../../../core/manifest.js';
 import type { LiveObjects } from '../../kube/cluster.js';
-import { valueAt } from '../../state/fields/path.js';
+import { valueAt } from '../../../core/field-path.js';
 import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
 import { NotReady, type Session } from '../session.js';
 import { rolloutProblem } from './rollout.js';

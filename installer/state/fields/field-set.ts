@@ -1,5 +1,5 @@
 import { isRecord } from '../../../core/manifest.js';
-import { hasKey, valueAt, type FieldPath, type ItemKey } from './path.js';
+import { hasKey, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
 
 /** The `fieldsV1` of a managed-fields entry: `f:NAME` is a field, `k:{KEY}` an item of a list, `.` the node itself. */
 export interface FieldSet {

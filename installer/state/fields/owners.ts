@@ -2,7 +2,7 @@ import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { childOf, stepsOf, union, type FieldSet } from './field-set.js';
-import { isEmpty, valueAt, type FieldPath } from './path.js';
+import { isEmpty, valueAt, type FieldPath } from '../../../core/field-path.js';
 
 export type Owner = ManagedFieldsEntry;
 

@@ -3,7 +3,7 @@ import { parseQuantity } from '../../../core/quantity.js';
 import { keyNamesOf } from './compare.js';
 import { childOf, stepsOf, type FieldSet } from './field-set.js';
 import { fieldsOf, type Owner } from './owners.js';
-import { hasKey, isEmpty, keyOfItem, valueAt, type FieldPath } from './path.js';
+import { hasKey, isEmpty, keyOfItem, valueAt, type FieldPath } from '../../../core/field-path.js';
 
 interface Sets {
   /** The fields that go unless they are applied again. */

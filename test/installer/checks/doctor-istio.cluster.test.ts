@@ -1,5 +1,5 @@
 import { beforeAll, describe, beforeEach, expect, test } from '@jest/globals';
-import { diagnose } from '../../../installer/checks/doctor/run.js';
+import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,

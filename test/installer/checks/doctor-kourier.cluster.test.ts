@@ -2,7 +2,8 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { diagnose, type DiagnoseOptions } from '../../../installer/checks/doctor/run.js';
+import type { DiagnoseOptions } from '../../../installer/checks/doctor/context.js';
+import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';
 import {

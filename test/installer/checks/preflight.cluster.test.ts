@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { detectClusterDomain } from '../../../installer/state/cluster-domain.js';
-import { diagnose } from '../../../installer/checks/doctor/run.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';
 import {

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { silentProgress } from '../../../core/progress.js';
-import { diagnose } from '../../../installer/checks/doctor/run.js';
+import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { findKnative } from '../../../installer/state/discover.js';
 import { Snapshot } from '../../../installer/kube/snapshot.js';
@@ -133,8 +133,8 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
 
   test("falls back on the gateway's address for a name that does not resolve", async () => {
     const snapshot = new Snapshot(await connectTo(env));
-    const surroundings = { snapshot, knative: (await findKnative(snapshot))!, progress: silentProgress };
-    expect(await gatewayEndpoint(new URL('https://a.default.apps.example.com'), surroundings)).toEqual({
+    const context = { snapshot, knative: (await findKnative(snapshot))!, progress: silentProgress };
+    expect(await gatewayEndpoint(new URL('https://a.default.apps.example.com'), context)).toEqual({
       host: '192.0.2.10',
       port: 443,
     });

@@ -1,9 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { changedFields } from '../../../installer/state/fields/compare.js';
-import { digestOf } from '../../../installer/state/fields/digest.js';
+import { changedFields, digestOf } from '../../../installer/state/fields/compare.js';
 import { isOurApply, ownersOf } from '../../../installer/state/fields/owners.js';
-import { formatFieldPath } from '../../../installer/state/fields/path.js';
+import { formatFieldPath } from '../../../core/field-path.js';
 import { predictApply } from '../../../installer/state/fields/predict.js';
 
 const SEEDED = { seed: 4, numRuns: 200 };

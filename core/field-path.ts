@@ -1,5 +1,5 @@
-import { isRecord } from '../../../core/manifest.js';
-import { formatPath } from '../../../core/problem.js';
+import { isRecord } from './manifest.js';
+import { formatPath } from './problem.js';
 
 /** Picks an item of a list by the values of its key fields: `{name: 'activator'}`. */
 export type ItemKey = Readonly<Record<string, unknown>>;
