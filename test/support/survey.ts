@@ -1,0 +1,125 @@
+import { keyOf } from '../../core/manifest.js';
+import { MANAGER } from '../../core/markers.js';
+import type { Installation } from '../../core/settings.js';
+import { decide } from '../../installer/reconcile/plan/index.js';
+import type { Lookups, PlanOptions, Survey } from '../../installer/reconcile/plan/types.js';
+import { digestOf } from '../../installer/state/fields/digest.js';
+import type { Inventory } from '../../installer/state/inventory.js';
+import { entryOf } from '../../installer/state/ownership.js';
+import { synthesized } from './synth.js';
+
+const isMap = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Every list counts as atomic. Which lists Kubernetes merges by key is for control-plane tests to show. */
+const fieldSetOf = (value: any): object =>
+  isMap(value)
+    ? Object.fromEntries(
+        Object.entries(value)
+          .filter(([, inner]) => inner !== undefined)
+          .map(([key, inner]) => [`f:${key}`, fieldSetOf(inner)]),
+      )
+    : {};
+
+/** `object` as the cluster holds it after `manager` has applied it. */
+export function liveObject(object: any, manager = MANAGER, operation = 'Apply'): any {
+  const { apiVersion, kind, metadata, ...body } = object;
+  const { labels, annotations } = metadata;
+  const fieldsV1 = fieldSetOf({ metadata: { labels, annotations }, ...body });
+  return {
+    ...object,
+    metadata: { ...metadata, managedFields: [{ manager, operation, apiVersion, fieldsV1 }] },
+  };
+}
+
+/** `live` after a merge patch by `manager`, who takes over the fields of the patch. */
+export function edited(live: any, patch: object, manager = 'kubectl-edit', subresource?: string): any {
+  const merge = (old: any, change: any): any =>
+    isMap(old) && isMap(change)
+      ? {
+          ...old,
+          ...Object.fromEntries(Object.keys(change).map((key) => [key, merge(old[key], change[key])])),
+        }
+      : change;
+  const minus = (set: any, taken: any): object =>
+    Object.fromEntries(
+      Object.entries(set).flatMap(([key, inner]) => {
+        const rest = taken[key] ? minus(inner, taken[key]) : inner;
+        const isTaken = taken[key] && [taken[key], rest].some((each) => Object.keys(each).length === 0);
+        return isTaken ? [] : [[key, rest]];
+      }),
+    );
+  const fieldsV1 = fieldSetOf(patch);
+  const managedFields = [
+    ...live.metadata.managedFields.map((owner: any) => ({
+      ...owner,
+      fieldsV1: minus(owner.fieldsV1, fieldsV1),
+    })),
+    { manager, operation: 'Update', subresource, fieldsV1 },
+  ];
+  return merge(merge(live, patch), { metadata: { managedFields } });
+}
+
+/** What a plan would read from a cluster that holds these objects. */
+export function surveyOf(objects: readonly any[] = [], inventory?: Inventory): Survey {
+  const deployments = (name: string) =>
+    objects.filter(({ kind, metadata }) => kind === 'Deployment' && metadata.name === name);
+  return {
+    inventory,
+    entries: new Map(inventory?.objects.map((entry) => [keyOf(entry), entry])),
+    live: new Map(objects.map((object) => [keyOf(object), object])),
+    controllers: deployments('controller'),
+    istiods: deployments('istiod'),
+    deadWebhooks: [],
+    autoscalers: [],
+    isInUse: deployments('controller').length > 0,
+  };
+}
+
+/** The survey after an apply that ended well. */
+export function afterApply({ objects, settings }: Installation, inventory: Partial<Inventory> = {}): Survey {
+  return surveyOf(
+    objects.map((object) => liveObject(object)),
+    {
+      formatVersion: 1,
+      state: 'ready',
+      plan: settings,
+      settledVersion: settings.version,
+      objects: objects.map((object) => ({ ...entryOf(object), digest: digestOf(object) })),
+      ...inventory,
+    },
+  );
+}
+
+/** `survey` with each object of this kind and name changed, or gone where `change` returns nothing. */
+export function changing(survey: Survey, kindAndName: string, change: (live: any) => any): Survey {
+  const objects = [...survey.live.values()];
+  const isMeant = ({ kind, metadata }: any) => `${kind}/${metadata.name}` === kindAndName;
+  if (!objects.some(isMeant)) throw new Error(`The survey has no ${kindAndName}`);
+  return surveyOf(
+    objects.flatMap((object) => (isMeant(object) ? (change(object) ?? []) : object)),
+    survey.inventory,
+  );
+}
+
+/** Knative 1.22.0 with Kourier, unless `config` says otherwise. */
+export async function installationOf(config: object = {}): Promise<Installation> {
+  const whole = { version: '1.22.0', ingress: { provider: 'kourier' }, ...config };
+  return (await synthesized(JSON.stringify(whole))).installation;
+}
+
+/** The plan. By default a dry run gets no answer, so changes are predicted, and namespaces hold nothing. */
+export function planFor(
+  installation: Installation,
+  survey: Survey,
+  options: PlanOptions & Partial<Lookups> = {},
+) {
+  const { dryRun = async () => ({}), namespaceContents = async () => [], ...flags } = options;
+  return decide(installation, survey, { dryRun, namespaceContents }, flags);
+}
+
+/** Differences as `action Kind/name`. */
+export const actionsOf = (differences: readonly any[]) =>
+  differences.map(({ action, object }) => `${action} ${object.kind}/${object.metadata.name}`);
+
+export const refusalsOf = ({ refusals }: { refusals: readonly Error[] }) =>
+  refusals.map(({ message }) => message);
