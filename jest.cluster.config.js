@@ -4,5 +4,7 @@ import base from './jest.config.js';
 export default {
   ...base,
   testMatch: ['**/*.cluster.test.ts'],
+  // Much of a control-plane test is waiting for controllers.
+  maxWorkers: 3,
   testSequencer: '<rootDir>/test/support/sequencer.js',
 };
