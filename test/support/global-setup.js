@@ -13,8 +13,6 @@ export default async function globalSetup({ rootDir }) {
   process.env.TEST_SCRATCH = scratch;
   // The suite is bound by CPU, and the Go programs spend much of theirs collecting garbage.
   process.env.GOGC ??= '400';
-  // kubectl spends a quarter of each start on loading its help texts, of which this language has few.
-  process.env.LC_MESSAGES = 'ko_KR.UTF-8';
   // No test leaves loopback, and each of hundreds of Node processes would parse these certificates.
   delete process.env.NODE_EXTRA_CA_CERTS;
 }

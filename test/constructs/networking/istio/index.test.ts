@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
-import { Istio, istioVersionOf, Mesh, type IstioProps } from '../../../../constructs/networking/istio/manifest/index.js';
+import { Istio, istioVersionOf, type IstioProps } from '../../../../constructs/networking/istio/manifest/index.js';
+import { Mesh } from '../../../../constructs/networking/istio/mesh.js';
 import { parseYaml } from '../../../../core/yaml.js';
 import { describeUnless } from '../../../support/skip.js';
 import { built, find, injectorValues, officialIstios, podOf, standIn } from '../../../support/third-party.js';
