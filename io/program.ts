@@ -7,6 +7,9 @@ export interface RunOptions {
   /** Stops the program. The run then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
+  readonly cwd?: string;
+  /** False keeps the output exact, for a digest. */
+  readonly stripFinalNewline?: boolean;
 }
 
 export interface RunResult {
@@ -14,6 +17,8 @@ export interface RunResult {
   readonly timedOut: boolean;
   readonly stdout: string;
   readonly stderr: string;
+  /** The signal, error code or exit code of a run that failed. */
+  readonly endedBy?: string | number;
 }
 
 export class ProgramMissing extends CannotRun {
@@ -28,9 +33,17 @@ export async function runProgram(
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const { input = '', env, signal, timeoutMs: timeout } = options;
+  const { input = '', env, signal, timeoutMs: timeout, cwd, stripFinalNewline = true } = options;
   signal?.throwIfAborted();
-  const child = execa(program, args, { input, env, timeout, cancelSignal: signal, reject: false });
+  const child = execa(program, args, {
+    input,
+    env,
+    timeout,
+    cwd,
+    stripFinalNewline,
+    cancelSignal: signal,
+    reject: false,
+  });
   const result = await outcomeOf(program, child);
   signal?.throwIfAborted();
   return result;
@@ -39,11 +52,12 @@ export async function runProgram(
 async function outcomeOf(program: string, child: ResultPromise<Options>): Promise<RunResult> {
   // A wrapper script's own child may keep the pipes open.
   child.once('exit', () => child.killed && child.stdio.forEach((pipe) => pipe?.destroy()));
-  const { failed, timedOut, code, originalMessage, stdout, stderr }: Result = await child;
+  const { failed, timedOut, signal, code, exitCode, originalMessage, stdout, stderr }: Result = await child;
   if (code === 'ENOENT' || code === 'EACCES') throw new ProgramMissing(program);
   const text = (output: unknown): string => (typeof output === 'string' ? output : '');
   const reason = code && child.pid === undefined ? originalMessage : stderr;
-  return { ok: !failed, timedOut, stdout: text(stdout), stderr: text(reason) };
+  const endedBy = failed ? (signal ?? code ?? exitCode) : undefined;
+  return { ok: !failed, timedOut, stdout: text(stdout), stderr: text(reason), endedBy };
 }
 
 export interface StartOptions {

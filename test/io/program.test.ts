@@ -17,6 +17,7 @@ test('arguments, input and added variables reach the program as they are', async
 test('a failure is a result, even when the program leaves its input unread', async () => {
   expect(await script('echo no >&2; exit 3', { input: 'x'.repeat(5_000_000) })).toEqual({
     ok: false,
+    endedBy: 3,
     timedOut: false,
     stdout: '',
     stderr: 'no',
@@ -49,4 +50,8 @@ test('an abort rejects with its reason once the program is gone, even one that i
   await expect(running).rejects.toThrow('interrupted');
   expect(() => process.kill(Number(readFileSync(file, 'utf8')), 0)).toThrow('ESRCH');
   await expect(script('true', { signal: controller.signal })).rejects.toThrow('interrupted');
+});
+
+test('the output can be kept exact, and the working folder chosen', async () => {
+  expect((await script('pwd', { cwd: '/', stripFinalNewline: false })).stdout).toBe('/\n');
 });

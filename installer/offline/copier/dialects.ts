@@ -20,7 +20,7 @@ export interface Dialect {
   readonly version: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   digest(image: string): string[];
-  readDigest(stdout: Uint8Array): string;
+  readDigest(stdout: string): string;
   copy(source: string, target: string): string[];
   pull(source: string): string[];
   push(target: string): string[];
@@ -37,7 +37,7 @@ function crane(access: Access): Dialect {
     version: ['version'],
     env: access.caFolder ? { SSL_CERT_DIR: access.caFolder + delimiter + systemFolders } : {},
     digest: (image) => ['digest', ...tls(image), image],
-    readDigest: (stdout) => Buffer.from(stdout).toString().trim(),
+    readDigest: (stdout) => stdout.trim(),
     copy: (source, target) => ['copy', ...tls(source, target), source, target],
     pull: (source) => ['pull', '--format=oci', ...tls(source), source, '.'],
     push: (target) => ['push', ...tls(target), '.', target],

@@ -1,7 +1,6 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { CannotRun } from '../../../core/errors.js';
 import { parseImage } from '../../../core/image.js';
 import type { Progress } from '../../../core/progress.js';
@@ -59,7 +58,9 @@ export class Copier {
   }
 
   async digestOf(image: string): Promise<string> {
-    const stdout = await this.run(() => this.dialect.digest(image), [image], { timeout: LOOKUP_TIMEOUT_MS });
+    const stdout = await this.run(() => this.dialect.digest(image), [image], {
+      timeoutMs: LOOKUP_TIMEOUT_MS,
+    });
     return this.dialect.readDigest(stdout);
   }
 
@@ -77,34 +78,21 @@ export class Copier {
     await this.run(() => this.dialect.push(target), [target], { cwd: folder });
   }
 
-  // Not `runProgram`: a digest is the hash of stdout's exact bytes, and the image is in the working folder.
   private async run(
     argsOf: () => string[],
     images: readonly string[],
-    more: { cwd?: string; timeout?: number } = {},
-  ): Promise<Uint8Array> {
+    more: { cwd?: string; timeoutMs?: number } = {},
+  ): Promise<string> {
     const { signal, progress } = this.options;
     const args = argsOf();
     signal?.throwIfAborted();
     progress.debug([this.name, ...args].join(' '));
-    const result = await execa(this.name, args, {
-      ...more,
-      env: this.dialect.env,
-      stdin: 'ignore',
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      cancelSignal: signal,
-      reject: false,
-    });
-    signal?.throwIfAborted();
-    if (!result.failed) return result.stdout;
+    const { env } = this.dialect;
+    const result = await runProgram(this.name, args, { ...more, env, signal, stripFinalNewline: false });
+    if (result.ok) return result.stdout;
 
-    const stderr = result.timedOut ? 'no answer in time' : Buffer.from(result.stderr).toString();
-    const failure = explainFailure(
-      this.name,
-      stderr || `ended by ${result.signal ?? result.code ?? result.exitCode}`,
-      images.map(registryOf),
-    );
+    const stderr = result.timedOut ? 'no answer in time' : result.stderr || `ended by ${result.endedBy}`;
+    const failure = explainFailure(this.name, stderr, images.map(registryOf));
     // As Docker and crane do, accept plain HTTP from this machine.
     if (failure.kind === 'plain-http' && LOOPBACK.test(failure.registry)) this.insecure.add(failure.registry);
     if (failure.kind === 'plain-http' && argsOf().length > args.length) return this.run(argsOf, images, more);
