@@ -3,6 +3,7 @@ import { loadConfig } from '../config/load.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
 import type { Manifest } from '../core/manifest.js';
 import { changesTo, type FileChange } from '../synth/folder/changes.js';
+import type { Documents } from '../synth/folder/phase-files.js';
 import { refuseUnsafeStep } from '../synth/folder/release-step.js';
 import { writeFolder } from '../synth/folder/write.js';
 import { synthesize } from '../synth/synthesize.js';
@@ -40,9 +41,10 @@ export interface SynthOutcome extends Job {
 export async function synth(options: SynthOptions = {}): Promise<{ configurations: SynthOutcome[] }> {
   const jobs = jobsOf(options);
   const configurations: SynthOutcome[] = [];
+  const documents = jobs.length > 1 ? new Map<string, string>() : undefined;
   for (const job of jobs) {
     try {
-      configurations.push(await run(job, options, jobs.length > 1 ? `${job.config}: ` : ''));
+      configurations.push(await run(job, options, jobs.length > 1 ? `${job.config}: ` : '', documents));
     } catch (error) {
       if (!(error instanceof ExplainedError)) throw error;
       options.onError?.(error, job.config, jobs.length > 1);
@@ -90,20 +92,25 @@ function jobsOf({ config = [DEFAULT_CONFIG], dist = 'dist' }: SynthOptions): Job
   });
 }
 
-async function run(job: Job, options: SynthOptions, prefix: string): Promise<SynthOutcome> {
+async function run(
+  job: Job,
+  options: SynthOptions,
+  prefix: string,
+  documents?: Documents,
+): Promise<SynthOutcome> {
   const { progress } = options;
   const synthesis = await synthesize(loadConfig(job.config), progress);
   const { settings, objects } = synthesis.installation;
   for (const warning of synthesis.warnings) progress?.warn(prefix + warning);
   if (!options.check) {
     if (!options.allowVersionJump) refuseUnsafeStep(job.dist, settings);
-    writeFolder(job.dist, synthesis.files());
+    writeFolder(job.dist, synthesis.files(documents));
     progress?.info(
       `Wrote Knative ${settings.version} with ${settings.ingress.provider} to ${job.dist} (${objects.length} objects).`,
     );
     return { ...job, status: 'written', version: settings.version };
   }
-  const changes = changesTo(job.dist, synthesis.files());
+  const changes = changesTo(job.dist, synthesis.files(documents));
   if (changes.length === 0) progress?.info(`${job.dist} is up to date.`);
   for (const change of changes) options.onStale?.(job.dist, change);
   return {

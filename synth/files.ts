@@ -5,15 +5,17 @@ import { edgeFiles } from './extras/edge/index.js';
 import { gitopsFiles } from './extras/gitops/index.js';
 import { nodeMirrorFiles } from './extras/node-mirrors/index.js';
 import { tuningFiles } from './extras/tuning.js';
-import { manifestFile, phaseFiles } from './folder/phase-files.js';
+import { manifestFile, phaseFiles, type Documents } from './folder/phase-files.js';
 
 const GENERATORS = [nodeMirrorFiles, edgeFiles, tuningFiles, gitopsFiles];
 
 /** The whole synthesized folder. */
-export function filesOf(config: KnativeConfig, installation: Installation): Files {
+export function filesOf(config: KnativeConfig, installation: Installation, documents?: Documents): Files {
   const { settings, objects, istioOperator, foreignFields, postInstall } = installation;
+  const fileUnlessEmpty = (path: string, members: readonly Manifest[]): Files =>
+    members.length > 0 ? { [path]: manifestFile(members, documents) } : {};
   const files: Record<string, string> = {
-    ...phaseFiles(objects),
+    ...phaseFiles(objects, documents),
     ...fileUnlessEmpty(EXTRAS.istioOperator, istioOperator ? [istioOperator] : []),
     ...fileUnlessEmpty(EXTRAS.foreignFields, foreignFields),
     ...fileUnlessEmpty(EXTRAS.postInstall, postInstall),
@@ -21,8 +23,4 @@ export function filesOf(config: KnativeConfig, installation: Installation): File
   for (const generate of GENERATORS) Object.assign(files, generate(config, installation));
   const stored: StoredSettings = { ...settings, files: Object.keys(files).sort() };
   return { ...files, [EXTRAS.plan]: `${JSON.stringify(stored, null, 2)}\n` };
-}
-
-function fileUnlessEmpty(path: string, objects: readonly Manifest[]): Files {
-  return objects.length > 0 ? { [path]: manifestFile(objects) } : {};
 }

@@ -15,6 +15,7 @@ import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { InvalidConfiguration } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';
 import { filesOf } from './files.js';
+import type { Documents } from './folder/phase-files.js';
 import { invalidConfiguration } from './problems.js';
 import type { ManifestRead } from './third-party/read.js';
 
@@ -23,7 +24,8 @@ export interface Synthesis {
   readonly warnings: readonly string[];
   /** The third parties' manifests that it read. */
   readonly manifests: readonly ManifestRead[];
-  files(): Files;
+  /** Several syntheses may share `documents`. */
+  files(documents?: Documents): Files;
 }
 
 /** Turns a configuration into an install, or throws with every problem that it has. */
@@ -55,7 +57,12 @@ export async function synthesize(
   }
   if (loaded.problems.length > 0) throw invalidConfiguration(loaded, []);
   const { installation, warnings } = knative;
-  return { installation, warnings, manifests, files: () => filesOf(config, installation) };
+  return {
+    installation,
+    warnings,
+    manifests,
+    files: (documents) => filesOf(config, installation, documents),
+  };
 }
 
 /** Throws for settings that cannot work together. It makes no object and reads no manifest, so it lists no image. */

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import type { Manifest } from '../../core/manifest.js';
-import type { ComponentName } from '../../core/markers.js';
+import { SHARED_ANNOTATION, type ComponentName } from '../../core/markers.js';
 import { formatProblem } from '../../core/problem.js';
 import { addObject, finishedObjects, type ComponentObject, type ObjectClass } from './api-object.js';
 import { customize, type Customizable, type Customized } from './customize/index.js';
@@ -38,4 +38,10 @@ export abstract class Component extends Construct {
   get manifests(): readonly Manifest[] {
     return finishedObjects(this);
   }
+}
+
+/** A namespace of users: it is created if missing, and never deleted. */
+export function sharedNamespace(name: string, labels?: Record<string, string>): Manifest {
+  const metadata = { name, labels, annotations: { [SHARED_ANNOTATION]: 'true' } };
+  return { apiVersion: 'v1', kind: 'Namespace', metadata };
 }

@@ -13,13 +13,12 @@ import { ServingCore } from '../serving/core/index.js';
 import { ServingCrds } from '../serving/crds/index.js';
 import { ServingHpa } from '../serving/hpa.js';
 import { PostInstallJobs, postInstallJobs } from '../serving/post-install.js';
-import { settingProblems } from './rules/index.js';
+import { settingProblems, settingWarnings } from './rules/index.js';
 import { outputProblems, resultProblems, type Result } from './rules/result.js';
 import { configData } from './settings/config-data.js';
 import { featuresOf } from './settings/features.js';
 import { resolveSettings } from './settings/resolve.js';
 import { manifestNotGiven, neededManifests } from './settings/third-party.js';
-import { settingWarnings } from './warnings.js';
 
 export interface KnativeProps extends KnativeConfig {
   /**

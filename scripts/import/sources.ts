@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { servingDefinitions } from '../../constructs/serving/crds/definitions.js';
+import { servingDefinitions } from '../../constructs/serving/crds/index.js';
 import { integer, open, string, type Schema } from '../../constructs/serving/crds/schema.js';
 import { CannotRun } from '../../core/errors.js';
 import { isRecord, ofKind, type Typed } from '../../core/manifest.js';

@@ -1,6 +1,7 @@
-import { containersOf, isKind, ofKind, type Manifest } from '../../core/manifest.js';
+import { containersOf, ofKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, type ComponentName, VERSION_LABEL } from '../../core/markers.js';
 import {
+  DEFAULT_CLUSTER_DOMAIN,
   PLAN_FORMAT_VERSION,
   type IstioSettings,
   type NamespacedName,
@@ -8,23 +9,26 @@ import {
   type Provider,
 } from '../../core/settings.js';
 import { istioFor } from '../../releases/index.js';
-import { PROVIDERS } from '../../releases/providers/index.js';
+import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
+import {
+  ISTIO_GATEWAY,
+  ISTIO_GATEWAY_SELECTOR,
+  ISTIO_NAMESPACE,
+} from '../../releases/third-parties/istio.js';
 
-/** The plan of an app that is put together from single components, read off its objects. */
+/** The settings of an app that is put together from single components, read off its objects. */
 export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | undefined {
   const controller = ofKind(partOf(objects, 'serving-core'), 'Deployment').find(
     ({ metadata }) => metadata.name === 'controller',
   );
-  const provider = (Object.keys(PROVIDERS) as Provider[]).find(
-    (name) => partOf(objects, `net-${name}`).length > 0,
-  );
+  const provider = PROVIDER_NAMES.find((name) => partOf(objects, PROVIDERS[name].component).length > 0);
   const version = controller?.metadata.labels?.[VERSION_LABEL];
   const namespace = controller?.metadata.namespace;
   if (!controller || !provider || !version || !namespace) return undefined;
 
-  const layer = ofKind(partOf(objects, `net-${provider}`), 'Deployment');
+  const layer = ofKind(partOf(objects, PROVIDERS[provider].component), 'Deployment');
   const ingressVersion = layer[0]?.metadata.labels?.[VERSION_LABEL] ?? version;
-  const istio = provider === 'istio' ? istioPlan(objects, namespace, ingressVersion) : undefined;
+  const istio = provider === 'istio' ? istioSettings(objects, namespace, ingressVersion) : undefined;
   const environment = containersOf(controller).flatMap(({ env = [] }) => env);
   const domains = Object.entries(configData(objects, 'config-domain'));
   const queueProxy = configData(objects, 'config-deployment')['queue-sidecar-image'] ?? [];
@@ -33,7 +37,7 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
     formatVersion: PLAN_FORMAT_VERSION,
     version,
     namespace,
-    clusterDomain: environment.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? 'cluster.local',
+    clusterDomain: environment.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? DEFAULT_CLUSTER_DOMAIN,
     platform: 'kubernetes',
     ingress: { provider, version: ingressVersion, gateway: gatewayOf(objects, provider, istio) },
     istio,
@@ -44,22 +48,28 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
   };
 }
 
-function istioPlan(objects: readonly Manifest[], namespace: string, netIstioVersion: string): IstioSettings {
-  const local = ofKind(objects, 'Service').find(({ metadata }) => metadata.name === 'knative-local-gateway');
+function istioSettings(
+  objects: readonly Manifest[],
+  namespace: string,
+  netIstioVersion: string,
+): IstioSettings {
+  const local = ofKind(objects, 'Service').find(
+    ({ metadata }) => metadata.name === PROVIDERS.istio.services.local.name,
+  );
   const injected = ofKind(objects, 'Namespace')
     .filter(({ metadata }) => metadata.labels?.['istio-injection'] === 'enabled')
     .map(({ metadata }) => metadata.name);
   // config-istio names the gateway's Service only when it is not the usual one.
   const named = /(?:^|\s)(?!knative-local-gateway\.)([a-z0-9-]+)\.[a-z0-9-]+\.svc\./.exec(
-    Object.values(configData(objects, 'config-istio')).join(' '),
+    Object.values(configData(objects, PROVIDERS.istio.configMap)).join(' '),
   );
   return {
     install: installOf(objects, 'istio'),
     version: istioFor(netIstioVersion),
-    namespace: local?.metadata.namespace ?? 'istio-system',
+    namespace: local?.metadata.namespace ?? ISTIO_NAMESPACE,
     gateway: {
-      service: named?.[1] ?? 'istio-ingressgateway',
-      selector: local?.spec?.selector ?? { istio: 'ingressgateway' },
+      service: named?.[1] ?? ISTIO_GATEWAY,
+      selector: local?.spec?.selector ?? ISTIO_GATEWAY_SELECTOR,
     },
     sidecarInjection: injected.includes(namespace),
     injectNamespaces: injected.filter((name) => name !== namespace),
@@ -72,10 +82,10 @@ function gatewayOf(
   istio: IstioSettings | undefined,
 ): NamespacedName | undefined {
   if (istio) return { namespace: istio.namespace, name: istio.gateway.service };
-  if (provider === 'contour') return { namespace: 'contour-external', name: 'envoy' };
-  const { namespace } =
-    objects.find((object) => isKind(object, 'Service') && object.metadata.name === 'kourier')?.metadata ?? {};
-  return namespace ? { namespace, name: 'kourier' } : undefined;
+  if (provider === 'contour') return PROVIDERS.contour.services.external;
+  const { name } = PROVIDERS.kourier.services.external;
+  const service = ofKind(objects, 'Service').find(({ metadata }) => metadata.name === name);
+  return service?.metadata.namespace ? { namespace: service.metadata.namespace, name } : undefined;
 }
 
 function installOf(objects: readonly Manifest[], component: ComponentName): 'manifest' | 'existing' {

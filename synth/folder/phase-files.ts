@@ -10,18 +10,30 @@ export function phaseFileName(phase: Phase): string {
   return `${(PHASES.indexOf(phase) + 1) * 10}-${phase}.yaml`;
 }
 
-export function manifestFile(objects: readonly Manifest[]): string {
-  return GENERATED_HEADER + toYamlStream(objects);
+/** YAML by an object's whole content. Writing it is most of a synth, and a fleet repeats most objects. */
+export type Documents = Map<string, string>;
+const MOST_DOCUMENTS = 2000;
+
+export function manifestFile(objects: readonly Manifest[], documents?: Documents): string {
+  if (!documents) return GENERATED_HEADER + toYamlStream(objects);
+  if (documents.size >= MOST_DOCUMENTS) documents.clear();
+  const written = objects.map((object) => {
+    const content = JSON.stringify(object);
+    const document = documents.get(content) ?? toYamlStream([object]);
+    documents.set(content, document);
+    return document;
+  });
+  return GENERATED_HEADER + written.join('---\n');
 }
 
 /** A file for each phase that has objects. */
-export function phaseFiles(objects: readonly Manifest[]): Files {
+export function phaseFiles(objects: readonly Manifest[], documents?: Documents): Files {
   const phases = PHASES.map(
     (phase) => [phase, objects.filter((object) => phaseOf(object) === phase)] as const,
   );
   return Object.fromEntries(
     phases
       .filter(([, members]) => members.length > 0)
-      .map(([phase, members]) => [phaseFileName(phase), manifestFile(members)]),
+      .map(([phase, members]) => [phaseFileName(phase), manifestFile(members, documents)]),
   );
 }

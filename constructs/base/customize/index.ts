@@ -16,10 +16,8 @@ import { prepareForEngine } from '../gitops/index.js';
 import { setConfigKeys } from '../edit/config-maps.js';
 import type { ImageRules } from './image-sites.js';
 import { imagesAfterEdits, replaceableImages, rewriteImages } from './images.js';
-import { setKnativeEnvironment } from './knative-environment.js';
-import { fitOpenShift } from './openshift.js';
+import { addPullSecrets, fitOpenShift, setKnativeEnvironment } from './pods.js';
 import { applyPatches } from '../edit/patches.js';
-import { addPullSecrets } from './pull-secrets.js';
 import { configureWorkloads } from '../workloads/index.js';
 
 export interface Customizable {

@@ -87,16 +87,16 @@ export function sortedKeys(labels: Labels): Labels {
 }
 
 /** The objects that `define` adds for the release and the namespace that `props` name. */
-export function modelOf(
+export function modelOf<Props extends ComponentProps>(
   component: ReleasedComponent,
-  props: ComponentProps,
-  define: (part: Part) => void,
+  props: Props,
+  define: (part: Part, props: Props) => void,
 ): Model {
   const release = new Release(component, props.version);
   const labels = { [NAME_LABEL]: APPLICATION, [VERSION_LABEL]: release.version };
   const namespace = props.namespace ?? DEFAULT_NAMESPACE;
   const model = { objects: [], classes: [] };
-  define(new Part({ release, namespace, labels, model }));
+  define(new Part({ release, namespace, labels, model }), props);
   return model;
 }
 

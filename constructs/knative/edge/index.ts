@@ -1,7 +1,6 @@
 import type { EdgeConfig, KnativeConfig } from '../../../config/types.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
-import { isWithin, publicDomainsOf } from './zones.js';
 
 export { nodeMirrorProblems } from './node-mirrors.js';
 
@@ -51,4 +50,16 @@ function addressProblems({ address }: EdgeConfig, domains: readonly string[]): P
       message: `the wildcard record of ${domain} would point to a name within ${domain}, which has no address`,
       remedy: "write the load balancer's IP address, or a name outside that domain",
     }));
+}
+
+/** The domains that need a wildcard record, the default one first. */
+export function publicDomainsOf(config: KnativeConfig, settings: ResolvedSettings): string[] {
+  const domains = new Set([settings.domain ?? [], Object.keys(config.domains ?? {}).sort()].flat());
+  return [...domains].filter(
+    (domain) => !isWithin(domain, MAGIC_DOMAIN) && !isWithin(domain, `svc.${settings.clusterDomain}`),
+  );
+}
+
+export function isWithin(name: string, domain: string): boolean {
+  return name === domain || name.endsWith(`.${domain}`);
 }

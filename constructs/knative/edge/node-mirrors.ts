@@ -1,8 +1,7 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import { mirrorRulesOf, type MirrorRule } from '../../../core/mirror.js';
+import { EVERY_OTHER_REGISTRY, mirrorRulesOf, type MirrorRule } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
-import { containerdRootOf, pathOf } from './containerd-root.js';
 
 /** With `rewrite: false` the nodes do the mirroring, so each rule must be one that they can follow. */
 export function nodeMirrorProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
@@ -38,3 +37,21 @@ const FLATTEN: Problem = {
   message: 'containerd cannot rename images, which rewrite: false leaves to it',
   remedy: 'remove flatten, or remove rewrite: false',
 };
+
+/**
+ * What containerd must put before an image's whole path to follow a rule. It can add to a path but
+ * never change one, so a rule from a deep prefix has a root only when its mirror ends in the same path.
+ */
+export function containerdRootOf({ from, to }: MirrorRule): string | undefined {
+  const path = from === EVERY_OTHER_REGISTRY ? '' : pathOf(from);
+  return to.endsWith(path) ? to.slice(0, to.length - path.length) : undefined;
+}
+
+/** `/a/b` of `host/a/b`. */
+export function pathOf(prefix: string): string {
+  return prefix.slice(hostOf(prefix).length);
+}
+
+export function hostOf(prefix: string): string {
+  return prefix.replace(/\/.*/, '');
+}

@@ -9,8 +9,12 @@ import { featuresOf } from '../settings/features.js';
 import { configConflicts } from './config-conflicts.js';
 import { domainProblems, manifestProblems, providerProblems, serviceProblems } from './ingress.js';
 import { registryProblems } from './registry.js';
-import { releaseProblems } from './releases.js';
 import { patchProblems, workloadProblems } from './workloads.js';
+import { minorsOf, resolveVersion } from '../../../releases/index.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { addOnProblems, hasMinor } from '../../base/add-on.js';
+import { tuningWarnings } from '../../serving/core/tuning.js';
+import { hasDomain } from '../settings/config-data.js';
 
 const RULES: readonly Rule[] = [
   releaseProblems,
@@ -32,4 +36,41 @@ const RULES: readonly Rule[] = [
 export function settingProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
   const rules = [...RULES, ...featuresOf(settings).flatMap((feature) => feature.rules ?? [])];
   return rules.flatMap((rule) => [...rule(config, settings)]);
+}
+
+function* releaseProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
+  if (!resolveVersion('serving', config.version)) {
+    const minors = minorsOf('serving');
+    yield {
+      path: ['version'],
+      message: `Knative ${config.version} is not a release that we know (${minors[0]} to ${minors.at(-1)})`,
+      remedy: `the nearest is ${settings.version}; \`cdk8s-knative versions\` lists them all`,
+    };
+  }
+
+  const { component } = PROVIDERS[settings.ingress.provider];
+  const otherProviders = Object.entries(PROVIDERS).filter(([, facts]) =>
+    hasMinor(facts.component, settings.version),
+  );
+  yield* addOnProblems(component, settings.version, config.ingress?.version, {
+    section: 'ingress',
+    alternative: `one of the providers ${otherProviders.map(([name]) => name).join(', ')}`,
+  });
+}
+
+const USUAL_NODE_PORTS = { min: 30000, max: 32767 };
+
+/** What works, but perhaps not as its author expects. */
+export function* settingWarnings(config: KnativeConfig, settings: ResolvedSettings): Iterable<string> {
+  yield* tuningWarnings(config);
+  if (!hasDomain(config)) {
+    yield 'No domain is set, so Services will be reachable only inside the cluster. Set "domain" to expose them.';
+  }
+  for (const port of Object.values<number>({ ...settings.ingress.service?.nodePorts })) {
+    if (port >= USUAL_NODE_PORTS.min && port <= USUAL_NODE_PORTS.max) continue;
+    yield `The node port ${port} is outside ${USUAL_NODE_PORTS.min}-${USUAL_NODE_PORTS.max}; the API server's --service-node-port-range must include it.`;
+  }
+  if (settings.registry.pullSecrets.length > 0 && settings.registry.workloadNamespaces.length === 0) {
+    yield "queue-proxy is pulled in each Service's namespace, which needs the pull secrets too. List those in registry.workloadNamespaces to have them checked.";
+  }
 }

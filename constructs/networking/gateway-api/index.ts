@@ -34,13 +34,7 @@ export interface NetGatewayApiProps extends ComponentProps {
 /** Knative's networking layer for the Gateway API. The Gateways and their CRDs are yours. */
 export class NetGatewayApi extends Component {
   constructor(scope: Construct, id: string, props: NetGatewayApiProps) {
-    super(
-      scope,
-      id,
-      NAME,
-      props,
-      modelOf(NAME, props, (part) => define(part.component(NAME), props)),
-    );
+    super(scope, id, NAME, props, modelOf(NAME, props, define));
   }
 }
 
@@ -64,7 +58,8 @@ export const gatewayApi: Networking = {
   },
 };
 
-function define(part: Part, props: NetGatewayApiProps): void {
+function define(root: Part, props: NetGatewayApiProps): void {
+  const part = root.component(NAME);
   const main = part.labelled(ingressProviderLabel(NAME));
   aggregatedRole(main, 'knative-gateway-api-admin', FOR_CONTROLLER);
   clusterRole(main.labelled(FOR_CONTROLLER), 'knative-gateway-api-core', [

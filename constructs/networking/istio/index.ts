@@ -18,7 +18,7 @@ import {
 } from './istioctl/operator.js';
 import { INJECTION_LABELS } from './manifest/defaults.js';
 import { Istio } from './manifest/index.js';
-import { istioVersionOf } from './manifest/istiod.js';
+import { istioVersionOf } from './manifest/values.js';
 import { Mesh, mtlsModeOf } from './mesh.js';
 import { NetIstio } from './net-istio.js';
 import { istioProblems } from './problems.js';

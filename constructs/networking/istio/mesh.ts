@@ -1,10 +1,9 @@
 import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../config/types.js';
 import type { Manifest } from '../../../core/manifest.js';
-import { SHARED_ANNOTATION } from '../../../core/markers.js';
 import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js';
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
-import { Component } from '../../base/component.js';
+import { Component, sharedNamespace } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
 import { INJECTION_LABELS } from './manifest/defaults.js';
 
@@ -34,8 +33,9 @@ export class Mesh extends Component {
     const injected = [...new Set(istio.injectNamespaces)].filter(
       (name) => name !== namespace && !exceptNamespaces.includes(name),
     );
+    const namespaces = injected.map((name) => sharedNamespace(name, INJECTION_LABELS));
     super(scope, id, 'mesh', props, {
-      objects: [...injected.map(injectedNamespace), ...(mode ? [peerAuthentication(namespace, mode)] : [])],
+      objects: [...namespaces, ...(mode ? [peerAuthentication(namespace, mode)] : [])],
       classes: [PeerAuthentication],
     });
   }
@@ -45,14 +45,6 @@ export class Mesh extends Component {
 export function mtlsModeOf({ mtls, sidecarInjection }: IstioConfig): IstioSettings['mtls'] {
   if (mtls === 'none') return undefined;
   return mtls ?? (sidecarInjection ? 'PERMISSIVE' : undefined);
-}
-
-function injectedNamespace(name: string): Manifest {
-  return {
-    apiVersion: 'v1',
-    kind: 'Namespace',
-    metadata: { name, labels: { ...INJECTION_LABELS }, annotations: { [SHARED_ANNOTATION]: 'true' } },
-  };
 }
 
 function peerAuthentication(namespace: string, mode: NonNullable<IstioSettings['mtls']>): Manifest {

@@ -39,13 +39,7 @@ export interface NetIstioProps extends ComponentProps {
 /** Knative's networking layer for Istio. It does not install Istio. */
 export class NetIstio extends Component {
   constructor(scope: Construct, id: string, props: NetIstioProps) {
-    super(
-      scope,
-      id,
-      'net-istio',
-      props,
-      modelOf('net-istio', props, (part) => define(part, props)),
-    );
+    super(scope, id, 'net-istio', props, modelOf('net-istio', props, define));
   }
 }
 

@@ -2,12 +2,12 @@ import type { Construct } from 'constructs';
 import type { GatewayServiceConfig } from '../../../config/types.js';
 import { ofKind } from '../../../core/manifest.js';
 import { KOURIER_NAMESPACE, NET_KOURIER } from '../../../releases/providers/kourier.js';
-import { Component, type Model } from '../../base/component.js';
+import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { configureGatewayService } from '../../base/edit/gateway-service.js';
 import type { Networking } from '../../base/feature.js';
 import { k8s } from '../../base/k8s.js';
-import { ingressProviderLabel, modelOf } from '../../base/model/part.js';
+import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
 import { addController } from './controller.js';
 import { addGateway } from './gateway.js';
 
@@ -27,7 +27,7 @@ export interface NetKourierProps extends ComponentProps {
 /** Kourier, Knative's own networking layer: a controller and an Envoy gateway. */
 export class NetKourier extends Component {
   constructor(scope: Construct, id: string, props: NetKourierProps) {
-    super(scope, id, 'net-kourier', props, kourierModel(props));
+    super(scope, id, 'net-kourier', props, modelOf('net-kourier', props, define));
   }
 }
 
@@ -46,19 +46,12 @@ export const kourier: Networking = {
   },
 };
 
-function kourierModel(props: NetKourierProps): Model {
-  const { gatewayNamespace = KOURIER_NAMESPACE, service } = props;
-  const model = modelOf('net-kourier', props, (part) => {
-    const own = part.component('net-kourier').labelled(ingressProviderLabel('kourier'));
-    if (gatewayNamespace !== own.namespace) {
-      own.addClusterScoped(k8s.KubeNamespace, gatewayNamespace, {});
-    }
-    addController(own, gatewayNamespace);
-    addGateway(own.in(gatewayNamespace), own.namespace);
-  });
-  const external = ofKind(model.objects, 'Service').find(
-    ({ metadata }) => metadata.name === NET_KOURIER.services.external.name,
-  );
+function define(part: Part, { gatewayNamespace = KOURIER_NAMESPACE, service }: NetKourierProps): void {
+  const own = part.component('net-kourier').labelled(ingressProviderLabel('kourier'));
+  if (gatewayNamespace !== own.namespace) own.addClusterScoped(k8s.KubeNamespace, gatewayNamespace, {});
+  addController(own, gatewayNamespace);
+  addGateway(own.in(gatewayNamespace), own.namespace);
+  const { name } = NET_KOURIER.services.external;
+  const external = ofKind(part.model.objects, 'Service').find(({ metadata }) => metadata.name === name);
   if (external && service) configureGatewayService(external, service);
-  return model;
 }

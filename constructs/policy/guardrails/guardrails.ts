@@ -1,8 +1,7 @@
 import type { Construct } from 'constructs';
 import type { GuardrailsConfig } from '../../../config/types.js';
 import type { Manifest } from '../../../core/manifest.js';
-import { SHARED_ANNOTATION } from '../../../core/markers.js';
-import { Component } from '../../base/component.js';
+import { Component, sharedNamespace } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
 import { mergeResources, type Requirements } from '../../base/edit/resources.js';
 import { hardLimitsOf, shareOfQuota } from './quota.js';
@@ -26,9 +25,10 @@ export interface GuardrailsProps extends Customization, Omit<GuardrailsConfig, '
 export class Guardrails extends Component {
   constructor(scope: Construct, id: string, props: GuardrailsProps) {
     const namespaces = [...new Set(props.namespaces)];
+    const created = namespaces.filter((name) => !props.exceptNamespaces?.includes(name));
     super(scope, id, 'guardrails', props, {
       objects: [
-        ...namespaces.filter((name) => !props.exceptNamespaces?.includes(name)).map(sharedNamespace),
+        ...created.map((name) => sharedNamespace(name)),
         ...namespaces.map((namespace) => limitRange(namespace, props)),
         ...quotas(namespaces, props),
       ],
@@ -68,12 +68,4 @@ function quotas(namespaces: readonly string[], props: GuardrailsProps): Manifest
       },
     },
   ];
-}
-
-function sharedNamespace(name: string): Manifest {
-  return {
-    apiVersion: 'v1',
-    kind: 'Namespace',
-    metadata: { name, annotations: { [SHARED_ANNOTATION]: 'true' } },
-  };
 }

@@ -5,11 +5,16 @@ import type { ComponentProps } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';
 import { modelOf, type Part } from '../../base/model/part.js';
 import { addAccess } from './access.js';
-import { addCertificates } from './certificates.js';
 import { addConfiguration, QUEUE_PROXY_IMAGES } from './configuration.js';
 import { configureController } from './controller-settings.js';
 import { addWebhook } from './webhook.js';
 import { addActivator, addAutoscaler, addController } from './workloads.js';
+import {
+  certificateSecret,
+  DATA_PLANE_CERTS,
+  ROUTING_CERTS,
+  routingCertificate,
+} from '../../base/model/internal-tls.js';
 
 export interface ServingCoreProps extends ComponentProps {
   /**
@@ -33,7 +38,7 @@ export interface ServingCoreProps extends ComponentProps {
 export class ServingCore extends Component {
   constructor(scope: Construct, id: string, props: ServingCoreProps) {
     super(scope, id, 'serving-core', props, {
-      ...modelOf('serving', props, (serving) => define(serving, props)),
+      ...modelOf('serving', props, define),
       configure: (objects) => configureController(objects, props),
       imageRules: QUEUE_PROXY_IMAGES,
     });
@@ -51,4 +56,17 @@ function define(serving: Part, props: ServingCoreProps): void {
   addAutoscaler(serving);
   addController(serving);
   addWebhook(serving);
+}
+
+/** What encryption between Knative's own pods needs. It lies idle until that is turned on. */
+function addCertificates(serving: Part): void {
+  if (serving.release.since('1.14')) {
+    routingCertificate(serving.labelledOnly({}), ['data-plane.knative.dev']);
+    return;
+  }
+  const isFirstScheme = serving.release.before('1.12');
+  certificateSecret(serving, 'serving-certs-ctrl-ca', 'data-plane');
+  certificateSecret(serving, DATA_PLANE_CERTS, 'data-plane');
+  certificateSecret(serving, ROUTING_CERTS, 'data-plane-routing', isFirstScheme ? { 'routing-id': '0' } : {});
+  if (isFirstScheme) certificateSecret(serving, 'control-serving-certs', 'control-plane');
 }

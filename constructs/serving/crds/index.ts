@@ -2,7 +2,14 @@ import type { Construct } from 'constructs';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { Release } from '../../base/model/release.js';
-import { servingDefinitions } from './definitions.js';
+import type { Typed } from '../../../core/manifest.js';
+import { atLeast } from '../../../releases/version.js';
+import { autoscalingResources } from './autoscaling.js';
+import { imageResource } from './caching.js';
+import { definitionOf } from './definition.js';
+import { networkingResources } from './networking.js';
+import type { Since } from './schema.js';
+import { servingResources } from './serving.js';
 
 /** Knative Serving's custom resource definitions. They are cluster-wide, so `namespace` changes nothing. */
 export class ServingCrds extends Component {
@@ -11,4 +18,15 @@ export class ServingCrds extends Component {
       objects: servingDefinitions(new Release('serving', props.version).version),
     });
   }
+}
+
+/** Serving's CRDs at an exact release. None of them names a namespace. */
+export function servingDefinitions(release: string): Typed<'CustomResourceDefinition'>[] {
+  const since: Since = (version) => atLeast(release, version);
+  return [
+    ...servingResources(since),
+    ...networkingResources(),
+    ...autoscalingResources(),
+    imageResource(since),
+  ].map((resource) => definitionOf(resource, release));
 }

@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import type { EdgeConfig } from '../../../config/types.js';
 import { EDGE_PORTS } from '../../../constructs/knative/edge/index.js';
-import { word } from './word.js';
+import { assertHostToken } from './zone.js';
 
 type Protocol = keyof typeof EDGE_PORTS;
 
@@ -26,7 +26,7 @@ defaults
 `;
 
 export function haproxyConfig(edge: EdgeConfig, nodePorts: Readonly<Record<Protocol, number>>): string {
-  const nodes = [...new Set(edge.nodes.map(word))];
+  const nodes = [...new Set(edge.nodes.map(assertHostToken))];
   const proxy = (protocol: Protocol): string => `
 frontend knative-${protocol}
   bind ${listenAddress(edge, edge.ports?.[protocol] ?? EDGE_PORTS[protocol])}
@@ -42,6 +42,6 @@ ${nodes.map((node, index) => `  server node-${index + 1} ${node}:${nodePorts[pro
 
 // HAProxy takes what follows the last colon for the port, so IPv6 needs no brackets.
 function listenAddress({ bind, address }: EdgeConfig, port: number): string {
-  if (bind) return `${word(bind)}:${port}`;
+  if (bind) return `${assertHostToken(bind)}:${port}`;
   return isIPv6(address) ? `:::${port} v4v6` : `*:${port}`;
 }

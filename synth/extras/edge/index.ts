@@ -1,5 +1,5 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import { publicDomainsOf } from '../../../constructs/knative/edge/zones.js';
+import { publicDomainsOf } from '../../../constructs/knative/edge/index.js';
 import type { Files } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { haproxyConfig } from './haproxy.js';

@@ -1,4 +1,4 @@
-import { containerdRootOf, hostOf, pathOf } from '../../../constructs/knative/edge/containerd-root.js';
+import { containerdRootOf, hostOf, pathOf } from '../../../constructs/knative/edge/node-mirrors.js';
 import type { Files } from '../../../core/manifest.js';
 import { DOCKER_HUB } from '../../../core/image.js';
 import { EVERY_OTHER_REGISTRY, mirrorRulesOf, type MirrorRule } from '../../../core/mirror.js';

@@ -1,5 +1,4 @@
-import { hostOf } from '../../../constructs/knative/edge/containerd-root.js';
-import { suitsMirrorSet } from '../../../constructs/knative/edge/node-mirrors.js';
+import { hostOf, suitsMirrorSet } from '../../../constructs/knative/edge/node-mirrors.js';
 import type { Files, Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage, mirrorRulesOf, repositoryOf, type MirrorRule } from '../../../core/mirror.js';

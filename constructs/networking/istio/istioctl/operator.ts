@@ -16,7 +16,7 @@ export type IstioContext = Pick<ResolvedSettings, 'istio' | 'clusterDomain' | 'p
 
 interface Parts {
   readonly config: KnativeConfig;
-  readonly plan: IstioContext;
+  readonly settings: IstioContext;
   readonly istio: IstioSettings;
   readonly images: ChartImages;
   readonly istiod: Outline;
@@ -26,13 +26,13 @@ interface Parts {
 /** The input of `istioctl install`, and the images that it makes the cluster pull. */
 export function istioOperator(
   config: KnativeConfig,
-  plan: IstioContext,
+  settings: IstioContext,
 ): { operator: Manifest; images: ImagePair[] } {
-  const { istio, platform } = plan;
-  if (!istio) throw new Error('Only a plan with Istio has an IstioOperator.');
+  const { istio, platform } = settings;
+  if (!istio) throw new Error('Only settings with Istio have an IstioOperator.');
   const { registry = {} } = config;
   const images = chartImages(registry, istio, platform);
-  const parts = { config, plan, istio, images, ...outlinesOf(config, istio) };
+  const parts = { config, settings, istio, images, ...outlinesOf(config, istio) };
   const hub = officialHub(istio.version);
   const spec = {
     profile: platform === 'openshift' ? 'openshift' : 'default',
@@ -62,7 +62,7 @@ export function istioReplaceableImages({ istio, platform }: IstioContext): strin
   return istio?.install === 'istioctl' ? listOf(chartImages({}, istio, platform)).map(({ key }) => key) : [];
 }
 
-/** The official images of an Istio that someone else installed, at the version that the plan assumes. */
+/** The official images of an Istio that someone else installed, at the version that the settings assume. */
 export function existingIstioImages(
   { registry }: KnativeConfig,
   { istio, platform }: IstioContext,
@@ -70,8 +70,8 @@ export function existingIstioImages(
   return istio ? distinctImages(listOf(chartImages({ ...registry, images: {} }, istio, platform))) : [];
 }
 
-function components({ config, plan, istio, images, istiod, gateway }: Parts): object {
-  const rendering = { version: istio.version, isOpenShift: plan.platform === 'openshift' };
+function components({ config, settings, istio, images, istiod, gateway }: Parts): object {
+  const rendering = { version: istio.version, isOpenShift: settings.platform === 'openshift' };
   const service = config.ingress?.service;
   const { selector } = istio.gateway;
   const chartLabels: Record<string, string> = GATEWAY_LABELS;
@@ -95,14 +95,14 @@ function components({ config, plan, istio, images, istiod, gateway }: Parts): ob
   };
 }
 
-function values({ config, plan, istio, images, istiod, gateway }: Parts): object {
+function values({ config, settings, istio, images, istiod, gateway }: Parts): object {
   const resources = config.ingress?.istio?.proxy?.resources;
   return {
     global: {
       istioNamespace: istio.namespace,
       imagePullSecrets: config.registry?.pullSecrets,
       proxy: {
-        clusterDomain: plan.clusterDomain,
+        clusterDomain: settings.clusterDomain,
         image: images.proxy.replacement,
         resources: resources && mergeResources(undefined, resources),
       },

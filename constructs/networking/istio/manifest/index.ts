@@ -21,7 +21,7 @@ import {
 import { ISTIO, ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
 import { istioPath } from './defaults.js';
 import { INJECTOR_IMAGES } from './images.js';
-import { istiodOf, istioVersionOf } from './istiod.js';
+import { istiodOf, istioVersionOf } from './values.js';
 import { relocate } from './relocate.js';
 
 export interface IstioProps extends ThirdPartyProps, GatewayProps {

@@ -3,7 +3,7 @@ import { InvalidConfiguration } from '../../../../core/problem.js';
 import { toYaml } from '../../../../core/yaml.js';
 import { ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
 import { istioPath } from './defaults.js';
-import { istiodOf } from './istiod.js';
+import { istiodOf } from './values.js';
 
 const DEFAULT_NAME = new RegExp(`(?<![a-z0-9])${ISTIO_NAMESPACE}(?![a-z0-9-])`, 'g');
 

@@ -1,6 +1,9 @@
-import { isRecord, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
+import { containersOf, isRecord, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
 import { parseYaml } from '../../../../core/yaml.js';
 import type { Requirements } from '../../../base/edit/resources.js';
+import { parseImage } from '../../../../core/image.js';
+import { VERSION_LABEL } from '../../../../core/markers.js';
+import { ISTIOD } from '../../../../releases/third-parties/istio.js';
 
 /** The Helm values that istiod renders sidecars from, as far as we read or write them. */
 export interface IstioValues {
@@ -56,4 +59,21 @@ export function editGlobalValues(objects: readonly Manifest[], edit: (global: Gl
 function readMap({ metadata, data }: Typed<'ConfigMap'>, key: string): Record<string, unknown> | undefined {
   const [value] = parseYaml(data?.[key] ?? '', `"${key}" of the ConfigMap ${metadata.name}`);
   return isRecord(value) ? value : undefined;
+}
+
+export function istiodOf(objects: readonly Manifest[]): Typed<'Deployment'> | undefined {
+  return ofKind(objects, 'Deployment').find(
+    ({ metadata }) => metadata.name === ISTIOD || metadata.labels?.app === ISTIOD,
+  );
+}
+
+/** The version of Istio in a manifest, such as `1.29.2`. Undefined when nothing in it tells. */
+export function istioVersionOf(objects: readonly Manifest[]): string | undefined {
+  const istiod = istiodOf(objects);
+  const candidates = [
+    istiod && parseImage(containersOf(istiod)[0]?.image ?? '')?.tag,
+    globalValuesOf(objects)?.tag,
+    istiod?.metadata.labels?.[VERSION_LABEL],
+  ];
+  return candidates.map((text) => /^v?(\d+\.\d+\.\d+)/.exec(String(text))?.[1]).find(Boolean);
 }

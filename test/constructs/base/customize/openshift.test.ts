@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { fitOpenShift } from '../../../../constructs/base/customize/openshift.js';
+import { fitOpenShift } from '../../../../constructs/base/customize/pods.js';
 import { setOpenShiftPlatform } from '../../../../constructs/networking/istio/manifest/adapt.js';
 import { podTemplateOf } from '../../../../core/manifest.js';
 import { describeUnless } from '../../../support/skip.js';

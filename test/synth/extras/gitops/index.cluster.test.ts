@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { canonicalQuantity } from '../../../../constructs/base/gitops/canonical-quantity.js';
+import { canonicalQuantity } from '../../../../constructs/base/gitops/stored-form.js';
 import { keyOf, nameOf } from '../../../../core/manifest.js';
 import { parseManifests, toYamlStream } from '../../../../core/yaml.js';
 import { type Cluster, eventually, noControlPlane } from '../../../support/cluster/index.js';
