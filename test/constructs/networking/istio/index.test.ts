@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
-import { Istio, istioVersionOf, type IstioProps } from '../../../../constructs/networking/istio/manifest/index.js';
+import { Istio, type IstioProps } from '../../../../constructs/networking/istio/manifest/index.js';
+import { istioVersionOf } from '../../../../constructs/networking/istio/manifest/values.js';
 import { Mesh } from '../../../../constructs/networking/istio/mesh.js';
 import { parseYaml } from '../../../../core/yaml.js';
 import { describeUnless } from '../../../support/skip.js';
