@@ -79,7 +79,8 @@ async function fromCluster(options: InitOptions): Promise<Starter> {
     return withDefaults(options).progress.step(`Reading the install in context "${cluster.context}"`, () =>
       describeCluster(
         cluster,
-        async (config) => (await synthesize(inlineConfig(config, 'the cluster'))).installation,
+        async (config) =>
+          (await synthesize(inlineConfig(config, 'the cluster'), undefined, options.signal)).installation,
       ),
     );
   });

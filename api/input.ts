@@ -7,7 +7,7 @@ import { DEFAULT_CONFIG, type InputOptions } from './options.js';
  * The login runs meanwhile, unless the file is known to be wrong.
  */
 export async function loadInstallation(
-  { config = DEFAULT_CONFIG, dist, progress }: InputOptions,
+  { config = DEFAULT_CONFIG, dist, progress, signal }: InputOptions,
   connect: Connect,
 ): Promise<Installation> {
   if (dist !== undefined) {
@@ -17,7 +17,7 @@ export async function loadInstallation(
   const loaded = (await import('../config/load.js')).loadConfig(config);
   if (loaded.problems.length === 0) void connect();
   const { synthesize } = await import('../synth/synthesize.js');
-  const { installation, warnings } = await synthesize(loaded, progress);
+  const { installation, warnings } = await synthesize(loaded, progress, signal);
   for (const warning of warnings) progress?.warn(warning);
   return installation;
 }

@@ -1,7 +1,7 @@
 import { inlineConfig, loadConfig, type LoadedConfig } from '../config/load.js';
 import type { KnativeConfig } from '../config/types.js';
 import type { ResolvedSettings } from '../core/settings.js';
-import { silentProgress, type Progress } from '../core/progress.js';
+import { silentProgress } from '../core/progress.js';
 import { readDist } from '../synth/folder/read.js';
 import type { ManifestRead } from '../synth/third-party/read.js';
 import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
@@ -23,7 +23,7 @@ export interface LoadedSettings {
 }
 
 export async function loadSettings(options: RouteOptions): Promise<LoadedSettings> {
-  const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
+  const { config = DEFAULT_CONFIG, dist, from } = options;
   if (dist !== undefined) return { settings: readDist(dist).settings, onTheWay: [], manifests: [] };
   const loaded = loadConfig(config);
   const { synthesize } = await import('../synth/synthesize.js');
@@ -31,8 +31,8 @@ export async function loadSettings(options: RouteOptions): Promise<LoadedSetting
   const {
     installation: { settings },
     manifests,
-  } = await synthesize(loaded, progress);
-  const route = from ? await walk(from, settings, loaded, progress) : { onTheWay: [], manifests: [] };
+  } = await synthesize(loaded, options.progress, options.signal);
+  const route = from ? await walk(from, settings, loaded, options) : { onTheWay: [], manifests: [] };
   return {
     settings,
     config: loaded.config,
@@ -43,7 +43,7 @@ export async function loadSettings(options: RouteOptions): Promise<LoadedSetting
 
 /** Settings that tell versions, but not images, and so need no third-party manifest. */
 export async function loadBareSettings(options: RouteOptions): Promise<LoadedSettings> {
-  const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
+  const { config = DEFAULT_CONFIG, dist, from } = options;
   if (dist !== undefined) return loadSettings(options);
   const { checkSettings } = await import('../synth/synthesize.js');
   const loaded = loadConfig(config);
@@ -52,14 +52,14 @@ export async function loadBareSettings(options: RouteOptions): Promise<LoadedSet
 
   const ingress = { istio: { version: settings.istio?.version } };
   const istioAlone = inlineConfig({ version: settings.version, ingress }, loaded.file);
-  return { settings, ...(await walk(from, settings, istioAlone, progress)) };
+  return { settings, ...(await walk(from, settings, istioAlone, options)) };
 }
 
 async function walk(
   from: string,
   settings: ResolvedSettings,
   loaded: LoadedConfig,
-  progress: Progress,
+  { progress = silentProgress, signal }: RouteOptions,
 ): Promise<Pick<LoadedSettings, 'onTheWay' | 'manifests'>> {
   const { synthesizeAt } = await import('../synth/at-release.js');
   const manifests: ManifestRead[] = [];
@@ -67,7 +67,7 @@ async function walk(
     from,
     settings,
     async (choice) => {
-      const step = await synthesizeAt(loaded, choice, progress);
+      const step = await synthesizeAt(loaded, choice, progress, signal);
       manifests.push(...step.manifests);
       return step.installation;
     },

@@ -46,6 +46,7 @@ export async function synth(options: SynthOptions = {}): Promise<{ configuration
     try {
       configurations.push(await run(job, options, jobs.length > 1 ? `${job.config}: ` : '', documents));
     } catch (error) {
+      options.signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;
       options.onError?.(error, job.config, jobs.length > 1);
       configurations.push({ ...job, status: 'failed', error: error.message });
@@ -58,14 +59,14 @@ export async function synth(options: SynthOptions = {}): Promise<{ configuration
 export async function synthObjects(
   options: Pick<SynthOptions, 'config' | keyof CommonOptions> = {},
 ): Promise<{ apiVersion: 'v1'; kind: 'List'; items: readonly Manifest[] }> {
-  const { progress } = options;
+  const { progress, signal } = options;
   const [job, ...more] = jobsOf(options);
   if (!job || more.length > 0)
     throw new CannotRun(
       '--stdout takes one configuration',
       'Run it once for each, or write them with --dist.',
     );
-  const { installation, warnings } = await synthesize(loadConfig(job.config), progress);
+  const { installation, warnings } = await synthesize(loadConfig(job.config), progress, signal);
   for (const warning of warnings) progress?.warn(warning);
   if (installation.istioOperator)
     progress?.warn('Istio comes through istioctl, so it is not among these objects.');
@@ -98,8 +99,8 @@ async function run(
   prefix: string,
   documents?: Documents,
 ): Promise<SynthOutcome> {
-  const { progress } = options;
-  const synthesis = await synthesize(loadConfig(job.config), progress);
+  const { progress, signal } = options;
+  const synthesis = await synthesize(loadConfig(job.config), progress, signal);
   const { settings, objects } = synthesis.installation;
   for (const warning of synthesis.warnings) progress?.warn(prefix + warning);
   if (!options.check) {

@@ -21,19 +21,23 @@ export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
     requireKnownChecks(options.skipChecks);
     const loaded = loadConfig(options.config ?? DEFAULT_CONFIG);
     if (loaded.problems.length === 0) void connect();
-    const target = await targetOf(loaded, options.progress);
+    const target = await targetOf(loaded, options.progress, options.signal);
     const to = options.to === undefined ? undefined : knownRelease('--to', options.to);
     return upgradeInstallation(await connect(), target, { ...options, to });
   });
 }
 
-async function targetOf(loaded: LoadedConfig, progress: Progress): Promise<UpgradeTarget> {
+async function targetOf(
+  loaded: LoadedConfig,
+  progress: Progress,
+  signal?: AbortSignal,
+): Promise<UpgradeTarget> {
   const { checkSettings } = await import('../synth/synthesize.js');
   const { synthesizeAt } = await import('../synth/at-release.js');
   const configured = checkSettings(loaded);
   const at: SynthesizeAt = async (releases) => {
     try {
-      return (await synthesizeAt(loaded, releases, progress)).installation;
+      return (await synthesizeAt(loaded, releases, progress, signal)).installation;
     } catch (error) {
       if (!(error instanceof CannotRun) || releases.version === configured.version) throw error;
       throw new Refused(

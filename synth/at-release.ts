@@ -26,6 +26,7 @@ export async function synthesizeAt(
   loaded: LoadedConfig,
   choice: ReleaseChoice,
   progress: Progress,
+  signal?: AbortSignal,
 ): Promise<Synthesis> {
   const configured = resolveSettings(loaded.config).version;
   const { version, ingressVersion, istioVersion } = choice;
@@ -41,7 +42,7 @@ export async function synthesizeAt(
     ...(istioVersion && { istio: { ...base.ingress?.istio, version: istioVersion } }),
   };
   const config = { ...base, version, ingress, config: translation?.config ?? base.config };
-  return synthesize({ ...loaded, config }, progress);
+  return synthesize({ ...loaded, config }, progress, signal);
 }
 
 /** Without what holds only for the configured release. */

@@ -32,6 +32,7 @@ export interface Synthesis {
 export async function synthesize(
   loaded: LoadedConfig,
   progress: Progress = silentProgress,
+  signal?: AbortSignal,
 ): Promise<Synthesis> {
   const { config } = loaded;
   const settings = resolveSettings(config);
@@ -39,7 +40,7 @@ export async function synthesize(
   // Nothing is downloaded for a configuration that is known to be wrong.
   const shouldRead =
     needed.length > 0 && loaded.problems.length + settingProblems(config, settings).length === 0;
-  const manifests = shouldRead ? await readManifests(loaded, needed, progress) : [];
+  const manifests = shouldRead ? await readManifests(loaded, needed, progress, signal) : [];
   const thirdParty: ThirdPartyManifests = Object.fromEntries(
     needed.map(({ prop }, index) => [prop, manifests[index]?.objects]),
   );
@@ -77,13 +78,15 @@ async function readManifests(
   loaded: LoadedConfig,
   needed: readonly NeededManifest[],
   progress: Progress,
+  signal?: AbortSignal,
 ): Promise<ManifestRead[]> {
   const { readThirdParty } = await import('./third-party/read.js');
   const manifests: ManifestRead[] = [];
   for (const { name, release, source, path } of needed) {
     try {
-      manifests.push(await readThirdParty(name, release, source, progress));
+      manifests.push(await readThirdParty(name, release, source, progress, signal));
     } catch (error) {
+      signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;
       // Whatever kept us from the manifest, a wrong checksum included, synth could not run.
       throw new CannotRun(`${loaded.locate([...path, 'manifest'])}: ${error.message}`, error.remedy);
