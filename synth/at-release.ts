@@ -1,6 +1,6 @@
 import type { LoadedConfig } from '../config/load.js';
 import type { KnativeConfig, ManifestSource } from '../config/types.js';
-import { translateConfig } from '../constructs/knative/config-keys/index.js';
+import { translateConfig } from '../core/config-keys/index.js';
 import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { formatPath } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';

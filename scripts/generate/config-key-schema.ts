@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../config/json-schema.js';
-import { expectation } from '../../constructs/knative/config-keys/expectation.js';
-import { DURATION_PATTERN, NUMBER_PATTERN } from '../../constructs/knative/config-keys/numbers.js';
-import { FALSE_WORDS, isSwitch, TRUE_WORDS } from '../../constructs/knative/config-keys/values.js';
+import { expectation } from '../../core/config-keys/expectation.js';
+import { DURATION_PATTERN, NUMBER_PATTERN } from '../../core/config-keys/numbers.js';
+import { FALSE_WORDS, isSwitch, TRUE_WORDS } from '../../core/config-keys/values.js';
 import {
   CONFIG_MAPS,
   isOpenEnded,

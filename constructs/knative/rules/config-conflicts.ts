@@ -2,7 +2,7 @@ import type { KnativeConfig } from '../../../config/types.js';
 import type { Provider, ResolvedSettings } from '../../../core/settings.js';
 import { formatPath, type Problem } from '../../../core/problem.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { equivalentKeys } from '../config-keys/index.js';
+import { equivalentKeys } from '../../../core/config-keys/index.js';
 import { givenKeys, type GivenKey } from '../settings/config-data.js';
 import { derivedKeys } from '../settings/derived-keys.js';
 import { NETWORKING } from '../settings/features.js';

@@ -2,7 +2,7 @@ import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import type { Rule } from '../../base/feature.js';
-import { configProblems } from '../config-keys/index.js';
+import { configProblems } from '../../../core/config-keys/index.js';
 import { edgeProblems, nodeMirrorProblems } from '../edge/index.js';
 import { gitopsProblems } from './gitops.js';
 import { featuresOf } from '../settings/features.js';

@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import type { KeyPath } from '../../../core/problem.js';
-import { configText } from '../config-keys/index.js';
+import { configText } from '../../../core/config-keys/index.js';
 import { configMapName } from '../../base/edit/config-maps.js';
 import { derivedKeys } from './derived-keys.js';
 

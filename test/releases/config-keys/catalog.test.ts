@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { configProblems, configText } from '../../../constructs/knative/config-keys/index.js';
+import { configProblems, configText } from '../../../core/config-keys/index.js';
 import { CONFIG_MAPS, isOpenEnded, keysOf, shortName } from '../../../releases/config-keys/index.js';
 import { versionsOf } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';

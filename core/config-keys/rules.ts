@@ -1,5 +1,5 @@
-import { parseQuantity } from '../../../core/quantity.js';
-import { RESOURCES } from '../../../releases/config-keys/index.js';
+import { parseQuantity } from '../quantity.js';
+import { RESOURCES } from '../../releases/config-keys/index.js';
 import { durationSeconds } from './numbers.js';
 import type { Complaint } from './types.js';
 

@@ -1,7 +1,7 @@
 import ipaddr from 'ipaddr.js';
-import { isRecord } from '../../../core/manifest.js';
-import { QUANTITY_PATTERN } from '../../../core/quantity.js';
-import type { Format } from '../../../releases/config-keys/index.js';
+import { isRecord } from '../manifest.js';
+import { QUANTITY_PATTERN } from '../quantity.js';
+import type { Format } from '../../releases/config-keys/index.js';
 import { DURATION_PATTERN } from './numbers.js';
 import {
   boolean,

@@ -1,4 +1,4 @@
-import type { Range, ValueType } from '../../../releases/config-keys/index.js';
+import type { Range, ValueType } from '../../releases/config-keys/index.js';
 import { FORMATS } from './formats.js';
 
 /** What a type allows, for people: `a whole number from 1 to 10`. */

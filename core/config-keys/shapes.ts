@@ -1,6 +1,6 @@
-import { CannotRun } from '../../../core/errors.js';
-import { isRecord } from '../../../core/manifest.js';
-import { parseYaml } from '../../../core/yaml.js';
+import { CannotRun } from '../errors.js';
+import { isRecord } from '../manifest.js';
+import { parseYaml } from '../yaml.js';
 
 /** A test of YAML that stands inside a value. */
 export type Shape = (value: unknown) => boolean;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { configProblems, equivalentKeys, translateConfig } from '../../../../constructs/knative/config-keys/index.js';
-import { minorsOf } from '../../../../releases/index.js';
+import { configProblems, equivalentKeys, translateConfig } from '../../../core/config-keys/index.js';
+import { minorsOf } from '../../../releases/index.js';
 
 const RECENT = {
   'config-network': { 'external-domain-tls': 'enabled', 'system-internal-tls': 'disabled' },

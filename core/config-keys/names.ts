@@ -1,4 +1,4 @@
-import { nearestWord } from '../../../core/suggest.js';
+import { nearestWord } from '../suggest.js';
 import {
   CONFIG_MAPS,
   findKeys,
@@ -7,8 +7,8 @@ import {
   shortName,
   type ConfigKey,
   type KeyName,
-} from '../../../releases/config-keys/index.js';
-import { atLeast } from '../../../releases/version.js';
+} from '../../releases/config-keys/index.js';
+import { atLeast } from '../../releases/version.js';
 import { counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { isDomain } from './formats.js';

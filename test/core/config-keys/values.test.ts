@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { configText } from '../../../../constructs/knative/config-keys/index.js';
-import { durationSeconds, plainDecimal } from '../../../../constructs/knative/config-keys/numbers.js';
+import { configText } from '../../../core/config-keys/index.js';
+import { durationSeconds, plainDecimal } from '../../../core/config-keys/numbers.js';
 
 test.each<[string, string, string | number | boolean, string]>([
   ['autoscaler', 'enable-scale-to-zero', false, 'false'],

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { configProblems } from '../../../../constructs/knative/config-keys/index.js';
-import { formatProblem } from '../../../../core/problem.js';
-import { CONFIG_MAPS } from '../../../../releases/config-keys/index.js';
+import { configProblems } from '../../../core/config-keys/index.js';
+import { formatProblem } from '../../../core/problem.js';
+import { CONFIG_MAPS } from '../../../releases/config-keys/index.js';
 
 const report = (config: any, version = '1.22.1') => configProblems(config, version).map(formatProblem);
 const only = (pattern: RegExp) => [expect.stringMatching(new RegExp(pattern.source, 's'))];

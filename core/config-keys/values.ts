@@ -1,4 +1,4 @@
-import { findKeys, type Range, type ValueType } from '../../../releases/config-keys/index.js';
+import { findKeys, type Range, type ValueType } from '../../releases/config-keys/index.js';
 import { FORMATS } from './formats.js';
 import { durationSeconds, NUMBER_PATTERN, plainDecimal } from './numbers.js';
 import type { Value } from './types.js';

@@ -1,11 +1,11 @@
-import { isRecord } from '../../../core/manifest.js';
+import { isRecord } from '../manifest.js';
 import {
   counterpartsOf,
   findKeys,
   isOpenEnded,
   shortName,
   type Counterpart,
-} from '../../../releases/config-keys/index.js';
+} from '../../releases/config-keys/index.js';
 import { durationSeconds } from './numbers.js';
 import { embeddedYaml } from './shapes.js';
 

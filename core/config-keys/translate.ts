@@ -1,6 +1,6 @@
-import type { Problem } from '../../../core/problem.js';
-import { findKeys, shortName } from '../../../releases/config-keys/index.js';
-import { resolveVersion } from '../../../releases/index.js';
+import type { Problem } from '../problem.js';
+import { findKeys, shortName } from '../../releases/config-keys/index.js';
+import { resolveVersion } from '../../releases/index.js';
 import { carriedKeys, counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { absence } from './names.js';

@@ -1,12 +1,12 @@
-import type { Problem } from '../../../core/problem.js';
+import type { Problem } from '../problem.js';
 import {
   CONFIG_MAPS,
   findKeys,
   isOpenEnded,
   shortName,
   type ConfigKey,
-} from '../../../releases/config-keys/index.js';
-import { resolveVersion } from '../../../releases/index.js';
+} from '../../releases/config-keys/index.js';
+import { resolveVersion } from '../../releases/index.js';
 import { carriedText, counterpartsIn } from './carry.js';
 import { expectation } from './expectation.js';
 import { nameComplaint, unknownConfigMap } from './names.js';
