@@ -3,6 +3,7 @@ import type { Store, Watches } from '../watches.js';
 import { KnativePods } from './knative-pods.js';
 import { type Match, Overrides } from './overrides.js';
 import { now } from './pod-status.js';
+import { Revisions } from './revisions.js';
 
 export interface ServiceOutcome {
   readonly status: 'True' | 'False' | 'Unknown';
@@ -24,6 +25,7 @@ const FINALIZED = [
 /** Plays Knative's controllers while their pods are Ready. A Service gets a Route, an Ingress and a status. */
 export class KnativeController {
   private readonly pods: KnativePods;
+  private readonly revisions: Revisions;
   private readonly outcomes: Overrides<ServiceOutcome>;
   private readonly reported = new Map<string, string>();
   private readonly api: Api;
@@ -35,6 +37,8 @@ export class KnativeController {
     const revisit = watches.reconcile(services, (service) => this.serve(service));
     this.outcomes = new Overrides(revisit);
     this.pods.onChange(revisit);
+    this.revisions = new Revisions(watches, services, () => this.pods.leader(SERVING));
+    this.pods.onChange(this.revisions.revisit);
     for (const { group, version, plural, by } of FINALIZED) {
       const store = watches.store(`/apis/${group}/${version}/${plural}`);
       this.pods.onChange(
@@ -48,7 +52,13 @@ export class KnativeController {
     return this.outcomes.add(match, outcome);
   }
 
+  /** Gives matching Services a Deployment with so many pods. Like the real ones, they stay Ready whatever becomes of those. */
+  setReplicas(match: Match, replicas: number): () => void {
+    return this.revisions.replicas.add(match, replicas);
+  }
+
   reset(): void {
+    this.revisions.replicas.clear();
     this.outcomes.clear();
   }
 

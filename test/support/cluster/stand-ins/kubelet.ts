@@ -3,6 +3,7 @@ import { idOf } from '../api.js';
 import type { Store, Watches } from '../watches.js';
 import { type Match, Overrides } from './overrides.js';
 import { type PodOutcome, type PodState, podStatus } from './pod-status.js';
+import { pullError, type Registry } from './pull-errors.js';
 
 export interface Logs {
   readonly current?: string;
@@ -19,6 +20,7 @@ export class Kubelet {
   private readonly outcomes: Overrides<PodOutcome>;
   private readonly logs = new Overrides<Logs>();
   private readonly reported = new Map<string, string>();
+  private readonly registry: Overrides<Registry>;
   private addressesGiven = 0;
 
   constructor(
@@ -26,12 +28,19 @@ export class Kubelet {
     private readonly runToCompletion: (pod: any) => Promise<void>,
   ) {
     this.pods = watches.store('/api/v1/pods');
-    this.outcomes = new Overrides(watches.reconcile(this.pods, (pod) => this.run(pod)));
+    const revisit = watches.reconcile(this.pods, (pod) => this.run(pod));
+    this.outcomes = new Overrides(revisit);
+    this.registry = new Overrides(revisit);
   }
 
   /** Decides the fate of matching pods, present and future. Returns a function that takes it back. */
   setOutcome(match: Match, outcome: PodState | PodOutcome): () => void {
     return this.outcomes.add(match, typeof outcome === 'string' ? { state: outcome } : outcome);
+  }
+
+  /** Decides which pulls fail. A pod that has started keeps its images. Returns a function that takes it back. */
+  setRegistry(registry: Registry): () => void {
+    return this.registry.add({}, registry);
   }
 
   setLogs(match: Match, logs: Logs): () => void {
@@ -40,6 +49,7 @@ export class Kubelet {
 
   reset(): void {
     this.outcomes.clear();
+    this.registry.clear();
     this.logs.clear();
     this.logRequests.length = 0;
   }
@@ -78,12 +88,28 @@ export class Kubelet {
     if (['Succeeded', 'Failed'].includes(pod.status.phase)) return;
 
     const isJob = pod.metadata.ownerReferences?.some(({ kind }: any) => kind === 'Job');
-    const outcome = this.outcomes.of(pod) ?? { state: isJob ? 'Succeeded' : 'Ready' };
-    if (this.reported.get(uid) === JSON.stringify(outcome)) return;
-    if (outcome.state === 'Succeeded') await this.runToCompletion(pod);
-    const status = podStatus(pod, outcome, pod.status.podIP ?? this.nextAddress());
+    const lacksProgram = pod.spec.containers[0].command?.[0].startsWith('/nonexistent');
+    const usual = lacksProgram ? 'StartError' : isJob ? 'Succeeded' : 'Ready';
+    const outcome = this.outcomes.of(pod) ?? { state: usual };
+    const failedPulls = this.failedPulls(pod);
+    const report = JSON.stringify([outcome, failedPulls]);
+    if (this.reported.get(uid) === report) return;
+    if (outcome.state === 'Succeeded' && Object.keys(failedPulls).length === 0)
+      await this.runToCompletion(pod);
+    const status = podStatus(pod, outcome, pod.status.podIP ?? this.nextAddress(), failedPulls);
     await api.patch('pods', idOf(pod), { status }, { subresource: 'status', manager: 'kubelet' });
-    this.reported.set(uid, JSON.stringify(outcome));
+    this.reported.set(uid, report);
+  }
+
+  /** The runtime's message, by container. */
+  private failedPulls(pod: any): Record<string, string> {
+    const registry = pod.status.phase === 'Pending' ? this.registry.of(pod) : undefined;
+    return Object.fromEntries(
+      pod.spec.containers.flatMap(({ name, image }: any) => {
+        const fault = registry?.(image, pod);
+        return fault ? [[name, pullError(image, fault)]] : [];
+      }),
+    );
   }
 
   /** From 198.18.0.0/15, which is reserved for tests and has room for many pods. */

@@ -5,6 +5,7 @@ export type PodState =
   | 'CrashLoopBackOff'
   | 'OOMKilled'
   | 'ImagePullBackOff'
+  | 'StartError'
   | 'Succeeded'
   | 'Failed';
 
@@ -23,6 +24,7 @@ const PHASES: Partial<Record<PodState, string>> = {
   ImagePullBackOff: 'Pending',
   Succeeded: 'Succeeded',
   Failed: 'Failed',
+  StartError: 'Failed',
 };
 
 export const now = () => new Date().toISOString().replace(/\.\d+/, '');
@@ -31,12 +33,21 @@ export const isReady = (pod: any): boolean =>
   !pod.metadata.deletionTimestamp &&
   (pod.status.conditions ?? []).some(({ type, status }: any) => type === 'Ready' && status === 'True');
 
-/** The status that a kubelet reports for this outcome. */
-export function podStatus(pod: any, outcome: PodOutcome, podIP: string): object {
+/** The status that a kubelet reports for this outcome. `failedPulls` has the runtime's message, by container. */
+export function podStatus(
+  pod: any,
+  outcome: PodOutcome,
+  podIP: string,
+  failedPulls: Record<string, string> = {},
+): object {
   const { containers, initContainers = [] } = pod.spec;
-  const finished = outcome.state === 'Succeeded' || outcome.state === 'Failed';
-  const stateOf = ({ name }: any): PodOutcome =>
-    finished || name === (outcome.container ?? containers[0].name) ? outcome : { state: 'Ready' };
+  const finished = ['Succeeded', 'Failed', 'StartError'].includes(outcome.state);
+  const overall = Object.keys(failedPulls).length > 0 ? 'ImagePullBackOff' : outcome.state;
+  const stateOf = ({ name, image }: any): PodOutcome => {
+    const message = `Back-off pulling image "${image}": ErrImagePull: ${failedPulls[name]}`;
+    if (failedPulls[name]) return { state: 'ImagePullBackOff', message };
+    return finished || name === (outcome.container ?? containers[0].name) ? outcome : { state: 'Ready' };
+  };
   const initState = ({ restartPolicy }: any): PodOutcome => ({
     state: restartPolicy === 'Always' && !finished ? 'Ready' : 'Succeeded',
   });
@@ -44,18 +55,18 @@ export function podStatus(pod: any, outcome: PodOutcome, podIP: string): object 
     type,
     status: holds ? 'True' : 'False',
     lastTransitionTime: now(),
-    ...(holds ? {} : { reason: outcome.state === 'Succeeded' ? 'PodCompleted' : 'ContainersNotReady' }),
+    ...(holds ? {} : { reason: overall === 'Succeeded' ? 'PodCompleted' : 'ContainersNotReady' }),
   });
   return {
-    phase: PHASES[outcome.state] ?? 'Running',
+    phase: PHASES[overall] ?? 'Running',
     podIP,
     podIPs: [{ ip: podIP }],
     startTime: pod.status.startTime ?? now(),
     conditions: [
       condition('PodScheduled', true),
       condition('Initialized', true),
-      condition('ContainersReady', outcome.state === 'Ready'),
-      condition('Ready', outcome.state === 'Ready'),
+      condition('ContainersReady', overall === 'Ready'),
+      condition('Ready', overall === 'Ready'),
     ],
     initContainerStatuses: initContainers.map((each: any) => containerStatus(each, initState(each))),
     containerStatuses: containers.map((each: any) => containerStatus(each, stateOf(each))),
@@ -75,7 +86,7 @@ function containerStatus({ name, image }: any, { state, restarts, message }: Pod
     case 'ContainerCreating':
       return { ...base, state: waiting(state) };
     case 'ImagePullBackOff':
-      return { ...base, state: waiting(state, `Back-off pulling image "${image}"`) };
+      return { ...base, imageID: '', state: waiting(state, `Back-off pulling image "${image}"`) };
     case 'CrashLoopBackOff':
     case 'OOMKilled':
       return {
@@ -86,6 +97,8 @@ function containerStatus({ name, image }: any, { state, restarts, message }: Pod
       };
     case 'Succeeded':
       return { ...base, state: terminated('Completed', 0) };
+    case 'StartError':
+      return { ...base, state: terminated(state, 128) };
     case 'Failed':
       return { ...base, state: terminated('Error', 1) };
   }
