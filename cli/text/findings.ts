@@ -23,13 +23,15 @@ const TALLY: Readonly<Record<CheckStatus, string>> = {
 export interface FindingsOptions {
   /** Shows the checks that passed or were skipped too. */
   readonly all?: boolean;
+  /** Leaves out, even so, the checks that do not concern this install. */
+  readonly onlyApplicable?: boolean;
   /** Where the text will go, which decides on colour. Default: stdout. */
   readonly stream?: NodeJS.WriteStream;
 }
 
 /** Prints the results, and sets exit code 1 when one has failed. */
 export function printFindings(checks: readonly CheckResult[], flags: CommonFlags, all?: boolean): void {
-  printResult(flags, { checks }, () => formatFindings(checks, { all }));
+  printResult(flags, { checks }, () => formatFindings(checks, { all, onlyApplicable: !flags.verbose }));
   if (checks.some(({ status }) => status === 'fail')) process.exitCode = 1;
 }
 
@@ -52,7 +54,7 @@ export function throwWithChecks(error: unknown, { output }: CommonFlags): never 
 
 /** The results of `check` or `doctor` for people, in 80 columns: causes first, each with its symptoms. */
 export function formatFindings(results: readonly CheckResult[], options: FindingsOptions = {}): string {
-  const { all, stream } = options;
+  const { all, onlyApplicable, stream } = options;
   const withStatus = (status: CheckStatus): CheckResult[] =>
     results.filter((result) => result.status === status);
   const isRoot = ({ causedBy }: CheckResult): boolean => !results.some(({ id }) => id === causedBy);
@@ -60,7 +62,8 @@ export function formatFindings(results: readonly CheckResult[], options: Finding
     .filter(isRoot)
     .map((root) => [root, ...results.filter(({ causedBy }) => causedBy === root.id)])
     .map((group) => group.map((result, index) => formatResult(result, index > 0, stream)).join('\n'));
-  const others = all ? [...withStatus('pass'), ...withStatus('skip')] : unread(withStatus('skip'));
+  const skipped = withStatus('skip').filter(({ applies = true }) => applies || !onlyApplicable);
+  const others = all ? [...withStatus('pass'), ...skipped] : unread(withStatus('skip'));
   const tally = (Object.keys(TALLY) as CheckStatus[])
     .filter((status) => status === 'fail' || withStatus(status).length > 0)
     .map((status) => `${withStatus(status).length} ${TALLY[status]}`);

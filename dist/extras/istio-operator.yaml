@@ -11,6 +11,9 @@ spec:
         enabled: true
         namespace: istio-system
   hub: docker.io/istio
+  meshConfig:
+    defaultConfig:
+      terminationDrainDuration: 20s
   profile: default
   tag: 1.29.2
   values:

@@ -15,6 +15,8 @@ export interface CheckResult {
   readonly evidence?: readonly string[];
   /** The id of the finding that this one is a symptom of. */
   readonly causedBy?: string;
+  /** False for a check that was skipped because it does not concern this install. */
+  readonly applies?: false;
 }
 
 export interface Outcome {
@@ -26,6 +28,7 @@ export interface Outcome {
   readonly workloads?: readonly string[];
   /** The workloads whose trouble leads to this fault, where those are not the ones that it concerns. */
   readonly because?: readonly string[];
+  readonly applies?: false;
 }
 
 export interface Check<Context> {
@@ -47,6 +50,8 @@ export const pass = (message: string, details?: Details): Outcome => ({
 });
 export const skip = (message: string): Outcome => ({ status: 'skip', message });
 
+export const notApplicable = (message: string): Outcome => ({ ...skip(message), applies: false });
+
 export function warn(message: string, remedy: string, details?: Details): Outcome {
   return { status: 'warn', message, remedy, ...details };
 }
@@ -60,23 +65,33 @@ export const isFault = ({ status }: { status: Status }): boolean => status === '
 /** Thrown where a check finds that it has nothing to judge by. The check is then skipped. */
 export class NoEvidence extends Error {}
 
-/** Runs a check. One that cannot read what it needs is skipped, and never stops the others. */
+/** Thrown where a check finds that it does not concern this install. */
+export class NotApplicable extends Error {}
+
+/** Runs a check. One that cannot read what it needs is skipped, one that throws is a warning, and neither stops the others. */
 export async function outcomeOf<Context>(check: Check<Context>, context: Context): Promise<Outcome> {
   try {
     return await check.run(context);
   } catch (error) {
     if (error instanceof ApiError) return { ...skip(error.message), remedy: error.remedy };
+    if (error instanceof NotApplicable) return notApplicable(error.message);
     if (error instanceof NoEvidence) return skip(error.message);
     // An interrupt, or a connection that is gone.
     if (error instanceof ExplainedError) throw error;
-    return skip(`the cluster holds something that this check cannot interpret: ${messageOf(error)}`);
+    return warn(
+      `this check broke off, so nothing is known of what it tests: ${messageOf(error)}`,
+      'This is a fault in cdk8s-knative. Please report it, and look by hand at what the check is about.',
+    );
   }
 }
 
 const MOST_EVIDENCE = 20;
 
 /** An outcome with text that is safe to print, whatever the cluster put in it. */
-export function resultOf(id: string, { status, message, remedy = '', evidence = [] }: Outcome): CheckResult {
+export function resultOf(
+  id: string,
+  { status, message, remedy = '', evidence = [], applies }: Outcome,
+): CheckResult {
   const safe = (text: string): string => withoutCredentials(printable(text));
   const lines = [...new Set(evidence)];
   const shown = lines.slice(0, MOST_EVIDENCE).map(safe);
@@ -86,6 +101,7 @@ export function resultOf(id: string, { status, message, remedy = '', evidence = 
     status,
     message: safe(message),
     remedy: safe(remedy),
+    ...(applies === false && { applies }),
     ...(shown.length > 0 && { evidence: shown }),
   };
 }

@@ -13,6 +13,19 @@ import type { Cluster } from '../kube/cluster.js';
 
 export const ISTIOD_SELECTOR = 'app=istiod';
 
+/** For what `istioctl install` does beside waiting. */
+const WRITES_MS = 60_000;
+
+export class IstioctlFailed extends Refused {
+  /** `isNotReady` tells that it ran out of time, by its own clock or by ours. */
+  constructor(
+    message: string,
+    readonly isNotReady: boolean,
+  ) {
+    super(message, 'Mend what istioctl names, then run the same command again.');
+  }
+}
+
 export interface IstioctlBinary {
   readonly path: string;
   /** Undefined when the binary does not tell. */
@@ -73,10 +86,10 @@ export class Istioctl {
   }
 
   async install(operator: Manifest, timeoutMs: number): Promise<void> {
-    const flags = ['-y', `--readiness-timeout=${Math.max(1, Math.ceil(timeoutMs / 1000))}s`];
-    // The margin lets istioctl say for itself what was not ready.
+    // It waits that long for istiod and then again for the gateway, and only then says what was not ready.
+    const flags = ['-y', `--readiness-timeout=${Math.max(1, Math.floor(timeoutMs / 2000))}s`];
     await withFile(operator, (file) =>
-      this.run(['install', '-f', file, ...flags, ...this.cluster.flags], timeoutMs + 10_000),
+      this.run(['install', '-f', file, ...flags, ...this.cluster.flags], timeoutMs + WRITES_MS),
     );
   }
 
@@ -91,9 +104,9 @@ export class Istioctl {
       .split('\n')
       .slice(-12)
       .join('\n');
-    throw new Refused(
+    throw new IstioctlFailed(
       `istioctl ${args[0] ?? ''} ${timedOut ? 'did not finish in time' : 'failed'}:\n${lastLines}`,
-      'Mend what istioctl names, then run the same command again.',
+      timedOut || /failed to wait for resource|resources not ready/.test(stderr + stdout),
     );
   }
 }

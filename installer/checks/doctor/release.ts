@@ -1,14 +1,15 @@
-import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
-import { minorOf, atLeast } from '../../../releases/version.js';
-import { releaseOf } from '../../state/discover.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
-import { judgeKubernetes } from '../shared/kubernetes-version.js';
-import { retiredWorkloads } from '../../state/leftovers.js';
-import { judgeIPv6 } from '../shared/pod-network.js';
-import { envOf, isServing } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
-import { detailsOf, findInLogs } from './log-lines.js';
+import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
+import { minorOf } from '../../../releases/version.js';
+import { releaseOf } from '../../state/discover.js';
+import { retiredWorkloads } from '../../state/leftovers.js';
+import { envOf, isServing } from '../../state/pods.js';
+import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
+import { judgeKubernetes } from '../shared/kubernetes-version.js';
+import { judgeIPv6 } from '../shared/pod-network.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { detailsOf, findInLogs } from './log-lines.js';
 
 export const installed: DoctorCheck = {
   id: 'knative-installed',
@@ -89,18 +90,14 @@ export const ipv6: DoctorCheck = {
   run: async (context) => judgeIPv6(context.snapshot, releaseIn(context), context.knative.provider),
 };
 
-const TLS_KEYS = ['external-domain-tls', 'auto-tls', 'cluster-local-domain-tls', 'system-internal-tls'];
-const BUILT_IN_FROM = '1.15';
-
 export const certManager: DoctorCheck = {
   id: 'cert-manager',
   about: "With TLS turned on, cert-manager's CRDs are there, and so is the add-on that the release needs.",
   async run(context) {
     const network = await context.configData('config-network');
     const { seen } = await findInLogs(context, /Please install cert-manager/);
-    const key = TLS_KEYS.find((name) => network[name]?.toLowerCase() === 'enabled');
-    const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
-    if (seen.length === 0 && !(key && certificateClass.startsWith('cert-manager'))) {
+    const key = certManagerKey(network, releaseIn(context));
+    if (seen.length === 0 && !key) {
       return skip('TLS through cert-manager is not turned on');
     }
     if (seen.length > 0 || !(await context.snapshot.serves(CERT_MANAGER.apiGroup))) {
@@ -110,10 +107,10 @@ export const certManager: DoctorCheck = {
         detailsOf(seen),
       );
     }
-    const isNeeded = !atLeast(releaseIn(context), BUILT_IN_FROM) && key !== 'system-internal-tls';
+    const isNeeded = !hasBuiltInCertManager(releaseIn(context)) && key !== 'system-internal-tls';
     return isNeeded && !context.deployment('net-certmanager-controller')
       ? fail(
-          `TLS is turned on, but before ${BUILT_IN_FROM} it needs net-certmanager, which is not installed`,
+          'TLS is turned on, but before 1.15 it needs net-certmanager, which is not installed',
           'Set tls.provider: cert-manager and apply, or install net-certmanager of the same minor.',
         )
       : pass("cert-manager's CRDs are there");

@@ -1,14 +1,22 @@
+import { containersOf, ofKind } from '../../../core/manifest.js';
+import { listed } from '../../../core/text.js';
+import { named } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import { knownClusterDomains } from '../shared/cluster-domain.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
-import { listed } from '../../../core/text.js';
 import type { PreflightCheck } from './context.js';
 
 export const kubernetesVersion: PreflightCheck = {
   id: 'kubernetes-version',
   about: "Kubernetes meets the release's minimum.",
-  run: ({ versions, settings }) =>
-    judgeKubernetes(versions.server, settings.version, settings.kubernetesMinVersion),
+  run: ({ versions, settings, objects }) => {
+    const controller = named(ofKind(objects, 'Deployment'), 'controller');
+    const variables = controller ? containersOf(controller).flatMap(({ env = [] }) => env) : [];
+    const lowered = /\d+\.\d+(\.[1-9]\d*)?/.exec(
+      variables.find(({ name }) => name === 'KUBERNETES_MIN_VERSION')?.value ?? '',
+    )?.[0];
+    return judgeKubernetes(versions.server, settings.version, lowered);
+  },
 };
 
 export const clusterDomain: PreflightCheck = {

@@ -1,4 +1,5 @@
-import { isKind, type Typed } from '../../../core/manifest.js';
+import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
+import { isKind, ofKind, type Typed } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -30,6 +31,39 @@ export async function labelsAfterApply(
 export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSettings): string[] {
   const listed = [registry.workloadNamespaces, guardrails?.namespaces, istio?.injectNamespaces];
   return [...new Set(listed.flatMap((names) => names ?? []))];
+}
+
+/** The data of one of Knative's ConfigMaps, whichever key or patch made it. */
+export function finishedConfig(
+  { objects, settings }: PreflightContext,
+  name: string,
+): Record<string, string> {
+  const ours = ofKind(objects, 'ConfigMap').filter(
+    ({ metadata }) => metadata.namespace === settings.namespace,
+  );
+  return named(ours, name)?.data ?? {};
+}
+
+/** The namespaces that the install labels for Istio's sidecar. */
+export function injectedNamespaces({ objects, foreignFields }: PreflightContext): string[] {
+  return ofKind([...objects, ...foreignFields], 'Namespace')
+    .filter(
+      ({ metadata: { labels = {} } }) => labels['istio-injection'] === 'enabled' || labels['istio.io/rev'],
+    )
+    .map(({ metadata }) => metadata.name);
+}
+
+/** What the install asks of its Services. Only the settings tell of a gateway that istioctl renders. */
+export function wantedServices({
+  objects,
+  foreignFields,
+  istioOperator,
+  settings,
+}: PreflightContext): ServiceSpec[] {
+  const { externalIPs = [], nodePorts = {} } = (istioOperator && settings.ingress.service) ?? {};
+  const ports = Object.values(nodePorts).map((nodePort) => ({ port: 80, nodePort }));
+  const specs = ofKind([...objects, ...foreignFields], 'Service').map(({ spec = {} }) => spec);
+  return [{ externalIPs: [...externalIPs], ports }, ...specs];
 }
 
 export async function liveGateway({

@@ -1,20 +1,24 @@
-import { ofKind } from '../../../core/manifest.js';
+import { groupOf, ofKind } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
+import { listed } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { CONTOUR } from '../../../releases/third-parties/contour.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { liveIn } from '../../state/discover.js';
-import { fail, pass, skip, warn } from '../check.js';
-import { judgeGatewayApi } from '../shared/gateway-api.js';
+import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
 import { bothOf, contourServices, gatewayApiTargets, slashName } from '../../state/gateways.js';
-import { listed } from '../../../core/text.js';
-import type { PreflightCheck } from './context.js';
+import { fail, notApplicable, pass, warn } from '../check.js';
+import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
+import { judgeGatewayApi } from '../shared/gateway-api.js';
+import { finishedConfig, type PreflightCheck } from './context.js';
 
 export const contour: PreflightCheck = {
   id: 'contour',
   about: 'An `existing` Contour has its CRDs, and the Envoy Services that `config-contour` names.',
   async run({ snapshot, settings, objects }) {
-    if (settings.contour?.install !== 'existing') return skip('this install uses no existing Contour');
+    if (settings.contour?.install !== 'existing')
+      return notApplicable('this install uses no existing Contour');
     if (!(await snapshot.serves(CONTOUR.apiGroup))) {
       return fail(
         "ingress.contour.install is existing, but Contour's CRDs (projectcontour.io) are missing",
@@ -39,7 +43,7 @@ export const gatewayApi: PreflightCheck = {
   about: "With `provider: gateway-api`, Gateway API's CRDs and both Gateways are there.",
   async run({ snapshot, settings, objects }) {
     if (!PROVIDERS[settings.ingress.provider].gatewayObjects)
-      return skip('this install does not use Gateway API');
+      return notApplicable('this install does not use Gateway API');
     const targets = gatewayApiTargets(ofKind(objects, 'ConfigMap'), 'gateway');
     return judgeGatewayApi(snapshot, bothOf(targets), warn);
   },
@@ -47,14 +51,24 @@ export const gatewayApi: PreflightCheck = {
 
 export const certManager: PreflightCheck = {
   id: 'cert-manager',
-  about: 'With TLS through an `existing` cert-manager, its CRDs are there.',
-  async run({ snapshot, settings: { tls } }) {
-    if (tls?.provider !== 'cert-manager') return skip('this install does not use cert-manager');
-    if (tls.certManager === 'manifest') return skip('this install brings its own cert-manager');
+  about: "Where `config-network` turns TLS on, cert-manager's CRDs are there or come with the install.",
+  async run(context) {
+    const { snapshot, settings, objects } = context;
+    const key = certManagerKey(finishedConfig(context, 'config-network'), settings.version);
+    const isUsed = objects.some((object) => groupOf(object) === CERT_MANAGER.apiGroup);
+    // Before it was built in, only the add-on called cert-manager.
+    const isCalled = hasBuiltInCertManager(settings.version)
+      ? key
+      : objects.some((object) => componentOf(object) === 'net-certmanager');
+    if (!isCalled && !isUsed) return notApplicable('this install does not use cert-manager');
+    if (ofKind(objects, 'CustomResourceDefinition').some(({ spec }) => spec.group === CERT_MANAGER.apiGroup))
+      return notApplicable('this install brings its own cert-manager');
     return (await snapshot.serves(CERT_MANAGER.apiGroup))
       ? pass("cert-manager's CRDs are there")
       : fail(
-          "cert-manager's CRDs are missing, and with TLS Knative's controller exits without them",
+          isCalled
+            ? `cert-manager's CRDs are missing, and with ${key ?? 'TLS'} Knative's controller exits without them`
+            : "cert-manager's CRDs are missing, and the install has objects of its kinds",
           'Install cert-manager first, or set tls.certManager.install: manifest.',
         );
   },
@@ -62,12 +76,15 @@ export const certManager: PreflightCheck = {
 
 export const clusterIssuer: PreflightCheck = {
   id: 'cluster-issuer',
-  about: 'The ClusterIssuer that `tls.issuer` names exists and is Ready, unless the install creates it.',
-  async run({ snapshot, settings: { tls }, objects }) {
-    const name = tls?.provider === 'cert-manager' ? tls.issuer : undefined;
-    if (!name) return skip('this install names no ClusterIssuer');
+  about:
+    'The ClusterIssuer that `config-certmanager` names exists and is Ready, unless the install creates it.',
+  async run(context) {
+    const { snapshot, objects } = context;
+    const ref = parsedOrNothing(finishedConfig(context, 'config-certmanager').issuerRef);
+    const name = textAt(ref, 'kind') === 'ClusterIssuer' ? textAt(ref, 'name') : undefined;
+    if (!name) return notApplicable('this install names no ClusterIssuer');
     if (objects.some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === name)) {
-      return skip(`this install creates the ClusterIssuer ${name}`);
+      return notApplicable(`this install creates the ClusterIssuer ${name}`);
     }
     const issuers = await snapshot.list('ClusterIssuer.cert-manager');
     const issuer = named(issuers, name);

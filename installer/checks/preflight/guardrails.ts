@@ -1,12 +1,12 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
+import { valueAt } from '../../../core/field-path.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
-import { named, type ReadKind } from '../../kube/resources.js';
-import { valueAt } from '../../../core/field-path.js';
+import type { ReadKind } from '../../kube/resources.js';
 import { isLive } from '../../state/pods.js';
-import { NoEvidence, pass, skip, warn } from '../check.js';
+import { notApplicable, NotApplicable, pass, warn } from '../check.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
-import type { PreflightContext, PreflightCheck } from './context.js';
+import { finishedConfig, injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
 import { sidecarOf } from './requests.js';
 
 const WORKLOAD_KINDS: readonly ReadKind[] = [
@@ -49,7 +49,7 @@ export const guardrailQuota: PreflightCheck = {
       return plain.key ? [{ text, knative }] : [];
     });
     const message = `the quota fits, in ${[...new Set(pools.map(({ text }) => text))].join('; in ')}`;
-    if (pools.length === 0) return skip('the guardrails have no quota');
+    if (pools.length === 0) return notApplicable('the guardrails have no quota');
     return pools.every(({ knative }) => knative > 0)
       ? pass(message)
       : warn(
@@ -61,7 +61,7 @@ export const guardrailQuota: PreflightCheck = {
 
 function guardedNamespaces({ settings }: PreflightContext): readonly string[] {
   if (settings.guardrails) return settings.guardrails.namespaces;
-  throw new NoEvidence('the configuration has no guardrails');
+  throw new NotApplicable('the configuration has no guardrails');
 }
 
 function clusterQuota({ objects }: PreflightContext): Manifest | undefined {
@@ -79,7 +79,7 @@ function rulesOf(context: PreflightContext, namespace: string): Rules {
 
 /** The containers that Knative and Istio add to a Service's own. */
 function knativeSidecars(context: PreflightContext, namespace: string): Container[] {
-  const settings = named(ofKind(context.objects, 'ConfigMap'), 'config-deployment')?.data ?? {};
+  const settings = finishedConfig(context, 'config-deployment');
   const side = (suffix: string): Record<string, string> =>
     Object.fromEntries(
       ['cpu', 'memory', 'ephemeral-storage'].flatMap((resource) => {
@@ -88,7 +88,7 @@ function knativeSidecars(context: PreflightContext, namespace: string): Containe
       }),
     );
   const resources = { requests: { cpu: '25m', ...side('request') }, limits: side('limit') };
-  const isInjected = context.settings.istio?.injectNamespaces.includes(namespace);
+  const isInjected = injectedNamespaces(context).includes(namespace);
   return [{ name: 'queue-proxy', resources }, ...(isInjected ? [sidecarOf(context)] : [])];
 }
 

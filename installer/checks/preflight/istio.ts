@@ -12,7 +12,7 @@ import { findIstiods, istioVersionOf } from '../../state/istio.js';
 import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
 import { isSelectedBy, isServing, type Workload } from '../../state/pods.js';
 import { formatLabels, hasLabels } from '../../state/selectors.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { PreflightCheck } from './context.js';
 
@@ -20,7 +20,7 @@ export const istioctl: PreflightCheck = {
   id: 'istioctl',
   about: 'With `install: istioctl`, that program is at hand in the version to install.',
   async run({ snapshot, settings: { istio } }) {
-    if (istio?.install !== 'istioctl') return skip('this install does not use istioctl');
+    if (istio?.install !== 'istioctl') return notApplicable('this install does not use istioctl');
     try {
       const { path } = await requireIstioctl(snapshot.cluster, istio.version);
       return pass(`${path} is version ${istio.version}`);
@@ -36,7 +36,7 @@ export const istioOwner: PreflightCheck = {
   id: 'istio-owner',
   about: 'Where we install Istio, the cluster has none from someone else.',
   async run({ snapshot, settings: { istio } }) {
-    if (!istio || istio.install === 'existing') return skip('this install brings no Istio');
+    if (!istio || istio.install === 'existing') return notApplicable('this install brings no Istio');
     const unlabelled = (await findIstiods(snapshot, istio.namespace)).filter((one) => !isOurIstiod(one));
     const recorded = unlabelled.length > 0 ? (await storedInventory(snapshot))?.istioctl : undefined;
     const foreign = unlabelled.filter((one) => !isOurIstiod(one, recorded));
@@ -119,7 +119,7 @@ export const istioDomain: PreflightCheck = {
 
 function existingIstio({ istio }: ResolvedSettings): IstioSettings {
   if (istio?.install === 'existing') return istio;
-  throw new NoEvidence('this install uses no existing Istio');
+  throw new NotApplicable('this install uses no existing Istio');
 }
 
 async function gatewayWorkloads(

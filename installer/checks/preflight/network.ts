@@ -5,9 +5,9 @@ import { atLeast } from '../../../releases/version.js';
 import { failureOf, type ApiError } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { createObject } from '../../kube/write.js';
-import { fail, pass, skip, warn } from '../check.js';
+import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
-import { liveGateway, type PreflightContext, type PreflightCheck } from './context.js';
+import { liveGateway, wantedServices, type PreflightCheck, type PreflightContext } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';
 const USUAL_RANGE = { from: 30000, to: 32767 };
@@ -16,15 +16,15 @@ const USE_NODE_PORTS = 'Remove ingress.service.externalIPs, and use type: NodePo
 export const externalIPs: PreflightCheck = {
   id: 'external-ips',
   about: "No address in `externalIPs` is a node's own while kube-proxy runs in IPVS mode.",
-  run: ({ snapshot, settings }) => judgeExternalIPs(snapshot, settings.ingress.service?.externalIPs ?? []),
+  run: (context) => judgeExternalIPs(context.snapshot, wantedExternalIPs(context)),
 };
 
 export const externalIPsAllowed: PreflightCheck = {
   id: 'external-ips-allowed',
   about: 'The API server admits a Service with those `externalIPs`, in a dry run.',
   async run(context) {
-    const wanted = context.settings.ingress.service?.externalIPs ?? [];
-    if (wanted.length === 0) return skip('the gateway has no externalIPs');
+    const wanted = wantedExternalIPs(context);
+    if (wanted.length === 0) return notApplicable('the gateway has no externalIPs');
     // Admission bars only addresses that are new to a Service.
     const present = (await liveGateway(context))?.spec?.externalIPs ?? [];
     const added = wanted.filter((address) => !present.includes(address));
@@ -49,7 +49,7 @@ export const nodePorts: PreflightCheck = {
   about: "The fixed node ports are free, and within Kubernetes' default range.",
   async run(context) {
     const wanted = fixedNodePorts(context);
-    if (wanted.length === 0) return skip('the configuration fixes no node port');
+    if (wanted.length === 0) return notApplicable('the configuration fixes no node port');
     const held = portsOf(await liveGateway(context));
     const added = wanted.filter((port) => !held.includes(port));
     if (added.length === 0) return pass(`the gateway holds the node ports ${listed(wanted.map(String))}`);
@@ -83,12 +83,15 @@ export const ipv6: PreflightCheck = {
   run: ({ snapshot, settings }) => judgeIPv6(snapshot, settings.version, settings.ingress.provider),
 };
 
-function fixedNodePorts({ settings, objects }: PreflightContext): number[] {
-  const configured = Object.values(settings.ingress.service?.nodePorts ?? {});
-  return [...new Set([...configured, ...ofKind(objects, 'Service').flatMap(portsOf)])];
+function wantedExternalIPs(context: PreflightContext): string[] {
+  return [...new Set(wantedServices(context).flatMap(({ externalIPs = [] }) => externalIPs))];
 }
 
-function portsOf(service: Typed<'Service'> | undefined): number[] {
+function fixedNodePorts(context: PreflightContext): number[] {
+  return [...new Set(wantedServices(context).flatMap((spec) => portsOf({ spec })))];
+}
+
+function portsOf(service: Pick<Typed<'Service'>, 'spec'> | undefined): number[] {
   const { ports = [], healthCheckNodePort } = service?.spec ?? {};
   return [...ports.map(({ nodePort }) => nodePort), healthCheckNodePort].filter((port) => port !== undefined);
 }

@@ -1,14 +1,15 @@
-import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
 import { failureOf } from '../../kube/api-error.js';
-import { named } from '../../kube/resources.js';
 import { createObject } from '../../kube/write.js';
 import { fail, NoEvidence, pass, warn } from '../check.js';
 import {
+  finishedConfig,
+  injectedNamespaces,
   labelsAfterApply,
   workloadNamespaces,
-  type PreflightContext,
   type PreflightCheck,
+  type PreflightContext,
 } from './context.js';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
@@ -28,12 +29,8 @@ export const podSecurity: PreflightCheck = {
         { evidence: refusals.map(({ name, why }) => `${name} ${why}`) },
       );
     }
-    const { settings, objects } = context;
-    const injected = [
-      ...(settings.istio?.sidecarInjection ? [settings.namespace] : []),
-      ...(settings.istio?.injectNamespaces ?? []),
-    ];
-    const guarded = await withLevel(context, injected, isEnforced);
+    const { settings } = context;
+    const guarded = await withLevel(context, injectedNamespaces(context), isEnforced);
     if (guarded.length > 0 && settings.platform !== 'openshift') {
       return warn(
         `Pod Security in ${listed(guarded)} refuses the init container of Istio's sidecar, unless Istio's CNI plugin is installed`,
@@ -46,7 +43,7 @@ export const podSecurity: PreflightCheck = {
       users.length > 0 ? users : ['default'],
       (level) => level === 'restricted',
     );
-    const defaults = named(ofKind(objects, 'ConfigMap'), 'config-features')?.data?.['secure-pod-defaults'];
+    const defaults = finishedConfig(context, 'config-features')['secure-pod-defaults'];
     if (restricted.length > 0 && defaults?.toLowerCase() !== 'enabled') {
       return warn(
         `Pod Security is restricted in ${listed(restricted)}, which refuses every Knative Service that states no securityContext`,

@@ -1,10 +1,13 @@
-import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
+import type { NamespacedName } from '../../../releases/types.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { pass, skip, warn } from '../check.js';
-import { workloadNamespaces, type PreflightContext, type PreflightCheck } from './context.js';
+import { notApplicable, pass, warn } from '../check.js';
+import { workloadNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
+
+type Gap = NamespacedName & { readonly problem: string };
 
 export const pullSecrets: PreflightCheck = {
   id: 'pull-secrets',
@@ -12,11 +15,17 @@ export const pullSecrets: PreflightCheck = {
     'Each pull secret exists wherever our pods run, and in the workload namespaces, where queue-proxy is pulled.',
   async run(context) {
     const { snapshot, settings } = context;
-    const names = settings.registry.pullSecrets;
-    if (names.length === 0) return skip('the configuration names no pull secret');
     const users = workloadNamespaces(settings);
-    const namespaces = [...new Set([...podNamespaces(context), ...users])];
-    const gaps = (await Promise.all(names.map((name) => gapsOf(snapshot, name, namespaces)))).flat();
+    const wanted = wantedSecrets(context, users);
+    const names = [...new Set(wanted.map(({ name }) => name))];
+    if (names.length === 0) return notApplicable('the configuration names no pull secret');
+    const homesOf = (secrets: readonly NamespacedName[]): string[] => [
+      ...new Set(secrets.map(({ namespace }) => namespace)),
+    ];
+    const namespaces = homesOf(wanted);
+    const lookUp = (name: string): Promise<Gap[]> =>
+      gapsOf(snapshot, name, homesOf(wanted.filter((secret) => secret.name === name)));
+    const gaps = (await Promise.all(names.map(lookUp))).flat();
     if (gaps[0]) {
       return warn(
         `the pull secret ${listed(gaps.map(({ name }) => name))} is missing or unusable in ${listed(gaps.map(({ namespace }) => namespace))}, so pods there cannot pull from a private registry`,
@@ -25,7 +34,7 @@ export const pullSecrets: PreflightCheck = {
       );
     }
     const fact = `${listed(names)} exists in ${listed(namespaces)}`;
-    if (users.length > 0) return pass(fact);
+    if (users.length > 0 || settings.registry.pullSecrets.length === 0) return pass(fact);
     return warn(
       `${fact}, but queue-proxy is pulled in the namespace of each Knative Service, and none is listed`,
       'List them in registry.workloadNamespaces, and create the pull secret there too.',
@@ -33,21 +42,25 @@ export const pullSecrets: PreflightCheck = {
   },
 };
 
-function podNamespaces({ objects, settings }: PreflightContext): string[] {
-  const own = objects.filter(podTemplateOf).flatMap(({ metadata }) => metadata.namespace ?? []);
+/** Those that the objects name, and the configured ones where others make the pods. */
+function wantedSecrets({ objects, settings }: PreflightContext, users: readonly string[]): NamespacedName[] {
+  const { namespace, istio, registry } = settings;
+  const elsewhere = [namespace, ...(istio?.install === 'istioctl' ? [istio.namespace] : []), ...users];
+  const named = objects.flatMap((object) => {
+    const holder = isKind(object, 'ServiceAccount') ? object : podTemplateOf(object)?.spec;
+    const { namespace: home } = object.metadata;
+    return (holder?.imagePullSecrets ?? []).flatMap(({ name }) =>
+      name && home ? { name, namespace: home } : [],
+    );
+  });
   return [
-    settings.namespace,
-    ...own,
-    ...(settings.istio?.install === 'istioctl' ? [settings.istio.namespace] : []),
+    ...named,
+    ...elsewhere.flatMap((home) => registry.pullSecrets.map((name) => ({ name, namespace: home }))),
   ];
 }
 
 /** As a table, which tells where each Secret is and its type, so that its data is never sent. */
-async function gapsOf(
-  snapshot: Snapshot,
-  name: string,
-  namespaces: readonly string[],
-): Promise<{ namespace: string; name: string; problem: string }[]> {
+async function gapsOf(snapshot: Snapshot, name: string, namespaces: readonly string[]): Promise<Gap[]> {
   const { rows } = await snapshot.cluster.request<{ rows: { cells: string[]; object: Manifest }[] | null }>({
     action: 'read the pull secrets',
     method: 'GET',

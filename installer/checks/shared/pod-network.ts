@@ -1,11 +1,11 @@
 import type { Provider } from '../../../core/settings.js';
+import { listed } from '../../../core/text.js';
 import { atLeast } from '../../../releases/version.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { isIPv6First, kubeProxySettings, podRangesOf } from '../../state/pod-network.js';
-import { fail, pass, skip, warn, type Check, type Outcome } from '../check.js';
-import { listed } from '../../../core/text.js';
-import { nodeAddressesOf, inRange, sameAddress } from '../../state/addresses.js';
+import { inRange, nodeAddressesOf, sameAddress } from '../../state/addresses.js';
 import { systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
+import { isIPv6First, kubeProxySettings, podRangesOf } from '../../state/pod-network.js';
+import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
 
 const FIRST_WITH_IPV6 = '1.23';
 
@@ -39,7 +39,7 @@ export const podRanges: Check<{ snapshot: Snapshot }> = {
 
 /** In IPVS mode every node binds each external IP, so the node that owns it loses its peers. */
 export async function judgeExternalIPs(snapshot: Snapshot, externalIPs: readonly string[]): Promise<Outcome> {
-  if (externalIPs.length === 0) return skip('the gateway has no externalIPs');
+  if (externalIPs.length === 0) return notApplicable('the gateway has no externalIPs');
   const nodes = await snapshot.list('Node');
   if (nodes.flatMap(nodeAddressesOf).length === 0) return skip('no node reports an address');
   const owned = externalIPs.flatMap((address) =>

@@ -2,7 +2,7 @@ import { CannotRun } from '../../../core/errors.js';
 import { hideCredentials } from './secrets.js';
 
 export type FailureKind =
-  'certificate' | 'plain-http' | 'unreachable' | 'denied' | 'missing' | 'no-space' | 'other';
+  'certificate' | 'plain-http' | 'unreachable' | 'denied' | 'missing' | 'no-space' | 'rate-limit' | 'other';
 
 export class CopyFailed extends CannotRun {
   constructor(
@@ -51,6 +51,13 @@ const CAUSES: readonly Cause[] = [
     remedy: 'Check its name, the network, and HTTPS_PROXY and NO_PROXY.',
   },
   {
+    kind: 'rate-limit',
+    sign: /toomanyrequests|too many requests|rate limit/i,
+    summary: 'REGISTRY limits how many requests it takes, and that limit is reached',
+    remedy:
+      'Wait, and run the same command again: it skips the images that are done. Logging in or a lower --parallel may help.',
+  },
+  {
     kind: 'denied',
     sign: /unauthorized|\bdenied:|authentication required|invalid username\/password|forbidden|is denied/i,
     summary: 'REGISTRY denied access: the user or password is wrong or missing, or lacks the right',
@@ -62,12 +69,18 @@ const CAUSES: readonly Cause[] = [
     summary: 'REGISTRY has no such image or repository',
     remedy: 'Check the name. Some registries take a push only after you create the repository or project.',
   },
+  {
+    kind: 'other',
+    sign: /name[ _]invalid|invalid repository name|400 bad request/i,
+    summary: 'REGISTRY refuses the request',
+    remedy: 'If the registry refuses deep paths, set registry.flatten: true.',
+  },
 ];
 
 const OTHER: Omit<Cause, 'sign'> = {
   kind: 'other',
   summary: 'the copy failed',
-  remedy: 'If the registry refuses deep paths, set registry.flatten: true.',
+  remedy: "See the registry's own log, then run the same command again.",
 };
 
 /** Explains a failed run. `registries` are those that it talked to, the source first. */

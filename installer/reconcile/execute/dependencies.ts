@@ -2,10 +2,10 @@ import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { IstioSettings } from '../../../core/settings.js';
 import { minorOf } from '../../../releases/version.js';
-import { Istioctl, istiodVersion } from '../../state/istioctl.js';
+import { Istioctl, IstioctlFailed, istiodVersion } from '../../state/istioctl.js';
 import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
-import type { Session } from '../session.js';
+import { NotReady, type Session } from '../session.js';
 import { injectionProbe } from '../wait/probes.js';
 import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
@@ -13,9 +13,15 @@ import { waitForWebhooks } from '../wait/webhooks.js';
 export async function runIstioctl(session: Session, { istio, installation }: ApplyPlan): Promise<void> {
   const wanted = installation.settings.istio;
   if (!istio?.needsInstall || !wanted) return;
-  await session.progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
-    new Istioctl(istio.binary, session.cluster).install(istio.operator, session.deadline.remaining),
-  );
+  const { cluster, deadline, progress } = session;
+  try {
+    await progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
+      new Istioctl(istio.binary, cluster).install(istio.operator, deadline.remaining),
+    );
+  } catch (error) {
+    if (!(error instanceof IstioctlFailed && error.isNotReady)) throw error;
+    throw new NotReady('installing Istio', error.message.split('\n'), deadline.milliseconds);
+  }
 }
 
 /** Waits for other projects' software. istiod must answer before a pod that it injects is created. */

@@ -13,6 +13,10 @@ export function openShiftFiles(registry: RegistrySettings, sources: readonly str
   const rules = prefixRules(registry, sources).filter(suitsMirrorSet);
   const entries = rules.map(({ from, to }) => ({ source: from, mirrors: [to] }));
   const { caBundle } = registry;
+  const installConfig = (key: string): string =>
+    '# Not an object: merge these keys into install-config.yaml before you create the cluster.\n' +
+    '# OpenShift refuses imageContentSources beside imageDigestSources, so take only one of the two files.\n' +
+    toYaml({ [key]: entries, ...(caBundle && { additionalTrustBundle: caBundle }) });
   return {
     [`${FOLDER}/image-digest-mirror-set.yaml`]: toYaml(
       mirrorSet('ImageDigestMirrorSet', { imageDigestMirrors: entries }),
@@ -20,9 +24,8 @@ export function openShiftFiles(registry: RegistrySettings, sources: readonly str
     [`${FOLDER}/image-tag-mirror-set.yaml`]: toYaml(
       mirrorSet('ImageTagMirrorSet', { imageTagMirrors: entries }),
     ),
-    [`${FOLDER}/install-config-mirrors.yaml`]:
-      '# Not an object: merge these keys into install-config.yaml before you create the cluster.\n' +
-      toYaml({ imageContentSources: entries, ...(caBundle && { additionalTrustBundle: caBundle }) }),
+    [`${FOLDER}/install-config-digest-sources.yaml`]: installConfig('imageDigestSources'),
+    [`${FOLDER}/install-config-mirrors.yaml`]: installConfig('imageContentSources'),
     ...(caBundle && { [`${FOLDER}/trust-bundle.yaml`]: trustBundle(registry, caBundle) }),
   };
 }

@@ -314,6 +314,30 @@ describeUnless(noControlPlane())('check', () => {
     ).toBe('pass');
   });
 
+  test('judges the finished objects, whichever key or patch made them', async () => {
+    const raw = {
+      network: { 'system-internal-tls': true },
+      certmanager: { issuerRef: 'kind: ClusterIssuer\nname: gone' },
+    };
+    const patches = [
+      {
+        target: { kind: 'ServiceAccount', name: 'activator' },
+        merge: { imagePullSecrets: [{ name: 'mine' }] },
+      },
+      { target: { kind: 'Service', name: 'kourier' }, merge: { spec: { externalIPs: ['192.0.2.7'] } } },
+    ];
+    const results = await check(
+      kourier(`config: ${JSON.stringify(raw)}\npatches: ${JSON.stringify(patches)}`),
+    );
+    expect(results).toMatchObject({
+      'cert-manager': { status: 'fail', message: expect.stringContaining('system-internal-tls') },
+      'cluster-issuer': { status: 'warn', message: expect.stringContaining('gone') },
+      'pull-secrets': { status: 'warn', evidence: ['Secret knative-serving/mine does not exist'] },
+      'external-ips-allowed': { status: 'pass', message: expect.stringContaining('192.0.2.7') },
+      contour: { status: 'skip', applies: false },
+    });
+  });
+
   test('looks for the pull secret in workload namespaces too', async () => {
     const yaml = kourier(
       'namespace: old\nregistry: {pullSecrets: [regcred], workloadNamespaces: [default]}',

@@ -31,3 +31,12 @@ test.each([
 ])('%j is %s, at %s', (stderr, kind, registry) => {
   expect(explainFailure('crane', stderr, REGISTRIES)).toMatchObject({ kind, registry });
 });
+
+test.each([
+  ['TOOMANYREQUESTS: You have reached your unauthenticated pull rate limit', /^Wait/],
+  ['unexpected status code 429 Too Many Requests', /^Wait/],
+  ['NAME_INVALID: invalid repository name', /flatten/],
+  ['unexpected status code 502 Bad Gateway', /registry's own log/],
+])('the remedy for %j is %s', (said, remedy) => {
+  expect(explainFailure('crane', `Error: ${said}`, REGISTRIES).remedy).toMatch(remedy);
+});

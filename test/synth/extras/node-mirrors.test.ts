@@ -83,6 +83,7 @@ describe("OpenShift's mirror sets", () => {
     expect(pulled).toEqual(images.map(({ target }) => repositoryOf(target)));
     expect(openShift('image-tag-mirror-set').spec.imageTagMirrors).toEqual(entries);
     expect(openShift('install-config-mirrors')).toEqual({ imageContentSources: entries });
+    expect(openShift('install-config-digest-sources')).toEqual({ imageDigestSources: entries });
   });
 
   test('are written only for OpenShift', async () => {

@@ -3,7 +3,7 @@ import { podTemplateOf } from '../../../../core/manifest.js';
 import { configureGatewayService } from '../../../base/edit/gateway-service.js';
 import { mergeResources } from '../../../base/edit/resources.js';
 import type { Outline } from './outline.js';
-import { needsAffinityOverlay, overlaysFor, type Rendering } from './overlays.js';
+import { needsAffinityOverlay, needsTolerationsOverlay, overlaysFor, type Rendering } from './overlays.js';
 
 /** The `k8s` block of a component. istioctl merges each field into what its charts render. */
 export function k8sBlock(outline: Outline, rendering: Rendering): Record<string, unknown> {
@@ -19,7 +19,7 @@ export function k8sBlock(outline: Outline, rendering: Rendering): Record<string,
     readinessProbe: settings.probes?.readiness && container.readinessProbe,
     env: container.env,
     nodeSelector: pod?.nodeSelector,
-    tolerations: pod?.tolerations,
+    tolerations: needsTolerationsOverlay(outline, rendering) ? undefined : pod?.tolerations,
     affinity: needsAffinityOverlay(outline, rendering) ? undefined : pod?.affinity,
     priorityClassName: pod?.priorityClassName,
     podAnnotations: settings.annotations,

@@ -38,6 +38,8 @@ export function istioOperator(
     profile: platform === 'openshift' ? 'openshift' : 'default',
     hub: registry.rewrite === false ? hub : mirrorHub(hub, registry),
     tag: istio.version,
+    // As in net-istio's own profile. Istio's default of 5 seconds cuts slower requests whenever a proxy stops.
+    meshConfig: { defaultConfig: { terminationDrainDuration: '20s' } },
     components: components(parts),
     values: values(parts),
   };

@@ -54,11 +54,18 @@ export function needsAffinityOverlay({ settings }: Outline, { version }: Renderi
   return isNewer && !atLeast(version, '1.24');
 }
 
+/** Before 1.23 that copy reads `tolerationSeconds: 0`, which evicts at once, as no value, which never does. */
+export function needsTolerationsOverlay({ deployment }: Outline, { version }: Rendering): boolean {
+  const { tolerations = [] } = podTemplateOf(deployment)?.spec ?? {};
+  return tolerations.some(({ tolerationSeconds }) => tolerationSeconds === 0) && !atLeast(version, '1.23');
+}
+
 function podPatches(outline: Outline, rendering: Rendering): PathValue[] {
-  const { affinity, topologySpreadConstraints, hostNetwork, dnsPolicy } =
+  const { affinity, tolerations, topologySpreadConstraints, hostNetwork, dnsPolicy } =
     podTemplateOf(outline.deployment)?.spec ?? {};
   return set(POD, {
     affinity: needsAffinityOverlay(outline, rendering) ? affinity : undefined,
+    tolerations: needsTolerationsOverlay(outline, rendering) ? tolerations : undefined,
     topologySpreadConstraints,
     hostNetwork,
     dnsPolicy,

@@ -39,6 +39,7 @@ test('with no settings it is the default profile, without the budgets that block
     profile: 'default',
     hub: 'docker.io/istio',
     tag: '1.29.2',
+    meshConfig: { defaultConfig: { terminationDrainDuration: '20s' } },
     components: { ingressGateways: [{ name: GATEWAY, namespace: 'istio-system', enabled: true }] },
     values: {
       global: {
@@ -279,4 +280,13 @@ test.each<[string, Partial<KnativeConfig>, Partial<IstioSettings>]>([
   expect(istioProblems(...inputs(settings, istio)).map((problem) => formatPath(problem.path))).toEqual([
     path,
   ]);
+});
+
+test('a toleration of zero seconds goes through an overlay where istioctl would drop the zero', () => {
+  const tolerations = [{ key: 'gone', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 0 }] as any;
+  const at = (version: string) =>
+    specOf({ workloads: { istiod: { tolerations } } }, { version }).components.pilot.k8s;
+  expect(at('1.22.2').tolerations).toBeUndefined();
+  expect(patchesOf(at('1.22.2'))).toEqual([{ path: 'spec.template.spec.tolerations', value: tolerations }]);
+  expect(at('1.23.6')).toEqual({ tolerations });
 });

@@ -77,6 +77,21 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(await cluster.api.list('deployments', { namespace: NS })).toEqual([]);
   });
 
+  test('leaves istioctl the time to say what was not ready, and adds a diagnosis', async () => {
+    await bed.empty();
+    const failure =
+      'failed to wait for resource: resources not ready after 20s: Deployment/istio-system/istiod';
+    istioctl = istioctlStandIn({ ...settings, failure });
+    const { exitCode, stdout } = await apply(config(), '--timeout=40s', '-o', 'json');
+    const { notReady, checks } = JSON.parse(stdout);
+    expect([exitCode, notReady.at(-1)]).toEqual([1, `Error: ${failure}`]);
+    expect(checks.length).toBeGreaterThan(0);
+    // It waits for istiod, and then as long again for the gateway.
+    expect(
+      Number(/--readiness-timeout=(\d+)s/.exec(installs()[0].args.join(' '))![1]) * 2,
+    ).toBeLessThanOrEqual(40);
+  });
+
   test('installs once, into the chosen cluster, and not again while nothing changes', async () => {
     const calls = await installed();
     istioctl = istioctlStandIn(settings);
