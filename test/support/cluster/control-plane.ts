@@ -6,6 +6,7 @@ import { Api } from './api.js';
 import { AUDIT_POLICY } from './audit.js';
 import type { Authority } from './authority.js';
 import { Daemon, freePort } from './daemon.js';
+import { Etcd } from './etcd.js';
 
 const GROUPS = { admin: 'system:masters', restricted: 'testers', system: 'system:masters' };
 export type User = keyof typeof GROUPS;
@@ -27,6 +28,7 @@ export const freePorts = async () => ({
 /** The real etcd, API server, controller manager and scheduler. Starting one that runs restarts it. */
 export class ControlPlane {
   readonly auditLog: string;
+  readonly etcd: Etcd;
   readonly daemons: Record<'etcd' | 'apiServer' | 'controllerManager' | 'scheduler', Daemon>;
   private readonly secret = randomUUID();
   private readonly signingKey: string;
@@ -48,6 +50,7 @@ export class ControlPlane {
       'signing.key',
       privateKey.export({ type: 'pkcs1', format: 'pem' }).toString(),
     );
+    this.etcd = new Etcd(this.etcdUrl);
     this.api = this.client('system');
   }
 
@@ -72,8 +75,8 @@ export class ControlPlane {
     const peer = `http://127.0.0.1:${ports.peer}`;
     const args = [
       `--data-dir=${join(folder, 'etcd')}`,
-      `--listen-client-urls=${this.etcd}`,
-      `--advertise-client-urls=${this.etcd}`,
+      `--listen-client-urls=${this.etcdUrl}`,
+      `--advertise-client-urls=${this.etcdUrl}`,
       `--listen-peer-urls=${peer}`,
       `--initial-advertise-peer-urls=${peer}`,
       `--initial-cluster=default=${peer}`,
@@ -94,7 +97,7 @@ export class ControlPlane {
       [this.tokenOf(user), user, user, group].join(),
     );
     const args = [
-      `--etcd-servers=${this.etcd}`,
+      `--etcd-servers=${this.etcdUrl}`,
       '--bind-address=127.0.0.1',
       '--advertise-address=127.0.0.1',
       `--secure-port=${ports.api}`,
@@ -146,12 +149,12 @@ export class ControlPlane {
     await Promise.all(Object.values(this.daemons).map((daemon) => daemon.stop()));
   }
 
-  get etcd(): string {
-    return `http://127.0.0.1:${this.setting.ports.etcd}`;
-  }
-
   private get server(): string {
     return `https://127.0.0.1:${this.setting.ports.api}`;
+  }
+
+  private get etcdUrl(): string {
+    return `http://127.0.0.1:${this.setting.ports.etcd}`;
   }
 
   private tokenOf(user: string): string {

@@ -15,11 +15,24 @@ const RECREATED = /^\/registry\/endpointslices\//;
  * No webhook or finalizer has a say, and UIDs and managed fields stay as they were.
  */
 export class Etcd {
+  private last = { revision: 0, contents: new Map() as Contents };
+
   constructor(private readonly url: string) {}
 
+  /** Fetches only the values that changed since the last read, as the CRDs are megabytes. */
   async read(): Promise<Contents> {
-    const { kvs } = await this.call('range', ALL_OBJECTS);
-    return new Map(kvs.map(({ key, value }: any) => [Buffer.from(key, 'base64').toString(), value]));
+    const { revision, contents } = this.last;
+    const ranges = [{ keys_only: true }, { min_mod_revision: revision + 1 }];
+    const { header, responses } = await this.transact(
+      ranges.map((range) => ({ requestRange: { ...ALL_OBJECTS, ...range } })),
+    );
+    const [all, changed] = responses.map(
+      ({ response_range: { kvs = [] } }: any) =>
+        new Map(kvs.map(({ key, value }: any) => [Buffer.from(key, 'base64').toString(), value])),
+    );
+    for (const key of all.keys()) all.set(key, changed.get(key) ?? contents.get(key));
+    this.last = { revision: Number(header.revision), contents: all };
+    return all;
   }
 
   /** Controllers that have seen half of a restore may act on it, so it is repeated until they leave it alone. */
@@ -43,17 +56,17 @@ export class Etcd {
     if (!changed.some(counts)) return [];
     const remove = (key: string) => ({ requestDeleteRange: { key: base64(key) } });
     const put = (key: string) => ({ requestPut: { key: base64(key), value: saved.get(key) } });
-    await this.call('txn', { success: changed.filter((key) => RECREATED.test(key)).map(remove) });
-    await this.call('txn', { success: changed.map((key) => (saved.has(key) ? put(key) : remove(key))) });
+    await this.transact(changed.filter((key) => RECREATED.test(key)).map(remove));
+    await this.transact(changed.map((key) => (saved.has(key) ? put(key) : remove(key))));
     return changed;
   }
 
-  private async call(method: string, body: object): Promise<any> {
-    const response = await fetch(`${this.url}/v3/kv/${method}`, {
+  private async transact(success: object[]): Promise<any> {
+    const response = await fetch(`${this.url}/v3/kv/txn`, {
       method: 'POST',
-      body: JSON.stringify(body),
+      body: JSON.stringify({ success }),
     });
-    if (!response.ok) throw new Error(`etcd refused a ${method}: ${await response.text()}`);
+    if (!response.ok) throw new Error(`etcd refused a transaction: ${await response.text()}`);
     return response.json();
   }
 }

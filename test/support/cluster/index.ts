@@ -7,7 +7,6 @@ import type { Api } from './api.js';
 import { type Audited, audited } from './audit.js';
 import { Authority } from './authority.js';
 import { ControlPlane, freePorts } from './control-plane.js';
-import { Etcd } from './etcd.js';
 import { eventually } from './eventually.js';
 import { createNode, type NodeOptions } from './nodes.js';
 import { KnativeController, runMigration } from './stand-ins/knative-controller.js';
@@ -165,7 +164,7 @@ export class Cluster {
 
   /** Saves every object. Returns a function that puts them all back, and removes any other. */
   async save(): Promise<() => Promise<void>> {
-    const etcd = new Etcd(this.controlPlane.etcd);
+    const { etcd } = this.controlPlane;
     const served = async () => {
       const { groups } = await this.api.request('GET', '/apis');
       return String(
