@@ -32,6 +32,7 @@ export function useCluster(options: ClusterOptions = {}) {
     hasState = true;
     bed.cluster.resetStandIns();
     await restore();
+    await settled(bed.cluster);
   }
 
   const bed = {

@@ -5,8 +5,8 @@ export type Contents = ReadonlyMap<string, string>;
 
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 const ALL_OBJECTS = { key: base64('/registry/'), range_end: base64('/registry0') };
-// These change by themselves all the time.
-const RENEWED = /^\/registry\/(events|leases)\//;
+// What controllers make and remove as they go.
+const DERIVED = /^\/registry\/(events|leases|pods|jobs|endpointslices|services\/endpoints)\//;
 // Their controller stops for good at one whose generation went back, unless it has seen it deleted.
 const RECREATED = /^\/registry\/endpointslices\//;
 
@@ -35,30 +35,33 @@ export class Etcd {
     return all;
   }
 
-  /** Controllers that have seen half of a restore may act on it, so it is repeated until they leave it alone. */
+  /**
+   * A controller that has seen half of a restore may act on it. Objects that it adds or deletes are put right again.
+   * The rest it mends itself, and undoing that would only set it off anew.
+   */
   async restore(saved: Contents, hasSpread: () => Promise<unknown>): Promise<void> {
-    let changed = await this.rewrite(saved, () => true);
+    const differences = async (differs: (key: string, live: Contents) => boolean) => {
+      const live = await this.read();
+      // Removals come last, or a ReplicaSet would see a pod missing and start another.
+      return [...new Set([...saved.keys(), ...live.keys()])].filter((key) => differs(key, live));
+    };
+    const pods = (contents: Contents) =>
+      [...contents.keys()].filter((key) => key.startsWith('/registry/pods/'));
+    await this.write(await differences((key, live) => live.get(key) !== saved.get(key)), saved);
     await eventually('the controllers leave the restored objects alone', async () => {
-      if (changed.length === 0) return true;
       await hasSpread();
-      changed = await this.rewrite(saved, (key) => !RENEWED.test(key));
-      if (changed.length > 0) throw new Error(`Changed again: ${changed.join(', ')}`);
-      return true;
+      const strays = await differences((key, live) => !DERIVED.test(key) && live.has(key) !== saved.has(key));
+      if (strays.length === 0) return pods(this.last.contents).length <= pods(saved).length;
+      await this.write(strays, saved);
+      throw new Error(`Added or deleted again: ${strays.join(', ')}`);
     });
   }
 
-  private async rewrite(saved: Contents, counts: (key: string) => boolean): Promise<string[]> {
-    const live = await this.read();
-    // Removals come last, or a ReplicaSet would see a pod missing and start another.
-    const changed = [...new Set([...saved.keys(), ...live.keys()])].filter(
-      (key) => live.get(key) !== saved.get(key),
-    );
-    if (!changed.some(counts)) return [];
+  private async write(changed: string[], saved: Contents): Promise<void> {
     const remove = (key: string) => ({ requestDeleteRange: { key: base64(key) } });
     const put = (key: string) => ({ requestPut: { key: base64(key), value: saved.get(key) } });
     await this.transact(changed.filter((key) => RECREATED.test(key)).map(remove));
     await this.transact(changed.map((key) => (saved.has(key) ? put(key) : remove(key))));
-    return changed;
   }
 
   private async transact(success: object[]): Promise<any> {

@@ -89,7 +89,7 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
 
   test('a state comes back with its UIDs, its kinds and its endpoints, whatever a test did', async () => {
     const uids = async () =>
-      (await Promise.all(['deployments', 'configmaps', 'pods'].map((resource) => cluster.api.list(resource))))
+      (await Promise.all(['deployments', 'configmaps'].map((resource) => cluster.api.list(resource))))
         .flat()
         .map(({ metadata }) => metadata.uid);
     const before = await uids();
