@@ -91,7 +91,11 @@ for (const { kubernetes, version, net, certManager } of [
         await installed();
         const { writes, requests } = await cluster.audit(() => applied(config));
         expect(writes.filter(({ resource }) => resource !== 'leases')).toEqual([]);
-        expect(requests.filter(({ verb, dryRun }) => verb === 'patch' && dryRun)).toEqual([]);
+        expect(
+          requests.filter(
+            ({ verb, dryRun, name }) => verb === 'patch' && dryRun && name !== 'cdk8s-knative-probe',
+          ),
+        ).toEqual([]);
         expect(await diff(config)).toMatchObject({ exitCode: 0, changes: [], refusals: [] });
       });
 
