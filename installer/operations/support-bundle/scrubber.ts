@@ -21,9 +21,9 @@ const NAMING_FIELDS = new Set([
   'image',
 ]);
 
-/** What a user's container printed, and Knative or the kubelet repeats: it may hold a Secret's value. */
+/** What a user's container printed, and a finding, Knative or the kubelet repeats: it may hold a Secret's value. */
 const CONTAINER_OUTPUT =
-  /(Container failed with:|probe (?:failed|errored|warning):(?! HTTP probe failed with statuscode: \d+$| Get "| dial tcp)|hook .*?failed)[^]*/;
+  /(Container failed with:| printed:|probe (?:failed|errored|warning):(?! HTTP probe failed with statuscode: \d+$| Get "| dial tcp)|hook .*?failed)[^]*/;
 
 /** A line in which a controller or webhook quotes a pod's spec, perhaps of a Service that is gone by now. */
 const QUOTED_SPEC =
