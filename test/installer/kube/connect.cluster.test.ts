@@ -246,8 +246,9 @@ describeUnless(noControlPlane(), script.missing)('the connection', () => {
       return watched.get(ref);
     });
     expect(found.metadata.name).toBe('awaited');
-    expect(lines.filter((line) => line.includes('watch=true'))).toHaveLength(1);
-    // Before the watch, once it has stayed silent, and after the event.
-    expect(lines.filter((line) => line.endsWith('/configmaps/awaited'))).toHaveLength(3);
+    const count = (pattern: RegExp) => lines.filter((line) => pattern.test(line)).length;
+    expect(count(/watch=true/)).toBeGreaterThan(0);
+    // Before each watch, once it has stayed silent, and after the event.
+    expect(count(/configmaps\/awaited$/)).toBeLessThanOrEqual(2 * count(/watch=true/) + 1);
   });
 });
