@@ -2,6 +2,7 @@ import { isKind, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../co
 import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { isServing } from '../../state/pods.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { rolledBy } from '../plan/effects.js';
 import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
@@ -12,12 +13,14 @@ import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
 import { settleAccess, type Access } from './access.js';
 import { clearTheWay } from './clear-the-way.js';
+import { ailing, replaceCrashedPods } from './crashed-pods.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
+import { mendWebhooks, validateUnjudged } from './mend-webhooks.js';
 import { executeRemovals } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
-import { write, writeForeignFields, writeOrDefer } from './write.js';
+import { write, writeForeignFields, writeOrDefer, type Deferred } from './write.js';
 
 export interface ApplyOptions extends PlanOptions {
   /** For this one apply, in milliseconds. */
@@ -73,7 +76,7 @@ function inPhase(
 }
 
 /** Everything that Knative's pods need. Returns the changes that a webhook has blocked. */
-async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[]> {
+async function prepare(session: Session, plan: ApplyPlan): Promise<Deferred[]> {
   const isActive = (object: Manifest): boolean =>
     podTemplateOf(object) !== undefined || isWebhookConfiguration(object);
   const isPlain = (object: Manifest): boolean => !isCustomResource(object) && !isHeldBack(plan, object);
@@ -94,6 +97,7 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[
     writeOrDefer(session, 'Applying the configuration', inPhase(plan, 'config', isPlain)),
     write(session, 'Starting the dependencies', inPhase(plan, 'dependencies', isActive)),
   ]);
+  await replaceCrashedPods(session, ailing(plan, 'dependencies'));
   const crds = ofKind(plan.installation.objects, 'CustomResourceDefinition').filter(
     (crd) => !isEstablished(plan.live.get(keyOf(crd))),
   );
@@ -102,13 +106,21 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<ObjectChange[
   return deferred;
 }
 
-/** A new queue-proxy image rolls every user pod. The new controller must be the one to do that. */
-function isHeldBack({ fromVersion, installation: { settings } }: ApplyPlan, object: Manifest): boolean {
+/** A new queue-proxy image rolls every user pod. The new controller must do that, if an old one runs at all. */
+function isHeldBack(plan: ApplyPlan, object: Manifest): boolean {
+  const {
+    fromVersion,
+    installation: { settings },
+    controllers,
+    live,
+  } = plan;
+  // No controller starts without this ConfigMap, or with an invalid one.
+  if (!live.has(keyOf(object)) || !ofKind(controllers, 'Deployment').some(isServing)) return false;
   const isUpgrade = fromVersion !== undefined && fromVersion !== settings.version;
   return isUpgrade && isKind(object, 'ConfigMap') && object.metadata.name === 'config-deployment';
 }
 
-async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly ObjectChange[]): Promise<void> {
+async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Deferred[]): Promise<void> {
   const { namespace } = plan.installation.settings;
   const ours = plan.installation.objects.filter((object) => phaseOf(object) !== 'apps');
   const objects = ours.filter((object) => phaseOf(object) !== 'dependencies');
@@ -120,7 +132,8 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
   const isController = ({ kind, metadata }: Manifest): boolean =>
     kind === 'Deployment' && metadata.name === 'controller' && metadata.namespace === namespace;
   const goesFirst = (object: Manifest): boolean => heldBack.length > 0 && isController(object);
-  const deferred = [...blocked];
+  const deferred = [...(await mendWebhooks(session, plan, blocked))];
+  await replaceCrashedPods(session, ailing(plan, 'workloads'));
   if (heldBack.length > 0) {
     await write(session, 'Upgrading the controller', inPhase(plan, 'workloads', goesFirst));
     await waitForRollouts(session, 'Waiting for the controller', ours.filter(goesFirst));
@@ -136,9 +149,10 @@ async function rollOut(session: Session, plan: ApplyPlan, blocked: readonly Obje
   await restart(
     session,
     plan,
-    rolledBy([...inPhase(plan, 'dependencies'), ...(deferred.length > 0 ? [] : workloads)]),
+    rolledBy([...inPhase(plan, 'dependencies'), ...(blocked.length + deferred.length > 0 ? [] : workloads)]),
   );
   await webhooks();
+  await validateUnjudged(session, plan, blocked);
   await write(session, 'Applying the custom resources', inPhase(plan, 'resources'));
   await waitForRollouts(session, 'Waiting for the workloads', ours.filter(hasRollout));
 }

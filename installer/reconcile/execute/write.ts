@@ -1,11 +1,16 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { phaseOf } from '../../../core/markers.js';
-import { failureOf } from '../../kube/api-error.js';
+import { failureOf, type ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { applyObject, deleteObject, forEach, patchObject, replaceObject } from '../../kube/write.js';
 import { takenOver } from '../../state/ownership.js';
 import type { ForeignChange, ObjectChange } from '../plan/types.js';
 import type { Session } from '../session.js';
+
+/** A change that has not been written, and why. */
+export interface Deferred extends ObjectChange {
+  readonly failure: ApiError;
+}
 
 /** Applies those of the changes that need a write. Only a user's own charts keep their order. */
 export async function write(
@@ -13,7 +18,7 @@ export async function write(
   title: string,
   changes: readonly ObjectChange[],
 ): Promise<void> {
-  await writeOrDefer(session, title, changes, false);
+  await writeOrDefer(session, title, changes, () => false);
 }
 
 /**
@@ -24,10 +29,10 @@ export async function writeOrDefer(
   session: Session,
   title: string,
   changes: readonly ObjectChange[],
-  mayDefer = true,
-): Promise<ObjectChange[]> {
+  mayDefer = (failure: ApiError): boolean => failure.isFromWebhook,
+): Promise<Deferred[]> {
   const due = new Set(changes.filter(({ needsWrite }) => needsWrite));
-  const deferred: ObjectChange[] = [];
+  const deferred: Deferred[] = [];
   if (due.size === 0) return deferred;
   const isOrdered = changes.some(({ object }) => phaseOf(object) === 'apps');
   // Without the right to bind, a binding is admitted only once its role exists.
@@ -35,8 +40,8 @@ export async function writeOrDefer(
 
   async function attempt(change: ObjectChange): Promise<void> {
     const failure = await failureOf(send(session.cluster, change));
-    if (failure && !(mayDefer && failure.isFromWebhook)) throw failure;
-    if (failure) deferred.push(change);
+    if (failure && !mayDefer(failure)) throw failure;
+    if (failure) deferred.push({ ...change, failure });
     due.delete(change);
   }
   await session.progress.step(title, () =>

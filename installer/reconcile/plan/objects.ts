@@ -1,12 +1,14 @@
 import pMap from 'p-map';
+import { startsWith } from '../../../core/field-path.js';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty } from '../../../core/markers.js';
+import { componentOf, isThirdParty, phaseOf } from '../../../core/markers.js';
 import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
 import { passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
+import { isUnusableCertificate } from './webhook-certificates.js';
 import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
 
 /** What applying each object would change. Only those that may have changed cost a request. */
@@ -23,6 +25,7 @@ export async function planObjects(
   return pMap(
     drafts,
     async (change) => {
+      if (change.action === 'replace') return change;
       if (!change.live || !(change.needsWrite || change.fields.length > 0)) return change;
       const answer = await lookups.dryRun(change.object);
       return settle(change, change.live, isPremature(change, answer, changesCrds) ? {} : answer);
@@ -72,8 +75,12 @@ function draft(
       isKind(desired, 'Job') && (isRecorded || !survey.inventory) && jobOutputExists(desired, all, survey);
     return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
   }
-  const object = yieldToControllers(desired, live, scalers);
+  const object = withPods(yieldToControllers(desired, live, scalers), live);
   const isTakenOver = !wasAppliedByUs(live);
+  if (isUnusableCertificate(desired, live, all)) {
+    const reason = 'its certificate cannot be verified, and the webhook will make another';
+    return { ...base, object, live, isTakenOver, action: 'replace', needsWrite: true, reason };
+  }
   const fields = changedFields(
     live,
     predictApply(live, isRecorded ? withLiveSchema(object, live) : object, isOurApply),
@@ -87,6 +94,16 @@ function draft(
     action: 'none',
     needsWrite: isTakenOver || !isRecorded,
   };
+}
+
+/** Nothing else brings back a Deployment that was scaled to zero and has no count of ours: an HPA rests at zero. */
+function withPods(object: Manifest, live: Manifest): Manifest {
+  if (!isKind(object, 'Deployment') || !isStopped(live) || phaseOf(object) === 'apps') return object;
+  return { ...object, spec: { ...object.spec, replicas: object.spec?.replicas ?? 1 } };
+}
+
+function isStopped(live: Manifest): boolean {
+  return isKind(live, 'Deployment') && live.spec?.replicas === 0;
 }
 
 /** A CRD's versions are one huge atomic field. While it is ours it is what we applied, and needs no comparing. */
@@ -108,7 +125,10 @@ function jobOutputExists(job: Manifest, all: readonly Manifest[], { live, invent
 function settle(change: ObjectChange, live: Manifest, { result, rejection }: DryRun): ObjectChange {
   const { object, isTakenOver } = change;
   const fields = changedFields(live, outcome(live, object, isTakenOver, result));
-  const conflicts = conflictsIn(live, fields, (owner) =>
+  // Zero pods are an outage, not a setting to keep.
+  const isRevived = isStopped(live) && phaseOf(object) !== 'apps';
+  const contested = fields.filter(({ path }) => !(isRevived && startsWith(path, 'spec', 'replicas')));
+  const conflicts = conflictsIn(live, contested, (owner) =>
     isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
   );
   if (rejection && isReplaceable(object, rejection)) {

@@ -4,6 +4,7 @@ import type { Store, Watches } from '../watches.js';
 import { type Match, Overrides } from './overrides.js';
 import { type PodOutcome, type PodState, podStatus } from './pod-status.js';
 import { pullError, type Registry } from './pull-errors.js';
+import { startFailureOf } from './webhook-start.js';
 
 export interface Logs {
   readonly current?: string;
@@ -21,6 +22,8 @@ export class Kubelet {
   private readonly logs = new Overrides<Logs>();
   private readonly reported = new Map<string, string>();
   private readonly registry: Overrides<Registry>;
+  /** By uid. Such a pod stays in its back-off, as a real one does for minutes. */
+  private readonly lastWords = new Map<string, string>();
   private addressesGiven = 0;
 
   constructor(
@@ -61,7 +64,8 @@ export class Kubelet {
     if (endpoint !== 'containerLogs' || !pod) return void response.writeHead(404).end();
     this.logRequests.push(request.url ?? '');
 
-    const given = this.logs.of(pod);
+    const words = this.lastWords.get(pod.metadata.uid);
+    const given = this.logs.of(pod) ?? (words ? { current: words, previous: words } : undefined);
     const logs = (given?.container ?? container) === container ? given : undefined;
     const previous = searchParams.get('previous') === 'true';
     const restarted = pod.status.containerStatuses?.some(
@@ -90,7 +94,9 @@ export class Kubelet {
     const isJob = pod.metadata.ownerReferences?.some(({ kind }: any) => kind === 'Job');
     const lacksProgram = pod.spec.containers[0].command?.[0].startsWith('/nonexistent');
     const usual = lacksProgram ? 'StartError' : isJob ? 'Succeeded' : 'Ready';
-    const outcome = this.outcomes.of(pod) ?? { state: usual };
+    const words = pod.status.phase === 'Pending' && (await startFailureOf(api, pod));
+    if (words) this.lastWords.set(uid, words);
+    const outcome = this.outcomes.of(pod) ?? { state: this.lastWords.has(uid) ? 'CrashLoopBackOff' : usual };
     const failedPulls = this.failedPulls(pod);
     const report = JSON.stringify([outcome, failedPulls]);
     if (this.reported.get(uid) === report) return;

@@ -2,7 +2,7 @@ import type { RequestListener } from 'node:http';
 import jsonPatch from 'fast-json-patch';
 import { idOf } from '../api.js';
 import type { Authority } from '../authority.js';
-import type { Watches } from '../watches.js';
+import type { Store, Watches } from '../watches.js';
 import { admissionServer } from './admission.js';
 import type { Network } from './network.js';
 import { WEBHOOK_PROGRAMS, type WebhookProgram } from './webhook-programs.js';
@@ -18,6 +18,7 @@ export function webhookServerOf(service: string): RequestListener | undefined {
 /** Keeps webhook configurations and Secrets filled in, while a Ready pod is behind their Service. */
 export class Webhooks {
   private readonly revisit: () => void;
+  private readonly secrets: Store;
   private paused = false;
 
   constructor(
@@ -28,11 +29,13 @@ export class Webhooks {
     const configurations = ['mutating', 'validating'].map((type) =>
       watches.store(`/apis/admissionregistration.k8s.io/v1/${type}webhookconfigurations`),
     );
+    this.secrets = watches.store('/api/v1/secrets');
     const revisits = [
       ...configurations.map((store) => watches.reconcile(store, (object) => this.complete(object))),
-      watches.reconcile(watches.store('/api/v1/secrets'), (secret) => this.fill(secret)),
+      watches.reconcile(this.secrets, (secret) => this.fill(secret)),
     ];
     this.revisit = () => revisits.forEach((revisit) => revisit());
+    this.secrets.onChange((id) => id.endsWith('-certs') && this.revisit());
     network.endpoints.onChange((id) => programOf(id) && this.revisit());
   }
 
@@ -56,9 +59,15 @@ export class Webhooks {
     const program = service && this.running(idOf({ metadata: service }));
     if (!program) return;
 
+    // Knative's webhooks publish the CA in their Secret, whatever it is.
+    const caBundle = program.secret
+      ? this.secrets.get(`${service.namespace}/${program.secret}`)?.data?.['ca-cert.pem']
+      : base64(this.authority.root.cert);
+    if (!caBundle) return;
+
     const wanted = jsonPatch.deepClone(live);
     for (const webhook of wanted.webhooks) {
-      webhook.clientConfig.caBundle = base64(this.authority.root.cert);
+      webhook.clientConfig.caBundle = caBundle;
       program.complete?.(webhook, live.kind.startsWith('Mutating'));
     }
     const namespace = program.secret && (await this.watches.api.get('namespaces', service.namespace));
