@@ -1,11 +1,19 @@
 import { ChangeRefused } from '../../api/errors.js';
-import { addCommand, repeated, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import {
+  addCommand,
+  repeated,
+  serviceIds,
+  type ClusterFlags,
+  type DocumentedCommand,
+} from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { print, printJson } from '../terminal/output.js';
 import { formatAccess } from '../text/access.js';
+import { formatUnproven } from '../text/images.js';
 
 interface ApplyFlags extends ClusterFlags {
   readonly dryRun?: boolean;
+  readonly ignoreService?: readonly string[];
 }
 
 export function addApply(program: DocumentedCommand): void {
@@ -20,6 +28,8 @@ export function addApply(program: DocumentedCommand): void {
     .option('--adopt', 'take over objects that were installed by hand')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
+    .option('--skip-image-proof', 'do not have the cluster pull new images first')
+    .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)
     .action(run);
 }
 
@@ -31,6 +41,7 @@ async function run(flags: ApplyFlags): Promise<void> {
   const { progress } = options;
   const result = await apply({
     ...options,
+    ignoreServices: flags.ignoreService,
     onReview({ checks, report, refused }) {
       if (report && flags.dryRun && flags.output === 'text') print(formatChanges(report));
       showFaults(checks, progress);
@@ -47,4 +58,5 @@ async function run(flags: ApplyFlags): Promise<void> {
   if (flags.output === 'json') printJson(result);
   else if (result.ready)
     print(`Knative ${result.version} is ready (${summarize(result, 'done')}).\n${formatAccess(result)}`);
+  else if (result.unprovenImages.length > 0) print(formatUnproven(result.unprovenImages).slice(1));
 }

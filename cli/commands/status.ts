@@ -1,6 +1,6 @@
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
-import { printable } from '../../core/text.js';
+import { listed, printable } from '../../core/text.js';
 import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/index.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
@@ -34,11 +34,16 @@ async function run(flags: ClusterFlags): Promise<void> {
 }
 
 function advise(
-  { ready, unfinished, version }: InstalledStatus,
+  { ready, unfinished, version, blockedServices }: InstalledStatus,
   configured: string | undefined,
   progress: Progress,
 ): void {
   if (configured && configured !== version) progress.warn(`the configuration names Knative ${configured}`);
+  const failures = blockedServices.map(({ image, cause }) => printable(`cannot pull ${image}: ${cause}`));
+  for (const failure of new Set(failures)) {
+    const services = blockedServices.filter((_, index) => failures[index] === failure);
+    progress.warn(`new pods of ${listed(services.map(({ service }) => service))} ${failure}`);
+  }
   if (unfinished)
     progress.warn(
       `an ${unfinished} is under way or did not finish; \`cdk8s-knative ${unfinished}\` goes on with it`,

@@ -1,8 +1,16 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { RouteReport } from '../../api/index.js';
-import { addCommand, once, repeated, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import {
+  addCommand,
+  once,
+  repeated,
+  serviceIds,
+  type ClusterFlags,
+  type DocumentedCommand,
+} from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { printResult, table } from '../terminal/output.js';
+import { formatUnproven } from '../text/images.js';
 
 interface UpgradeFlags extends ClusterFlags {
   readonly dryRun?: boolean;
@@ -24,6 +32,7 @@ export function addUpgrade(program: DocumentedCommand): void {
     .option('--dry-run', 'check and show the route, and change nothing')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--skip-check <id>', 'waive a check; may be repeated', repeated)
+    .option('--skip-image-proof', "do not have the cluster pull a step's images first")
     .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)
     .action(run);
 }
@@ -42,9 +51,9 @@ async function run(flags: UpgradeFlags): Promise<void> {
     },
     onReview: ({ checks }) => showFaults(checks, options.progress),
   }).catch((error: unknown) => throwWithChecks(error, flags));
-  printResult(flags, result, ({ dryRun, to }) => {
+  printResult(flags, result, ({ dryRun, to, unprovenImages = [] }) => {
     if (!route) return `Knative is at ${to} already. \`cdk8s-knative apply\` applies other changes.`;
-    return dryRun ? route : `Knative ${to} is ready.`;
+    return dryRun ? route + formatUnproven(unprovenImages) : `Knative ${to} is ready.`;
   });
 }
 
@@ -63,9 +72,4 @@ function formatRoute({ provider, from, steps, migratesFirst }: RouteReport): str
   return migratesFirst
     ? `${route}\nObjects in an old version (status.storedVersions) are migrated first.`
     : route;
-}
-
-function serviceIds(value: string, previous?: readonly string[]): string[] {
-  if (!/^[^/\s]+\/[^/\s]+$/.test(value)) throw new InvalidArgumentError('Write namespace/name.');
-  return repeated(value, previous);
 }

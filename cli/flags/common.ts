@@ -102,3 +102,8 @@ export function parseDuration(text: string): number {
   }
   return Math.ceil(total);
 }
+
+export function serviceIds(value: string, previous?: readonly string[]): string[] {
+  if (!/^[^/\s]+\/[^/\s]+$/.test(value)) throw new InvalidArgumentError('Write namespace/name.');
+  return repeated(value, previous);
+}

@@ -6,3 +6,9 @@ export function formatDelivered(images: readonly DeliveredImage[]): string {
   const summary = `${images.length} verified on the mirror: ${images.length - present} copied, ${present} skipped as already there.`;
   return [table(images.map(({ status, target }) => [status, target])), summary].filter(Boolean).join('\n');
 }
+
+/** What a dry run adds to its text. */
+export function formatUnproven(images: readonly string[]): string {
+  if (images.length === 0) return '';
+  return ['\n\nA dry run pulls nothing, so these images are not proven:', ...images].join('\n  ');
+}

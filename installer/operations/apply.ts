@@ -3,6 +3,8 @@ import type { CheckResult } from '../checks/check.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Access } from '../reconcile/execute/access.js';
 import { executePlan } from '../reconcile/execute/index.js';
+import type { ProofOptions } from '../reconcile/execute/proof/index.js';
+import { imagesOf, newPulls } from '../reconcile/plan/images.js';
 import { reportOf, type ChangeReport } from '../reconcile/plan/report.js';
 import type { ApplyPlan } from '../reconcile/plan/types.js';
 import { isSame } from '../state/fields/compare.js';
@@ -11,7 +13,7 @@ import { lockHolder, withLock } from '../state/lock.js';
 import { confirmChange, diagnoseTimeout, type ChangeOptions } from './change.js';
 import { accept, review, type ReviewOptions } from './review.js';
 
-export interface ApplyOptions extends ChangeOptions, Omit<ReviewOptions, 'anyVersion'> {
+export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
   /** Runs the checks and makes the plan, but changes nothing. */
   readonly dryRun?: boolean;
 }
@@ -19,7 +21,12 @@ export interface ApplyOptions extends ChangeOptions, Omit<ReviewOptions, 'anyVer
 /** The JSON output of `apply`: add, never change. */
 export type ApplyResult =
   | (ChangeReport & Access & { readonly ready: true })
-  | (ChangeReport & { readonly ready?: undefined; readonly checks: readonly CheckResult[] });
+  | (ChangeReport & {
+      readonly ready?: undefined;
+      readonly checks: readonly CheckResult[];
+      /** The images that the change brings, which only a real run has the cluster pull. */
+      readonly unprovenImages: readonly string[];
+    });
 
 /** Installs or reconciles, and waits until Knative is ready. */
 export async function applyInstallation(
@@ -30,7 +37,10 @@ export async function applyInstallation(
   const { settings } = installation;
   // Before the lock, so that a refusal writes nothing at all.
   const first = await review(cluster, installation, options);
-  if (options.dryRun) return { ...reportOf(accept(first, options)), checks: first.checks };
+  if (options.dryRun) {
+    const plan = accept(first, options);
+    return { ...reportOf(plan), checks: first.checks, unprovenImages: imagesOf(newPulls(plan)) };
+  }
 
   // A refusal may rest on the half-done work of another run. The review under the lock then decides.
   const metAnotherRun =
@@ -43,7 +53,7 @@ export async function applyInstallation(
     options,
   );
 
-  const { timeout, progress } = options;
+  const { timeout, progress, skipImageProof, ignoreServices } = options;
   const { plan, access } = await withLock(
     cluster,
     { command: 'apply', timeout, progress },
@@ -51,7 +61,7 @@ export async function applyInstallation(
       // While a person thinks, the plan may go out of date.
       const isCurrent = shown && !options.confirm && !waited && !(await isOutdated(locked, shown));
       const current = isCurrent ? shown : accept(await review(locked, installation, options), options, shown);
-      return executePlan(locked, current, { timeout, progress });
+      return executePlan(locked, current, { timeout, progress, skipImageProof, ignoreServices });
     },
   ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));
   return { ...reportOf(plan), ready: true, ...access };

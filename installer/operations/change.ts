@@ -30,13 +30,15 @@ export async function confirmChange(
   else if (!(await confirm(sentence))) throw new Refused('cancelled; nothing was changed');
 }
 
-/** Throws `error`. A timeout gets the doctor's diagnosis first. */
+/** Throws `error`. A timeout gets the doctor's diagnosis first, unless it has told its cause already. */
 export async function diagnoseTimeout(
   error: unknown,
   cluster: Cluster,
   settings: ResolvedSettings,
 ): Promise<never> {
   if (!(error instanceof NotReady)) throw error;
+  const { isLasting, isUntouched } = error.circumstances;
+  if (isLasting || isUntouched) throw new TimedOut(error, settings.version, error.problems, []);
   const { diagnose } = await import('../checks/doctor/index.js');
   const options = { namespace: settings.namespace, settings };
   const checks = await diagnose(cluster.with({ timeoutMs: DIAGNOSIS_REQUEST_MS }), options).catch(() => []);

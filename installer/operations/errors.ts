@@ -14,14 +14,14 @@ export class ChangeRefused extends Refused {
   }
 }
 
-/** The time ran out before `version` was ready. */
+/** The time ran out before `version` was ready, or something holds it up that will not pass. */
 export class TimedOut extends Refused {
   constructor(
     { message, remedy }: Refused,
     readonly version: string,
     /** Each thing that was not ready, and why. */
     readonly notReady: readonly string[],
-    /** The doctor's diagnosis; empty when it could not be made. */
+    /** The doctor's diagnosis; empty when the cause is known, or it could not be made. */
     readonly checks: readonly CheckResult[],
   ) {
     super(message, remedy);

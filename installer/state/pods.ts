@@ -62,3 +62,15 @@ export function isSelectedBy(
 ): boolean {
   return selector !== undefined && hasLabels(spec?.template.metadata?.labels, selector);
 }
+
+/** What holds a pod up, the most telling first. */
+export function reasonsOf(pod: Pod): string[] {
+  return [
+    ...statusesOf(pod).flatMap(
+      ({ state }) => state?.waiting ?? (state?.terminated?.exitCode ? state.terminated : []),
+    ),
+    ...(pod.status?.conditions ?? []).filter((condition) => condition.status === 'False'),
+  ]
+    .map(({ reason, message }) => [reason, message].filter(Boolean).join(': '))
+    .filter(Boolean);
+}

@@ -15,6 +15,7 @@ import {
 } from '../../state/gateways.js';
 import { readInventory, type Inventory } from '../../state/inventory.js';
 import { installerOfAny, type Manager } from '../../state/manager.js';
+import { blockedServices } from '../../state/revisions.js';
 import { unfinishedStep } from '../upgrade/record.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
@@ -28,7 +29,7 @@ export interface GatewayStatus extends NamespacedName {
 
 export interface InstalledStatus extends Domains {
   readonly installed: true;
-  /** Every workload is ready, and no run was left unfinished. */
+  /** Every workload is ready, no Service is blocked, and no run was left unfinished. */
   readonly ready: boolean;
   readonly version?: string;
   readonly namespace: string;
@@ -39,6 +40,12 @@ export interface InstalledStatus extends Domains {
   readonly workloads: readonly WorkloadStatus[];
   /** Users' Knative Services. Absent when they cannot be read. */
   readonly services?: { readonly ready: number; readonly total: number };
+  /** Services that Knative calls Ready, but that cannot pull an image that the install adds. They do not count as ready. */
+  readonly blockedServices: readonly {
+    readonly service: string;
+    readonly image: string;
+    readonly cause: string;
+  }[];
   readonly quota: readonly QuotaUse[];
 }
 
@@ -54,17 +61,18 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
   if (!knative) return { installed: false, ready: false };
 
   const gateways = found ? await gatewayServicesOf(snapshot, found) : {};
-  const [workloads, gateway, configMaps, services, quota] = await Promise.all([
+  const [workloads, gateway, configMaps, services, blocked = [], quota] = await Promise.all([
     workloadsOf(snapshot, knative, bothOf(gateways), inventory),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
     ifReadable(userServices(cluster)),
+    ifReadable(blockedServices(cluster)),
     quotaUse(snapshot),
   ]);
   const unfinished = inventory && unfinishedRun(inventory);
   return {
     installed: true,
-    ready: !unfinished && workloads.every(({ state }) => state === 'ready'),
+    ready: !unfinished && blocked.length === 0 && workloads.every(({ state }) => state === 'ready'),
     version: found?.version ?? inventory?.plan.version,
     namespace: knative.namespace,
     managedBy: inventory ? 'cdk8s-knative' : (installerOfAny(knative.deployments)?.id ?? 'kubectl'),
@@ -73,7 +81,11 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     gateway,
     ...domainsOf(configMaps),
     workloads,
-    services: services && { ready: services.filter(({ isReady }) => isReady).length, total: services.length },
+    services: services && {
+      ready: services.filter(({ id, isReady }) => isReady && !blocked.some((each) => each.id === id)).length,
+      total: services.length,
+    },
+    blockedServices: blocked.map(({ id, pull: { image, cause } }) => ({ service: id, image, cause })),
     quota,
   };
 }

@@ -2,6 +2,7 @@ import { phaseOf } from '../../../core/markers.js';
 import type { Installation, Provider, ResolvedSettings } from '../../../core/settings.js';
 import { counted } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { imagesOnRoute } from '../../reconcile/plan/images.js';
 import { NotReady } from '../../reconcile/session.js';
 import { isSame } from '../../state/fields/compare.js';
 import { readInventory } from '../../state/inventory.js';
@@ -38,6 +39,8 @@ export interface UpgradeResult {
   readonly from: string;
   readonly to: string;
   readonly steps: readonly Releases[];
+  /** After a dry run: the images that the route brings, which only a real run has the cluster pull. */
+  readonly unprovenImages?: readonly string[];
 }
 
 /** What is to be installed: its settings as configured, and its objects at any release. */
@@ -74,7 +77,7 @@ export async function upgradeInstallation(
   // A failed step is just what the checks would object to.
   if (!rollback)
     accept(await review(cluster, reviewable(first, shown), { ...options, anyVersion: true }), options);
-  if (options.dryRun) return planned;
+  if (options.dryRun) return { ...planned, unprovenImages: imagesOnRoute(shown.steps, shown.inventory) };
 
   await confirmChange(
     cluster,
@@ -107,12 +110,13 @@ function reviewable(step: Installation, { migrations }: Route): Installation {
 }
 
 function withWaysOut(error: unknown, { rollback }: UpgradeOptions): unknown {
-  if (!(error instanceof NotReady)) return error;
+  if (!(error instanceof NotReady) || error.circumstances.isUntouched) return error;
   const ways = [
     error.remedy,
     !rollback &&
       "Until the step's migration Job has started, `cdk8s-knative upgrade --rollback` returns from it.",
-    error.problems.some((problem) => problem.startsWith('Knative Service')) &&
+    !error.circumstances.waysOut &&
+      error.problems.some((problem) => problem.startsWith('Knative Service')) &&
       '--ignore-service NAMESPACE/NAME goes on without a Service.',
   ];
   return Object.assign(error, { remedy: ways.filter(Boolean).join('\n') });

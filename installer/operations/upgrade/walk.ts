@@ -3,6 +3,7 @@ import type { Installation } from '../../../core/settings.js';
 import { printable } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { executePlan, type ApplyResult } from '../../reconcile/execute/index.js';
+import { proveFirst, type ProofOptions } from '../../reconcile/execute/proof/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
 import { Session } from '../../reconcile/session.js';
 import { userServices } from '../../state/discover.js';
@@ -11,13 +12,11 @@ import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';
 import { migrateFirst } from './stored-versions.js';
 
-export interface WalkOptions {
+export interface WalkOptions extends ProofOptions {
   /** For each step, in milliseconds. */
   readonly timeout: number;
   readonly progress: Progress;
   readonly forceConflicts?: boolean;
-  /** Knative Services not to wait for, as `namespace/name`. */
-  readonly ignoreServices?: readonly string[];
 }
 
 /** Applies each step of a route, and returns the last one's result. The caller holds the lock. */
@@ -28,6 +27,7 @@ export async function walk(
 ): Promise<ApplyResult | undefined> {
   const { inventory, steps, migrations } = route;
   const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
+  if (migrations.length > 0 && steps[0]) await proveAhead(newSession(), steps[0], options);
   await migrateFirst(newSession(), migrations, steps);
 
   let result: ApplyResult | undefined;
@@ -42,6 +42,14 @@ export async function walk(
   }
   await recordStep(newSession(), inventory, undefined);
   return result;
+}
+
+/** A migration that comes first is a write too. */
+async function proveAhead(session: Session, step: Installation, options: WalkOptions): Promise<void> {
+  const plan = await session.withRetry('reading the cluster', (cluster) =>
+    planApply(cluster, step, { ...options, anyVersion: true }),
+  );
+  await proveFirst(session, plan, options);
 }
 
 async function newRecord(session: Session, from: Releases): Promise<StepRecord> {
@@ -60,13 +68,13 @@ async function takeStep(
   const applyOptions = {
     ...options,
     anyVersion: true,
+    beforeWrites,
     beforeJobs: (running: Session) => waitForServices(running, awaited),
   };
   const plan = await session.withRetry('reading the cluster', (cluster) =>
     planApply(cluster, step, applyOptions),
   );
   for (const warning of plan.warnings) options.progress.warn(warning);
-  if (plan.refusals.length === 0) await beforeWrites();
   return executePlan(session.cluster, plan, applyOptions);
 }
 

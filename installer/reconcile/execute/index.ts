@@ -9,6 +9,7 @@ import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
 import { Session } from '../session.js';
 import { isEstablished, waitForCrds } from '../wait/crds.js';
 import { hasRollout } from '../wait/rollout.js';
+import { prepareUserRollouts } from './user-rollouts.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
 import { settleAccess, type Access } from './access.js';
@@ -17,15 +18,19 @@ import { ailing, replaceCrashedPods } from './crashed-pods.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
 import { mendWebhooks, validateUnjudged } from './mend-webhooks.js';
+import { hasRunningInstall, proveBeside, proveFirst, type ProofOptions } from './proof/index.js';
 import { executeRemovals } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
+import { retryPulls } from './retry-pulls.js';
 import { write, writeForeignFields, writeOrDefer, type Deferred } from './write.js';
 
-export interface ApplyOptions extends PlanOptions {
+export interface ApplyOptions extends PlanOptions, ProofOptions {
   /** For this one apply, in milliseconds. */
   readonly timeout: number;
   readonly progress: Progress;
+  /** Runs when the images are proven, before the first write. */
+  readonly beforeWrites?: () => Promise<void>;
   /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */
   readonly beforeJobs?: (session: Session) => Promise<void>;
 }
@@ -45,10 +50,17 @@ export async function executePlan(
   if (refusal) throw refusal;
   const session = new Session(cluster, options.timeout, options.progress);
 
+  const isRunning = hasRunningInstall(plan);
+  if (isRunning) await proveFirst(session, plan, options);
+  const waitForUsers = await prepareUserRollouts(session, plan, options.ignoreServices);
+  await options.beforeWrites?.();
+
   await recordIntent(session, plan);
+  await retryPulls(session, plan);
   const removals = await clearTheWay(session, plan);
   const deferred = await prepare(session, plan);
-  await rollOut(session, plan, deferred);
+  const workloads = (): Promise<void> => rollOut(session, plan, deferred);
+  await (isRunning ? workloads() : proveBeside(session, plan, options, workloads));
   await removeStaleBuckets(session, plan);
   if (removals.length > 0) {
     await options.progress.step('Pruning', () =>
@@ -57,12 +69,16 @@ export async function executePlan(
   }
   await options.beforeJobs?.(session);
   if (plan.jobs.length > 0) {
+    // The Jobs end the way back.
+    await waitForUsers();
     await recordMigration(session, plan);
     await runJobs(session, plan.jobs);
   }
   await write(session, 'Applying the Jobs', inPhase(plan, 'jobs'));
   const { access, amended } = await settleAccess(session, plan);
   await write(session, 'Applying your own charts', inPhase(plan, 'apps'));
+  // Last where it can be, since those charts may bring what users' pods lack.
+  if (plan.jobs.length === 0) await waitForUsers();
   await recordResult(session, plan, amended);
   return { plan, access };
 }

@@ -1,16 +1,16 @@
-import {
-  keyOf,
-  nameOf,
-  podTemplateOf,
-  type Manifest,
-  type ObjectRef,
-  type Typed,
-} from '../../../core/manifest.js';
+import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { LiveObjects } from '../../kube/cluster.js';
+import { printable } from '../../../core/text.js';
 import { valueAt } from '../../../core/field-path.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { reasonsOf } from '../../state/pods.js';
 import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
 import { NotReady, type Session } from '../session.js';
+import { pullProblems } from './pulls.js';
 import { rolloutProblem } from './rollout.js';
+
+/** No pull fails sooner, and most waits are over by then. */
+const FIRST_PULL_MS = 1000;
 
 type Then = (live: LiveObjects) => Promise<string[]>;
 
@@ -39,6 +39,9 @@ export async function waitForObjects(
   then?: Then,
 ): Promise<LiveObjects> {
   let live: LiveObjects = new Map();
+  const stuck = (): Manifest[] =>
+    [...live.values()].filter((object) => podTemplateOf(object) && problemOf(object, object));
+  const began = performance.now();
   try {
     await session.waitUntil(title, async (cluster) => {
       live = await cluster.getAll(refs);
@@ -46,14 +49,15 @@ export async function waitForObjects(
         const problem = problemOf(live.get(keyOf(ref)), ref);
         return problem ? `${nameOf(ref)}: ${problem}` : [];
       });
-      return problems.length > 0 || !then ? problems : then(live);
+      if (problems.length === 0) return then?.(live) ?? [];
+      const isLate = performance.now() - began > FIRST_PULL_MS;
+      return [...problems, ...(isLate ? await pullProblems(cluster, stuck()) : [])];
     });
     return live;
   } catch (error) {
-    if (!(error instanceof NotReady)) throw error;
-    const stuck = [...live.values()].filter((object) => podTemplateOf(object) && problemOf(object, object));
-    const pods = await Promise.all(stuck.map((workload) => podProblem(session, workload).catch(() => [])));
-    throw new NotReady(error.title, [...error.problems, ...pods.flat()], error.timeout);
+    if (!(error instanceof NotReady) || error.circumstances.isLasting) throw error;
+    const pods = await Promise.all(stuck().map((workload) => podProblem(session, workload)));
+    throw error.with({ problems: pods.flat() });
   }
 }
 
@@ -65,24 +69,16 @@ function registrationProblem(live: Manifest): string | undefined {
 }
 
 /** What holds up the first pod of a workload that tells. */
-async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
+export async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
   const labels = (valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {}) as Record<string, string>;
   const selector = Object.entries(labels).map((pair) => pair.join('='));
-  const pods = await cluster.list('Pod', {
-    namespace: workload.metadata.namespace,
-    labelSelector: selector.join(','),
-  });
-  return pods.flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${reason}`)).slice(0, 1);
-}
-
-function reasonsOf({ status }: Typed<'Pod'>): string[] {
-  const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
-  return [
-    ...containers.flatMap(
-      ({ state }) => state?.waiting ?? (state?.terminated?.exitCode ? state.terminated : []),
-    ),
-    ...(status?.conditions ?? []).filter((condition) => condition.status === 'False'),
-  ]
-    .map(({ reason, message }) => [reason, message].filter(Boolean).join(': '))
-    .filter(Boolean);
+  const pods = await ifReadable(
+    cluster.list('Pod', {
+      namespace: workload.metadata.namespace,
+      labelSelector: selector.join(','),
+    }),
+  );
+  return (pods ?? [])
+    .flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(reason)}`))
+    .slice(0, 1);
 }

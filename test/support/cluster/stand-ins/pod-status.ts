@@ -84,7 +84,7 @@ function containerStatus({ name, image }: any, { state, restarts, message }: Pod
     case 'NeverReady':
       return { ...base, started: true, state: { running: { startedAt: now() } } };
     case 'ContainerCreating':
-      return { ...base, state: waiting(state) };
+      return { ...base, imageID: '', state: waiting(state) };
     case 'ImagePullBackOff':
       return { ...base, imageID: '', state: waiting(state, `Back-off pulling image "${image}"`) };
     case 'CrashLoopBackOff':

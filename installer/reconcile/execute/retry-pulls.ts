@@ -1,0 +1,25 @@
+import { failureOf } from '../../kube/api-error.js';
+import { deleteObjects } from '../../kube/write.js';
+import { phaseOf } from '../../../core/markers.js';
+import { waitsForImage } from '../../state/pulls.js';
+import type { ApplyPlan } from '../plan/types.js';
+import type { Session } from '../session.js';
+import { pendingPodsOf } from '../wait/pulls.js';
+import { rolloutProblem } from '../wait/rollout.js';
+
+/**
+ * Replaces our pods that an earlier run left waiting for an image. The kubelet backs off for up to five minutes, and
+ * until then reports a failure that may have been mended.
+ */
+export async function retryPulls({ cluster }: Session, { objects }: ApplyPlan): Promise<void> {
+  const stuck = objects.flatMap(({ object, live }) =>
+    live && phaseOf(object) !== 'apps' && rolloutProblem(live) ? [live] : [],
+  );
+  const pending = await pendingPodsOf(cluster, stuck);
+  await failureOf(
+    deleteObjects(
+      cluster,
+      pending.flatMap(({ pods }) => pods.filter(waitsForImage)),
+    ),
+  );
+}

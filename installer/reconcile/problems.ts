@@ -1,0 +1,37 @@
+import { listed } from '../../core/text.js';
+
+const MOST_SUBJECTS = 6;
+
+/** A problem whose cause is known, and may be that of many others. */
+export interface Explained {
+  /** Such as `cannot pull from registry.example.com: not found`. */
+  readonly cause: string;
+  /** What it befalls, such as an image. */
+  readonly subject: string;
+  /** Who needs that. */
+  readonly owner: string;
+  /** Waiting will not help. */
+  readonly isLasting: boolean;
+  readonly remedy: string;
+}
+
+/** Something that a wait is waiting for. */
+export type Problem = string | Explained;
+
+export const isExplained = (problem: Problem): problem is Explained => typeof problem !== 'string';
+
+/** A text for each cause, with what it befalls below it, and then the other problems. */
+export function describeProblems(problems: readonly Problem[]): string[] {
+  const explained = problems.filter(isExplained);
+  const causes = [...new Set(explained.map(({ cause }) => cause))].map((cause) => {
+    const same = explained.filter((problem) => problem.cause === cause);
+    const subjects = [...new Set(same.map(({ subject }) => subject))];
+    const lines = subjects.slice(0, MOST_SUBJECTS).map((subject) => {
+      const owners = same.filter((problem) => problem.subject === subject).map(({ owner }) => owner);
+      return `${subject} (${listed(owners)})`;
+    });
+    if (subjects.length > lines.length) lines.push(`and ${subjects.length - lines.length} more`);
+    return [cause, ...lines].join('\n  ');
+  });
+  return [...causes, ...problems.filter((problem) => typeof problem === 'string')];
+}
