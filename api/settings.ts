@@ -3,7 +3,7 @@ import type { KnativeConfig } from '../config/types.js';
 import type { ResolvedSettings } from '../core/settings.js';
 import { silentProgress } from '../core/progress.js';
 import { readDist } from '../synth/folder/read.js';
-import type { ManifestRead } from '../synth/third-party/read.js';
+import type { ManifestRead } from '../synth/third-party.js';
 import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
 import { DEFAULT_CONFIG, type InputOptions } from './options.js';
 

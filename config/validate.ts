@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { valueAt } from '../core/field-path.js';
 import { isRecord } from '../core/manifest.js';
 import type { KeyPath, Problem } from '../core/problem.js';
 import { configFile } from './schema/index.js';
@@ -58,10 +59,7 @@ function describe(value: unknown): string {
 /** Removes the value at `path`; where a required one is missing, the section that needs it. */
 function remove(data: unknown, path: KeyPath): void {
   const parentPath = path.slice(0, -1);
-  const parent = parentPath.reduce<unknown>(
-    (value, key) => (value as Record<string, unknown> | undefined)?.[key],
-    data,
-  );
+  const parent = valueAt(data, parentPath);
   const key = path.at(-1) ?? '';
   if (Array.isArray(parent)) parent.splice(Number(key), 1);
   else if (isRecord(parent) && Object.hasOwn(parent, key)) delete parent[key];

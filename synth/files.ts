@@ -1,9 +1,9 @@
 import type { KnativeConfig } from '../config/types.js';
 import type { Files, Manifest } from '../core/manifest.js';
 import { EXTRAS, type Installation, type StoredSettings } from '../core/settings.js';
-import { edgeFiles } from './extras/edge/index.js';
+import { edgeFiles } from './extras/edge.js';
 import { gitopsFiles } from './extras/gitops/index.js';
-import { nodeMirrorFiles } from './extras/node-mirrors/index.js';
+import { nodeMirrorFiles } from './extras/node-mirrors.js';
 import { tuningFiles } from './extras/tuning.js';
 import { manifestFile, phaseFiles, type Documents } from './folder/phase-files.js';
 

@@ -2,7 +2,7 @@ import type { KnativeConfig } from '../config/types.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
-import type { ManifestRead } from './third-party/read.js';
+import type { ManifestRead } from './third-party.js';
 
 export interface PortableFile {
   readonly path: string;

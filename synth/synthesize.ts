@@ -17,7 +17,7 @@ import { silentProgress, type Progress } from '../core/progress.js';
 import { filesOf } from './files.js';
 import type { Documents } from './folder/phase-files.js';
 import { invalidConfiguration } from './problems.js';
-import type { ManifestRead } from './third-party/read.js';
+import type { ManifestRead } from './third-party.js';
 
 export interface Synthesis {
   readonly installation: Installation;
@@ -80,7 +80,7 @@ async function readManifests(
   progress: Progress,
   signal?: AbortSignal,
 ): Promise<ManifestRead[]> {
-  const { readThirdParty } = await import('./third-party/read.js');
+  const { readThirdParty } = await import('./third-party.js');
   const manifests: ManifestRead[] = [];
   for (const { name, release, source, path } of needed) {
     try {

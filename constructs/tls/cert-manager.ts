@@ -4,7 +4,7 @@ import type { Container } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
 import { containersOf } from '../../core/manifest.js';
 import { CERT_MANAGER } from '../../releases/third-parties/cert-manager.js';
-import type { ImageRules, ImageSite } from '../base/customize/image-sites.js';
+import type { ImageRules, ImageSite } from '../base/customize/images.js';
 
 export type CertManagerProps = ThirdPartyProps;
 

@@ -4,7 +4,7 @@ import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { cachePath } from '../../io/cache.js';
 import { sha256Of } from '../../io/checksum.js';
 import { silentProgress } from '../../core/progress.js';
-import { readThirdParty } from '../../synth/third-party/read.js';
+import { readThirdParty } from '../../synth/third-party.js';
 import { folderWith } from '../support/files.js';
 import { NO_PROXIES, serveFiles, type TestServer } from '../support/server.js';
 

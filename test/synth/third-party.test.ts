@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { silentProgress } from '../../core/progress.js';
 import { ISTIO } from '../../releases/third-parties/istio.js';
-import { readThirdParty } from '../../synth/third-party/read.js';
-import { locate } from '../../synth/third-party/locate.js';
+import { locate, readThirdParty } from '../../synth/third-party.js';
 import { folderWith } from '../support/files.js';
 
 const MANIFEST = 'apiVersion: v1\nkind: Namespace\nmetadata: {name: istio-system}\n';

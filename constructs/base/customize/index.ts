@@ -11,14 +11,13 @@ import {
 } from '../../../core/markers.js';
 import type { ImagePair } from '../../../core/mirror.js';
 import type { Problem } from '../../../core/problem.js';
-import type { Customization } from './props.js';
-import { prepareForEngine } from '../gitops/index.js';
 import { setConfigKeys } from '../edit/config-maps.js';
-import type { ImageRules } from './image-sites.js';
-import { imagesAfterEdits, replaceableImages, rewriteImages } from './images.js';
-import { addPullSecrets, fitOpenShift, setKnativeEnvironment } from './pods.js';
 import { applyPatches } from '../edit/patches.js';
+import { prepareForEngine } from '../gitops/index.js';
 import { configureWorkloads } from '../workloads/index.js';
+import { imagesAfterEdits, replaceableImages, rewriteImages, type ImageRules } from './images.js';
+import { addPullSecrets, fitOpenShift, setKnativeEnvironment } from './pods.js';
+import type { Customization } from './props.js';
 
 export interface Customizable {
   readonly objects: Manifest[];

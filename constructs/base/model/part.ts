@@ -1,5 +1,5 @@
-import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import type { Manifest } from '../../../core/manifest.js';
+import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
 import type { ReleasedComponent } from '../../../releases/index.js';
 import type { ObjectClass } from '../api-object.js';
@@ -11,30 +11,22 @@ export type Labels = Readonly<Record<string, string>>;
 
 export const ROLE_LABEL = 'app.kubernetes.io/component';
 
-interface Metadata {
-  readonly name?: string;
-  readonly namespace?: string;
-  readonly labels?: Labels;
-  readonly annotations?: Labels;
-}
 type Fields<Props> = Omit<NonNullable<Props>, 'metadata'> & { readonly annotations?: Labels };
 
-export interface PartSettings {
+/** A group of objects that share a release, a namespace and labels. */
+export class Part {
   readonly release: Release;
   readonly namespace: string;
   readonly labels: Labels;
   /** Where its objects go. */
   readonly model: { readonly objects: Manifest[]; readonly classes: ObjectClass[] };
-}
 
-/** A group of objects that share a release, a namespace and labels. */
-export class Part implements PartSettings {
-  readonly release: Release;
-  readonly namespace: string;
-  readonly labels: Labels;
-  readonly model: PartSettings['model'];
-
-  constructor({ release, namespace, labels, model }: PartSettings) {
+  constructor({
+    release,
+    namespace,
+    labels,
+    model,
+  }: Pick<Part, 'release' | 'namespace' | 'labels' | 'model'>) {
     this.model = model;
     this.release = release;
     this.namespace = namespace;
@@ -69,9 +61,9 @@ export class Part implements PartSettings {
     this.create(Kind, { name }, fields);
   }
 
-  private create<Props>(Kind: ObjectClass<Props>, identity: Metadata, fields: Fields<Props>): void {
+  private create<Props>(Kind: ObjectClass<Props>, identity: object, fields: Fields<Props>): void {
     const { annotations = {}, ...rest } = fields;
-    const metadata: Metadata = {
+    const metadata = {
       ...identity,
       labels: sortedKeys(this.labels),
       ...(Object.keys(annotations).length > 0 && { annotations }),

@@ -1,9 +1,8 @@
 import type { KnativeConfig, WorkloadConfig } from '../../../config/types.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import type { Problem } from '../../../core/problem.js';
-import { configureContainer } from './container.js';
 import { setBudget, setRollout } from './disruption.js';
-import { place, spread } from './placement.js';
+import { configureContainer, place, spread } from './pod.js';
 import { scale } from './scale.js';
 import { workloadsIn, type Workload } from './workload.js';
 
@@ -16,10 +15,7 @@ export function configureWorkloads(
   { workloads = {}, highAvailability }: Pick<KnativeConfig, 'workloads' | 'highAvailability'>,
 ): Problem[] {
   const problems: Problem[] = [];
-  const found = workloadsIn(objects, (name) => (path, message, remedy) => {
-    problems.push({ path: ['workloads', name, ...path], message, remedy });
-  });
-  for (const workload of found) {
+  for (const workload of workloadsIn(objects, problems)) {
     const canReplicate =
       isKind(workload.object, 'Deployment') && !SINGLE_POD_WORKLOADS.includes(workload.name);
     const floor = canReplicate ? highAvailability?.replicas : undefined;
@@ -27,10 +23,6 @@ export function configureWorkloads(
     if (settings || floor) configure(workload, structuredClone(settings ?? {}), floor);
   }
   return problems;
-}
-
-export function workloadNames(objects: readonly Manifest[]): string[] {
-  return workloadsIn([...objects], () => () => undefined).map(({ name }) => name);
 }
 
 function configure(workload: Workload, settings: WorkloadConfig, floor: number | undefined): void {

@@ -1,6 +1,6 @@
 import type { Container, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { isKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import type { KeyPath } from '../../../core/problem.js';
+import type { KeyPath, Problem } from '../../../core/problem.js';
 import { mainContainerOf } from '../edit/containers.js';
 
 /** A Deployment or DaemonSet, with the parts that settings reach. */
@@ -17,7 +17,8 @@ export interface Workload {
   readonly refuse: (path: KeyPath, message: string, remedy: string) => void;
 }
 
-export function workloadsIn(objects: Manifest[], refuser: (name: string) => Workload['refuse']): Workload[] {
+/** `problems` gets what each of them refuses. */
+export function workloadsIn(objects: Manifest[], problems: Problem[] = []): Workload[] {
   return objects.flatMap((object) => {
     if (!isKind(object, 'Deployment') && !isKind(object, 'DaemonSet')) return [];
     const template = object.spec?.template;
@@ -25,25 +26,17 @@ export function workloadsIn(objects: Manifest[], refuser: (name: string) => Work
     if (!template?.spec || !container) return [];
     const { name } = object.metadata;
     const selector = object.spec?.selector.matchLabels ?? {};
-    return {
-      object,
-      name,
-      selector,
-      template,
-      pod: template.spec,
-      container,
-      siblings: objects,
-      refuse: refuser(name),
-    };
+    const refuse: Workload['refuse'] = (path, message, remedy) =>
+      problems.push({ path: ['workloads', name, ...path], message, remedy });
+    return { object, name, selector, template, pod: template.spec, container, siblings: objects, refuse };
   });
 }
 
 /** Adds an object that belongs with the workload, such as its budget. */
 export function addSibling(
   workload: Workload,
-  object: Pick<Manifest, 'apiVersion' | 'kind'> & { name: string; spec: object },
+  { apiVersion, kind, name, spec }: Pick<Manifest, 'apiVersion' | 'kind'> & { name: string; spec: object },
 ): Manifest {
-  const { apiVersion, kind, name, spec } = object;
   const sibling = {
     apiVersion,
     kind,

@@ -1,20 +1,30 @@
-import type { EdgeConfig, KnativeConfig } from '../../../config/types.js';
-import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
+import type { KnativeConfig } from '../../../config/types.js';
 import type { Problem } from '../../../core/problem.js';
-
-export { nodeMirrorProblems } from './node-mirrors.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 
 export const EDGE_PORTS = { http: 80, https: 443 } as const;
 
 /** What keeps a load balancer from standing in front of this install. */
-export function edgeProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
+export function* edgeProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   const { edge } = config;
-  if (!edge) return [];
-  return [
-    ...gatewayProblems(settings),
-    ...portProblems(edge),
-    ...addressProblems(edge, publicDomainsOf(config, settings)),
-  ];
+  if (!edge) return;
+  yield* gatewayProblems(settings);
+  const { http, https } = { ...EDGE_PORTS, ...edge.ports };
+  if (http === https) {
+    yield {
+      path: ['edge', 'ports'],
+      message: `HTTP and HTTPS both use ${http}`,
+      remedy: 'give each its own port',
+    };
+  }
+  const domain = publicDomainsOf(config, settings).find((each) => isWithin(edge.address.toLowerCase(), each));
+  if (domain) {
+    yield {
+      path: ['edge', 'address'],
+      message: `the wildcard record of ${domain} would point to a name within ${domain}, which has no address`,
+      remedy: "write the load balancer's IP address, or a name outside that domain",
+    };
+  }
 }
 
 function gatewayProblems({ ingress }: ResolvedSettings): Problem[] {
@@ -31,25 +41,6 @@ function gatewayProblems({ ingress }: ResolvedSettings): Problem[] {
   const ports = `{http: ${http ?? 30080}, https: ${https ?? 30443}}`;
   const message = 'needs fixed node ports for both HTTP and HTTPS';
   return [{ path: ['edge'], message, remedy: `set ingress.service.nodePorts, such as ${ports}` }];
-}
-
-function portProblems({ ports }: EdgeConfig): Problem[] {
-  const { http, https } = { ...EDGE_PORTS, ...ports };
-  if (http !== https) return [];
-  return [
-    { path: ['edge', 'ports'], message: `HTTP and HTTPS both use ${http}`, remedy: 'give each its own port' },
-  ];
-}
-
-function addressProblems({ address }: EdgeConfig, domains: readonly string[]): Problem[] {
-  return domains
-    .filter((domain) => isWithin(address.toLowerCase(), domain))
-    .slice(0, 1)
-    .map((domain) => ({
-      path: ['edge', 'address'],
-      message: `the wildcard record of ${domain} would point to a name within ${domain}, which has no address`,
-      remedy: "write the load balancer's IP address, or a name outside that domain",
-    }));
 }
 
 /** The domains that need a wildcard record, the default one first. */

@@ -1,10 +1,9 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { Provider, ResolvedSettings } from '../../../core/settings.js';
-import { formatPath, type Problem } from '../../../core/problem.js';
-import { PROVIDERS } from '../../../releases/providers/index.js';
 import { equivalentKeys } from '../../../core/config-keys/index.js';
-import { givenKeys, type GivenKey } from '../settings/config-data.js';
-import { derivedKeys } from '../settings/derived-keys.js';
+import { formatPath, type Problem } from '../../../core/problem.js';
+import type { Provider, ResolvedSettings } from '../../../core/settings.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { derivedKeys, givenKeys, type GivenKey } from '../settings/config-data.js';
 import { NETWORKING } from '../settings/features.js';
 
 const GATEWAY_KEY = /^((local-)?gateway\..*|(external|local)-gateways|visibility)$/;
@@ -12,7 +11,7 @@ const GATEWAY_KEY = /^((local-)?gateway\..*|(external|local)-gateways|visibility
 /** A key that another setting derives, or that is given twice, is a conflict and never an override. */
 export function* configConflicts(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
   const given = givenKeys(config);
-  const derived = derivedKeys(config, settings);
+  const derived = [...derivedKeys(config, settings)];
   for (const entry of given) {
     const { configMap, key, path } = entry;
     const spellings = [key, ...equivalentKeys(configMap, key)];

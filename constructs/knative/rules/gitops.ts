@@ -1,22 +1,16 @@
 import type { GitOpsConfig, KnativeConfig } from '../../../config/types.js';
-import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
+import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 
 const ENGINE_NAMES = { flux: 'Flux', argocd: 'Argo CD' } as const;
 
 /** The settings that need our own `apply`, and those that the engine needs or has no use for. */
-export function gitopsProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
-  const { gitops } = config;
-  return gitops
-    ? [...installerProblems(config, settings, ENGINE_NAMES[gitops.engine]), ...sourceProblems(gitops)]
-    : [];
-}
-
-function* installerProblems(
-  { ingress }: KnativeConfig,
+export function* gitopsProblems(
+  { gitops, ingress }: KnativeConfig,
   settings: ResolvedSettings,
-  engine: string,
 ): Iterable<Problem> {
+  if (!gitops) return;
+  const engine = ENGINE_NAMES[gitops.engine];
   if (settings.istio?.install === 'istioctl') {
     yield {
       path: ['ingress', 'istio', 'install'],
@@ -41,6 +35,7 @@ function* installerProblems(
       remedy: 'move these settings to where that gateway is installed, or write "install: manifest"',
     };
   }
+  yield* sourceProblems(gitops);
 }
 
 function* sourceProblems(gitops: GitOpsConfig): Iterable<Problem> {

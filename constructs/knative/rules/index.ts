@@ -1,20 +1,21 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
-import type { Problem } from '../../../core/problem.js';
-import type { Rule } from '../../base/feature.js';
 import { configProblems } from '../../../core/config-keys/index.js';
-import { edgeProblems, nodeMirrorProblems } from '../edge/index.js';
-import { gitopsProblems } from './gitops.js';
-import { featuresOf } from '../settings/features.js';
-import { configConflicts } from './config-conflicts.js';
-import { domainProblems, manifestProblems, providerProblems, serviceProblems } from './ingress.js';
-import { registryProblems } from './registry.js';
-import { patchProblems, workloadProblems } from './workloads.js';
+import type { Problem } from '../../../core/problem.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import { minorsOf, resolveVersion } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { addOnProblems, hasMinor } from '../../base/add-on.js';
+import type { Rule } from '../../base/feature.js';
 import { tuningWarnings } from '../../serving/core/tuning.js';
+import { edgeProblems } from '../edge/index.js';
+import { nodeMirrorProblems } from '../edge/node-mirrors.js';
 import { hasDomain } from '../settings/config-data.js';
+import { featuresOf } from '../settings/features.js';
+import { configConflicts } from './config-conflicts.js';
+import { gitopsProblems } from './gitops.js';
+import { domainProblems, manifestProblems, providerProblems, serviceProblems } from './ingress.js';
+import { registryProblems } from './registry.js';
+import { patchProblems, workloadProblems } from './workloads.js';
 
 const RULES: readonly Rule[] = [
   releaseProblems,

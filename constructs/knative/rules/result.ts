@@ -5,7 +5,7 @@ import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { configMapName } from '../../base/edit/config-maps.js';
 import { isTarget } from '../../base/edit/patches.js';
-import { workloadNames } from '../../base/workloads/index.js';
+import { workloadsIn } from '../../base/workloads/workload.js';
 
 export interface Result {
   /** Everything that settings can reach, applied or not. */
@@ -40,12 +40,8 @@ function* unknownNames(
   { objects, otherWorkloads, imageKeys }: Result,
 ): Iterable<Problem> {
   if (config.workloads) {
-    yield* unknown(
-      ['workloads'],
-      config.workloads,
-      [...workloadNames(objects), ...otherWorkloads],
-      'workload',
-    );
+    const names = workloadsIn([...objects]).map(({ name }) => name);
+    yield* unknown(['workloads'], config.workloads, [...names, ...otherWorkloads], 'workload');
   }
   if (config.registry?.images) {
     yield* unknown(['registry', 'images'], config.registry.images, imageKeys(), 'workload or image');

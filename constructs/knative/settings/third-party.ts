@@ -1,4 +1,5 @@
 import type { KnativeConfig, ManifestSource } from '../../../config/types.js';
+import { valueAt } from '../../../core/field-path.js';
 import { isRecord } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
@@ -33,6 +34,6 @@ export function sectionOf(
   config: KnativeConfig,
   { configKey }: ThirdParty,
 ): { readonly version?: string; readonly manifest?: ManifestSource } {
-  const section = configKey.reduce<unknown>((parent, key) => isRecord(parent) && parent[key], config);
+  const section = valueAt(config, configKey);
   return isRecord(section) ? section : {};
 }

@@ -1,9 +1,13 @@
 import type { Construct } from 'constructs';
 import type { GatewayApiConfig } from '../../../config/types.js';
+import { InvalidConfiguration } from '../../../core/problem.js';
 import type { NamespacedName } from '../../../core/settings.js';
+import { toYaml } from '../../../core/yaml.js';
 import { GATEWAY_API_GROUP as GROUP, NET_GATEWAY_API } from '../../../releases/providers/gateway-api.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
+import type { Networking } from '../../base/feature.js';
+import { k8s } from '../../base/k8s.js';
 import {
   containerPorts,
   healthEndpoints,
@@ -13,13 +17,10 @@ import {
   RESTRICTED,
   SYSTEM_ENV,
 } from '../../base/model/container.js';
-import type { Networking } from '../../base/feature.js';
-import { k8s } from '../../base/k8s.js';
-import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
+import { ingressProviderLabel, modelOf, type Labels, type Part } from '../../base/model/part.js';
 import { aggregatedRole, allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../../base/model/rbac.js';
 import { netWebhook, webhookProbes } from '../../base/model/webhook.js';
 import { Workload } from '../../base/model/workload.js';
-import { gatewaySettings } from './gateways.js';
 
 const NAME = NET_GATEWAY_API.component;
 
@@ -92,4 +93,38 @@ function addWebhook(part: Part): void {
     ...(release.before('1.22') && { securityContext: { ...RESTRICTED, readOnlyRootFilesystem: undefined } }),
     ...webhookProbes(release, { patient: false, readinessFailures: 3 }),
   });
+}
+
+const DEFAULTS = NET_GATEWAY_API.gatewayObjects;
+const SIDES = ['external', 'local'] as const;
+
+/** The keys of config-gateway: for each side that is not at its default, a list of exactly one Gateway. */
+function gatewaySettings(config: GatewayApiConfig): Labels | undefined {
+  const { className = DEFAULTS.className } = config;
+  const isIstio = className === DEFAULTS.className;
+  const entries = SIDES.flatMap((side): [string, string][] => {
+    const byDefault = `${DEFAULTS[side].namespace}/${DEFAULTS[side].name}`;
+    const gateway = qualifiedName(config, side) ?? byDefault;
+    const service = qualifiedName(config, `${side}Service`);
+    if (isIstio && gateway === byDefault && !service) return [];
+    // An entry replaces the default whole, so restate what that says of Istio. Of other classes we know nothing.
+    const features = isIstio && { 'supported-features': ['HTTPRouteRequestTimeout'] };
+    return [[`${side}-gateways`, toYaml([{ class: className, gateway, service, ...features }])]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function qualifiedName(
+  config: GatewayApiConfig,
+  key: Exclude<keyof GatewayApiConfig, 'className'>,
+): string | undefined {
+  const name = config[key];
+  if (name === undefined || /^[^/\s]+\/[^/\s]+$/.test(name)) return name;
+  throw new InvalidConfiguration([
+    {
+      path: ['gatewayApi', key],
+      message: `"${name}" does not name one object`,
+      remedy: 'write it as namespace/name',
+    },
+  ]);
 }

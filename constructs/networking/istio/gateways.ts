@@ -1,14 +1,15 @@
 import type { IstioGatewayConfig } from '../../../config/types.js';
+import { isEmpty } from '../../../core/field-path.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { Gateway } from '../../../imports/networking.istio.io.js';
-import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
-import type { Customization } from '../../base/customize/props.js';
 import { NET_ISTIO } from '../../../releases/providers/istio.js';
 import {
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
   ISTIO_NAMESPACE,
 } from '../../../releases/third-parties/istio.js';
+import type { Customization } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';
 import type { Labels, Part } from '../../base/model/part.js';
 import { when } from '../../base/model/release.js';
@@ -24,23 +25,13 @@ export interface IngressGateway {
   readonly selector: Labels;
 }
 
-/** What net-istio assumes while config-istio names no gateway. */
-export const DEFAULT_GATEWAY: IngressGateway = {
-  namespace: ISTIO_NAMESPACE,
-  service: ISTIO_GATEWAY,
-  selector: ISTIO_GATEWAY_SELECTOR,
-};
-
+/** The defaults are what net-istio assumes while config-istio names no gateway. */
 export function gatewayOf(
-  namespace?: string,
-  { service, selector = {} }: IstioGatewayConfig = {},
+  namespace = ISTIO_NAMESPACE,
+  { service = ISTIO_GATEWAY, selector = {} }: IstioGatewayConfig = {},
 ): IngressGateway {
-  return {
-    namespace: namespace ?? DEFAULT_GATEWAY.namespace,
-    service: service ?? DEFAULT_GATEWAY.service,
-    // An empty selector would put Knative's Gateways on every proxy of the mesh.
-    selector: Object.keys(selector).length > 0 ? selector : DEFAULT_GATEWAY.selector,
-  };
+  // An empty selector would put Knative's Gateways on every proxy of the mesh.
+  return { namespace, service, selector: isEmpty(selector) ? ISTIO_GATEWAY_SELECTOR : selector };
 }
 
 /** Everything that names the ingress gateway. One left at its default would leave Knative without endpoints. */
@@ -71,9 +62,7 @@ function gatewaySettings(
   gateway: IngressGateway,
   { config, clusterDomain = DEFAULT_CLUSTER_DOMAIN }: Customization,
 ): Labels | undefined {
-  if (gateway.namespace === DEFAULT_GATEWAY.namespace && gateway.service === DEFAULT_GATEWAY.service) {
-    return undefined;
-  }
+  if (gateway.namespace === ISTIO_NAMESPACE && gateway.service === ISTIO_GATEWAY) return undefined;
   const sides = [
     { name: EXTERNAL, service: gateway.service, prefix: 'gateway.', list: 'external-gateways' },
     { name: LOCAL, service: LOCAL, prefix: 'local-gateway.', list: 'local-gateways' },

@@ -5,7 +5,7 @@ import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
 import { Component, sharedNamespace } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
-import { INJECTION_LABELS } from './manifest/defaults.js';
+import { INJECTION_LABELS } from './manifest/values.js';
 
 export interface MeshProps extends Customization {
   /**

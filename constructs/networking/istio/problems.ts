@@ -1,11 +1,11 @@
 import type { IstioConfig, KnativeConfig } from '../../../config/types.js';
-import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
+import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../releases/version.js';
 import { resourceProblems } from '../../base/edit/resources.js';
-import { ISTIOD } from '../../../releases/third-parties/istio.js';
-import { istioPath, PROXY_RESOURCES } from './manifest/defaults.js';
-import { outlinesOf, type Outline } from './istioctl/outline.js';
+import { outlinesOf } from './istioctl/outline.js';
+import { istioPath, PROXY_RESOURCES } from './manifest/values.js';
 
 const OLDEST = '1.18';
 
@@ -21,79 +21,68 @@ export function istioProblems(config: KnativeConfig, { istio }: Pick<ResolvedSet
   ];
 }
 
-function sidecarProblems({ proxy }: IstioConfig, { install }: IstioSettings): Problem[] {
+function* sidecarProblems({ proxy }: IstioConfig, { install }: IstioSettings): Iterable<Problem> {
   const path = istioPath('proxy', 'resources');
-  if (!proxy?.resources) return [];
-  if (install !== 'existing') return resourceProblems(PROXY_RESOURCES, proxy.resources, path);
-  return [
-    {
-      path,
-      message: "an existing Istio's sidecars get their resources from whoever installed it",
-      remedy: 'remove this key, and set values.global.proxy.resources in that install',
-    },
-  ];
+  if (!proxy?.resources) return;
+  if (install !== 'existing') return yield* resourceProblems(PROXY_RESOURCES, proxy.resources, path);
+  yield {
+    path,
+    message: "an existing Istio's sidecars get their resources from whoever installed it",
+    remedy: 'remove this key, and set values.global.proxy.resources in that install',
+  };
 }
 
-function gatewayProblems({ gateway }: IstioSettings): Problem[] {
-  const problems: Problem[] = [];
+function* gatewayProblems({ gateway }: IstioSettings): Iterable<Problem> {
   if (Object.keys(gateway.selector).length === 0) {
-    problems.push({
+    yield {
       path: istioPath('gateway', 'selector'),
       message: 'an empty selector would make a gateway of every proxy',
       remedy: "write the labels of the gateway's pods, such as {istio: ingressgateway}",
-    });
+    };
   }
   if ([ISTIOD, 'knative-local-gateway'].includes(gateway.service)) {
-    problems.push({
+    yield {
       path: istioPath('gateway', 'service'),
       message: `another Service of the install is named ${gateway.service}`,
       remedy: "write the name of the ingress gateway's Service, such as istio-ingressgateway",
-    });
+    };
   }
-  return problems;
 }
 
-function manifestProblems({ manifest }: IstioConfig, istio: IstioSettings): Problem[] {
-  if (istio.install !== 'manifest') {
-    const message = `only "install: manifest" reads a manifest, and install is ${istio.install}`;
-    const remedy = 'write "install: manifest", or remove this key';
-    return manifest?.source || manifest?.sha256 ? [{ path: istioPath('manifest'), message, remedy }] : [];
+function* manifestProblems({ manifest }: IstioConfig, istio: IstioSettings): Iterable<Problem> {
+  if (istio.install !== 'manifest' && (manifest?.source || manifest?.sha256)) {
+    yield {
+      path: istioPath('manifest'),
+      message: `only "install: manifest" reads a manifest, and install is ${istio.install}`,
+      remedy: 'write "install: manifest", or remove this key',
+    };
   }
-  const index = istio.injectNamespaces.indexOf(istio.namespace);
-  if (index < 0) return [];
-  return [
-    {
-      path: istioPath('injectNamespaces', index),
+  if (istio.install === 'manifest' && istio.injectNamespaces.includes(istio.namespace)) {
+    yield {
+      path: istioPath('injectNamespaces', istio.injectNamespaces.indexOf(istio.namespace)),
       message: `${istio.namespace} is Istio's own namespace, whose pods take no sidecar`,
       remedy: 'remove this entry',
-    },
-  ];
-}
-
-function istioctlProblems(config: KnativeConfig, istio: IstioSettings): Problem[] {
-  if (!atLeast(istio.version, OLDEST)) {
-    return [
-      {
-        path: istioPath('version'),
-        message: `Istio ${istio.version} is older than ${OLDEST}, the oldest that we write an IstioOperator for`,
-        remedy:
-          'remove this key to get the tested version, or install Istio yourself and write "install: existing"',
-      },
-    ];
+    };
   }
-  return Object.values(outlinesOf(config, istio)).flatMap((outline) => [
-    ...outline.problems,
-    ...budgetProblems(outline, istio.version),
-  ]);
 }
 
-function budgetProblems({ name, settings, range }: Outline, version: string): Problem[] {
-  if (!settings.disruptionBudget || range.minReplicas > 1 || !atLeast(version, '1.28')) return [];
-  return [
-    {
+function* istioctlProblems(config: KnativeConfig, istio: IstioSettings): Iterable<Problem> {
+  if (!atLeast(istio.version, OLDEST)) {
+    yield {
+      path: istioPath('version'),
+      message: `Istio ${istio.version} is older than ${OLDEST}, the oldest that we write an IstioOperator for`,
+      remedy:
+        'remove this key to get the tested version, or install Istio yourself and write "install: existing"',
+    };
+    return;
+  }
+  for (const { name, settings, range, problems } of Object.values(outlinesOf(config, istio))) {
+    yield* problems;
+    if (!settings.disruptionBudget || range.minReplicas > 1 || !atLeast(istio.version, '1.28')) continue;
+    yield {
       path: ['workloads', name, 'disruptionBudget'],
-      message: `istioctl ${version} creates no budget for a workload that may have one pod`,
+      message: `istioctl ${istio.version} creates no budget for a workload that may have one pod`,
       remedy: 'add "replicas: 2" or highAvailability, or remove this key',
-    },
-  ];
+    };
+  }
 }

@@ -7,7 +7,7 @@ import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
 import { k8s } from '../../base/k8s.js';
 import type { Part } from '../../base/model/part.js';
 import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
-import { fieldSite, type ImageRules, type ImageSite } from '../../base/customize/image-sites.js';
+import { fieldSite, type ImageRules, type ImageSite } from '../../base/customize/images.js';
 
 /** Each ConfigMap, and the value of its component label. */
 const CONFIG_MAPS = {

@@ -3,7 +3,6 @@ import type { ProxyConfig } from '../../../config/types.js';
 import { ofKind, type Manifest } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import type { Customization } from '../../base/customize/props.js';
-import { tuningEnvironment } from './tuning.js';
 import { mainContainerOf, setEnvironment } from '../../base/edit/containers.js';
 
 const CA_VOLUME = 'registry-ca';
@@ -19,7 +18,9 @@ export function configureController(
   const container = controller && mainContainerOf(controller);
   if (!pod || !container) return;
 
-  setEnvironment(container, tuningEnvironment({ tuning }));
+  // Without these it allows itself about 50 requests a second, and bursts of 100.
+  if (tuning?.includes('fast-rollout'))
+    setEnvironment(container, { KUBE_API_QPS: '200', KUBE_API_BURST: '400' });
   // It resolves tags by calling registries itself, without the node's proxy or CA.
   if (registry?.proxy?.http || registry?.proxy?.https) {
     setEnvironment(container, proxyVariables(registry.proxy, clusterDomain ?? DEFAULT_CLUSTER_DOMAIN));

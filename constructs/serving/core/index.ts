@@ -3,18 +3,17 @@ import type { Provider } from '../../../core/settings.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';
-import { modelOf, type Part } from '../../base/model/part.js';
-import { addAccess } from './access.js';
-import { addConfiguration, QUEUE_PROXY_IMAGES } from './configuration.js';
-import { configureController } from './controller-settings.js';
-import { addWebhook } from './webhook.js';
-import { addActivator, addAutoscaler, addController } from './workloads.js';
 import {
   certificateSecret,
   DATA_PLANE_CERTS,
   ROUTING_CERTS,
   routingCertificate,
 } from '../../base/model/internal-tls.js';
+import { modelOf, type Part } from '../../base/model/part.js';
+import { addAccess } from './access.js';
+import { addConfiguration, QUEUE_PROXY_IMAGES } from './configuration.js';
+import { configureController } from './controller-settings.js';
+import { addActivator, addAutoscaler, addController, addWebhook } from './workloads.js';
 
 export interface ServingCoreProps extends ComponentProps {
   /**

@@ -10,20 +10,9 @@ export const TUNING_RISKS: Readonly<Record<TuningProfile, string>> = {
     'fast-node-failure sets a grace of 20s. A grace under 50s can mark healthy nodes NotReady after a short network or API server hiccup, which takes their pods out of service.',
 };
 
-/** Variables for Serving's controller. Without them it allows itself about 50 requests a second, and bursts of 100. */
-export function tuningEnvironment({ tuning }: Pick<KnativeConfig, 'tuning'>): Record<string, string> {
-  return tuning?.includes('fast-rollout') ? { KUBE_API_QPS: '200', KUBE_API_BURST: '400' } : {};
-}
-
-export function tuningWarnings({
-  tuning = [],
-  platform,
-}: Pick<KnativeConfig, 'tuning' | 'platform'>): string[] {
-  const warnings = tuning.includes('fast-node-failure') ? [TUNING_RISKS['fast-node-failure']] : [];
+export function* tuningWarnings({ tuning = [], platform }: KnativeConfig): Iterable<string> {
+  if (tuning.includes('fast-node-failure')) yield TUNING_RISKS['fast-node-failure'];
   if (tuning.length > 0 && platform === 'openshift') {
-    warnings.push(
-      "The files in extras/tuning/ are for kubeadm. OpenShift's operators own these settings, and do not read them.",
-    );
+    yield "The files in extras/tuning/ are for kubeadm. OpenShift's operators own these settings, and do not read them.";
   }
-  return warnings;
 }

@@ -1,3 +1,5 @@
+import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
+import type { k8s } from '../../base/k8s.js';
 import {
   containerPorts,
   envValue,
@@ -10,10 +12,11 @@ import {
   resources,
   SYSTEM_ENV,
 } from '../../base/model/container.js';
-import type { k8s } from '../../base/k8s.js';
-import type { Part } from '../../base/model/part.js';
+import { ROLE_LABEL, type Part } from '../../base/model/part.js';
 import { when, type Release } from '../../base/model/release.js';
+import { Webhook, WEBHOOK_PORT, webhookEnv, webhookProbes } from '../../base/model/webhook.js';
 import { OBSERVABILITY_SERVICE_PORTS, servicePort, surgeFirst, Workload } from '../../base/model/workload.js';
+import { CONFIGURED_COMPONENTS } from './configuration.js';
 
 /** Serving's programs stopped taking this variable with 1.20. */
 export function servingMetricsDomain(release: Release, path: 'serving' | 'internal/serving'): k8s.EnvVar[] {
@@ -21,7 +24,7 @@ export function servingMetricsDomain(release: Release, path: 'serving' | 'intern
 }
 
 /** Two fixes, the activator's spreading and the webhook's patience, went into 1.13.2 and missed 1.14.0. */
-export function hasAvailabilityFixes(release: Release): boolean {
+function hasAvailabilityFixes(release: Release): boolean {
   return release.since('1.13.2') && release.version !== '1.14.0';
 }
 
@@ -99,4 +102,39 @@ export function addController(serving: Part): void {
       ...healthEndpoints(),
     },
   }).expose({ labels: { app: name }, ports: OBSERVABILITY_SERVICE_PORTS });
+}
+
+export function addWebhook(serving: Part): void {
+  const { release } = serving;
+  const name = 'webhook';
+  const timeoutSeconds = 10;
+  const components = [...CONFIGURED_COMPONENTS, ...when(release.since('1.15'), 'net-certmanager')];
+  const matchExpressions = [
+    { key: NAME_LABEL, operator: 'In', values: [APPLICATION] },
+    { key: ROLE_LABEL, operator: 'In', values: components },
+  ];
+  new Webhook(serving.component(name), {
+    name,
+    spread: true,
+    pod: { terminationGracePeriodSeconds: 300 },
+    container: {
+      resources: resources([100, 100], [500, 500]),
+      env: [
+        POD_NAME,
+        ...SYSTEM_ENV,
+        ...webhookEnv(name),
+        ...servingMetricsDomain(release, 'internal/serving'),
+      ],
+      ...webhookProbes(release, { patient: hasAvailabilityFixes(release) }),
+    },
+    service: {
+      labels: release.since('1.12') ? { app: name } : {},
+      selector: { app: name, role: name },
+      ports: [...OBSERVABILITY_SERVICE_PORTS, servicePort('https-webhook', 443, WEBHOOK_PORT)],
+    },
+  })
+    .autoscale(5)
+    .validate('config.webhook.serving.knative.dev', { timeoutSeconds, objectSelector: { matchExpressions } })
+    .mutate('webhook.serving.knative.dev', { timeoutSeconds })
+    .validate('validation.webhook.serving.knative.dev', { timeoutSeconds });
 }

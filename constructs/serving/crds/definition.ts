@@ -4,7 +4,17 @@ import type {
 } from 'kubernetes-types/apiextensions/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
-import { object, strings, type Schema } from './schema.js';
+import {
+  described,
+  int64,
+  list,
+  mapOf,
+  object,
+  string,
+  strings,
+  type Fields,
+  type Schema,
+} from './schema.js';
 
 export type Column = CustomResourceColumnDefinition;
 
@@ -75,4 +85,26 @@ export function definitionOf(resource: Resource, release: string): Typed<'Custom
       versions,
     },
   };
+}
+
+/** A status with the fields that every Knative resource reports. */
+export function status(fields: Fields = {}, ...required: string[]): Schema {
+  const common = {
+    annotations: described('Notes that the controller leaves for clients.', mapOf(string())),
+    conditions: described('Checks on the resource. Ready sums up the rest.', list(condition())),
+    observedGeneration: int64('The status is current when this equals metadata.generation.'),
+  };
+  return described('What the controller last saw. Read-only.', object({ ...common, ...fields }, ...required));
+}
+
+function condition(): Schema {
+  const fields = {
+    type: string('What is checked, such as Ready.'),
+    status: string('The result: True, False, or Unknown while work goes on.'),
+    reason: string('The cause as one word, for programs.'),
+    message: string('The cause as a sentence, for people.'),
+    severity: string('Warning or Info for a check that cannot fail Ready; otherwise empty.'),
+    lastTransitionTime: string('When the result last changed.'),
+  };
+  return object(fields, 'status', 'type');
 }

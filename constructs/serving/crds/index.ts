@@ -1,13 +1,11 @@
 import type { Construct } from 'constructs';
+import type { Typed } from '../../../core/manifest.js';
+import { atLeast } from '../../../releases/version.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { Release } from '../../base/model/release.js';
-import type { Typed } from '../../../core/manifest.js';
-import { atLeast } from '../../../releases/version.js';
-import { autoscalingResources } from './autoscaling.js';
-import { imageResource } from './caching.js';
 import { definitionOf } from './definition.js';
-import { networkingResources } from './networking.js';
+import { internalResources } from './internal.js';
 import type { Since } from './schema.js';
 import { servingResources } from './serving.js';
 
@@ -23,10 +21,7 @@ export class ServingCrds extends Component {
 /** Serving's CRDs at an exact release. None of them names a namespace. */
 export function servingDefinitions(release: string): Typed<'CustomResourceDefinition'>[] {
   const since: Since = (version) => atLeast(release, version);
-  return [
-    ...servingResources(since),
-    ...networkingResources(),
-    ...autoscalingResources(),
-    imageResource(since),
-  ].map((resource) => definitionOf(resource, release));
+  return [...servingResources(since), ...internalResources(since)].map((resource) =>
+    definitionOf(resource, release),
+  );
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { edgeFiles } from '../../../synth/extras/edge/index.js';
+import { edgeFiles } from '../../../synth/extras/edge.js';
 import { problemsOf, synthesized } from '../../support/synth.js';
 
 const EDGE = { address: '192.0.2.10', nodes: ['192.0.2.21'] };

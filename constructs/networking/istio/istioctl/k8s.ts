@@ -1,9 +1,9 @@
 import type { GatewayServiceConfig } from '../../../../config/types.js';
 import { podTemplateOf } from '../../../../core/manifest.js';
+import { atLeast } from '../../../../releases/version.js';
 import { configureGatewayService } from '../../../base/edit/gateway-service.js';
 import { mergeResources } from '../../../base/edit/resources.js';
 import type { Outline } from './outline.js';
-import { needsAffinityOverlay, needsTolerationsOverlay, overlaysFor, type Rendering } from './overlays.js';
 
 /** The `k8s` block of a component. istioctl merges each field into what its charts render. */
 export function k8sBlock(outline: Outline, rendering: Rendering): Record<string, unknown> {
@@ -37,4 +37,123 @@ export function serviceFields(name: string, settings: GatewayServiceConfig): Rec
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { ports } };
   configureGatewayService(service, settings);
   return { service: service.spec, serviceAnnotations: settings.annotations };
+}
+
+export interface Rendering {
+  /** Istio's version. */
+  readonly version: string;
+  readonly isOpenShift: boolean;
+  /** Set when the workload's image is not the one that the chart would choose. */
+  readonly image?: string;
+}
+
+/** Sets a field of a rendered object, or removes it when there is no value. */
+interface PathValue {
+  readonly path: string;
+  readonly value?: unknown;
+}
+
+interface Overlay {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly patches: readonly PathValue[];
+}
+
+const POD = 'spec.template.spec';
+
+// The charts take these from the container's limits, and a variable cannot have a value as well.
+const DERIVED_VARIABLES = ['GOMAXPROCS', 'GOMEMLIMIT', 'ISTIO_CPU_LIMIT'];
+
+/** What the IstioOperator has no field for. Of several overlays for one object, old istioctls keep only the last. */
+function overlaysFor(outline: Outline, rendering: Rendering): Overlay[] {
+  const { name } = outline;
+  const deploymentPatches = [
+    ...podPatches(outline, rendering),
+    ...containerPatches(outline, rendering),
+    ...metadataPatches(outline),
+    ...fixedIdPatches(outline, rendering),
+  ];
+  return [
+    { apiVersion: 'apps/v1', kind: 'Deployment', name, patches: deploymentPatches },
+    {
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      name,
+      patches: budgetPatches(outline, rendering),
+    },
+  ].filter(({ patches }) => patches.length > 0);
+}
+
+/** Before 1.24 the API has its own copy of Kubernetes' types, and refuses the fields that the copy lacks. */
+function needsAffinityOverlay({ settings }: Outline, { version }: Rendering): boolean {
+  const isNewer = /"(namespaceSelector|(mis)?matchLabelKeys)":/.test(JSON.stringify(settings.affinity ?? {}));
+  return isNewer && !atLeast(version, '1.24');
+}
+
+/** Before 1.23 that copy reads `tolerationSeconds: 0`, which evicts at once, as no value, which never does. */
+function needsTolerationsOverlay({ deployment }: Outline, { version }: Rendering): boolean {
+  const { tolerations = [] } = podTemplateOf(deployment)?.spec ?? {};
+  return tolerations.some(({ tolerationSeconds }) => tolerationSeconds === 0) && !atLeast(version, '1.23');
+}
+
+function podPatches(outline: Outline, rendering: Rendering): PathValue[] {
+  const { affinity, tolerations, topologySpreadConstraints, hostNetwork, dnsPolicy } =
+    podTemplateOf(outline.deployment)?.spec ?? {};
+  return set(POD, {
+    affinity: needsAffinityOverlay(outline, rendering) ? affinity : undefined,
+    tolerations: needsTolerationsOverlay(outline, rendering) ? tolerations : undefined,
+    topologySpreadConstraints,
+    hostNetwork,
+    dnsPolicy,
+  });
+}
+
+function containerPatches({ container, settings }: Outline, { image }: Rendering): PathValue[] {
+  const path = containerPath(container.name);
+  const { livenessProbe, startupProbe } = container;
+  return [
+    ...set(path, { image, livenessProbe, startupProbe }),
+    // Before 1.24 a zero in the field reads as no value.
+    ...(settings.probes?.readiness?.initialDelaySeconds === 0
+      ? set(`${path}.readinessProbe`, { initialDelaySeconds: 0 })
+      : []),
+    ...DERIVED_VARIABLES.filter((name) => settings.env?.[name] !== undefined).map((name) => ({
+      path: `${path}.env.[name:${name}].valueFrom`,
+    })),
+  ];
+}
+
+function metadataPatches({ settings: { labels = {}, annotations } }: Outline): PathValue[] {
+  return [
+    ...set('metadata.labels', labels),
+    ...set('spec.template.metadata.labels', labels),
+    // As one map, because istioctl reads a lone text that holds ": " as YAML.
+    ...set('metadata', { annotations }),
+  ];
+}
+
+/** From 1.20 the charts leave the ids out on OpenShift themselves. */
+function fixedIdPatches({ container }: Outline, { version, isOpenShift }: Rendering): PathValue[] {
+  if (!isOpenShift || atLeast(version, '1.20')) return [];
+  return [
+    ...['runAsUser', 'runAsGroup', 'fsGroup'].map((id) => `${POD}.securityContext.${id}`),
+    ...['runAsUser', 'runAsGroup'].map((id) => `${containerPath(container.name)}.securityContext.${id}`),
+  ].map((path) => ({ path }));
+}
+
+/** Only from 1.25 does a maximum always displace the chart's minimum, and a budget with both is refused. */
+function budgetPatches({ budget }: Outline, { version }: Rendering): PathValue[] {
+  if (budget?.maxUnavailable === undefined || atLeast(version, '1.25')) return [];
+  return [{ path: 'spec.minAvailable' }, ...set('spec', { maxUnavailable: budget.maxUnavailable })];
+}
+
+function containerPath(name: string): string {
+  return `${POD}.containers.[name:${name}]`;
+}
+
+function set(parent: string, fields: Readonly<Record<string, unknown>>): PathValue[] {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([field, value]) => ({ path: `${parent}.${field.replaceAll('.', '\\.')}`, value }));
 }

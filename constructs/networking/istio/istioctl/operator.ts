@@ -3,12 +3,12 @@ import { isRecord, type Manifest } from '../../../../core/manifest.js';
 import { MANAGER } from '../../../../core/markers.js';
 import type { ImagePair } from '../../../../core/mirror.js';
 import type { IstioSettings, ResolvedSettings } from '../../../../core/settings.js';
-import { mirrorHub } from '../manifest/images.js';
-import { distinctImages } from '../../../base/customize/images.js';
-import { mergeResources } from '../../../base/edit/resources.js';
 import { ISTIO_GATEWAY, ISTIOD } from '../../../../releases/third-parties/istio.js';
-import { GATEWAY_LABELS } from '../manifest/defaults.js';
-import { chartImages, listOf, officialHub, type ChartImages } from './images.js';
+import { atLeast } from '../../../../releases/version.js';
+import { distinctImages, resolveImage } from '../../../base/customize/images.js';
+import { mergeResources } from '../../../base/edit/resources.js';
+import { fullReference, mirrorHub, SIDECAR_KEY } from '../manifest/images.js';
+import { GATEWAY_LABELS } from '../manifest/values.js';
 import { k8sBlock, serviceFields } from './k8s.js';
 import { outlinesOf, type Outline } from './outline.js';
 
@@ -50,18 +50,15 @@ export function istioOperator(
       metadata: { name: MANAGER, namespace: istio.namespace },
       spec: compact(spec),
     },
-    images: distinctImages(listOf(images)),
+    images: distinctImages(Object.values(images)),
   };
-}
-
-/** The keys of `workloads` that reach Istio through istioctl. */
-export function istioWorkloadNames({ istio }: Pick<ResolvedSettings, 'istio'>): string[] {
-  return istio?.install === 'istioctl' ? [ISTIOD, istio.gateway.service] : [];
 }
 
 /** The keys of `registry.images` that reach Istio through istioctl. */
 export function istioReplaceableImages({ istio, platform }: IstioContext): string[] {
-  return istio?.install === 'istioctl' ? listOf(chartImages({}, istio, platform)).map(({ key }) => key) : [];
+  return istio?.install === 'istioctl'
+    ? Object.values(chartImages({}, istio, platform)).map(({ key }) => key)
+    : [];
 }
 
 /** The official images of an Istio that someone else installed, at the version that the settings assume. */
@@ -69,7 +66,9 @@ export function existingIstioImages(
   { registry }: KnativeConfig,
   { istio, platform }: IstioContext,
 ): ImagePair[] {
-  return istio ? distinctImages(listOf(chartImages({ ...registry, images: {} }, istio, platform))) : [];
+  return istio
+    ? distinctImages(Object.values(chartImages({ ...registry, images: {} }, istio, platform)))
+    : [];
 }
 
 function components({ config, settings, istio, images, istiod, gateway }: Parts): object {
@@ -134,4 +133,41 @@ function compact(value: unknown): unknown {
     .map(([key, item]) => [key, VERBATIM.includes(key) ? structuredClone(item) : compact(item)])
     .filter(([, item]) => item !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export interface ChartImage extends ImagePair {
+  /** Its key in `registry.images`. */
+  readonly key: string;
+  readonly pulled: string;
+  /** The full reference to give the chart, unless its own choice is right. */
+  readonly replacement?: string;
+}
+
+/** `cni` on OpenShift, whose profile installs the CNI plugin. */
+type ChartImages = Record<'pilot' | 'proxy' | 'gateway', ChartImage> & { readonly cni?: ChartImage };
+
+function officialHub(version: string): string {
+  return atLeast(version, '1.30') ? 'registry.istio.io/release' : 'docker.io/istio';
+}
+
+function chartImages(
+  registry: KnativeConfig['registry'],
+  { version, gateway }: IstioSettings,
+  platform: ResolvedSettings['platform'],
+): ChartImages {
+  const resolve = (key: string, name: string): ChartImage => {
+    const image = `${officialHub(version)}/${name}:${version}`;
+    const resolved = resolveImage({ key, image }, registry);
+    return {
+      ...resolved,
+      key,
+      ...(resolved.pulled !== image && { replacement: fullReference(resolved.pulled) }),
+    };
+  };
+  return {
+    pilot: resolve(ISTIOD, 'pilot'),
+    proxy: resolve(SIDECAR_KEY, 'proxyv2'),
+    gateway: resolve(gateway.service, 'proxyv2'),
+    ...(platform === 'openshift' && { cni: resolve('istio-cni-node', 'install-cni') }),
+  };
 }

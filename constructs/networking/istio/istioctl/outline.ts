@@ -1,12 +1,12 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import type { KnativeConfig, WorkloadConfig } from '../../../../config/types.js';
 import { ofKind, type Typed } from '../../../../core/manifest.js';
-import type { IstioSettings } from '../../../../core/settings.js';
 import type { Problem } from '../../../../core/problem.js';
+import type { IstioSettings } from '../../../../core/settings.js';
+import { ISTIOD } from '../../../../releases/third-parties/istio.js';
 import { configureWorkloads } from '../../../base/workloads/index.js';
 import { offerLiveness } from '../manifest/adapt.js';
-import { ISTIOD } from '../../../../releases/third-parties/istio.js';
-import { GATEWAY_LABELS, PROXY_RESOURCES } from '../manifest/defaults.js';
+import { GATEWAY_LABELS, PROXY_RESOURCES } from '../manifest/values.js';
 
 const CHART_RANGE = { minReplicas: 1, maxReplicas: 5 };
 
@@ -29,27 +29,19 @@ export function outlinesOf(
   config: KnativeConfig,
   { gateway }: IstioSettings,
 ): { istiod: Outline; gateway: Outline } {
+  const discovery = {
+    name: 'discovery',
+    resources: { requests: { cpu: '500m', memory: '2048Mi' } },
+    readinessProbe: { httpGet: { path: '/ready', port: 8080 } },
+  };
+  const proxy = {
+    name: 'istio-proxy',
+    resources: PROXY_RESOURCES,
+    readinessProbe: { httpGet: { path: '/healthz/ready', port: 15021 } },
+  };
   const outlines = {
-    istiod: outline(
-      config,
-      ISTIOD,
-      { istio: 'pilot' },
-      {
-        name: 'discovery',
-        resources: { requests: { cpu: '500m', memory: '2048Mi' } },
-        readinessProbe: { httpGet: { path: '/ready', port: 8080 } },
-      },
-    ),
-    gateway: outline(
-      config,
-      gateway.service,
-      { ...GATEWAY_LABELS, ...gateway.selector },
-      {
-        name: 'istio-proxy',
-        resources: PROXY_RESOURCES,
-        readinessProbe: { httpGet: { path: '/healthz/ready', port: 15021 } },
-      },
-    ),
+    istiod: outline(config, ISTIOD, { istio: 'pilot' }, discovery),
+    gateway: outline(config, gateway.service, { ...GATEWAY_LABELS, ...gateway.selector }, proxy),
   };
   if (!outlines.istiod.budget && !outlines.gateway.budget) return outlines;
   // The charts render budgets for both or for neither, and their own would block a drain.

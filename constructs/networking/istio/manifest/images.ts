@@ -2,7 +2,7 @@ import { formatImage, parseImage } from '../../../../core/image.js';
 import { isRecord, type Manifest } from '../../../../core/manifest.js';
 import { mirrorImage, type MirrorRules } from '../../../../core/mirror.js';
 import { editGlobalValues, globalValuesOf, injectorsOf, meshConfigOf, type GlobalValues } from './values.js';
-import type { ImageRules, ImageSite } from '../../../base/customize/image-sites.js';
+import type { ImageRules, ImageSite } from '../../../base/customize/images.js';
 
 /** The key of `registry.images` for the injected sidecar and its init container. */
 export const SIDECAR_KEY = 'istio-proxy';

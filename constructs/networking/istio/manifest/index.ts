@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../../config/types.js';
 import { podTemplateOf, type Manifest } from '../../../../core/manifest.js';
 import { InvalidConfiguration } from '../../../../core/problem.js';
+import { ISTIO, ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
 import { compareVersions } from '../../../../releases/version.js';
 import { configureGatewayService } from '../../../base/edit/gateway-service.js';
 import {
@@ -13,16 +14,14 @@ import {
 import {
   addSidecarPullSecrets,
   offerLiveness,
+  relocate,
   setClusterDomain,
   setOpenShiftPlatform,
   setSidecarResources,
   shrink,
 } from './adapt.js';
-import { ISTIO, ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
-import { istioPath } from './defaults.js';
 import { INJECTOR_IMAGES } from './images.js';
-import { istiodOf, istioVersionOf } from './values.js';
-import { relocate } from './relocate.js';
+import { istiodOf, istioPath, istioVersionOf } from './values.js';
 
 export interface IstioProps extends ThirdPartyProps, GatewayProps {
   /**

@@ -1,9 +1,28 @@
-import { containersOf, isRecord, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
-import { parseYaml } from '../../../../core/yaml.js';
-import type { Requirements } from '../../../base/edit/resources.js';
 import { parseImage } from '../../../../core/image.js';
+import { containersOf, isRecord, ofKind, type Manifest, type Typed } from '../../../../core/manifest.js';
 import { VERSION_LABEL } from '../../../../core/markers.js';
-import { ISTIOD } from '../../../../releases/third-parties/istio.js';
+import type { KeyPath } from '../../../../core/problem.js';
+import { parseYaml } from '../../../../core/yaml.js';
+import {
+  ISTIO,
+  ISTIO_GATEWAY,
+  ISTIO_GATEWAY_SELECTOR,
+  ISTIOD,
+} from '../../../../releases/third-parties/istio.js';
+import type { Requirements } from '../../../base/edit/resources.js';
+
+export const INJECTION_LABELS = { 'istio-injection': 'enabled' } as const;
+
+/** Where Istio's settings stand in a configuration. */
+export const istioPath = (...keys: KeyPath): KeyPath => [...ISTIO.configKey, ...keys];
+
+export const GATEWAY_LABELS = { app: ISTIO_GATEWAY, ...ISTIO_GATEWAY_SELECTOR } as const;
+
+/** What Istio's charts give a sidecar, and a gateway too. */
+export const PROXY_RESOURCES = {
+  requests: { cpu: '100m', memory: '128Mi' },
+  limits: { cpu: '2000m', memory: '1024Mi' },
+} as const;
 
 /** The Helm values that istiod renders sidecars from, as far as we read or write them. */
 export interface IstioValues {

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { sha256Of } from '../../io/checksum.js';
-import { downloadBytes, DownloadFailed, isUrl } from '../../io/download/index.js';
-import { cacheManifest, readCachedManifest, urlKeyOf } from '../../io/cache.js';
-import { decodeText } from '../../io/text-file.js';
-import type { ManifestSource } from '../../config/types.js';
-import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
-import type { Manifest } from '../../core/manifest.js';
-import type { ThirdPartyName } from '../../core/markers.js';
-import type { Progress } from '../../core/progress.js';
-import { parseManifests } from '../../core/yaml.js';
-import { locate, type Place } from './locate.js';
+import type { ManifestSource } from '../config/types.js';
+import { CannotRun, codeOf, messageOf, Refused } from '../core/errors.js';
+import type { Manifest } from '../core/manifest.js';
+import type { ThirdPartyName } from '../core/markers.js';
+import type { Progress } from '../core/progress.js';
+import { parseManifests } from '../core/yaml.js';
+import { cacheManifest, readCachedManifest, urlKeyOf } from '../io/cache.js';
+import { sha256Of } from '../io/checksum.js';
+import { downloadBytes, DownloadFailed, isUrl, printableUrl } from '../io/download/index.js';
+import { decodeText } from '../io/text-file.js';
+import { thirdPartyNamed } from '../releases/third-parties/index.js';
 
 /** One manifest that a synthesis read. */
 export interface ManifestRead {
@@ -108,4 +108,44 @@ async function readRemote(
       `To go on offline, download it elsewhere and name the file in ${place.key}.source, or carry it with \`bundle create\`.`,
     );
   }
+}
+
+/** A place where a manifest may be. */
+export interface Place {
+  /** The configuration's key, for remedies. */
+  readonly key: string;
+  readonly location: string;
+  /** The location, fit to print. */
+  readonly source: string;
+  /** Every checksum that the file must have. */
+  readonly checksums: readonly { readonly sha256: string; readonly remedy: string }[];
+}
+
+/** Where to look, and for a release that published no manifest of its own, where to look next. */
+export function locate(
+  name: ThirdPartyName,
+  release: string,
+  manifest: ManifestSource = {},
+): [Place, Place?] {
+  const own = placeOf(name, release, manifest);
+  const next = placeOf(name, thirdPartyNamed(name).officialManifest(release).release, manifest);
+  return next.location === own.location ? [own] : [own, next];
+}
+
+function placeOf(name: ThirdPartyName, release: string, manifest: ManifestSource): Place {
+  const thirdParty = thirdPartyNamed(name);
+  const key = `${thirdParty.configKey.join('.')}.manifest`;
+  const official = thirdParty.officialManifest(release);
+  const location = manifest.source?.replaceAll('{version}', release) ?? official.url;
+  const checksums = [
+    {
+      sha256: location === official.url ? official.sha256 : undefined,
+      remedy: `Something changed the official file. To use it even so, save it and name its path in ${key}.source.`,
+    },
+    {
+      sha256: manifest.sha256?.replace(/^sha256:/, '').toLowerCase(),
+      remedy: `Get a fresh copy of the file for release ${release}; or, if you trust this one, correct ${key}.sha256.`,
+    },
+  ].flatMap(({ sha256, remedy }) => (sha256 ? [{ sha256, remedy }] : []));
+  return { key, location, checksums, source: isUrl(location) ? printableUrl(location) : location };
 }
