@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inlineConfig } from '../config/load.js';
 import { configFile } from '../config/schema/index.js';
-import { starterFile, type Starter } from '../config/starter.js';
+import { starterFile, starterWorkloads, type Starter } from '../config/starter.js';
 import { CannotRun, messageOf, Refused } from '../core/errors.js';
 import { DEFAULT_CLUSTER_DOMAIN, type Provider } from '../core/settings.js';
 import { resolveVersion, versionsOf } from '../releases/index.js';
@@ -101,7 +101,8 @@ async function fromOptions(options: InitOptions): Promise<Starter> {
     );
   }
   checkSettings(inlineConfig(data, 'init'));
-  return { config: { ...data, clusterDomain: await offeredClusterDomain(options) } };
+  const workloads = starterWorkloads(options.provider ?? DEFAULT_PROVIDER);
+  return { config: { ...data, clusterDomain: await offeredClusterDomain(options), workloads } };
 }
 
 /** The cluster's own domain, when a cluster answers soon and it is not the usual one. `init` needs no cluster. */

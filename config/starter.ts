@@ -1,5 +1,6 @@
-import { DEFAULT_CLUSTER_DOMAIN } from '../core/settings.js';
+import { DEFAULT_CLUSTER_DOMAIN, type Provider } from '../core/settings.js';
 import { toYaml } from '../core/yaml.js';
+import { KOURIER_GATEWAY } from '../releases/providers/kourier.js';
 import { CONFIG_FORMAT_VERSION } from './schema/index.js';
 import type { KnativeConfig } from './types.js';
 
@@ -14,6 +15,7 @@ const COMMENTS: Readonly<Partial<Record<keyof KnativeConfig, string>>> = {
   ingress: 'The networking layer: istio, kourier, contour or gateway-api.',
   domain: 'Services get names under this domain. Without one, they are reachable only inside the cluster.',
   clusterDomain: "The cluster's own DNS domain.",
+  workloads: "Settings by workload. Knative's own disruption budgets block a node drain below five replicas.",
   registry: 'Behind a firewall, pull the images from a mirror.',
 };
 
@@ -23,6 +25,12 @@ const SUGGESTIONS: Partial<KnativeConfig> = {
   clusterDomain: DEFAULT_CLUSTER_DOMAIN,
   registry: { mirrors: { '*': 'registry.example.com/knative' } },
 };
+
+/** Budgets that let a node drain, in place of those that the release has. */
+export function starterWorkloads(provider: Provider): KnativeConfig['workloads'] {
+  const names = ['activator', 'webhook', ...(provider === 'kourier' ? [KOURIER_GATEWAY] : [])];
+  return Object.fromEntries(names.map((name) => [name, { disruptionBudget: { maxUnavailable: 1 } }]));
+}
 
 /** The text of a short, commented configuration that names its JSON Schema. */
 export function starterFile({ config, unexpressed }: Starter, schemaPath: string): string {

@@ -14,7 +14,7 @@ import { expectation, listed } from './expectation.js';
 import { isDomain } from './formats.js';
 import type { Complaint } from './types.js';
 
-const OR_UNCHECKED = 'A key that we do not know can go under uncheckedConfig.';
+export const OR_UNCHECKED = 'A key that we do not know can go under uncheckedConfig.';
 
 export function unknownConfigMap(name: string): Complaint {
   const message = `Knative has no ConfigMap config-${shortName(name)}`;

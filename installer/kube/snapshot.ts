@@ -14,6 +14,8 @@ export interface LogRequest {
   /** The log of the run before the last restart. */
   readonly previous: boolean;
   readonly lines: number;
+  /** Each line then starts with the time at which it was written, and a space. */
+  readonly timestamps?: boolean;
 }
 
 /** For evidence that is welcome but not needed. */
@@ -58,10 +60,15 @@ export class Snapshot {
   }
 
   /** The end of a container's log, bounded in lines, bytes and time. */
-  log({ pod: { metadata }, container, previous, lines }: LogRequest): Promise<string> {
+  log({ pod: { metadata }, container, previous, lines, timestamps }: LogRequest): Promise<string> {
     const path = `${pathOf('Pod', metadata.namespace, metadata.name)}/log`;
     const limits = { tailLines: String(lines), limitBytes: String(lines * BYTES_PER_LINE) };
-    const query = { container, ...limits, previous: previous ? 'true' : undefined };
+    const query = {
+      container,
+      ...limits,
+      previous: previous ? 'true' : undefined,
+      timestamps: timestamps ? 'true' : undefined,
+    };
     const action = `read the log of ${metadata.namespace}/${metadata.name}`;
     return this.once(JSON.stringify([path, query]), async () => {
       const cluster = this.cluster.with({ timeoutMs: LOG_TIMEOUT_MS });

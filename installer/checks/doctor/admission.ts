@@ -76,15 +76,17 @@ export const podsPending: DoctorCheck = {
   id: 'pods-pending',
   about: 'Every system pod, and every pod of a Knative Service, has found a node.',
   async run(context) {
-    const pending = (await allPods(context)).flatMap(({ pod, owner }) => {
+    const pending = (await allPods(context)).flatMap(({ pod, owner, isSystem }) => {
       const { status, reason, message } = conditionOf(pod, 'PodScheduled') ?? {};
-      return status === 'False' ? [{ owner, why: message ?? reason }] : [];
+      return status === 'False' ? [{ owner, isSystem, why: message ?? reason }] : [];
     });
     if (pending.length === 0) return pass('no pod waits for a node');
     const workloads = pending.map(({ owner }) => owner);
     return fail(
       `pods of ${listed(workloads)} are Pending: no node takes them`,
-      "Add a node or remove its taint, or lower replicas and requests under workloads. Istio's official manifest alone asks for 4.5 CPUs and 9 GiB.",
+      pending.some(({ isSystem }) => isSystem)
+        ? "Add a node or remove its taint, or lower replicas and requests under workloads. Istio's official manifest alone asks for 4.5 CPUs and 9 GiB."
+        : "Lower the Service's requests, mend its placement or its volume claims, or add a node.",
       { workloads, evidence: pending.map(({ owner, why }) => `${owner}: ${why}`) },
     );
   },

@@ -4,13 +4,18 @@ import { connection } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
 import * as activator from './activator.js';
 import * as admission from './admission.js';
+import { apiAccess } from './api-access.js';
+import { references } from './broken-references.js';
 import { inOrderOfCause } from './causes.js';
+import { configKeys, configMaps } from './config-maps.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
 import * as ingress from './ingress.js';
+import { loggedErrors } from './logged-errors.js';
 import { memory } from './memory.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
+import { domainMappings, routes } from './routes.js';
 import * as services from './services.js';
 import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
 import * as webhooks from './webhooks.js';
@@ -21,6 +26,8 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   connection,
   release.installed,
   release.kubernetesVersion,
+  apiAccess,
+  configMaps,
   release.releaseSkew,
   release.staleWorkloads,
   imagePull,
@@ -56,10 +63,15 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   ingress.externalIPs,
   podRanges,
   release.ipv6,
+  references,
+  configKeys,
   services.tagResolution,
   services.gatewayProbe,
   services.services,
+  routes,
+  domainMappings,
   services.domain,
+  loggedErrors,
   finalizers,
   disruptionBudgets,
 ];

@@ -6,6 +6,8 @@ import type { DoctorContext } from './context.js';
 
 const LINES = 200;
 const PODS_PER_WORKLOAD = 2;
+/** A restarted pod logs no more than this before it meets the same fault. */
+const START_UP_LINES = 20;
 
 export interface LogLine {
   /** The message and its error, without the stack trace. */
@@ -14,16 +16,33 @@ export interface LogLine {
   readonly error?: string;
   /** The HTTP answer that a failed WebSocket handshake got. Knative logs it under the key `request`. */
   readonly answer?: string;
+  /** Whether it was logged as an error, or worse. */
+  readonly isError: boolean;
+  /** The `namespace/name` that a controller was working on. */
+  readonly key?: string;
 }
+
+const ERROR_LEVEL = /^(error|dpanic|panic|fatal|critical|alert|emergency)$/i;
+/** The console encoder's column, klog's first letter, or a failure in Go's plain log, which has no levels. */
+const ERROR_TEXT =
+  /^\S+\t(error|dpanic|panic|fatal)\t|^[EF]\d{4} |^\d{4}\/\d\d\/\d\d .*\b(fail|error|export)/i;
 
 /** Knative logs JSON, or with the console encoder a few tab-separated columns and then JSON. */
 export function parseLogLine(line: string): LogLine {
   const start = line.indexOf('{"');
   const fields = start < 0 ? undefined : parseJson(line.slice(start));
-  if (fields === undefined) return { text: line.trim() };
-  const message = textAt(fields, 'message') ?? textAt(fields, 'msg') ?? line.slice(0, start).trim();
+  if (fields === undefined) return { text: line.trim(), isError: ERROR_TEXT.test(line) };
+  const message =
+    textAt(fields, 'message') ?? textAt(fields, 'msg') ?? line.slice(0, start).trim().split('\t').at(-1);
   const error = textAt(fields, 'error');
-  return { text: [message, error].filter(Boolean).join(': '), error, answer: textAt(fields, 'request') };
+  const level = textAt(fields, 'severity') ?? textAt(fields, 'level');
+  return {
+    text: [message, error].filter(Boolean).join(': '),
+    error,
+    answer: textAt(fields, 'request'),
+    isError: level ? ERROR_LEVEL.test(level) : ERROR_TEXT.test(line),
+    key: textAt(fields, 'knative.dev/key'),
+  };
 }
 
 /** The last lines of a pod's own container, oldest first, from before its restart too. Undefined when unreadable. */
@@ -61,6 +80,8 @@ export interface LogMatch {
   readonly workload: string;
   readonly pod: string;
   readonly text: string;
+  /** Whether the pod has got past it: it went on to another error, or logged much more. */
+  readonly isPast: boolean;
 }
 
 /** The last line that matches, in the log of each system pod that is not Ready. */
@@ -80,7 +101,10 @@ export async function findInLogs(
   return {
     seen: logs.flatMap(({ workload, pod, log }) => {
       const line = log?.findLast(({ text }) => pattern.test(text));
-      return line ? [{ workload: qualified(workload), pod: pod.metadata.name, text: line.text }] : [];
+      if (!log || !line) return [];
+      const later = log.slice(log.indexOf(line) + 1);
+      const isPast = later.length > START_UP_LINES || later.some(({ isError }) => isError);
+      return [{ workload: qualified(workload), pod: pod.metadata.name, text: line.text, isPast }];
     }),
     unread: logs.filter(({ log }) => !log).map(({ workload }) => qualified(workload)),
   };

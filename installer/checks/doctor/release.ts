@@ -8,6 +8,7 @@ import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
 import { judgeKubernetes } from '../shared/kubernetes-version.js';
 import { judgeIPv6 } from '../shared/pod-network.js';
+import { API_FAILURE } from './api-access.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 
@@ -28,7 +29,7 @@ export const installed: DoctorCheck = {
   },
 };
 
-function releaseIn({ knative }: DoctorContext): string {
+export function releaseIn({ knative }: DoctorContext): string {
   if (knative.version) return knative.version;
   throw new NoEvidence("Knative's Deployments carry no release label");
 }
@@ -37,7 +38,7 @@ export const kubernetesVersion: DoctorCheck = {
   id: 'kubernetes-version',
   about: "Kubernetes meets the installed release's minimum.",
   async run(context) {
-    const { seen } = await findInLogs(context, /Version check failed|is not compatible, need at least/);
+    const { seen } = await findInLogs(context, /is not compatible, need at least/);
     const lowered = envOf(context.deployment('controller'), 'KUBERNETES_MIN_VERSION');
     const outcome = judgeKubernetes(context.versions.server, releaseIn(context), lowered);
     const details = { ...detailsOf(seen), workloads: context.knative.deployments.map(qualified) };
@@ -95,7 +96,8 @@ export const certManager: DoctorCheck = {
   about: "With TLS turned on, cert-manager's CRDs are there, and so is the add-on that the release needs.",
   async run(context) {
     const network = await context.configData('config-network');
-    const { seen } = await findInLogs(context, /Please install cert-manager/);
+    const logged = await findInLogs(context, /Please install cert-manager/);
+    const seen = logged.seen.filter(({ text }) => !API_FAILURE.test(text));
     const key = certManagerKey(network, releaseIn(context));
     if (seen.length === 0 && !key) {
       return skip('TLS through cert-manager is not turned on');

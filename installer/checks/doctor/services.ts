@@ -181,10 +181,11 @@ export const gatewayProbe: DoctorCheck = {
     );
     const line = logs
       .flatMap((log) => log ?? [])
-      .findLast(({ text }) => /^.*Probing of \S+ failed/.test(text));
+      // Every route fails a few probes while it is new.
+      .findLast(({ text, key }) => /Probing of \S+ failed/.test(text) && (!key || workloads.includes(key)));
     return (line ? fail : warn)(
       `${listed(workloads)} waits for the load balancer, which means that the gateway's pods ${line ? 'fail' : 'have yet to pass'} a probe, not that an address is missing`,
-      /\b40[13]\b/.test(line?.text ?? '')
+      /\b(got|status is) 40[13]\b/.test(line?.text ?? '')
         ? 'An authorization policy refuses the probe. Allow the path /healthz on the gateway, and to the activator and queue-proxy.'
         : `Let ${controller} reach the gateway's pods, and the gateway reach the activator: check policies and the gateway's log.`,
       { workloads, evidence: line ? [`${controller} logs: ${line.text}`] : [] },

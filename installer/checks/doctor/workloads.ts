@@ -12,6 +12,8 @@ import type { DoctorCheck, DoctorContext } from './context.js';
 /** The checks that can explain why any workload has no Ready pod. */
 export const POD_CAUSES = [
   'kubernetes-version',
+  'api-access',
+  'config-maps',
   'image-pull',
   'pods-pending',
   'quota',

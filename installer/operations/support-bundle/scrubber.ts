@@ -65,7 +65,9 @@ export class Scrubber {
       if (Array.isArray(field)) return field.map((item) => scrub(key, item) ?? rewrite(item, scrub));
       if (typeof field !== 'string') return undefined;
       if (NAMING_FIELDS.has(key)) return field;
-      return key === 'message' && QUOTED_SPEC.test(field) ? REDACTED : this.text(field);
+      return (key === 'message' || key === 'evidence') && QUOTED_SPEC.test(field)
+        ? REDACTED
+        : this.text(field);
     };
     return rewrite(value, scrub);
   }

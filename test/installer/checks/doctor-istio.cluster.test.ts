@@ -55,7 +55,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
     }),
   );
 
-  test('finds only the official budgets at fault, reads no log and writes nothing', async () => {
+  test('finds only the official budgets at fault, reads no Secret and writes nothing', async () => {
     await faults.configMap('kube-system/coredns', corefile('cluster.local'));
     const { result, writes, requests } = await cluster.audit(doctor);
     expect(idsWith('fail', result)).toEqual([]);
@@ -64,10 +64,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
       'activator-pdb: minAvailable 80%, with 1 pod',
     );
     expect(byId(result)['istio-cluster-domain'].status).toBe('pass');
-    expect([
-      ...writes,
-      ...requests.filter(({ resource, subresource }) => resource === 'secrets' || subresource === 'log'),
-    ]).toEqual([]);
+    expect([...writes, ...requests.filter(({ resource }) => resource === 'secrets')]).toEqual([]);
   });
 
   describe("tells apart the causes of the activator's crash loop", () => {

@@ -1,0 +1,111 @@
+import { counted, listed, qualified } from '../../../core/text.js';
+import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { textAt } from '../../state/embedded-yaml.js';
+import { fail, pass, skip, warn, type Outcome } from '../check.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
+
+const CLAIMS = {
+  apiVersion: 'networking.internal.knative.dev/v1alpha1',
+  kind: 'ClusterDomainClaim',
+  plural: 'clusterdomainclaims',
+};
+
+interface Explained {
+  readonly object: CustomObject;
+  readonly why: string;
+  readonly remedy?: string;
+}
+
+export const domainMappings: DoctorCheck = {
+  id: 'domain-mappings',
+  about: 'Every DomainMapping is Ready. It says why one is not.',
+  async run(context) {
+    const all = await context.snapshot.list('DomainMapping.knative');
+    const unready = all.filter(isUnready);
+    const claims = unready.length > 0 ? await ifReadable(claimsOf(context)) : undefined;
+    return judge(
+      'DomainMapping',
+      all,
+      unready.map((mapping) => explainMapping(mapping, claims)),
+    );
+  },
+};
+
+export const routes: DoctorCheck = {
+  id: 'routes',
+  about: 'Every Route that no Knative Service owns is Ready.',
+  async run({ snapshot }) {
+    const all = await snapshot.list('Route.knative', { labelSelector: '!serving.knative.dev/service' });
+    return judge('Route', all, all.filter(isUnready).map(explain));
+  },
+};
+
+function judge(kind: string, all: readonly CustomObject[], found: readonly Explained[]): Outcome {
+  if (all.length === 0) return skip(`the cluster has no such ${kind}`);
+  if (!found[0]) return pass(`all of ${counted(all.length, kind)} are Ready`);
+  const { namespace, name } = found[0].object.metadata;
+  const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
+  return (found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn)(
+    `${found.length} of ${counted(all.length, kind)} not Ready: ${listed(found.map(({ object }) => qualified(object)))}`,
+    `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${kind.toLowerCase()}s.serving.knative.dev -n ${namespace} ${name}`,
+    { evidence: found.map(({ object, why }) => `${qualified(object)}: ${why}`) },
+  );
+}
+
+function isUnready(object: CustomObject): boolean {
+  return conditionOf(object, 'Ready')?.status !== 'True' && !object.metadata.deletionTimestamp;
+}
+
+/** One that is False stops the others, which then stay Unknown. */
+function tellingCondition({ status }: CustomObject): Condition | undefined {
+  const open = status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
+  return open.find((one) => one.status === 'False') ?? open[0];
+}
+
+function explain(object: CustomObject): Explained {
+  const { reason, message } = tellingCondition(object) ?? {};
+  const why = [reason, message].filter(Boolean).join(': ') || 'the controller has not reconciled it';
+  if (reason === 'ResolveFailed')
+    return { object, why, remedy: "Point spec.ref at a Ready Service in the DomainMapping's namespace." };
+  if (reason?.startsWith('Certificate'))
+    return {
+      object,
+      why,
+      remedy: 'See why the certificate is not issued: kubectl describe certificates.cert-manager.io.',
+    };
+  return { object, why };
+}
+
+/** The namespace that holds each claimed domain. */
+async function claimsOf({ snapshot }: DoctorContext): Promise<Map<string, string | undefined>> {
+  return new Map(
+    await snapshot.cluster.scan(
+      CLAIMS,
+      {},
+      ({ metadata, spec }) => [metadata.name, textAt(spec, 'namespace')] as const,
+    ),
+  );
+}
+
+/** Knative says that a domain is in use also when no one has claimed it. */
+export function explainMapping(
+  object: CustomObject,
+  claims: ReadonlyMap<string, string | undefined> | undefined,
+): Explained {
+  if (!claims || tellingCondition(object)?.reason !== 'DomainAlreadyClaimed') return explain(object);
+  const holder = claims.get(object.metadata.name);
+  if (holder === object.metadata.namespace) return explain(object);
+  return holder
+    ? {
+        object,
+        why: `its ClusterDomainClaim gives the domain to the namespace ${holder}`,
+        remedy: 'Move the DomainMapping to the namespace that holds the claim, or change the claim.',
+      }
+    : {
+        object,
+        why: 'no ClusterDomainClaim gives the domain to its namespace',
+        remedy:
+          'Create a ClusterDomainClaim named after the domain, or set config.network.autocreate-cluster-domain-claims: true.',
+      };
+}
