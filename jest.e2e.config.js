@@ -1,0 +1,10 @@
+import base from './jest.config.js';
+
+// The tests that need a cluster with real pods. They pack the command line themselves.
+export default {
+  ...base,
+  testMatch: ['**/*.e2e.ts'],
+  globalSetup: undefined,
+  testTimeout: 1_200_000,
+  verbose: true,
+};

@@ -1,0 +1,3 @@
+# kind has no load balancer.
+ingress:
+  service: { type: NodePort }
