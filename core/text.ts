@@ -40,6 +40,12 @@ export function listed(names: readonly string[]): string {
   return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }
 
+/** Cuts the middle, because a wrapped error has its cause at the end. */
+export function shortened(text: string, longest = 300): string {
+  const half = Math.floor(longest / 2);
+  return text.length > longest ? `${text.slice(0, half)} … ${text.slice(-half)}` : text;
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { isFault } from '../../api/findings.js';
 import type { CheckResult, CheckStatus } from '../../api/index.js';
-import { listed } from '../../core/text.js';
+import { listed, shortened } from '../../core/text.js';
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { NoCluster, TimedOut } from '../../api/errors.js';
@@ -92,13 +92,9 @@ function formatResult(result: CheckResult, isSymptom: boolean, stream?: NodeJS.W
     isSymptom
       ? hanging(margin.slice(2), margin, `Symptom: ${id}: ${message}`)
       : hanging(`${label}  `, margin, `${id}: ${message}`),
-    ...shown.map((line) => hanging(`${margin}> `, `${margin}  `, shortened(line))),
+    ...shown.map((line) => hanging(`${margin}> `, `${margin}  `, shortened(line, LONGEST_EVIDENCE))),
     ...(isFault(result) && !isSymptom ? [hanging(margin, margin, `Remedy: ${remedy}`)] : []),
   ].join('\n');
-}
-
-function shortened(line: string): string {
-  return line.length > LONGEST_EVIDENCE ? `${line.slice(0, LONGEST_EVIDENCE)}...` : line;
 }
 
 /** A paragraph that starts with `lead`, and whose further lines start with `margin`. */

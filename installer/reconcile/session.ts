@@ -10,6 +10,8 @@ import { describeProblems, isExplained, type Explained, type Problem } from './p
 const PATIENCE_MS = 30_000;
 const MOST_PROBLEMS = 10;
 
+type Look = (watched: Cluster) => Promise<readonly Problem[]>;
+
 interface Circumstances {
   /** The wait ended early, for a cause that will not pass. */
   readonly isLasting?: boolean;
@@ -90,40 +92,59 @@ export class Session {
    * Watches what `problems` reads until it names none. A cluster that does not answer is one more thing to wait for.
    * A known cause is told at once, and one that will not pass ends the wait early.
    */
-  async waitUntil(title: string, problems: (watched: Cluster) => Promise<readonly Problem[]>): Promise<void> {
+  waitUntil(title: string, problems: Look): Promise<void> {
+    return this.progress.step(title, (detail) => this.watch(title, problems, detail));
+  }
+
+  /** Runs `work`, which does its own waiting, and stops it for a cause that will not pass. */
+  async watchDuring(title: string, causes: Look, work: (session: Session) => Promise<void>): Promise<void> {
+    const stop = new AbortController();
+    const session = this.until(stop.signal);
+    const watching = session
+      .watch(title, async (watched) => [title, ...(await causes(watched))])
+      .catch((error: unknown) => {
+        if (error instanceof NotReady && error.circumstances.isLasting) stop.abort(error);
+      });
+    try {
+      await work(session);
+    } finally {
+      stop.abort(new Refused('the work has ended'));
+      await watching;
+    }
+  }
+
+  private async watch(title: string, problems: Look, detail?: (text: string) => void): Promise<void> {
     const patience = Math.min(PATIENCE_MS, this.deadline.milliseconds / 10);
     let known: readonly Problem[] = [];
     let lastingSince = new Map<string, number>();
-    await this.progress.step(title, (detail) =>
-      watchUntil(this.cluster, async (watched) => {
-        const pending: readonly Problem[] = await problems(watched).then(
-          (found) => (known = found),
-          (error: unknown) => {
-            if (error instanceof ApiError) return [...known, ...error.message.split('\n', 1)];
-            throw error;
-          },
-        );
-        if (pending.length === 0) return true;
+    await watchUntil(this.cluster, async (watched) => {
+      const pending: readonly Problem[] = await problems(watched).then(
+        (found) => (known = found),
+        (error: unknown) => {
+          if (error instanceof ApiError) return [...known, ...error.message.split('\n', 1)];
+          throw error;
+        },
+      );
+      if (pending.length === 0) return true;
 
-        const explained = pending.filter(isExplained);
-        const lasting = explained.filter(({ isLasting }) => isLasting);
-        const now = performance.now();
-        lastingSince = new Map(lasting.map(({ cause }) => [cause, lastingSince.get(cause) ?? now]));
-        const isLasting = [...lastingSince.values()].some((since) => now - since >= patience);
-        if (isLasting || this.deadline.hasPassed) {
-          throw new NotReady(
-            title.toLowerCase(),
-            describeProblems(isLasting ? explained : pending),
-            isLasting ? patience : this.deadline.milliseconds,
-            { isLasting, remedies: [...new Set(explained.map(({ remedy }) => remedy))] },
-          );
-        }
-        explained.forEach((problem) => this.tell(problem));
-        const [first, ...others] = pending.filter((problem) => typeof problem === 'string');
-        if (first) detail(others.length > 0 ? `${first} (and ${others.length} more)` : first);
-        return undefined;
-      }),
-    );
+      const explained = pending.filter(isExplained);
+      const lasting = explained.filter(({ isLasting }) => isLasting);
+      const now = performance.now();
+      lastingSince = new Map(lasting.map(({ cause }) => [cause, lastingSince.get(cause) ?? now]));
+      const isLasting = [...lastingSince.values()].some((since) => now - since >= patience);
+      if (isLasting || this.deadline.hasPassed) {
+        throw new NotReady(
+          title.toLowerCase(),
+          describeProblems(isLasting ? explained : pending),
+          isLasting ? patience : this.deadline.milliseconds,
+          { isLasting, remedies: [...new Set(explained.map(({ remedy }) => remedy))] },
+        );
+      }
+      explained.forEach((problem) => this.tell(problem));
+      const [first, ...others] = pending.filter((problem) => typeof problem === 'string');
+      if (first) detail?.(others.length > 0 ? `${first} (and ${others.length} more)` : first);
+      return undefined;
+    });
   }
 
   private tell({ cause, owner }: Explained): void {

@@ -18,7 +18,7 @@ const PULL_FAILURE =
 const FAULTS = [
   [
     'passing',
-    /too ?many ?requests|\b(429|50[0234]) [A-Z]|timeout|deadline exceeded|connection re(fused|set)/i,
+    /too ?many ?requests|\b(429|50[0234]) [A-Z]|timeout|deadline exceeded|connection re(fused|set)|\bEOF\b|unreachable|no route/i,
   ],
   ['trust', /x509|certificate|HTTP response to HTTPS|signature/i],
   ['login', /unauthorized|authenticat|authoriz|denied|forbidden|no basic auth/i],
@@ -53,7 +53,8 @@ export function pullCauseOf(message: string): string {
 }
 
 export function pullFaultOf(cause: string): PullFault {
-  const words = cause.replace(/https?:\/\/\S+/g, '');
+  // Names of hosts and images may hold any word.
+  const words = cause.replace(/"[^"]*"|\S+\.[a-z]\S*/g, '');
   return FAULTS.find(([, pattern]) => pattern.test(words))?.[0] ?? 'passing';
 }
 

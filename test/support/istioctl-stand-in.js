@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import process from 'node:process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { dump, load, loadAll } from 'js-yaml';
 
 const folder = dirname(process.argv[1]);
-const { version, manifest, failure } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));
+const { version, manifest, failure, waits } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));
 const args = process.argv.slice(2);
 
 // The flags that both Istio 1.18 and 1.29 declare for each command. Any other is an error, as it is there.
@@ -69,6 +70,7 @@ else if (command === 'uninstall') {
     ['apply', '--server-side', '--force-conflicts', '--validate=false', '--field-manager=istio-operator'],
     objects(),
   );
+  if (waits) await sleep(60_000);
 } else if (failure !== 'silent') {
   process.stderr.write(`Error: ${failure}\n`);
   process.exitCode = 1;

@@ -8,6 +8,8 @@ interface StandIn {
   readonly manifest: string;
   /** `install` then fails with this message, or with `silent` succeeds without installing anything. */
   readonly failure?: string;
+  /** `install` then keeps waiting, as istioctl does for pods that do not get Ready. */
+  readonly waits?: boolean;
 }
 
 /** An istioctl that records its calls. `env(path)` puts it in front of a PATH. */

@@ -1,10 +1,9 @@
-import { withoutCredentials } from '../../../core/text.js';
+import { shortened, withoutCredentials } from '../../../core/text.js';
 
 /** What follows this word in a finding came from a user's container. The support bundle's scrubber cuts there. */
 const PRINTED = 'printed:';
 
 const MOST_LINES = 3;
-const LONGEST_LINE = 300;
 
 /** Stack frames of Go, Java, Node and Python, which follow or precede the error, and the body of a PEM block. */
 const NOISE = /^(\s|[\]}]$|goroutine \d+ |created by |[\w./*()-]+\(.*\)$|Node\.js v\d|[\w+/=]{60,}$)/;
@@ -17,12 +16,7 @@ export function lastOutput(container: string, log: string | undefined): string[]
     .filter((line) => line.trim());
   const telling = lines.filter((line) => !NOISE.test(line));
   const last = [...new Set((telling.length > 0 ? telling : lines).reverse())].slice(0, MOST_LINES).reverse();
-  return last.length > 0 ? [`${container} ${PRINTED} ${last.map(shortened).join(' | ')}`] : [];
-}
-
-/** Cuts the middle, because a wrapped error has its cause at the end. */
-export function shortened(line: string): string {
-  const text = line.trim();
-  const half = LONGEST_LINE / 2;
-  return text.length > LONGEST_LINE ? `${text.slice(0, half)} … ${text.slice(-half)}` : text;
+  return last.length > 0
+    ? [`${container} ${PRINTED} ${last.map((line) => shortened(line.trim())).join(' | ')}`]
+    : [];
 }

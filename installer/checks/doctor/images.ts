@@ -1,60 +1,49 @@
 import { parseImage } from '../../../core/image.js';
 import { isOnMirror, ruleFor } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
-import { allContainers, SIDECAR, statusesOf } from '../../state/pods.js';
+import { ADDED_CONTAINERS, failedPulls, type FailedPull } from '../../state/pulls.js';
 import { listed } from '../../../core/text.js';
 import { allPods, type OwnedPod } from './pod-state.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
-const PULL_FAILURE =
-  /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|RegistryUnavailable)$/;
-
-/** What the install adds to a user's pod. A user's own image is the concern of their Service. */
-const ADDED_CONTAINERS = ['queue-proxy', SIDECAR, 'istio-init', 'istio-validation'];
-
-interface FailedPull extends OwnedPod {
-  readonly image: string;
-  readonly why: string;
-}
+type OwnedPull = OwnedPod & FailedPull;
 
 export const imagePull: DoctorCheck = {
   id: 'image-pull',
   about: "Every system image can be pulled, and queue-proxy and Istio's sidecar in users' pods too.",
   async run(context) {
-    const pulls = await failedPulls(context);
+    const pulls = await pullsOfInstall(context);
     if (!pulls[0]) return pass('no pod waits for an image of the install');
     const byImage = [...new Map(pulls.map((pull) => [pull.image, pull])).values()];
     const origins = byImage.map(({ image }) => originOf(image, context.settings));
     return fail(
-      `${listed(pulls.map(({ owner }) => owner))} cannot pull ${byImage.length === 1 ? pulls[0].image : `${byImage.length} images`}, ${origins[0]}`,
+      `${listed(pulls.map(({ owner }) => owner))} cannot pull ${byImage.length === 1 ? pulls[0].image : `${byImage.length} images`}, ${[...new Set(origins)].join(', or ')}`,
       [...new Set(byImage.map((pull) => remedyFor(pull, context.settings)))].join(' '),
       {
         workloads: pulls.map(({ owner }) => owner),
-        evidence: byImage.map(({ image, why }, index) =>
-          byImage.length === 1 ? why : `${image}, ${origins[index]}: ${why}`,
-        ),
+        evidence: [...new Set(pulls.map(({ cause }) => cause))].map((cause) => {
+          const images = pulls.filter((pull) => pull.cause === cause).map(({ image }) => image);
+          return byImage.length === 1 ? cause : `${listed(images.map(shortName))}: ${cause}`;
+        }),
       },
     );
   },
 };
 
-async function failedPulls(context: DoctorContext): Promise<FailedPull[]> {
-  const events = (await ifReadable(context.system('Event'))) ?? [];
-  return (await allPods(context)).flatMap((owned) =>
-    statusesOf(owned.pod).flatMap(({ name, image: reported, state }) => {
-      const { reason = '', message = reason } = state?.waiting ?? {};
-      if (!PULL_FAILURE.test(reason) || !(owned.isSystem || ADDED_CONTAINERS.includes(name))) return [];
-      const image =
-        allContainers(owned.pod.spec).find((container) => container.name === name)?.image ?? reported;
-      // While the kubelet backs off, only its event has the registry's answer.
-      const event = events.findLast(({ message: text }) =>
-        text?.startsWith(`Failed to pull image "${image}"`),
-      );
-      return [{ ...owned, image, why: event?.message ?? message }];
-    }),
-  );
+async function pullsOfInstall(context: DoctorContext): Promise<OwnedPull[]> {
+  const owners = new Map((await allPods(context)).map((owned) => [owned.pod, owned]));
+  return (await failedPulls(context.snapshot.cluster, [...owners.keys()])).flatMap((pull) => {
+    const owned = owners.get(pull.pod);
+    return owned && (owned.isSystem || ADDED_CONTAINERS.includes(pull.container))
+      ? [{ ...owned, ...pull }]
+      : [];
+  });
+}
+
+/** The last two segments of its path, which tell Knative's images apart. */
+function shortName(image: string): string {
+  return parseImage(image)?.repository.split('/').slice(-2).join('/') ?? image;
 }
 
 /** How the image got its name: the mirror rule, or that there is none. */
@@ -76,16 +65,16 @@ function originOf(image: string, settings: ResolvedSettings | undefined): string
 }
 
 function remedyFor(
-  { image, why, isSystem, pod }: FailedPull,
+  { image, fault, isSystem, pod }: OwnedPull,
   settings: ResolvedSettings | undefined,
 ): string {
-  if (/unauthorized|authenticat|authoriz|denied|no basic auth|\b40[13]\b/i.test(why)) {
+  if (fault === 'login') {
     const who = isSystem
       ? 'name it in registry.pullSecrets'
       : "add it to the Service's ServiceAccount, since queue-proxy is pulled there";
     return `Create a pull secret in the namespace ${pod.metadata.namespace}, and ${who}.`;
   }
-  if (/x509|certificate/.test(why)) return "Make each node's container runtime trust the registry's CA.";
+  if (fault === 'trust') return "Make each node's container runtime trust the registry's CA.";
   if (settings && isOnMirror(image, settings.registry)) {
     return 'Check the rule in registry.mirrors and that the nodes reach the mirror, and fill it with `cdk8s-knative mirror`.';
   }
@@ -94,6 +83,7 @@ function remedyFor(
       ? 'Run `cdk8s-knative apply`, which sets the mirrored name.'
       : 'Put the mirror settings of dist/extras/ on every node, and fill the mirror with `cdk8s-knative mirror`.';
   }
+  if (fault === 'missing') return 'Correct the name in registry.images, or push the image to that registry.';
   const where = isSystem
     ? ''
     : ' By hand, queue-sidecar-image in config-deployment must name the mirror too.';

@@ -1,8 +1,7 @@
-import { counted, listed, qualified, withoutCredentials } from '../../../core/text.js';
+import { counted, listed, qualified, withoutCredentials, shortened } from '../../../core/text.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { isReady, SIDECAR, type Pod } from '../../state/pods.js';
 import { pass, skip, warn } from '../check.js';
-import { shortened } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { parseLogLine, type LogLine } from './log-lines.js';
 

@@ -2,21 +2,28 @@ import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { IstioSettings } from '../../../core/settings.js';
 import { minorOf } from '../../../releases/version.js';
+import type { Cluster } from '../../kube/cluster.js';
 import { Istioctl, IstioctlFailed, istiodVersion } from '../../state/istioctl.js';
 import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
+import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
 import { injectionProbe } from '../wait/probes.js';
+import { pullProblems } from '../wait/pulls.js';
 import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 
 export async function runIstioctl(session: Session, { istio, installation }: ApplyPlan): Promise<void> {
   const wanted = installation.settings.istio;
   if (!istio?.needsInstall || !wanted) return;
-  const { cluster, deadline, progress } = session;
+  const { deadline, progress } = session;
+  const causes = async (watched: Cluster): Promise<Problem[]> =>
+    pullProblems(watched, [...(await watched.getAll(istioEssentials(wanted))).values()]);
   try {
     await progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
-      new Istioctl(istio.binary, cluster).install(istio.operator, deadline.remaining),
+      session.watchDuring('installing Istio', causes, ({ cluster }) =>
+        new Istioctl(istio.binary, cluster).install(istio.operator, deadline.remaining),
+      ),
     );
   } catch (error) {
     if (!(error instanceof IstioctlFailed && error.isNotReady)) throw error;

@@ -22,6 +22,8 @@ import { podProblem } from '../wait/workloads.js';
 const REACTION_MS = 3000;
 const MOST_PODS_EXPLAINED = 5;
 const WAY_OUT = '--ignore-service NAMESPACE/NAME goes on without a Service.';
+const BACK_OFF =
+  'A pod that waits for an image tries again within five minutes, or at once if you delete it.';
 
 /**
  * Notes, before the first write, which of users' Deployments serve. Returns the wait for those that the plan rolls, and
@@ -68,7 +70,8 @@ export async function prepareUserRollouts(
       });
     } catch (error) {
       if (!(error instanceof NotReady)) throw error;
-      const unexplained = error.circumstances.isLasting ? [] : stalled.slice(0, MOST_PODS_EXPLAINED);
+      if (error.circumstances.isLasting) throw error.with({ wayOut: `${BACK_OFF}\n${WAY_OUT}` });
+      const unexplained = stalled.slice(0, MOST_PODS_EXPLAINED);
       const pods = await Promise.all(unexplained.map((each) => podProblem(session, each)));
       throw error.with({ problems: pods.flat(), wayOut: WAY_OUT });
     }

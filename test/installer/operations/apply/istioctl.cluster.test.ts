@@ -51,6 +51,16 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   );
   const existing = bed.state(installed, () => applied(config({ install: 'existing' })));
 
+  test('an image that is not found stops istioctl, which would wait until the timeout', async () => {
+    await bed.empty();
+    istioctl = istioctlStandIn({ ...settings, waits: true });
+    cluster.kubelet.setRegistry(() => 'not-found');
+    expect(await apply(config(), '--timeout=30s')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/after 3s \(installing istio\).*\n.*: not found\n.*istio-system\//),
+    });
+  });
+
   test('a missing or mismatched binary stops the run before any write', async () => {
     await bed.empty();
     istioctl = undefined;
