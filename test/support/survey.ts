@@ -3,7 +3,7 @@ import { MANAGER } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
 import { decide } from '../../installer/reconcile/plan/index.js';
 import type { Lookups, PlanOptions, Survey } from '../../installer/reconcile/plan/types.js';
-import { digestOf } from '../../installer/state/fields/digest.js';
+import { digestOf } from '../../installer/state/fields/compare.js';
 import type { Inventory } from '../../installer/state/inventory.js';
 import { entryOf } from '../../installer/state/ownership.js';
 import { synthesized } from './synth.js';
