@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
 /** Has `write` fill a file beside `file`, and renames it, so that no reader ever sees a part. */
@@ -14,5 +14,19 @@ export async function writeAtomically(
     await rename(partial, file);
   } finally {
     await rm(partial, { force: true });
+  }
+}
+
+/** Runs `work` in a new folder whose path begins with `prefix`, and removes it whatever happens. */
+export async function withTemporaryFolder<Result>(
+  prefix: string,
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  await mkdir(dirname(prefix), { recursive: true });
+  const folder = await mkdtemp(prefix);
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

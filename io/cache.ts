@@ -1,6 +1,6 @@
+import { readFile, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { readFile, writeFile } from 'node:fs/promises';
 import { writeAtomically } from './atomic.js';
 import { sha256Of } from './checksum.js';
 
@@ -15,6 +15,14 @@ export function cachePath(...parts: string[]): string {
 // A manifest is stored under its checksum, so damage shows. A second file says which one a URL gave.
 const contentPath = (sha256: string): string => cachePath('manifests', 'sha256', sha256);
 const pointerPath = (urlKey: string): string => cachePath('manifests', 'urls', urlKey);
+
+/** A file that a bundle carries for the user on the other side. */
+export interface CarriedFile {
+  readonly path: string;
+  readonly content: string | Buffer;
+  /** The cache's name for the URL that it came from. */
+  readonly urlKey?: string;
+}
 
 /** What the cache calls a URL. The user and password are no part of it. */
 export function urlKeyOf(url: string): string {

@@ -1,15 +1,9 @@
 import type { KnativeConfig } from '../config/types.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
+import type { CarriedFile } from '../io/cache.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
 import type { ManifestRead } from './third-party.js';
-
-export interface PortableFile {
-  readonly path: string;
-  readonly content: string | Buffer;
-  /** The cache's name for the URL that it came from. */
-  readonly urlKey?: string;
-}
 
 const CA_FILE = 'ca.pem';
 
@@ -21,7 +15,7 @@ export function portableFiles(
   config: KnativeConfig,
   version: string,
   manifests: readonly ManifestRead[],
-): PortableFile[] {
+): CarriedFile[] {
   const { caBundle } = config.registry ?? {};
   const portable = JSON.parse(JSON.stringify({ ...config, version })) as Record<string, unknown>;
   if (caBundle) sectionAt(portable, ['registry']).caBundle = CA_FILE;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -7,6 +7,7 @@ import { CannotRun, Refused } from '../../core/errors.js';
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
 import { parseManifests, toYaml } from '../../core/yaml.js';
+import { withTemporaryFolder } from '../../io/atomic.js';
 import { cachePath } from '../../io/cache.js';
 import { ProgramMissing, runProgram } from '../../io/program.js';
 import type { Cluster } from '../kube/cluster.js';
@@ -111,18 +112,12 @@ export class Istioctl {
   }
 }
 
-async function withFile<Result>(
-  operator: Manifest,
-  work: (file: string) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), `${MANAGER}-`));
-  try {
+function withFile<Result>(operator: Manifest, work: (file: string) => Promise<Result>): Promise<Result> {
+  return withTemporaryFolder(join(tmpdir(), `${MANAGER}-`), async (folder) => {
     const file = join(folder, 'istio-operator.yaml');
     await writeFile(file, toYaml(operator));
-    return await work(file);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return work(file);
+  });
 }
 
 /** Every Istio control plane of the cluster. */

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import type { Dispatcher } from 'undici';
+import { CannotRun, codeOf, messageOf } from '../../core/errors.js';
 import { writeAtomically } from '../atomic.js';
-import { DownloadFailed, explain } from './failure.js';
-import { openUrl, type OpenOptions } from './open.js';
+import { proxyFor } from './proxy.js';
 
-export { DownloadFailed } from './failure.js';
-export { isUrl, printableUrl } from './url.js';
-
-export interface DownloadOptions extends OpenOptions {
+export interface DownloadOptions {
+  /** Stops the download, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** How long the server may stay silent. */
+  readonly stallMs?: number;
   /** Gets a status line, such as `12.0 of 24.5 MB`. */
   readonly detail?: (text: string) => void;
 }
@@ -59,5 +61,169 @@ async function* chunksOf(url: string, options: DownloadOptions): AsyncGenerator<
     throw explain(url, error, `after ${received}${size ? ` of ${size}` : ''} bytes`);
   } finally {
     await close();
+  }
+}
+
+interface OpenResponse {
+  readonly body: AsyncIterable<Buffer>;
+  readonly size?: number;
+  readonly close: () => Promise<void>;
+}
+
+const STALL_MS = 30_000;
+const MOST_REDIRECTS = 10;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+/** Follows redirects to the body of `url`. Its user and password go to its own origin only. */
+async function openUrl(url: string, options: DownloadOptions): Promise<OpenResponse> {
+  if (!isUrl(url) || !URL.canParse(url)) {
+    const remedy =
+      'Start it with http:// or https://, and percent-encode any special character of a password.';
+    throw new DownloadFailed(url, 'it is not a valid URL', remedy);
+  }
+  const first = new URL(url);
+  let current = first;
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const authorization = current.origin === first.origin ? basicAuthorization(first) : undefined;
+    const { statusCode, headers, body, close } = await get(url, current, authorization, options);
+    if (statusCode === 200) return { body, size: Number(headers['content-length']) || undefined, close };
+    await close();
+    if (!REDIRECTS.includes(statusCode)) {
+      const remedy = STATUS_REMEDIES[statusCode] ?? 'Run the command again later.';
+      throw new DownloadFailed(url, `the answer was HTTP ${statusCode}`, remedy, statusCode);
+    }
+    current = redirectTarget(url, current, headers.location);
+  }
+  throw new DownloadFailed(url, `it redirects more than ${MOST_REDIRECTS} times`, 'Check the URL.');
+}
+
+function redirectTarget(url: string, from: URL, location: unknown): URL {
+  const to =
+    typeof location === 'string' && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (!to || !isUrl(to.href)) throw new DownloadFailed(url, 'it redirects to no valid URL', 'Check the URL.');
+  if (from.protocol === 'https:' && to.protocol === 'http:') {
+    throw new DownloadFailed(
+      url,
+      'it redirects from HTTPS to plain HTTP',
+      'Name the final URL, if you trust it.',
+    );
+  }
+  return to;
+}
+
+async function get(
+  asked: string,
+  url: URL,
+  authorization: string | undefined,
+  { signal, stallMs = STALL_MS }: DownloadOptions,
+): Promise<Dispatcher.ResponseData & Pick<OpenResponse, 'close'>> {
+  const proxy = proxyFor(url);
+  const dispatcher = await dispatcherFor(proxy, stallMs);
+  const close = (): Promise<void> => dispatcher.destroy();
+  try {
+    const response = await dispatcher.request({
+      method: 'GET',
+      origin: url.origin,
+      path: url.pathname + url.search,
+      headers: { 'user-agent': 'cdk8s-knative', ...(authorization && { authorization }) },
+      signal,
+    });
+    // Closing a body that nobody reads raises an error on it.
+    response.body.on('error', () => undefined);
+    return { ...response, close };
+  } catch (error) {
+    await close();
+    signal?.throwIfAborted();
+    throw explain(asked, error, proxy && `(through the proxy ${proxy.host})`);
+  }
+}
+
+async function dispatcherFor(proxy: URL | undefined, stallMs: number): Promise<Dispatcher> {
+  // Loaded here, because most runs download nothing.
+  const { Agent, Pool, ProxyAgent } = (await import('undici')).default;
+  const timeouts = { headersTimeout: stallMs, bodyTimeout: stallMs };
+  if (!proxy) return new Agent(timeouts);
+  return new ProxyAgent({
+    ...timeouts,
+    uri: proxy.origin,
+    token: basicAuthorization(proxy),
+    // Proxies commonly allow CONNECT to port 443 alone.
+    proxyTunnel: false,
+    clientFactory: (origin, options) => new Pool(origin, { ...options, ...timeouts }),
+  });
+}
+
+export class DownloadFailed extends CannotRun {
+  constructor(
+    url: string,
+    reason: string,
+    remedy: string,
+    /** The HTTP status, when the server answered. */
+    readonly status?: number,
+  ) {
+    super(`could not download ${printableUrl(url)}: ${reason}`, remedy);
+  }
+
+  /** The same failure, with one more way out. */
+  withAlternative(alternative: string): CannotRun {
+    return new CannotRun(this.message, `${this.remedy}\n${alternative}`);
+  }
+}
+
+const CHECK_NETWORK = 'Check the network, and HTTPS_PROXY and NO_PROXY; then run the command again.';
+const STATUS_REMEDIES: Readonly<Record<number, string>> = {
+  401: 'Check the user and password in the URL.',
+  403: 'Check that you may read it, and that no proxy or firewall blocks it.',
+  404: 'Check the URL and the version.',
+  407: 'Check the user and password in HTTPS_PROXY or HTTP_PROXY.',
+};
+
+/** Explains an error of the network. `where` says how far the download got. */
+function explain(url: string, error: unknown, where = ''): DownloadFailed {
+  const code = codeOf(error) ?? '';
+  const failed = (reason: string, remedy = CHECK_NETWORK): DownloadFailed =>
+    new DownloadFailed(url, `${reason} ${where}`.trim(), remedy);
+
+  if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(code)) return failed('the download stalled');
+  if (/^UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH)$|^ECONNRESET$/.test(code)) {
+    return failed('the download was cut short');
+  }
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+    return failed(
+      `its certificate is not trusted (${code})`,
+      'If the server or your proxy has a private CA, name its PEM file in NODE_EXTRA_CA_CERTS.',
+    );
+  }
+  const [, proxyStatus] = /^Proxy response \((\d+)\)/.exec(messageOf(error)) ?? [];
+  if (proxyStatus)
+    return failed(`the proxy answered HTTP ${proxyStatus}`, STATUS_REMEDIES[Number(proxyStatus)]);
+  // A refusal at each of a host's addresses has a code but no message.
+  return failed(messageOf(error).trim() || code);
+}
+
+export function isUrl(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+/** A URL without its user, password and query, any of which may be a credential. It need not be valid. */
+export function printableUrl(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  // An unescaped slash, "?" or "#" in a password makes the parser take the user for the host.
+  const isAmbiguous = !parsed?.host || /^[^/]*\/\/[^/?#@]*:.*[/\\?#].*@/.test(url);
+  if (isAmbiguous) return url.replace(/^(\w+:\/\/)?.*@/s, '$1').replace(/[?#].*/s, '');
+  return `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
+}
+
+/** The `Authorization` header for a URL's user and password, if it has them. */
+function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(`${unescaped(username)}:${unescaped(password)}`).toString('base64')}`;
+}
+
+function unescaped(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
   }
 }

@@ -60,6 +60,7 @@ export const gatewayApi: Networking = {
 };
 
 function define(root: Part, props: NetGatewayApiProps): void {
+  const { release } = root;
   const part = root.component(NAME);
   const main = part.labelled(ingressProviderLabel(NAME));
   aggregatedRole(main, 'knative-gateway-api-admin', FOR_CONTROLLER);
@@ -68,12 +69,7 @@ function define(root: Part, props: NetGatewayApiProps): void {
     allow(['get', 'list', 'update', 'patch', 'watch'], GROUP, 'gateways'),
   ]);
   main.add(k8s.KubeConfigMap, NET_GATEWAY_API.configMap, { data: gatewaySettings(props.gatewayApi ?? {}) });
-  addController(main);
-  addWebhook(part.labelled(ingressProviderLabel('gateway-api')));
-}
-
-function addController(part: Part): void {
-  new Workload(part, {
+  new Workload(main, {
     name: NET_GATEWAY_API.controller,
     program: 'controller',
     deployment: { replicas: 1 },
@@ -82,14 +78,10 @@ function addController(part: Part): void {
     container: {
       resources: resources([100, 100], [1000, 1000]),
       env: [...SYSTEM_ENV, metricsDomain(NAME)],
-      ...(part.release.since('1.22') ? healthEndpoints() : { ports: containerPorts(OBSERVABILITY_PORTS) }),
+      ...(release.since('1.22') ? healthEndpoints() : { ports: containerPorts(OBSERVABILITY_PORTS) }),
     },
   });
-}
-
-function addWebhook(part: Part): void {
-  const { release } = part;
-  netWebhook(part, 'gateway-api', {
+  netWebhook(part.labelled(ingressProviderLabel('gateway-api')), 'gateway-api', {
     ...(release.before('1.22') && { securityContext: { ...RESTRICTED, readOnlyRootFilesystem: undefined } }),
     ...webhookProbes(release, { patient: false, readinessFailures: 3 }),
   });

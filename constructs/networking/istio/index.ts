@@ -5,13 +5,17 @@ import {
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
   ISTIO_NAMESPACE,
-  ISTIOD,
 } from '../../../releases/third-parties/istio.js';
 import { bareVersion } from '../../../releases/version.js';
 import { foreignGatewayFields } from '../../base/edit/gateway-service.js';
 import { applyPatches } from '../../base/edit/patches.js';
 import type { External, InstallContext, Networking } from '../../base/feature.js';
-import { existingIstioImages, istioOperator, istioReplaceableImages } from './istioctl/operator.js';
+import {
+  existingIstioImages,
+  istioOperator,
+  istioReplaceableImages,
+  istioWorkloadNames,
+} from './istioctl/operator.js';
 import { Istio } from './manifest/index.js';
 import { INJECTION_LABELS, istioVersionOf } from './manifest/values.js';
 import { Mesh, mtlsModeOf } from './mesh.js';
@@ -83,7 +87,7 @@ function external({ config, settings, thirdParty }: InstallContext): External {
     istioOperator: patched[0],
     images,
     problems,
-    workloads: [ISTIOD, gatewayService(config).name],
+    workloads: istioWorkloadNames(settings),
     imageKeys: istioReplaceableImages(settings),
   };
 }

@@ -1,36 +1,32 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { copyFile, mkdir, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, posix, resolve } from 'node:path';
+import { copyFile, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, posix, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { create as createTar } from 'tar';
+import { CannotRun, ExplainedError, Refused } from '../../../core/errors.js';
+import type { ImagePair } from '../../../core/mirror.js';
+import type { Progress } from '../../../core/progress.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import { writeAtomically } from '../../../io/atomic.js';
-import { cachePath } from '../../../io/cache.js';
+import { cachePath, type CarriedFile } from '../../../io/cache.js';
 import { sha256Of, sha256OfFile } from '../../../io/checksum.js';
 import { formatMegabytes } from '../../../io/download/index.js';
-import type { ImagePair } from '../../../core/mirror.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
 import { withCopier } from '../copier/index.js';
 import type { CopyOptions } from '../mirror/index.js';
 import { cachedToolPath, type Tool } from '../tools/assets.js';
-import { checkDestination } from './destination.js';
+import { readArchive } from './archive.js';
+import { pullImages, type PulledImage } from './exchange.js';
 import {
   BUNDLE_FORMAT_VERSION,
   CHECKSUMS_FILE,
   DESCRIPTION_FILE,
   FILES_FOLDER,
+  isSafePath,
+  parseDescription,
   toolEntry,
   type BundleDescription,
 } from './format.js';
 import { layoutFiles } from './layout.js';
-import { pullImages, type PulledImage } from './pull.js';
-
-/** A file for the user on the other side. */
-export interface CarriedFile {
-  readonly path: string;
-  readonly content: string | Buffer;
-  /** The cache's name for the URL that it came from. */
-  readonly urlKey?: string;
-}
 
 export interface BundleContent {
   readonly createdBy: string;
@@ -42,17 +38,12 @@ export interface BundleContent {
   readonly tools: readonly Tool[];
 }
 
-export interface CreatedBundle {
-  readonly description: BundleDescription;
-  readonly size: number;
-}
-
 /** Writes a bundle, whole or not at all. The images wait in the cache until then, so a second run resumes. */
 export async function createBundle(
   file: string,
   content: BundleContent,
   options: CopyOptions & { readonly force?: boolean },
-): Promise<CreatedBundle> {
+): Promise<{ description: BundleDescription; size: number }> {
   if (existsSync(file)) await checkDestination(file, content.settings.version, options);
   const work = cachePath('bundles', `create-${sha256Of(resolve(file)).slice(0, 16)}`);
   const folders = { root: join(work, 'bundle'), scratch: join(work, 'scratch') };
@@ -136,4 +127,53 @@ async function pack(
     }
   }
   await pipeline(counted, createWriteStream(file, { flush: true }));
+}
+
+/** Lets a new bundle replace an earlier one of the same release, and anything else only by force. */
+async function checkDestination(
+  file: string,
+  version: string,
+  { force, progress }: { readonly force?: boolean; readonly progress: Progress },
+): Promise<void> {
+  if (!(await stat(file)).isFile()) {
+    throw new CannotRun(`${file} is a folder or a device`, 'Name the file to write, such as knative.tar.');
+  }
+  const earlier = await releaseOf(file);
+  if (earlier === version || force) return progress.info(`${file} exists, and will be replaced.`);
+  throw new Refused(
+    `${file} already exists, and is ${earlier ? `a bundle of Knative ${earlier}` : 'not a bundle'}`,
+    'Name another file, or add --force to replace it.',
+  );
+}
+
+async function releaseOf(file: string): Promise<string | undefined> {
+  try {
+    for await (const entry of readArchive(file)) {
+      if (entry.path !== DESCRIPTION_FILE) break;
+      const chunks: Buffer[] = [];
+      for await (const chunk of entry.chunks()) chunks.push(Buffer.from(chunk));
+      return parseDescription(Buffer.concat(chunks).toString()).version;
+    }
+  } catch (error) {
+    if (!(error instanceof ExplainedError)) throw error;
+  }
+  return undefined;
+}
+
+/** What a synthesized folder holds: its manifests and its extras, and none of the user's other files. */
+export async function distFiles(folder: string): Promise<CarriedFile[]> {
+  const manifests = (await readdir(folder)).filter((name) => /\.(ya?ml|json)$/.test(name));
+  const extras = existsSync(join(folder, 'extras'))
+    ? await readdir(join(folder, 'extras'), { recursive: true })
+    : [];
+  const files: CarriedFile[] = [];
+  for (const name of [...manifests, ...extras.map((name) => join('extras', name))].sort()) {
+    const file = join(folder, name);
+    const path = `dist/${name.replaceAll(sep, '/')}`;
+    if (!(await stat(file)).isFile()) continue;
+    if (!isSafePath(path))
+      throw new CannotRun(`the name of ${file} is not valid on every system`, 'Rename the file.');
+    files.push({ path, content: await readFile(file) });
+  }
+  return files;
 }

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseJson } from '../../../core/text.js';
 import { sha256Digest } from './format.js';
 
 export const BLOBS_FOLDER = 'blobs/sha256';
@@ -40,9 +41,10 @@ export function blobEntry(digest: string): string {
 /** The image with that digest in the OCI layout at `root`; undefined when any part of it is missing. */
 export async function findImage(root: string, digest: string): Promise<StoredImage | undefined> {
   const size = await sizeOf(root, digest);
-  const content =
-    size !== undefined && size <= LARGEST_MANIFEST ? await readManifest(root, digest) : undefined;
-  if (size === undefined || !content) return undefined;
+  if (size === undefined || size > LARGEST_MANIFEST) return undefined;
+  const text = await readFile(join(root, blobEntry(digest)), 'utf8').catch(() => '');
+  const { data: content } = manifest.safeParse(parseJson(text));
+  if (!content) return undefined;
 
   const manifests = [blobEntry(digest)];
   const blobs = [...manifests];
@@ -71,12 +73,4 @@ export function layoutFiles(manifests: readonly Descriptor[]): Record<string, st
 
 async function sizeOf(root: string, digest: string): Promise<number | undefined> {
   return (await stat(join(root, blobEntry(digest))).catch(() => undefined))?.size;
-}
-
-async function readManifest(root: string, digest: string): Promise<z.infer<typeof manifest> | undefined> {
-  try {
-    return manifest.parse(JSON.parse(await readFile(join(root, blobEntry(digest)), 'utf8')));
-  } catch {
-    return undefined;
-  }
 }

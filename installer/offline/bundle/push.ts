@@ -1,16 +1,19 @@
+import { copyFile, mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { CannotRun, codeOf, messageOf, Refused } from '../../../core/errors.js';
 import { mirrorImage } from '../../../core/mirror.js';
+import { withTemporaryFolder, writeAtomically } from '../../../io/atomic.js';
+import { cacheManifest, cachePath } from '../../../io/cache.js';
+import { sha256OfFile } from '../../../io/checksum.js';
 import { withCopier } from '../copier/index.js';
 import { deliver, type DeliveredImage } from '../mirror/deliver.js';
 import { eachImage } from '../mirror/each-image.js';
-import type { CopyOptions } from '../mirror/index.js';
-import { imagesToCopy } from '../mirror/targets.js';
-import { DamagedBundle, type BundleDescription } from './format.js';
-import { pushFrom } from './exchange.js';
-import { filesToWrite, saveContents } from './save.js';
+import { imagesToCopy, type CopyOptions } from '../mirror/index.js';
+import { storeTool } from '../tools/store.js';
+import { pushFrom, type PulledImage } from './exchange.js';
+import { DamagedBundle, FILES_FOLDER, toolEntry, type BundleDescription } from './format.js';
 import { findImage } from './layout.js';
-import type { PulledImage } from './pull.js';
-import { withScratch } from './scratch.js';
 import { unpackBundle, type UnpackedBundle } from './unpack.js';
 
 export interface PushOptions extends CopyOptions {
@@ -21,13 +24,11 @@ export interface PushOptions extends CopyOptions {
   readonly registry?: BundleDescription['registry'];
 }
 
-export interface PushedBundle {
-  readonly description: BundleDescription;
-  readonly images: readonly DeliveredImage[];
-}
-
 /** Verifies a whole bundle, and only then pushes its images and hands over its files. */
-export function pushBundle(file: string, options: PushOptions): Promise<PushedBundle> {
+export function pushBundle(
+  file: string,
+  options: PushOptions,
+): Promise<{ description: BundleDescription; images: DeliveredImage[] }> {
   const { progress, signal } = options;
   return withScratch(async (scratch) => {
     const bundle = await progress.step(`Verifying ${file}`, (detail) =>
@@ -60,4 +61,72 @@ function wholeImagesOf({ root, description }: UnpackedBundle): Promise<PulledIma
       return { ...image, stored };
     }),
   );
+}
+
+interface PendingFile {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The bundle's files that `out` still lacks. Replacing one that differs takes `force`. */
+async function filesToWrite(bundle: UnpackedBundle, out: string, force = false): Promise<PendingFile[]> {
+  const pending: PendingFile[] = [];
+  const differing: string[] = [];
+  for (const [path, sha256] of bundle.checksums) {
+    if (!path.startsWith(`${FILES_FOLDER}/`)) continue;
+    const to = join(out, path.slice(FILES_FOLDER.length));
+    const present = await checksumIfPresent(to);
+    if (present !== sha256) pending.push({ from: join(bundle.root, path), to });
+    if (present && present !== sha256) differing.push(to);
+  }
+  if (force || differing.length === 0) return pending;
+  throw new Refused(
+    `the bundle would overwrite files that differ from its own: ${differing.join(', ')}`,
+    'Nothing was pushed or written. Name another folder with --out, or add --force to replace them.',
+  );
+}
+
+/** Writes the user's files, and fills the cache, so that nothing has to be downloaded on this side. */
+async function saveContents(
+  { root, description }: UnpackedBundle,
+  files: readonly PendingFile[],
+): Promise<void> {
+  for (const { from, to } of files) await writeAtomically(to, (partial) => copyFile(from, partial));
+  for (const { path, urlKey } of description.downloads)
+    await cacheManifest(urlKey, await readFile(join(root, path)));
+  for (const tool of description.tools)
+    await storeTool(tool, (file) => copyFile(join(root, toolEntry(tool)), file));
+}
+
+async function checksumIfPresent(file: string): Promise<string | undefined> {
+  try {
+    return await sha256OfFile(file);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw new CannotRun(`cannot write ${file}: ${messageOf(error)}`, 'Name another folder with --out.');
+  }
+}
+
+/**
+ * Runs `work` in a folder that is removed afterwards, with those of runs that were killed.
+ * It is in the cache, because the temporary folder is often in memory.
+ */
+async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const parent = cachePath('bundles');
+  const prefix = `push-${hostname()}_`;
+  await mkdir(parent, { recursive: true });
+  for (const name of await readdir(parent)) {
+    if (name.startsWith(prefix) && hasEnded(parseInt(name.slice(prefix.length))))
+      await rm(join(parent, name), { recursive: true, force: true });
+  }
+  return withTemporaryFolder(join(parent, `${prefix}${process.pid}-`), work);
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    // Signal 0 only asks.
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
 }

@@ -1,14 +1,13 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CannotRun } from '../../../core/errors.js';
 import { parseImage } from '../../../core/image.js';
 import type { Progress } from '../../../core/progress.js';
+import { withTemporaryFolder } from '../../../io/atomic.js';
 import { ProgramMissing, runProgram } from '../../../io/program.js';
 import { COPIER_NAMES, DIALECTS, type CopierName, type Dialect, type FolderFormat } from './dialects.js';
 import { explainFailure } from './failure.js';
-
-export { CopyFailed } from './failure.js';
 
 export interface CopierOptions {
   /** The program to use. By default, the first that is installed. */
@@ -30,13 +29,12 @@ export async function withCopier<Result>(
   work: (copier: Copier) => Promise<Result>,
 ): Promise<Result> {
   const name = await findProgram(options);
-  const caFolder = options.caBundle ? await mkdtemp(join(tmpdir(), 'cdk8s-knative-ca-')) : undefined;
-  try {
-    if (caFolder) await writeFile(join(caFolder, 'ca.crt'), options.caBundle ?? '');
-    return await work(new Copier(name, caFolder, options));
-  } finally {
-    if (caFolder) await rm(caFolder, { recursive: true, force: true });
-  }
+  const { caBundle } = options;
+  if (!caBundle) return work(new Copier(name, undefined, options));
+  return withTemporaryFolder(join(tmpdir(), 'cdk8s-knative-ca-'), async (caFolder) => {
+    await writeFile(join(caFolder, 'ca.crt'), caBundle);
+    return work(new Copier(name, caFolder, options));
+  });
 }
 
 /** Moves images whole: every architecture, with digests unchanged. Each method throws `CopyFailed`. */

@@ -1,7 +1,8 @@
-import { Refused } from '../../../core/errors.js';
+import { CannotRun, Refused } from '../../../core/errors.js';
+import { formatImage, parseImage, type ImageReference } from '../../../core/image.js';
 import type { ImagePair } from '../../../core/mirror.js';
-import { CopyFailed, type Copier } from '../copier/index.js';
-import { atDigest, atTag, keepingTag, referenceOf } from './references.js';
+import { CopyFailed } from '../copier/failure.js';
+import type { Copier } from '../copier/index.js';
 
 export interface PinnedImage extends ImagePair {
   readonly digest: string;
@@ -65,4 +66,30 @@ async function lookUp(copier: Copier, reference: string): Promise<string | undef
     if (error instanceof CopyFailed && ['missing', 'denied', 'other'].includes(error.kind)) return undefined;
     throw error;
   }
+}
+
+function referenceOf(image: string): ImageReference {
+  const reference = parseImage(image);
+  if (reference) return reference;
+  throw new CannotRun(
+    `${JSON.stringify(image)} is not an image reference`,
+    'Correct it where it is written.',
+  );
+}
+
+/** The image's repository at a digest. skopeo refuses a tag beside one. */
+export function atDigest(image: string, digest: string): string {
+  return formatImage({ ...referenceOf(image), tag: undefined, digest });
+}
+
+function atTag(image: string, tag = referenceOf(image).tag ?? 'latest'): string {
+  return formatImage({ ...referenceOf(image), tag, digest: undefined });
+}
+
+/**
+ * A tag for an image that has only a digest, because registries collect untagged images as garbage.
+ * Not `sha256-…`, which OCI keeps for an image's signatures and other referrers.
+ */
+function keepingTag(digest: string): string {
+  return `digest-${digest.slice(digest.indexOf(':') + 1).slice(0, 64)}`;
 }

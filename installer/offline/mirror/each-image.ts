@@ -1,8 +1,7 @@
 import pMap from 'p-map';
 import { CannotRun, ExplainedError, Refused } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
-import { CopyFailed } from '../copier/index.js';
-import { shortName } from './references.js';
+import { CopyFailed } from '../copier/failure.js';
 
 export interface BatchOptions {
   /** How many images move at once. */
@@ -29,7 +28,8 @@ export async function eachImage<Image extends { readonly source: string }, Resul
   const failures: Failure[] = [];
   const attempt = async (image: Image, index: number): Promise<Result[]> => {
     if (signal?.aborted || failures.some(({ error }) => wouldRepeat(error))) return [];
-    const title = `[${index + 1}/${images.length}] ${verb} ${shortName(image.source)}`;
+    const shortName = image.source.replace(/(@\w+:\w{12})\w+$/, '$1');
+    const title = `[${index + 1}/${images.length}] ${verb} ${shortName}`;
     try {
       return [await progress.step(title, () => work(image))];
     } catch (error) {

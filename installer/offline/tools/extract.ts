@@ -1,13 +1,21 @@
 import { closeSync, copyFileSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { basename, posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { list } from 'tar';
+import { CannotRun, messageOf } from '../../../core/errors.js';
 
 /** Writes the program in a downloaded asset to `file`. No path of an archive is ever used. */
 export function extractProgram(asset: string, program: string, file: string): void {
-  if (asset.endsWith('.tar.gz')) fromTar(asset, program, file);
-  else if (asset.endsWith('.zip')) fromZip(asset, program, file);
-  else copyFileSync(asset, file);
+  try {
+    if (asset.endsWith('.tar.gz')) fromTar(asset, program, file);
+    else if (asset.endsWith('.zip')) fromZip(asset, program, file);
+    else copyFileSync(asset, file);
+  } catch (error) {
+    throw new CannotRun(
+      `could not unpack ${basename(asset)}: ${messageOf(error)}`,
+      'Check the free space, and that the server has the published file.',
+    );
+  }
 }
 
 function fromTar(archive: string, program: string, file: string): void {

@@ -1,10 +1,10 @@
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Refused } from '../../../core/errors.js';
+import type { Progress } from '../../../core/progress.js';
+import { withTemporaryFolder } from '../../../io/atomic.js';
 import { cachePath } from '../../../io/cache.js';
 import { parseChecksums } from '../../../io/checksum.js';
 import { download, downloadBytes, DownloadFailed, printableUrl } from '../../../io/download/index.js';
-import { CannotRun, messageOf, Refused } from '../../../core/errors.js';
-import type { Progress } from '../../../core/progress.js';
 import { assetOf, cachedToolPath, programNameOf, type Asset, type Tool } from './assets.js';
 import { extractProgram } from './extract.js';
 import { isToolCached, storeTool } from './store.js';
@@ -27,21 +27,19 @@ export async function fetchTool(tool: Tool, options: ToolOptions): Promise<Fetch
   if (await isToolCached(tool)) return { ...tool, path, status: 'cached' };
 
   const asset = assetOf(tool);
-  await mkdir(cachePath(), { recursive: true });
-  const scratch = await mkdtemp(cachePath('download-'));
   try {
-    const file = join(scratch, asset.file);
-    await options.progress.step(`Downloading ${tool.name} ${tool.version}`, (detail) =>
-      downloadVerified(asset, file, options, detail),
-    );
-    await storeTool(tool, (partial) => Promise.resolve(unpack(tool, asset, file, partial)));
+    await withTemporaryFolder(cachePath('download-'), async (scratch) => {
+      const file = join(scratch, asset.file);
+      await options.progress.step(`Downloading ${tool.name} ${tool.version}`, (detail) =>
+        downloadVerified(asset, file, options, detail),
+      );
+      await storeTool(tool, (partial) => extractProgram(file, programNameOf(tool), partial));
+    });
   } catch (error) {
     if (!(error instanceof DownloadFailed)) throw error;
     throw error.withAlternative(
       `To go on without GitHub, name a mirror of it with --base-url, or get ${tool.name} ${tool.version} elsewhere and save it as ${path}.`,
     );
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
   }
   return { ...tool, path, status: 'downloaded' };
 }
@@ -67,17 +65,6 @@ async function downloadVerified(
     throw new Refused(
       `${asset.file} fails its checksum: its sha256 is ${actual}, not the published ${expected}`,
       'Nothing was kept. Run the command again; if it fails again, the server or a proxy has a bad copy.',
-    );
-  }
-}
-
-function unpack(tool: Tool, asset: Asset, archive: string, file: string): void {
-  try {
-    extractProgram(archive, programNameOf(tool), file);
-  } catch (error) {
-    throw new CannotRun(
-      `could not unpack ${asset.file}: ${messageOf(error)}`,
-      'Check the free space, and that the server has the published file.',
     );
   }
 }

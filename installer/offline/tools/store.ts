@@ -14,7 +14,7 @@ export async function isToolCached(tool: Tool): Promise<boolean> {
 }
 
 /** Puts the program that `write` makes into the cache, whole or not at all. */
-export async function storeTool(tool: Tool, write: (file: string) => Promise<void>): Promise<void> {
+export async function storeTool(tool: Tool, write: (file: string) => Promise<void> | void): Promise<void> {
   const path = cachedToolPath(tool);
   await writeAtomically(path, async (partial) => {
     await write(partial);

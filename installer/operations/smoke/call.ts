@@ -1,9 +1,20 @@
-import { Refused } from '../../../core/errors.js';
-import { slashName } from '../../state/gateways.js';
+import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { isIP } from 'node:net';
+import type { TLSSocket } from 'node:tls';
+import { messageOf, Refused } from '../../../core/errors.js';
+import { printable } from '../../../core/text.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
 import { Deadline, pause } from '../../kube/retry.js';
-import { get, type Answer, type Endpoint } from './request.js';
-import { gatewayFor, portOf, publicEndpoint, requirePublic, type SmokeContext } from './route.js';
+import { slashName } from '../../state/gateways.js';
+import {
+  gatewayFor,
+  portOf,
+  publicEndpoint,
+  requirePublic,
+  type Endpoint,
+  type SmokeContext,
+} from './route.js';
 
 // A gateway may learn a route a moment after it is Ready. An error that lasts longer is a real one.
 const RETRY_MS = 15_000;
@@ -96,4 +107,40 @@ function remedyFor({ status }: Answer): string {
     return 'The gateway has no route for this name. Check that it is the gateway that Knative uses.';
   if (status === 401 || status === 403) return 'An authorization policy refuses the request.';
   return 'The gateway cannot reach the activator or the pod. Check NetworkPolicies, mTLS and the cluster domain.';
+}
+
+const LONGEST_BODY = 200;
+
+export interface Answer {
+  /** Absent when no answer came. */
+  readonly status?: number;
+  /** The start of the body, or why no answer came. */
+  readonly text: string;
+  /** Why a client would not trust the certificate. */
+  readonly distrust?: string;
+}
+
+/** Asks `endpoint` for `url`, as if the URL's name led there. It follows no redirect and uses no proxy. */
+function get(url: URL, endpoint: Endpoint, signal: AbortSignal): Promise<Answer> {
+  const options = { ...endpoint, headers: { host: url.host }, signal, agent: false };
+  // Nothing secret is sent, and a private or pending certificate is worth a warning, not a failure.
+  const tls = { rejectUnauthorized: false, servername: isIP(url.hostname) ? undefined : url.hostname };
+  return new Promise((resolve) => {
+    const request = url.protocol === 'https:' ? httpsRequest({ ...options, ...tls }) : httpRequest(options);
+    request.on('error', (error) =>
+      resolve({ text: signal.aborted ? 'no answer in time' : messageOf(error) }),
+    );
+    request.on('response', (response) => {
+      const distrust = (response.socket as Partial<TLSSocket>).authorizationError?.toString();
+      let body = '';
+      response.setEncoding('utf8').on('data', (chunk: string) => {
+        body += chunk;
+        if (body.length > LONGEST_BODY) response.destroy();
+      });
+      response.on('close', () =>
+        resolve({ status: response.statusCode, text: printable(body.slice(0, LONGEST_BODY)), distrust }),
+      );
+    });
+    request.end();
+  });
 }

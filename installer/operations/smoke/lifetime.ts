@@ -13,13 +13,8 @@ import type { SmokeService } from './service.js';
 const REMOVAL_PATIENCE_MS = 15_000;
 
 /** Returns the API server's refusal, after which there is nothing to remove. Any other failure is thrown. */
-export async function create(
-  cluster: Cluster,
-  { object, namespace }: SmokeService,
-): Promise<Error | undefined> {
-  const error = await failureOf(
-    createObject(cluster, { ...object, metadata: { ...object.metadata, namespace } }),
-  );
+export async function create(cluster: Cluster, { object }: SmokeService): Promise<Error | undefined> {
+  const error = await failureOf(createObject(cluster, object));
   if (!error) return undefined;
   const message = `the Service was not accepted: ${printable(error.detail)}`;
   if (error.isFromWebhook) return new Refused(message, 'Mend the webhook, or what it names.');

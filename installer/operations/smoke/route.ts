@@ -1,20 +1,24 @@
 import { lookup } from 'node:dns/promises';
 import { Refused } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
-import type { NamespacedName, ResolvedSettings } from '../../../core/settings.js';
 import type { Progress } from '../../../core/progress.js';
-import { nodeAddressesOf, publicAddressesOf } from '../../state/addresses.js';
-import { gatewayObjectsOf, gatewayServicesOf, slashName } from '../../state/gateways.js';
-import type { FoundKnative } from '../../state/discover.js';
+import type { NamespacedName, ResolvedSettings } from '../../../core/settings.js';
 import { pathOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import type { Endpoint } from './request.js';
+import { nodeAddressesOf, publicAddressesOf } from '../../state/addresses.js';
+import type { FoundKnative } from '../../state/discover.js';
+import { gatewayObjectsOf, gatewayServicesOf, slashName } from '../../state/gateways.js';
 
 export interface SmokeContext {
   readonly snapshot: Snapshot;
   readonly knative: FoundKnative;
   readonly settings?: ResolvedSettings;
   readonly progress: Progress;
+}
+
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
 }
 
 /** With no domain, Knative gives a Service only its name inside the cluster. */

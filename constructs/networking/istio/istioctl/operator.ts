@@ -54,6 +54,11 @@ export function istioOperator(
   };
 }
 
+/** The keys of `workloads` that reach Istio through istioctl. */
+export function istioWorkloadNames({ istio }: Pick<ResolvedSettings, 'istio'>): string[] {
+  return istio?.install === 'istioctl' ? [ISTIOD, istio.gateway.service] : [];
+}
+
 /** The keys of `registry.images` that reach Istio through istioctl. */
 export function istioReplaceableImages({ istio, platform }: IstioContext): string[] {
   return istio?.install === 'istioctl'
