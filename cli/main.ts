@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { fstatSync, writeFileSync } from 'node:fs';
 import { CommanderError } from 'commander';
 import { codeOf, ExplainedError, messageOf } from '../core/errors.js';
 import { printError } from './terminal/output.js';
@@ -18,12 +19,34 @@ function report(error: unknown): number {
   return 2;
 }
 
-// A reader such as `head` may close the pipe early. The work goes on, so that a change is not cut short.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error) => {
-    if (codeOf(error) !== 'EPIPE') process.exit(2);
-  });
+// Node writes to a file once, and takes a short write, as on a disk that fills up, for a whole one.
+if (fstatSync(process.stdout.fd).isFile()) {
+  process.stdout._write = (chunk: Buffer, _encoding, done): void => {
+    try {
+      writeFileSync(process.stdout.fd, chunk);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
 }
+
+// The work goes on, so that a change is not cut short. A reader such as `head` may close the pipe early.
+let outputFailure: Error | undefined;
+process.stdout.on('error', (error: Error) => {
+  if (codeOf(error) !== 'EPIPE') outputFailure ??= error;
+});
+process.on('exit', () => {
+  if (!outputFailure) return;
+  printError(
+    `could not write to standard output: ${outputFailure.message}`,
+    'The output is incomplete. Check the free space where it goes, then run the command again.',
+  );
+  process.exitCode = 2;
+});
+process.stderr.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') process.exit(2);
+});
 process.on('uncaughtException', (error) => process.exit(report(error)));
 
 try {
