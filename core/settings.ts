@@ -84,6 +84,8 @@ export interface ResolvedSettings {
 export interface StoredSettings extends ResolvedSettings {
   /** Every file that synth wrote to the folder. It deletes no other. */
   readonly files: readonly string[];
+  /** The files end with a comment that shows them to be whole. Absent in an earlier folder. */
+  readonly endLines?: boolean;
 }
 
 /** Present in a synthesized folder while its files are being replaced. It lists those of both outputs. */

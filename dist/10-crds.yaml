@@ -3807,3 +3807,4 @@ spec:
       storage: true
       subresources:
         status: {}
+# End of 10-crds.yaml from cdk8s-knative. Keep this line.

@@ -10,3 +10,4 @@ metadata:
     cdk8s-knative/component: serving-core
     cdk8s-knative/phase: namespaces
     istio-injection: enabled
+# End of 20-namespaces.yaml from cdk8s-knative. Keep this line.

@@ -962,3 +962,4 @@ metadata:
     cdk8s-knative/phase: config
     networking.knative.dev/ingress-provider: istio
   namespace: knative-serving
+# End of 40-config.yaml from cdk8s-knative. Keep this line.

@@ -847,3 +847,4 @@ webhooks:
         - key: serving.knative.dev/configuration
           operator: Exists
     sideEffects: None
+# End of 50-workloads.yaml from cdk8s-knative. Keep this line.

@@ -121,3 +121,4 @@ spec:
   selector:
     matchLabels:
       app: net-istio-webhook
+# End of 60-resources.yaml from cdk8s-knative. Keep this line.

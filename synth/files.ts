@@ -5,6 +5,7 @@ import { edgeFiles } from './extras/edge.js';
 import { gitopsFiles } from './extras/gitops/index.js';
 import { nodeMirrorFiles } from './extras/node-mirrors.js';
 import { tuningFiles } from './extras/tuning.js';
+import { withEndLine } from './folder/end-line.js';
 import { manifestFile, phaseFiles, type Documents } from './folder/phase-files.js';
 
 const GENERATORS = [nodeMirrorFiles, edgeFiles, tuningFiles, gitopsFiles];
@@ -21,6 +22,7 @@ export function filesOf(config: KnativeConfig, installation: Installation, docum
     ...fileUnlessEmpty(EXTRAS.postInstall, postInstall),
   };
   for (const generate of GENERATORS) Object.assign(files, generate(config, installation));
-  const stored: StoredSettings = { ...settings, files: Object.keys(files).sort() };
+  for (const [path, text] of Object.entries(files)) files[path] = withEndLine(path, text);
+  const stored: StoredSettings = { ...settings, files: Object.keys(files).sort(), endLines: true };
   return { ...files, [EXTRAS.plan]: `${JSON.stringify(stored, null, 2)}\n` };
 }

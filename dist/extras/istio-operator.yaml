@@ -23,3 +23,4 @@ spec:
       istioNamespace: istio-system
       proxy:
         clusterDomain: cluster.local
+# End of extras/istio-operator.yaml from cdk8s-knative. Keep this line.

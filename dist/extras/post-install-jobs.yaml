@@ -103,3 +103,4 @@ spec:
       restartPolicy: OnFailure
       serviceAccountName: controller
   ttlSecondsAfterFinished: 600
+# End of extras/post-install-jobs.yaml from cdk8s-knative. Keep this line.

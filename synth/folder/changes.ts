@@ -1,7 +1,10 @@
-import { join } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { isInside, readBytesIfPresent, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import type { Files } from '../../core/manifest.js';
 import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
+import { endLineOf, hasEndLine } from './end-line.js';
+import { hasGeneratedHeader, PHASE_FILES } from './phase-files.js';
 
 /** A file that differs between a folder and the new output. A side is undefined where the file is not. */
 export interface FileChange {
@@ -16,7 +19,34 @@ export interface FileChange {
 export function ownFiles(folder: string): Set<string> {
   const settings = readPlanFile(folder);
   const unfinished = readIfPresent(join(folder, UNFINISHED_MARKER))?.split('\n').filter(isInside) ?? [];
-  return new Set([...(settings ? [...settings.files, EXTRAS.plan] : []), ...unfinished]);
+  const listed = new Set([...(settings ? [...settings.files, EXTRAS.plan] : []), ...unfinished]);
+  // The plan file may have been deleted, now or before an earlier synth.
+  const unlisted = filesIn(folder, '').filter((path) => !listed.has(path) && showsItIsOurs(folder, path));
+  return new Set([...listed, ...unlisted]);
+}
+
+/** The files where synth writes: at the top, and below `extras`. Links are not followed. */
+function filesIn(folder: string, within: string): string[] {
+  if (!statSync(join(folder, within), { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(join(folder, within), { withFileTypes: true }).flatMap((entry) => {
+    const path = posix.join(within, entry.name);
+    if (entry.isDirectory()) return within || path === 'extras' ? filesIn(folder, path) : [];
+    return entry.isFile() ? [path] : [];
+  });
+}
+
+function showsItIsOurs(folder: string, path: string): boolean {
+  const read = (file: string): string => readBytesIfPresent(join(folder, file))?.toString() ?? '';
+  const { dir, base, name } = posix.parse(path);
+  if (base === 'ca.crt') {
+    const hosts = `${dir}/hosts.toml`;
+    return hasEndLine(hosts, read(hosts)) && read(hosts).includes(`"${base}"`);
+  }
+  if (!endLineOf(path)) return false;
+  const isManifestFile =
+    Object.values<string>(EXTRAS).includes(path) ||
+    (PHASE_FILES.includes(base) && ['', `extras/gitops/${name}`].includes(dir));
+  return hasEndLine(path, read(path)) || (isManifestFile && hasGeneratedHeader(read(path)));
 }
 
 export function changesTo(folder: string, files: Files): FileChange[] {

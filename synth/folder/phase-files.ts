@@ -2,13 +2,19 @@ import type { Files, Manifest } from '../../core/manifest.js';
 import { phaseOf, PHASES, type Phase } from '../../core/markers.js';
 import { toYamlStream } from '../../core/yaml.js';
 
-export const GENERATED_HEADER =
-  '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
+const GENERATED_HEADER = '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
+
+/** Whatever its line ends. */
+export function hasGeneratedHeader(text: string): boolean {
+  return text.trimStart().startsWith(GENERATED_HEADER.trimEnd());
+}
 
 /** `10-crds.yaml`: applied by name, the files come in the order of their phases. */
 export function phaseFileName(phase: Phase): string {
   return `${(PHASES.indexOf(phase) + 1) * 10}-${phase}.yaml`;
 }
+
+export const PHASE_FILES = PHASES.map(phaseFileName);
 
 /** YAML by an object's whole content. Writing it is most of a synth, and a fleet repeats most objects. */
 export type Documents = Map<string, string>;

@@ -5,10 +5,17 @@ import { CannotRun } from '../../core/errors.js';
 import { parseJson } from '../../core/text.js';
 import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
-import { EXTRAS, UNFINISHED_MARKER, type Installation, type PlanAnnotation } from '../../core/settings.js';
+import {
+  EXTRAS,
+  UNFINISHED_MARKER,
+  type Installation,
+  type PlanAnnotation,
+  type StoredSettings,
+} from '../../core/settings.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
 import { inferSettings } from './infer-settings.js';
+import { requireWhole } from './whole.js';
 
 type Particulars = Omit<Installation, 'objects'>;
 
@@ -24,7 +31,9 @@ export function readDist(folder: string): Installation {
       'Synthesize it again.',
     );
   }
-  const planned = fromPlanFile(folder);
+  const stored = readPlanFile(folder);
+  requireWhole(folder, stored);
+  const planned = stored && fromPlanFile(folder, stored);
   const objects = readObjects(folder);
   const particulars = planned ?? takeFromAnnotation(objects, folder) ?? inferred(objects, folder);
   return { ...particulars, objects: inPhaseOrder(objects) };
@@ -54,19 +63,7 @@ function readObjects(folder: string): Manifest[] {
   });
 }
 
-function fromPlanFile(folder: string): Particulars | undefined {
-  const stored = readPlanFile(folder);
-  if (!stored) return undefined;
-  const { files, ...plan } = stored;
-  // Applying part of an install would prune the rest.
-  const needed = files.filter((path) => !path.includes('/') || Object.values<string>(EXTRAS).includes(path));
-  const missing = needed.filter((path) => !readIfPresent(join(folder, path))?.trim());
-  if (missing.length > 0)
-    throw new CannotRun(
-      `${folder} is incomplete: it lacks ${missing.join(', ')}`,
-      'Restore the files, or synthesize it again.',
-    );
-
+function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettings): Particulars {
   const read = (path: string): Manifest[] =>
     parseManifests(readIfPresent(join(folder, path)) ?? '', join(folder, path));
   return {

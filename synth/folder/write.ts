@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
 import type { Files } from '../../core/manifest.js';
 import { UNFINISHED_MARKER } from '../../core/settings.js';
-import { GENERATED_HEADER } from './phase-files.js';
+import { hasGeneratedHeader } from './phase-files.js';
 import { changesTo, ownFiles, type FileChange } from './changes.js';
 
 const STAGING = '.cdk8s-knative-staging';
@@ -31,7 +31,7 @@ export function writeFolder(folder: string, files: Files): void {
 
 function refuseToOverwrite(folder: string, changes: readonly FileChange[]): void {
   const foreign = changes.filter(
-    ({ before, isOurs }) => before !== undefined && !isOurs && !before.startsWith(GENERATED_HEADER),
+    ({ before, isOurs }) => before !== undefined && !isOurs && !hasGeneratedHeader(before),
   );
   if (foreign.length === 0) return;
   throw new Refused(
