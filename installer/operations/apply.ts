@@ -10,8 +10,8 @@ import type { ApplyPlan } from '../reconcile/plan/types.js';
 import { isSame } from '../state/fields/compare.js';
 import { readInventory } from '../state/inventory.js';
 import { lockHolder, withLock } from '../state/lock.js';
-import { confirmChange, diagnoseTimeout, type ChangeOptions } from './change.js';
-import { accept, review, type ReviewOptions } from './review.js';
+import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from './change.js';
+import { accept, goesBeyond, review, type ReviewOptions } from './review.js';
 
 export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
   /** Runs the checks and makes the plan, but changes nothing. */
@@ -47,26 +47,24 @@ export async function applyInstallation(
     first.refusal &&
     ((await lockHolder(cluster).catch(() => undefined)) ?? (await isOutdated(cluster, first.plan)));
   const shown = metAnotherRun ? undefined : accept(first, options);
-  await confirmChange(
-    cluster,
-    `${shown?.fromVersion ? 'Apply' : 'Install'} Knative ${settings.version}`,
-    options,
-  );
+  const actionOf = (plan?: ApplyPlan): string =>
+    `${plan?.fromVersion ? 'Apply' : 'Install'} Knative ${settings.version}`;
 
   const { timeout, progress, skipImageProof, ignoreServices } = options;
-  const { plan, access } = await withLock(
-    cluster,
-    { command: 'apply', timeout, progress },
-    async (locked, waited) => {
+  const { plan, access } = await whenConfirmed(cluster, shown, actionOf, options, (confirmed) =>
+    withLock(cluster, { command: 'apply', timeout, progress }, async (locked, waited) => {
       // While a person thinks, the plan may go out of date.
-      const isCurrent = shown && !options.confirm && !waited && !(await isOutdated(locked, shown));
-      const current = isCurrent ? shown : accept(await review(locked, installation, options), options, shown);
+      const isCurrent = confirmed && !options.confirm && !waited && !(await isOutdated(locked, confirmed));
+      const current = isCurrent
+        ? confirmed
+        : accept(await review(locked, installation, options), options, confirmed);
+      if (options.confirm && goesBeyond(current, confirmed)) throw new PlanChanged(current);
       return executePlan(locked, current, { timeout, progress, skipImageProof, ignoreServices });
-    },
+    }),
   ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));
   return { ...reportOf(plan), ready: true, ...access };
 }
 
 async function isOutdated(cluster: Cluster, plan: ApplyPlan | undefined): Promise<boolean> {
-  return plan !== undefined && !isSame(plan.inventory, await readInventory(cluster).catch(() => null));
+  return plan !== undefined && !isSame(plan.stored, await readInventory(cluster).catch(() => null));
 }

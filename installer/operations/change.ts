@@ -14,7 +14,7 @@ export interface ChangeOptions {
   readonly progress: Progress;
   /**
    * Asked before the first write, with a sentence such as `Install Knative 1.22.1 in context "prod"`.
-   * Default: go ahead.
+   * Asked again if the plan has grown meanwhile. Default: go ahead.
    */
   readonly confirm?: (action: string) => boolean | Promise<boolean>;
 }
@@ -28,6 +28,31 @@ export async function confirmChange(
   const sentence = `${action} in context "${cluster.context}"`;
   if (!confirm) progress.info(`${sentence}.`);
   else if (!(await confirm(sentence))) throw new Refused('cancelled; nothing was changed');
+}
+
+/** Thrown under the lock, so that the question is asked without holding it. */
+export class PlanChanged<Plan> extends Error {
+  constructor(readonly plan: Plan) {
+    super('the plan has changed since it was confirmed');
+  }
+}
+
+/** Asks, and runs `work` on what was confirmed. It asks again whenever `work` finds that the plan has changed. */
+export async function whenConfirmed<Plan, Result>(
+  cluster: Cluster,
+  shown: Plan,
+  actionOf: (plan: Plan) => string,
+  options: ChangeOptions,
+  work: (confirmed: Plan) => Promise<Result>,
+): Promise<Result> {
+  await confirmChange(cluster, actionOf(shown), options);
+  try {
+    return await work(shown);
+  } catch (error) {
+    if (!(error instanceof PlanChanged)) throw error;
+    options.progress.warn('the cluster has changed since the question was asked, and so has the plan');
+    return whenConfirmed(cluster, error.plan as Plan, actionOf, options, work);
+  }
 }
 
 /** Throws `error`. A timeout gets the doctor's diagnosis first, unless it has told its cause already. */

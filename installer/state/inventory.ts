@@ -8,6 +8,7 @@ import { refTo } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { createObject, deleteObject, replaceObject } from '../kube/write.js';
 import type { FieldPath } from '../../core/field-path.js';
+import { isUs, ownersOf } from './fields/owners.js';
 import { STATE_NAMESPACE } from './lock.js';
 
 export const INVENTORY_FORMAT_VERSION = 1;
@@ -56,9 +57,21 @@ export interface Inventory {
   readonly upgrade?: Readonly<Record<string, unknown>>;
 }
 
+/** The inventory as it is stored. `readInstalled` holds it against the cluster. */
 export async function readInventory(cluster: Cluster): Promise<Inventory | undefined> {
+  return (await readStoredInventory(cluster)).inventory;
+}
+
+/** `isRestored` tells that someone else wrote it last. */
+export async function readStoredInventory(
+  cluster: Cluster,
+): Promise<{ inventory?: Inventory; isRestored: boolean }> {
   const configMap = await cluster.get<Typed<'ConfigMap'>>(INVENTORY);
-  return configMap && parseInventory(configMap.data?.[KEY] ?? '');
+  if (!configMap) return { isRestored: false };
+  return {
+    inventory: parseInventory(configMap.data?.[KEY] ?? ''),
+    isRestored: !ownersOf(configMap, ['data', KEY]).some(isUs),
+  };
 }
 
 /** The inventory, if there is one that can be read: for those who can do without it. */

@@ -3,6 +3,7 @@ import type { Manifest } from '../../core/manifest.js';
 import { APPLICATION, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
 import type { FoundKnative } from './discover.js';
 import { managersOf } from './fields/owners.js';
+import { wasAppliedByUs } from './ownership.js';
 
 export type Manager = 'cdk8s-knative' | 'operator' | 'helm' | 'flux' | 'argocd' | 'kubectl';
 
@@ -81,6 +82,12 @@ export function installerOfAny(workloads: readonly Manifest[]): OtherInstaller |
 /** For a command that works only on an install that our inventory records. */
 export function notOurs({ namespace, deployments }: FoundKnative): Refused {
   const installer = installerOfAny(deployments);
+  if (!installer && deployments.some(wasAppliedByUs)) {
+    return new Refused(
+      `cdk8s-knative installed the Knative in ${namespace}, but its inventory is lost`,
+      'Run `cdk8s-knative apply` at the installed release, which writes a new one. Then run this command again.',
+    );
+  }
   return new Refused(
     `the Knative in ${namespace} is managed by ${installer?.name ?? 'kubectl'}, and not by cdk8s-knative`,
     installer?.remedy ??

@@ -1,5 +1,5 @@
 import { keyOf } from '../../core/manifest.js';
-import { MANAGER } from '../../core/markers.js';
+import { MANAGER, VERSION_LABEL } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
 import { decide } from '../../installer/reconcile/plan/index.js';
 import type { Lookups, PlanOptions, Survey } from '../../installer/reconcile/plan/types.js';
@@ -105,6 +105,15 @@ export function changing(survey: Survey, kindAndName: string, change: (live: any
 export async function installationOf(config: object = {}): Promise<Installation> {
   const whole = { version: '1.22.0', ingress: { provider: 'kourier' }, ...config };
   return (await synthesized(JSON.stringify(whole))).installation;
+}
+
+/** `installation` as if it were of another release. */
+export function labelledAs(installation: Installation, version: string): Installation {
+  const objects = installation.objects.map((object) => ({
+    ...object,
+    metadata: { ...object.metadata, labels: { ...object.metadata.labels, [VERSION_LABEL]: version } },
+  }));
+  return { ...installation, objects, settings: { ...installation.settings, version } };
 }
 
 /** The plan. By default a dry run gets no answer, so changes are predicted, and namespaces hold nothing. */

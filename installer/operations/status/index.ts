@@ -1,10 +1,9 @@
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
-import { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
+import { userServices, type FoundKnative } from '../../state/discover.js';
 import { domainsOf, type Domains } from '../../state/domains.js';
 import {
   addressesOf,
@@ -13,10 +12,11 @@ import {
   gatewayServicesOf,
   liveService,
 } from '../../state/gateways.js';
-import { readInventory, type Inventory } from '../../state/inventory.js';
+import type { Inventory } from '../../state/inventory.js';
 import { installerOfAny, type Manager } from '../../state/manager.js';
 import { blockedServices } from '../../state/revisions.js';
 import { unfinishedStep } from '../upgrade/record.js';
+import { findInstall } from './install.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 
@@ -55,8 +55,7 @@ export type Status = InstalledStatus | { readonly installed: false; readonly rea
 /** The state of the cluster's Knative, whoever installed it. Writes nothing. */
 export async function readStatus(cluster: Cluster): Promise<Status> {
   const snapshot = new Snapshot(cluster);
-  const inventory = await activeInventory(cluster);
-  const found = await findKnative(snapshot, inventory?.plan.namespace);
+  const { inventory, found, isOurs } = await findInstall(snapshot);
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
@@ -75,7 +74,7 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     ready: !unfinished && blocked.length === 0 && workloads.every(({ state }) => state === 'ready'),
     version: found?.version ?? inventory?.plan.version,
     namespace: knative.namespace,
-    managedBy: inventory ? 'cdk8s-knative' : (installerOfAny(knative.deployments)?.id ?? 'kubectl'),
+    managedBy: isOurs ? 'cdk8s-knative' : (installerOfAny(knative.deployments)?.id ?? 'kubectl'),
     unfinished,
     ingress: { provider: found?.provider, version: found?.ingressVersion },
     gateway,
@@ -88,17 +87,6 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     blockedServices: blocked.map(({ id, pull: { image, cause } }) => ({ service: id, image, cause })),
     quota,
   };
-}
-
-/** Someone who may read Knative's namespace need not have the right to read the inventory. */
-async function activeInventory(cluster: Cluster): Promise<Inventory | undefined> {
-  try {
-    const inventory = await readInventory(cluster);
-    return inventory?.state === 'uninstalled' ? undefined : inventory;
-  } catch (error) {
-    if (error instanceof ApiError && error.reason === 'Forbidden') return undefined;
-    throw error;
-  }
 }
 
 function unfinishedRun(inventory: Inventory): InstalledStatus['unfinished'] {

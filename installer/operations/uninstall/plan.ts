@@ -4,7 +4,7 @@ import { counted, listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
-import { readInstalled } from '../../reconcile/plan/survey.js';
+import { readInstalled } from '../../state/installed.js';
 import type { ForeignChange } from '../../reconcile/plan/types.js';
 import { findKnative, userServices } from '../../state/discover.js';
 import type { Inventory } from '../../state/inventory.js';

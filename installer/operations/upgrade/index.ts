@@ -3,12 +3,14 @@ import type { Installation, Provider, ResolvedSettings } from '../../../core/set
 import { counted } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { imagesOnRoute } from '../../reconcile/plan/images.js';
-import { NotReady } from '../../reconcile/session.js';
+import type { ApplyPlan } from '../../reconcile/plan/types.js';
+import { NotReady, Session } from '../../reconcile/session.js';
 import { isSame } from '../../state/fields/compare.js';
 import { readInventory } from '../../state/inventory.js';
 import { withLock } from '../../state/lock.js';
-import { confirmChange, diagnoseTimeout, type ChangeOptions } from '../change.js';
-import { accept, review, type ReviewOptions } from '../review.js';
+import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
+import { accept, goesBeyond, review, type ReviewOptions } from '../review.js';
+import { cancelMigration } from './cancel-migration.js';
 import { planRollback, planUpgrade, type Route } from './route.js';
 import { releasesOf, type Releases, type SynthesizeAt } from './steps.js';
 import { walk, type WalkOptions } from './walk.js';
@@ -49,6 +51,12 @@ export interface UpgradeTarget {
   readonly at: SynthesizeAt;
 }
 
+/** What a person confirms: the route, and the plan of its first step. */
+interface Proposal {
+  readonly route: Route;
+  readonly plan?: ApplyPlan;
+}
+
 /** Walks to a release, one minor at a time. */
 export async function upgradeInstallation(
   cluster: Cluster,
@@ -57,44 +65,69 @@ export async function upgradeInstallation(
 ): Promise<UpgradeResult> {
   const { to = configured.version, rollback, timeout, progress } = options;
   const findRoute = (reader: Cluster): Promise<Route> =>
-    rollback ? planRollback(reader, at) : planUpgrade(reader, to, at, configured.kubernetesMinVersion);
-
-  const shown = await progress.step('Checking the route', () => findRoute(cluster));
-  const planned = resultOf(shown, options);
-  const [first] = shown.steps;
-  if (!first) return planned;
-  options.onRoute?.({
-    provider: first.settings.ingress.provider,
-    from: shown.from,
-    steps: planned.steps,
-    migratesFirst: shown.migrations.length > 0,
-  });
-  if (shown.services > 0) {
-    progress.warn(
-      `each step brings another queue-proxy image, which restarts every pod of ${counted(shown.services, 'Knative Service')}`,
-    );
-  }
+    rollback ? planRollback(reader, at, configured) : planUpgrade(reader, to, at, configured);
   // A failed step is just what the checks would object to.
-  if (!rollback)
-    accept(await review(cluster, reviewable(first, shown), { ...options, anyVersion: true }), options);
-  if (options.dryRun) return { ...planned, unprovenImages: imagesOnRoute(shown.steps, shown.inventory) };
+  const reviewed = async (reader: Cluster, route: Route, before?: Proposal): Promise<Proposal> => {
+    const [step] = route.steps;
+    if (!step || rollback) return { route };
+    const found = await review(reader, reviewable(step, route), { ...options, anyVersion: true });
+    return { route, plan: accept(found, options, before?.plan) };
+  };
 
-  await confirmChange(
-    cluster,
-    `${rollback ? 'Roll back' : 'Upgrade'} Knative from ${planned.from} to ${planned.to}`,
-    options,
-  );
-  const route = await withLock(cluster, { command: 'upgrade', timeout, progress }, async (locked) => {
-    const current = isSame(await readInventory(locked), shown.inventory) ? shown : await findRoute(locked);
-    await walk(locked, current, options);
-    return current;
-  }).catch((error: unknown) => diagnoseTimeout(withWaysOut(error, options), cluster, first.settings));
+  const found = await progress.step('Checking the route', () => findRoute(cluster));
+  const [first] = found.steps;
+  if (!first) return resultOf(found, options);
+  showRoute(found, options);
+  const shown = await reviewed(cluster, found);
+  if (options.dryRun)
+    return { ...resultOf(found, options), unprovenImages: imagesOnRoute(found.steps, found.inventory) };
+
+  const actionOf = ({ route }: Proposal): string => {
+    const { from, to } = resultOf(route, options);
+    return `${rollback ? 'Roll back' : 'Upgrade'} Knative from ${from} to ${to}`;
+  };
+  const route = await whenConfirmed(cluster, shown, actionOf, options, (confirmed) =>
+    withLock(cluster, { command: 'upgrade', timeout, progress }, async (locked) => {
+      // While a person thinks, the cluster may change in ways that the inventory does not show.
+      const isCurrent = !options.confirm && isSame(await readInventory(locked), confirmed.route.stored);
+      const current = isCurrent ? confirmed.route : await findRoute(locked);
+      if (current.steps.length === 0) return current;
+      if (options.confirm) {
+        const isOther = !isSame(reportOf(current), reportOf(confirmed.route));
+        if (isOther) showRoute(current, options);
+        const now = await reviewed(locked, current, confirmed);
+        if (isOther || (now.plan && goesBeyond(now.plan, confirmed.plan))) throw new PlanChanged(now);
+      }
+      if (current.cancelsMigration)
+        await cancelMigration(new Session(locked, timeout, progress), current.inventory);
+      await walk(locked, current, options);
+      return current;
+    }),
+  ).catch((error: unknown) => diagnoseTimeout(withWaysOut(error, options), cluster, first.settings));
+  const planned = resultOf(route, options);
   if (planned.to !== configured.version) {
     progress.warn(
       `the configuration names ${configured.version}; set "version: ${planned.to}" before the next apply`,
     );
   }
-  return resultOf(route, options);
+  return planned;
+}
+
+function reportOf({ inventory, from, steps, migrations }: Route): RouteReport {
+  return {
+    provider: (steps[0]?.settings ?? inventory.plan).ingress.provider,
+    from,
+    steps: steps.map(releasesOf),
+    migratesFirst: migrations.length > 0,
+  };
+}
+
+function showRoute(route: Route, { onRoute, progress }: UpgradeOptions): void {
+  onRoute?.(reportOf(route));
+  if (route.services === 0) return;
+  progress.warn(
+    `each step brings another queue-proxy image, which restarts every pod of ${counted(route.services, 'Knative Service')}`,
+  );
 }
 
 function resultOf({ from, steps }: Route, { dryRun = false }: UpgradeOptions): UpgradeResult {
@@ -114,7 +147,7 @@ function withWaysOut(error: unknown, { rollback }: UpgradeOptions): unknown {
   const ways = [
     error.remedy,
     !rollback &&
-      "Until the step's migration Job has started, `cdk8s-knative upgrade --rollback` returns from it.",
+      "Until a pod of the step's migration Job has started, `cdk8s-knative upgrade --rollback` returns from it.",
     !error.circumstances.waysOut &&
       error.problems.some((problem) => problem.startsWith('Knative Service')) &&
       '--ignore-service NAMESPACE/NAME goes on without a Service.',

@@ -1,22 +1,32 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative, userServices } from '../../state/discover.js';
-import { readInventory, type Inventory } from '../../state/inventory.js';
+import { readInstalled } from '../../state/installed.js';
+import { INVENTORY_FORMAT_VERSION, type Inventory } from '../../state/inventory.js';
 import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../state/istioctl.js';
 import { notOurs } from '../../state/manager.js';
+import { readMigration } from '../../state/migration.js';
+import { wasAppliedByUs } from '../../state/ownership.js';
+import { releaseIn } from '../../state/release.js';
+import { noWayBack } from './cancel-migration.js';
 import { settledVersion, unfinishedStep } from './record.js';
 import { stepsBetween, type Releases, type SynthesizeAt } from './steps.js';
 import { droppedVersions, migrationOf, mustMigrate } from './stored-versions.js';
 
 /** A way from the installed release to another, checked from end to end. Making it changes nothing. */
 export interface Route {
+  /** As the cluster bears it out. */
   readonly inventory: Inventory;
+  /** As it was stored when the route was made. */
+  readonly stored?: Inventory;
+  /** For a rollback: the step has a migration Job, which has not run and must go first. */
+  readonly cancelsMigration?: boolean;
   readonly from: Releases;
   /** None when the cluster is there already. */
   readonly steps: readonly Installation[];
@@ -30,9 +40,10 @@ export async function planUpgrade(
   cluster: Cluster,
   to: string,
   at: SynthesizeAt,
-  minVersion?: string,
+  configured: ResolvedSettings,
 ): Promise<Route> {
-  const { inventory, server, services } = await readStart(cluster);
+  const { server, ...start } = await readStart(cluster, configured);
+  const { inventory } = start;
   const istiod = (await listIstiods(cluster)).find((each) => isOurIstiod(each, inventory.istioctl));
   const version = settledVersion(inventory);
   const from: Releases = {
@@ -41,18 +52,21 @@ export async function planUpgrade(
     istioVersion: istiod && (istiodVersion(istiod) ?? inventory.istioctl?.version),
   };
   refuseDowngrade(inventory, to);
-  if (to === version && inventory.state === 'ready')
-    return { inventory, from, steps: [], migrations: [], services };
-  refuseOldKubernetes(server, version, to, minVersion);
+  if (to === version && inventory.state === 'ready') return { ...start, from, steps: [], migrations: [] };
+  refuseOldKubernetes(server, version, to, configured.kubernetesMinVersion);
 
   const steps = await stepsBetween(from, to, at);
   await requireIstioctls(cluster, steps, version);
-  return { inventory, from, steps, migrations: await migrationsFor(cluster, from, steps, at), services };
+  return { ...start, from, steps, migrations: await migrationsFor(cluster, from, steps, at) };
 }
 
-export async function planRollback(cluster: Cluster, at: SynthesizeAt): Promise<Route> {
-  const { inventory, services } = await readStart(cluster);
-  const { plan: settings, migratedVersion } = inventory;
+export async function planRollback(
+  cluster: Cluster,
+  at: SynthesizeAt,
+  configured: ResolvedSettings,
+): Promise<Route> {
+  const { inventory, stored, services } = await readStart(cluster, configured);
+  const { plan: settings } = inventory;
   const settled = settledVersion(inventory);
   const back =
     unfinishedStep(inventory)?.from ?? (settled === settings.version ? undefined : { version: settled });
@@ -62,16 +76,15 @@ export async function planRollback(cluster: Cluster, at: SynthesizeAt): Promise<
       'Knative cannot go back from a step that has finished.',
     );
   }
-  if (migratedVersion === settings.version && minorDistance(settled, settings.version) > 0) {
-    throw new Refused(
-      `the migration Job of Knative ${settings.version} has started, so there is no way back to ${settled}`,
-      'Mend what `cdk8s-knative doctor` names, and run `cdk8s-knative upgrade` to finish the step.',
-    );
-  }
+  const isStepUp = minorDistance(settled, settings.version) > 0;
+  const migration = isStepUp ? await readMigration(cluster, settings.namespace, settings.version) : undefined;
+  if (migration === 'may have run') throw noWayBack(inventory);
   const steps = [await at({ ...back, lenient: true })];
   await requireIstioctls(cluster, steps, settled);
   return {
     inventory,
+    stored,
+    cancelsMigration: migration === 'cannot have run',
     from: { version: settings.version, ingressVersion: settings.ingress.version },
     steps,
     migrations: [],
@@ -81,15 +94,38 @@ export async function planRollback(cluster: Cluster, at: SynthesizeAt): Promise<
 
 async function readStart(
   cluster: Cluster,
-): Promise<{ inventory: Inventory; server: string; services: number }> {
-  const snapshot = new Snapshot(cluster);
+  configured: ResolvedSettings,
+): Promise<Pick<Route, 'inventory' | 'stored' | 'services'> & { server: string }> {
   const server = await cluster.version();
-  const [inventory, services] = await Promise.all([readInventory(cluster), userServices(cluster)]);
-  if (inventory?.state === 'ready' || inventory?.state === 'applying')
-    return { inventory, server, services: services.length };
-  const knative = inventory ? undefined : await findKnative(snapshot);
-  if (knative) throw notOurs(knative);
-  throw new Refused('there is no Knative to upgrade', 'Install it with `cdk8s-knative apply`.');
+  const [installed, services] = await Promise.all([readInstalled(cluster, []), userServices(cluster)]);
+  const {
+    inventory,
+    stored,
+    live,
+    entries,
+    controllers: [controller],
+  } = installed;
+  const start = { stored, server, services: services.length };
+  if (inventory?.state === 'ready' || inventory?.state === 'applying') return { ...start, inventory };
+
+  const release =
+    !inventory && controller && wasAppliedByUs(controller) && releaseIn(undefined, live, controller);
+  const knative = inventory?.state === 'uninstalling' ? undefined : await findKnative(new Snapshot(cluster));
+  if (!knative) throw new Refused('there is no Knative to upgrade', 'Install it with `cdk8s-knative apply`.');
+  if (!release) throw notOurs(knative);
+  // The inventory is lost. The first step writes a new one.
+  const { current, settled } = release;
+  const ingress = { ...configured.ingress, version: knative.ingressVersion ?? current };
+  return {
+    ...start,
+    inventory: {
+      formatVersion: INVENTORY_FORMAT_VERSION,
+      state: current === settled ? 'ready' : 'applying',
+      plan: { ...configured, version: current, namespace: knative.namespace, ingress },
+      settledVersion: settled,
+      objects: [...entries.values()],
+    },
+  };
 }
 
 function refuseDowngrade(inventory: Inventory, to: string): void {

@@ -6,25 +6,36 @@ import {
   type Inventory,
   type InventoryEntry,
 } from '../../state/inventory.js';
+import { readMigration } from '../../state/migration.js';
 import { entryOf } from '../../state/ownership.js';
+import { isSameMinor, stepProgress, writeStepProgress } from '../../state/release.js';
 import { differencesOf } from '../plan/index.js';
+import { installedRelease } from '../plan/releases.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
 
-type Facts = Omit<Inventory, 'formatVersion' | 'upgrade' | 'migratedVersion'>;
+type Facts = Omit<Inventory, 'formatVersion' | 'upgrade'>;
 
 /** Before the first write: everything that was ours, and everything that may become so. */
 export async function recordIntent(session: Session, plan: ApplyPlan): Promise<void> {
   if (!hasWork(plan)) return;
-  const { inventory, objects, foreignFields, jobs, istio, restarts, staleBuckets, fromVersion } = plan;
+  const { objects, foreignFields, jobs, istio, restarts, staleBuckets, fromVersion } = plan;
   // An object that is disowned and given foreign fields at once is recorded as foreign, which is never deleted.
   const entries = [
-    ...(inventory?.objects ?? []),
+    ...plan.entries.values(),
     ...objects.map(({ entry, needsWrite }) => (needsWrite ? { ...entry, digest: undefined } : entry)),
     ...foreignFields.map(({ pendingEntry }) => pendingEntry),
     ...jobs.map(entryOf),
   ];
+  const installed = installedRelease(plan);
+  const isInStep = installed !== undefined && !isSameMinor(installed.settled, installed.current);
+  if (isInStep || jobs.length > 0) {
+    // What an earlier attempt at this minor left says nothing of a step that begins now.
+    const forgotten = isInStep ? {} : { migration: null, migrationRan: null };
+    await recordProgress(session, { from: fromVersion, ...forgotten });
+  }
   await record(session, {
+    ...(!isInStep && jobs.length > 0 && { migratedVersion: undefined }),
     state: 'applying',
     plan: plan.installation.settings,
     settledVersion: fromVersion,
@@ -42,6 +53,7 @@ export async function recordResult(
   amended: readonly InventoryEntry[],
 ): Promise<void> {
   const result = resultOf(plan, amended);
+  if (plan.jobs.length > 0 || stepProgress(plan.live).from) await recordProgress(session, { from: null });
   if (hasWork(plan) || !isRecorded(plan, result)) await record(session, result);
 }
 
@@ -54,15 +66,15 @@ function hasWork(plan: ApplyPlan): boolean {
   );
 }
 
-function isRecorded({ inventory }: ApplyPlan, facts: Facts): boolean {
-  return isSame(inventory, merged(inventory, facts));
+function isRecorded({ stored }: ApplyPlan, facts: Facts): boolean {
+  return isSame(stored, merged(stored, facts));
 }
 
 function resultOf(plan: ApplyPlan, amended: readonly InventoryEntry[]): Facts {
-  const { installation, inventory, objects, foreignFields, jobs, removals, live } = plan;
+  const { installation, objects, foreignFields, jobs, removals, live } = plan;
   const removed = new Set(removals.map(({ object }) => keyOf(object)));
   // CRDs stay on record for a purge, and this release's Jobs for the next release to prune.
-  const lingering = (inventory?.objects ?? []).filter(
+  const lingering = [...plan.entries.values()].filter(
     (entry) => ['crds', 'jobs'].includes(entry.phase) && live.has(keyOf(entry)) && !removed.has(keyOf(entry)),
   );
   const current = [...objects, ...foreignFields].flatMap(({ entry }) => entry ?? []);
@@ -107,10 +119,23 @@ function record(session: Session, facts: Facts): Promise<void> {
   return update(session, (current) => merged(current, facts));
 }
 
-/** From here on there is no way back to the earlier minor. */
-export function recordMigration(session: Session, plan: ApplyPlan): Promise<void> {
-  const migratedVersion = plan.installation.settings.version;
-  return update(session, (current) => ({
+function recordProgress(session: Session, facts: Parameters<typeof writeStepProgress>[1]): Promise<void> {
+  return session.withRetry('recording the step', (cluster) => writeStepProgress(cluster, facts));
+}
+
+/** From here on, the way back to the earlier minor is open only while the Job shows that it has not run. */
+export async function recordMigration(session: Session, plan: ApplyPlan): Promise<void> {
+  const { version: migratedVersion, namespace } = plan.installation.settings;
+  // The Job of an earlier attempt is about to be replaced, and with it what it shows.
+  const hasRun = await session.withRetry('reading the migration Job', async (cluster) => {
+    const migration = await readMigration(cluster, namespace, migratedVersion);
+    return migration === 'may have run';
+  });
+  await recordProgress(session, {
+    migration: migratedVersion,
+    ...(hasRun && { migrationRan: migratedVersion }),
+  });
+  await update(session, (current) => ({
     ...(current ?? merged(undefined, resultOf(plan, []))),
     migratedVersion,
   }));

@@ -2,6 +2,7 @@ import { keyOf } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { describeUnclaimed } from '../../state/installed.js';
 import { requireIstioctl } from '../../state/istioctl.js';
 import { namespaceContents } from '../../state/namespaces.js';
 import { dryRun } from './dry-run.js';
@@ -10,6 +11,7 @@ import { isForeignObject, planForeignObjects } from './foreign-fields.js';
 import { foreignIstio, istioJump } from './istio-guards.js';
 import { planIstio } from './istio.js';
 import { liveGateway, onlyHostName, withMagicDomain } from './magic-domain.js';
+import { lacksNeededPart } from './needed-parts.js';
 import { planObjects } from './objects.js';
 import { findOrphans } from './orphans.js';
 import { managedElsewhere, notAdopted } from './other-installers.js';
@@ -86,6 +88,7 @@ export async function decide(
   const refusals = [
     managedElsewhere(owned, found),
     otherNamespace(settings, state, controllers),
+    lacksNeededPart(installation, state, removals),
     foreignIstio(installation, istiods, state.inventory),
     !options.adopt && notAdopted(owned, state, controller !== undefined),
     !options.anyVersion && installed && unsafeStep(installed, settings),
@@ -108,7 +111,7 @@ export async function decide(
     fromVersion: installed?.settled,
     jobs: isStepUp ? postInstall : [],
     refusals: refusals.filter((refusal) => typeof refusal === 'object'),
-    warnings: [...warningsFor(installation, objects, state)],
+    warnings: [...warningsFor(installation, objects, state), ...describeUnclaimed(state)],
   };
 }
 

@@ -1,22 +1,10 @@
 import { Refused } from '../../../core/errors.js';
-import { keyOf, type Manifest } from '../../../core/manifest.js';
-import { VERSION_LABEL } from '../../../core/markers.js';
+import type { Manifest } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { minorDistance, minorOf } from '../../../releases/version.js';
+import { releaseIn, type Installed } from '../../state/release.js';
 import type { Survey } from './types.js';
-
-const SERVICES_CRD = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'services.serving.knative.dev' },
-};
-
-export interface Installed {
-  /** The release that was last applied, perhaps only in part. */
-  readonly current: string;
-  /** The release that was last applied to the end. */
-  readonly settled: string;
-}
 
 /** Undefined when nothing depends on an earlier release: no controller runs, and no Knative Service is stored. */
 export function installedRelease({
@@ -25,12 +13,7 @@ export function installedRelease({
   controllers: [controller],
   isInUse,
 }: Survey): Installed | undefined {
-  const crd = live.get(keyOf(SERVICES_CRD));
-  const isOurs = inventory && !(controller && inventory.state === 'uninstalled');
-  const labelled = (controller ?? crd)?.metadata.labels?.[VERSION_LABEL];
-  const current = isOurs ? inventory.plan.version : labelled;
-  if (!isInUse || !current || !/^\d+\.\d+/.test(current)) return undefined;
-  return { current, settled: (isOurs ? inventory.settledVersion : undefined) ?? current };
+  return isInUse ? releaseIn(inventory, live, controller) : undefined;
 }
 
 export function unsafeStep(
@@ -55,10 +38,14 @@ export function unsafeStep(
 /** A cluster has room for one Knative: its CRDs and webhooks are cluster-wide. */
 export function otherNamespace(
   { namespace }: ResolvedSettings,
-  { inventory }: Survey,
+  { inventory, live }: Survey,
   controllers: readonly Manifest[],
 ): Refused | undefined {
-  const recorded = inventory && inventory.state !== 'uninstalled' ? [inventory.plan.namespace] : [];
+  const holdsOurs = (name: string): boolean =>
+    [...live.values()].some(
+      (object) => object.metadata.namespace === name && componentOf(object) === 'serving-core',
+    );
+  const recorded = inventory && holdsOurs(inventory.plan.namespace) ? [inventory.plan.namespace] : [];
   const other = [...recorded, ...controllers.map(({ metadata }) => metadata.namespace)].find(
     (found) => found !== namespace,
   );

@@ -1,40 +1,31 @@
 import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { pathOf, refTo } from '../../kube/resources.js';
 import { gatewayRef } from '../../state/gateways.js';
-import { readInventory } from '../../state/inventory.js';
+import { readInstalled } from '../../state/installed.js';
 import { listIstiods } from '../../state/istioctl.js';
 import { listWebhookConfigurations, type WebhookConfiguration } from '../../state/webhooks.js';
 import { losesReplicas } from './live-values.js';
+import { neededElsewhere } from './needed-parts.js';
 import { isServingWebhook } from './orphans.js';
-import type { InstalledObjects, Survey } from './types.js';
-
-/** Reads the inventory, the objects that it records and the `wanted` ones. */
-export async function readInstalled(
-  cluster: Cluster,
-  wanted: readonly ObjectRef[] = [],
-): Promise<InstalledObjects> {
-  const inventory = await readInventory(cluster);
-  const entries = new Map(inventory?.objects.map((entry) => [keyOf(entry), entry]));
-  // Of two versions of one object, the wanted one is read.
-  return { inventory, entries, live: await cluster.getAll([...entries.values(), ...wanted]) };
-}
+import type { Survey } from './types.js';
 
 /** Reads all that a plan is decided on. */
 export async function survey(cluster: Cluster, installation: Installation): Promise<Survey> {
   const { settings, objects, foreignFields, postInstall } = installation;
   const gateway = gatewayRef(settings);
-  const [installed, controllers, istiods] = await Promise.all([
-    readInstalled(cluster, [...objects, ...foreignFields, ...postInstall, ...(gateway ? [gateway] : [])]),
-    cluster.list('Deployment', {
-      labelSelector: `${NAME_LABEL}=${APPLICATION}`,
-      fieldSelector: 'metadata.name=controller',
-    }),
+  const [installed, istiods] = await Promise.all([
+    readInstalled(cluster, [
+      ...objects,
+      ...foreignFields,
+      ...postInstall,
+      ...neededElsewhere(installation),
+      ...(gateway ? [gateway] : []),
+    ]),
     settings.istio && settings.istio.install !== 'existing' ? listIstiods(cluster) : [],
   ]);
-  const isRunning = controllers.length > 0;
+  const isRunning = installed.controllers.length > 0;
   const isScaled = objects.some((object) => losesReplicas(object, installed.live.get(keyOf(object))));
   const [deadWebhooks, services, autoscalers] = await Promise.all([
     isRunning ? [] : listDeadWebhooks(cluster),
@@ -43,7 +34,6 @@ export async function survey(cluster: Cluster, installation: Installation): Prom
   ]);
   return {
     ...installed,
-    controllers,
     istiods,
     deadWebhooks,
     autoscalers,

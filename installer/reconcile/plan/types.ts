@@ -1,9 +1,9 @@
 import type { Refused } from '../../../core/errors.js';
 import type { Manifest, ObjectRef, Typed } from '../../../core/manifest.js';
 import type { Installation, NamespacedName } from '../../../core/settings.js';
-import type { LiveObjects } from '../../kube/cluster.js';
 import type { FieldChange } from '../../state/fields/compare.js';
-import type { Inventory, InventoryEntry } from '../../state/inventory.js';
+import type { InstalledObjects } from '../../state/installed.js';
+import type { InventoryEntry } from '../../state/inventory.js';
 import type { DryRun } from './dry-run.js';
 
 export interface PlanOptions {
@@ -15,18 +15,10 @@ export interface PlanOptions {
   readonly anyVersion?: boolean;
 }
 
-/** What the cluster holds of an install. */
-export interface InstalledObjects {
-  readonly inventory: Inventory | undefined;
-  /** The objects of the installation and of the inventory that exist. */
-  readonly live: LiveObjects;
-  readonly entries: ReadonlyMap<string, InventoryEntry>;
-}
+export type { InstalledObjects };
 
 /** All that a plan is decided on. */
 export interface Survey extends InstalledObjects {
-  /** Knative's controller in every namespace that has one. */
-  readonly controllers: readonly Manifest[];
   /** Every Istio control plane, where we install Istio. */
   readonly istiods: readonly Typed<'Deployment'>[];
   /** While no controller runs, Serving's webhook configurations whose Service is gone. */

@@ -7,6 +7,7 @@ import {
   changing,
   edited,
   installationOf,
+  labelledAs,
   planFor,
   refusalsOf,
   surveyOf,
@@ -142,7 +143,10 @@ describe("other people's fields", () => {
 
 describe('releases', () => {
   const having = (version: string, settledVersion = version) =>
-    afterApply(base, { plan: { ...base.settings, version }, settledVersion });
+    afterApply(labelledAs(base, version), {
+      settledVersion,
+      state: version === settledVersion ? 'ready' : 'applying',
+    });
 
   test.each([
     ['1.22.1', '1.22.1', []],

@@ -1,0 +1,160 @@
+import { expect, test } from '@jest/globals';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { apply, upgrade } from '../../../api/index.js';
+import { eventually, noControlPlane } from '../../support/cluster/index.js';
+import { folderWith } from '../../support/files.js';
+import { configFile, inventoryOf, NS } from '../../support/installs.js';
+import { useCluster } from '../../support/lifecycle.js';
+import { describeUnless } from '../../support/skip.js';
+import { synthesized } from '../../support/synth.js';
+
+const config = (version: string, hpa = false) => ({
+  version,
+  ingress: { provider: 'kourier' },
+  extensions: { hpa },
+});
+const yaml = (version: string, hpa = false) => JSON.stringify(config(version, hpa));
+const INVENTORY = 'kube-system/cdk8s-knative-inventory';
+const MIGRATION = { name: 'storage-version-migration' };
+
+describeUnless(noControlPlane())('files and records that the cluster contradicts', () => {
+  const bed = useCluster();
+  const older = bed.state(bed.empty, async () => {
+    await bed.succeed(['apply'], yaml('1.21'));
+    return inventoryOf(bed.cluster);
+  });
+  const newer = bed.state(older, async (before) => {
+    await bed.succeed(['upgrade'], yaml('1.22', true));
+    return { before, after: await inventoryOf(bed.cluster) };
+  });
+  const restore = (inventory: object) =>
+    bed.cluster.api.patch('configmaps', INVENTORY, { data: { 'inventory.json': JSON.stringify(inventory) } });
+  const deployments = () => bed.names('deployments', { namespace: NS });
+
+  test('a cut file deletes nothing, even where the cut cannot be seen', async () => {
+    await older();
+    const dist = folderWith((await synthesized(yaml('1.21'))).files());
+    const file = join(dist, '50-workloads.yaml');
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, `${text.split('\n')[0]}\n`);
+    const { result, writes } = await bed.cluster.audit(() => bed.run(['apply', '--dist', dist]));
+    expect([result.exitCode, result.stderr, writes]).toEqual([2, expect.stringContaining('cut short'), []]);
+
+    writeFileSync(file, text.split('---\n')[0].replace(/^#.*\n/, ''));
+    expect(await bed.refuse(['apply', '--dist', dist])).toMatch(/would remove .*Deployment.*Knative needs/);
+  });
+
+  test('an older inventory allows no downgrade, and what it lacks is still removed', async () => {
+    const { before, after } = await newer();
+    await restore(before);
+    expect(await bed.refuse(['upgrade', '--to', '1.21'], yaml('1.22'))).toContain('downgrade');
+    expect(await bed.refuse(['apply'], yaml('1.21'))).toContain('downgrade');
+    expect(await bed.status()).toMatchObject({ ready: true, version: after.plan.version });
+    const removal = JSON.parse(
+      (await bed.succeed(['uninstall', '--dry-run', '-o', 'json'])).stdout as string,
+    );
+    expect(removal.version).toBe(after.plan.version);
+    expect(removal.objects.map(({ metadata }: any) => metadata.name)).toContain('autoscaler-hpa');
+
+    await restore({ ...before, state: 'applying', plan: after.plan });
+    expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.22'))).toContain('no unfinished step');
+  });
+
+  test('a newer inventory skips no migration', async () => {
+    const { after } = await newer();
+    await older();
+    await restore(after);
+    expect((await bed.succeed(['upgrade'], yaml('1.22'))).stdout).toContain('is ready');
+    expect(await bed.names('jobs')).toContainEqual(expect.stringContaining(MIGRATION.name));
+  });
+
+  test('a lost inventory is written anew, and what it listed is still pruned', async () => {
+    await newer();
+    await bed.cluster.api.delete('configmaps', INVENTORY);
+    expect(await bed.status()).toMatchObject({ ready: true, managedBy: 'cdk8s-knative' });
+    expect(await bed.refuse(['upgrade'], yaml('1.21'))).toContain('downgrade');
+    expect(await bed.refuse(['uninstall'])).toContain('its inventory is lost');
+    await bed.succeed(['apply'], yaml('1.22'));
+    expect(await deployments()).not.toContain('autoscaler-hpa');
+    expect(await inventoryOf(bed.cluster)).toMatchObject({ state: 'ready' });
+  });
+
+  test('with no managed fields, only what both the record and the labels call ours is pruned', async () => {
+    const { after } = await newer();
+    const { api } = bed.cluster;
+    for (const resource of ['deployments', 'services', 'configmaps']) {
+      for (const name of await bed.names(resource, { namespace: NS }))
+        await api.patch(resource, `${NS}/${name}`, { metadata: { managedFields: [{}] } });
+    }
+    const isHpaService = ({ kind, metadata }: any) =>
+      kind === 'Service' && metadata.name === 'autoscaler-hpa';
+    await restore({ ...after, objects: after.objects.filter((entry: any) => !isHpaService(entry)) });
+    const { stderr } = await bed.succeed(['apply'], yaml('1.22'));
+    expect(stderr).toContain(`they stay: Service ${NS}/autoscaler-hpa`);
+    expect(await deployments()).not.toContain('autoscaler-hpa');
+    await bed.succeed(['diff'], yaml('1.22'));
+  });
+
+  test('an object that we have disowned stays, whatever the record says', async () => {
+    await newer();
+    const labels = { 'cdk8s-knative/component': null, 'app.kubernetes.io/managed-by': null };
+    await bed.cluster.api.patch('deployments', `${NS}/autoscaler-hpa`, { metadata: { labels } });
+    await bed.succeed(['apply'], yaml('1.22'));
+    expect(await deployments()).toContain('autoscaler-hpa');
+  });
+
+  test.each([
+    ['apply', apply, '1.21'],
+    ['upgrade', upgrade, '1.22'],
+  ])('%s asks again before it prunes more than was confirmed', async (_name, command, version) => {
+    await older();
+    let questions = 0;
+    async function confirm() {
+      if (++questions === 1) await bed.succeed(['apply'], yaml('1.21', true));
+      return questions === 1;
+    }
+    const { kubeconfig, env } = bed.cluster;
+    const path = process.env.PATH;
+    process.env.PATH = env.PATH;
+    const running = (command as typeof apply)({ config: configFile(config(version)), kubeconfig, confirm });
+    await expect(running.finally(() => (process.env.PATH = path))).rejects.toThrow('cancelled');
+    expect(questions).toBe(2);
+    expect(await deployments()).toContain('autoscaler-hpa');
+  });
+
+  /** Upgrades until the migration has a pod like this, and presses Ctrl-C. */
+  async function stopAtMigration(more: object, isThere: (pod: any) => boolean) {
+    const running = bed.run(['upgrade'], JSON.stringify({ ...config('1.22'), ...more }));
+    await eventually('the migration has a pod', async () =>
+      (await bed.cluster.api.list('pods')).some(
+        (pod) => pod.metadata.name.startsWith(MIGRATION.name) && isThere(pod),
+      ),
+    );
+    running.kill('SIGINT');
+    await running;
+  }
+  const nowhere = { spec: { template: { spec: { nodeSelector: { pool: 'none' } } } } };
+  const UNSCHEDULABLE = { patches: [{ target: { kind: 'Job' }, merge: nowhere }] };
+
+  test('a migration that was never scheduled is removed, and then the step is rolled back', async () => {
+    const before = await older();
+    await stopAtMigration(UNSCHEDULABLE, () => true);
+    const { writes } = await bed.cluster.audit(() => bed.succeed(['upgrade', '--rollback'], yaml('1.22')));
+    expect(writes.find(({ resource }) => resource !== 'leases')).toMatchObject({
+      verb: 'delete',
+      resource: 'jobs',
+    });
+    expect(await bed.names('jobs')).toEqual([]);
+    expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
+  });
+
+  test('a migration that ran in an earlier attempt bars the way back, even without the inventory', async () => {
+    await older();
+    bed.cluster.kubelet.setOutcome(MIGRATION, 'NeverReady');
+    await stopAtMigration({}, ({ status }) => status.phase === 'Running');
+    await stopAtMigration(UNSCHEDULABLE, ({ spec }) => spec.nodeSelector !== undefined);
+    await bed.cluster.api.delete('configmaps', INVENTORY);
+    expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.22'))).toContain('no way back');
+  });
+});
