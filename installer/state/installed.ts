@@ -155,10 +155,11 @@ export function corrected(
 
   const layer = refTo('Deployment', { name: PROVIDERS[plan.ingress.provider].controller, namespace });
   const ingress = { ...plan.ingress, version: releaseOf(live.get(keyOf(layer))) ?? current };
+  const images = current === plan.version ? plan.images : [];
   return {
     ...stored,
     state: current !== settled ? 'applying' : state === 'uninstalled' ? 'ready' : state,
-    plan: { ...plan, version: current, namespace, ingress },
+    plan: { ...plan, version: current, namespace, ingress, images },
     settledVersion: settled,
     migratedVersion:
       migratedVersion && minorDistance(migratedVersion, current) >= 0 ? migratedVersion : undefined,
