@@ -854,7 +854,7 @@ export interface PatchConfig {
    */
   readonly jsonPatch?: readonly JsonPatchOperation[];
   /**
-   * Maps merge and null removes. Lists of named items, such as containers, merge by name; other lists replace.
+   * Maps merge and null removes. Lists merge by Kubernetes' own keys, or else by name; other lists replace.
    * @default none
    */
   readonly merge?: Readonly<Record<string, unknown>>;

@@ -73,7 +73,7 @@ export const patch = section('PatchConfig', {
   jsonPatch: key(z.array(operation), 'A JSON Patch (RFC 6902).'),
   merge: key(
     anyMap,
-    'Maps merge and null removes. Lists of named items, such as containers, merge by name; other lists replace.',
+    "Maps merge and null removes. Lists merge by Kubernetes' own keys, or else by name; other lists replace.",
   ),
 });
 

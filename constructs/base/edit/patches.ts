@@ -3,6 +3,7 @@ import type { PatchConfig, PatchTarget } from '../../../config/types.js';
 import { messageOf } from '../../../core/errors.js';
 import { isRecord, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
+import { mergePatch } from './merge.js';
 
 export function isTarget({ kind, name, namespace, apiVersion }: PatchTarget, object: Manifest): boolean {
   return (
@@ -33,7 +34,7 @@ function patched(
   path: KeyPath,
 ): { object: Manifest } | { problem: Problem } {
   // Through JSON, so that no part stays shared with another field or object.
-  let object = jsonPatch.deepClone(patch.merge ? merge(original, patch.merge) : original) as Manifest;
+  let object = jsonPatch.deepClone(patch.merge ? mergePatch(original, patch.merge) : original) as Manifest;
   for (const [index, operation] of (patch.jsonPatch ?? []).entries()) {
     try {
       object = jsonPatch.applyOperation(object, structuredClone(operation) as Operation, true).newDocument;
@@ -48,23 +49,4 @@ function patched(
     return { object };
   const message = `the patch changes the kind, name or namespace of ${nameOf(original)}, which other objects rely on`;
   return { problem: { path, message, remedy: 'leave those fields as they are' } };
-}
-
-function merge(base: unknown, change: unknown): unknown {
-  if (isNamedList(base) && isNamedList(change) && change.length > 0) {
-    const added = change.filter(({ name }) => !base.some((item) => item.name === name));
-    const kept = base.map((item) => merge(item, change.find(({ name }) => name === item.name) ?? {}));
-    return [...kept, ...added.map((item) => merge({}, item))];
-  }
-  if (!isRecord(change)) return change;
-  const entries = new Map(Object.entries(isRecord(base) ? base : {}));
-  for (const [key, value] of Object.entries(change)) {
-    if (value === null) entries.delete(key);
-    else entries.set(key, merge(entries.get(key), value));
-  }
-  return Object.fromEntries(entries);
-}
-
-function isNamedList(value: unknown): value is { name: string }[] {
-  return Array.isArray(value) && value.every((item) => isRecord(item) && typeof item.name === 'string');
 }

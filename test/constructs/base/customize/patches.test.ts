@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { join } from 'node:path';
+import { mergePatch } from '../../../../constructs/base/edit/merge.js';
 import { ROOT } from '../../../support/files.js';
 import { problemsOf, synthesized } from '../../../support/synth.js';
 
@@ -26,6 +27,75 @@ patches:
   expect(pod.containers[0].env.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['SYSTEM_NAMESPACE', 'A']),
   );
+});
+
+const mounts = (...paths: string[]) => paths.map((mountPath) => ({ name: 'v', mountPath }));
+const inContainer = (field: string) => (list: object[]) => ({
+  apiVersion: 'v1',
+  kind: 'Pod',
+  spec: { containers: [{ name: 'c', [field]: list }] },
+});
+const inSpec = (apiVersion: string, kind: string, field: string) => (list: object[]) => ({
+  apiVersion,
+  kind,
+  spec: { [field]: list },
+});
+const servicePorts = inSpec('v1', 'Service', 'ports');
+const custom = inSpec('example.com/v1', 'Service', 'ports');
+
+test.each<[string, (list: object[]) => any, object[], object[], object[]]>([
+  [
+    'keeps two mounts of one volume',
+    inContainer('volumeMounts'),
+    mounts('/a'),
+    mounts('/b', '/c'),
+    mounts('/a', '/b', '/c'),
+  ],
+  [
+    'finds a mount by its name alone',
+    inContainer('volumeMounts'),
+    mounts('/a'),
+    [{ name: 'v', readOnly: true }],
+    [{ name: 'v', mountPath: '/a', readOnly: true }],
+  ],
+  [
+    'renumbers a named port',
+    servicePorts,
+    [{ name: 'http', port: 80, targetPort: 1 }],
+    [{ name: 'http', port: 81 }],
+    [{ name: 'http', port: 81, targetPort: 1 }],
+  ],
+  [
+    'keeps the protocols of one port apart',
+    servicePorts,
+    [{ port: 443 }],
+    [{ port: 443, protocol: 'UDP' }],
+    [{ port: 443 }, { port: 443, protocol: 'UDP' }],
+  ],
+  ['clears with an empty list', inContainer('env'), [{ name: 'A' }], [], []],
+  [
+    "merges a custom resource's named items",
+    custom,
+    [{ name: 'a', x: 1 }],
+    [{ name: 'a', y: 2 }],
+    [{ name: 'a', x: 1, y: 2 }],
+  ],
+  ['replaces its other lists', custom, [{ port: 1 }], [{ port: 2 }], [{ port: 2 }]],
+  [
+    'loses no item that repeats a name',
+    custom,
+    [{ name: 'a' }],
+    [
+      { name: 'a', x: 1 },
+      { name: 'a', x: 2 },
+    ],
+    [
+      { name: 'a', x: 1 },
+      { name: 'a', x: 2 },
+    ],
+  ],
+])('a merge %s', (_title, within, base, change, expected) => {
+  expect(mergePatch(within(base), within(change))).toEqual(within(expected));
 });
 
 test("patches reach a third party's objects, and leave the next synth's copy alone", async () => {
