@@ -20,6 +20,7 @@ export function prepareForEngine(
   rollOnStartSettings(objects, config);
   for (const object of objects) {
     yieldToControllers(object);
+    admitConfigMapsWhileDown(object);
     toStoredForm(object);
     const added = engine === 'flux' ? fluxAnnotations(object) : argoAnnotations(object, objects);
     if (Object.keys(added).length > 0)
@@ -30,6 +31,17 @@ export function prepareForEngine(
 /** Deleting one of these deletes what users keep in it. */
 export function holdsUserData(object: Manifest): boolean {
   return isKind(object, 'CustomResourceDefinition') || isKind(object, 'Namespace') || isShared(object);
+}
+
+/**
+ * An engine stops at the first ConfigMap that it cannot send, and Flux sends them all, changed or not. A dead webhook
+ * would so block its own repair. One that runs still denies what is invalid.
+ */
+function admitConfigMapsWhileDown(object: Manifest): void {
+  if (!isKind(object, 'ValidatingWebhookConfiguration')) return;
+  for (const webhook of object.webhooks ?? []) {
+    if (/^config\.webhook\..*\.knative\.dev$/.test(webhook.name)) webhook.failurePolicy = 'Ignore';
+  }
 }
 
 function fluxAnnotations(object: Manifest): Annotations {

@@ -24,6 +24,17 @@ describe.each(['flux', 'argocd'] as const)('under %s', (engine) => {
     ).toBe('Fail');
   });
 
+  test("of Knative's webhooks, only those for ConfigMaps admit while they are down", async () => {
+    const { objects } = await underEngine(engine, withIstio());
+    const webhooks = objects
+      .flatMap((object) => object.webhooks ?? [])
+      .filter(({ name }) => name.endsWith('.knative.dev'));
+    expect(names(webhooks.filter(({ failurePolicy }) => failurePolicy !== 'Fail')).sort()).toEqual([
+      'config.webhook.istio.networking.internal.knative.dev',
+      'config.webhook.serving.knative.dev',
+    ]);
+  });
+
   test.each([
     ['1.15', []],
     ['1.16', ['net-istio-webhook', 'webhook']],

@@ -1,0 +1,95 @@
+import { expect, test } from '@jest/globals';
+import { parseManifests, toYamlStream } from '../../../../core/yaml.js';
+import { eventually, noControlPlane } from '../../../support/cluster/index.js';
+import { NS } from '../../../support/installs.js';
+import { useCluster } from '../../../support/lifecycle.js';
+import { describeUnless } from '../../../support/skip.js';
+import { underEngine } from './support.js';
+
+const KOURIER = 'ingress: {provider: kourier}';
+const MEND = 'workloads: {webhook: {env: {MENDED: "yes"}}}';
+const VALIDATOR = 'config.webhook.serving.knative.dev';
+
+describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () => {
+  const bed = useCluster();
+  const kubectl = (line: string) => bed.cluster.kubectl([...line.split(' '), '-n', NS]);
+  const apply = (objects: any[], ...flags: string[]) =>
+    bed.cluster.kubectl(
+      ['apply', '--server-side', '--force-conflicts', '--field-manager=engine', ...flags, '-f', '-'],
+      toYamlStream(objects),
+    );
+  const webhookIs = (state: 'up' | 'down') =>
+    eventually(`the webhook is ${state}`, async () => {
+      const { webhooks } = await bed.cluster.api.get('validatingwebhookconfigurations', VALIDATOR);
+      return webhooks[0].rules && bed.cluster.network.hasReadyPod(`${NS}/webhook`) === (state === 'up');
+    });
+  const restart = async () => {
+    await kubectl('delete pods -l app=webhook');
+    await webhookIs('down');
+  };
+
+  /** Each Kustomization waits for the one before, and applies nothing unless all its objects pass a dry run. */
+  async function flux(...lines: string[]) {
+    const { files, read } = await underEngine('flux', KOURIER, ...lines);
+    for (const { spec } of read('flux.yaml')) {
+      const folder = spec.path.replace('./knative/prod/', '');
+      const objects = parseManifests(files[`${folder}/${folder.split('/').at(-1)}.yaml`]!, folder);
+      await apply(objects, '--dry-run=server');
+      await apply(objects);
+      if (folder.endsWith('workloads')) return;
+    }
+  }
+
+  /** Each wave waits for the one before. */
+  async function argocd(...lines: string[]) {
+    const { objects, find } = await underEngine('argocd', KOURIER, ...lines);
+    const waveOf = ({ metadata }: any) => Number(metadata.annotations['argocd.argoproj.io/sync-wave']);
+    for (let wave = 0; wave <= waveOf(find('Deployment', 'webhook')); wave++) {
+      const due = objects.filter((object) => waveOf(object) === wave);
+      if (due.length > 0) await apply(due);
+    }
+  }
+
+  const synced = bed.state(bed.empty, async () => {
+    await flux();
+    await webhookIs('up');
+  });
+
+  test.each(Object.entries({ flux, argocd }))(
+    'under %s, what was deleted comes back, and a mended Deployment applies',
+    async (_name, sync) => {
+      await synced();
+      await kubectl('delete configmap/config-defaults service/webhook');
+      await restart();
+      await sync(MEND);
+      await webhookIs('up');
+    },
+  );
+
+  test('a webhook that runs still denies, and one that a value crashed takes the commit that corrects it', async () => {
+    await synced();
+    const invalid =
+      'patches: [{target: {kind: ConfigMap, name: config-autoscaler}, merge: {data: {min-scale: "-1"}}}]';
+    await expect(flux(invalid)).rejects.toThrow('denied the request');
+
+    const recover = bed.cluster.network.setFault(`${NS}/webhook`, 'refused');
+    await flux(invalid);
+    await restart();
+    recover();
+    await flux();
+    await kubectl('delete pods -l app=webhook');
+    await webhookIs('up');
+  });
+
+  test("with an older synth's failurePolicy nothing applies, until that configuration is deleted", async () => {
+    await synced();
+    const patch = { webhooks: [{ name: VALIDATOR, failurePolicy: 'Fail' }] };
+    await kubectl(`patch validatingwebhookconfiguration ${VALIDATOR} -p ${JSON.stringify(patch)}`);
+    await kubectl('delete configmap config-defaults');
+    await restart();
+    await expect(flux(MEND)).rejects.toThrow('failed calling webhook');
+    await kubectl(`delete validatingwebhookconfiguration ${VALIDATOR}`);
+    await flux(MEND);
+    await webhookIs('up');
+  });
+});
