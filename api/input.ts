@@ -17,9 +17,9 @@ export async function loadInstallation(
   const loaded = (await import('../config/load.js')).loadConfig(config);
   if (loaded.problems.length === 0) void connect();
   const { synthesize } = await import('../synth/synthesize.js');
-  const { installation, warnings } = await synthesize(loaded, progress, signal);
+  const { installation, edited, warnings } = await synthesize(loaded, progress, signal);
   for (const warning of warnings) progress?.warn(warning);
-  return installation;
+  return { ...installation, edited };
 }
 
 /** For an operation that works without an input, and so reads only one that is named. */

@@ -37,7 +37,8 @@ async function targetOf(
   const configured = checkSettings(loaded);
   const at: SynthesizeAt = async (releases) => {
     try {
-      return (await synthesizeAt(loaded, releases, progress, signal)).installation;
+      const { installation, edited } = await synthesizeAt(loaded, releases, progress, signal);
+      return { ...installation, edited };
     } catch (error) {
       if (!(error instanceof CannotRun) || releases.version === configured.version) throw error;
       throw new Refused(

@@ -102,6 +102,8 @@ export interface Installation {
   readonly foreignFields: readonly Manifest[];
   /** The Jobs that end an upgrade to this release. */
   readonly postInstall: readonly Manifest[];
+  /** The objects, by `keyOf`, that may hold fields which nothing has checked. Default: all, as a folder can be edited. */
+  readonly edited?: readonly string[];
 }
 
 /** What the `Knative` construct leaves on its Namespace. This is a stored format: add, never change. */

@@ -14,6 +14,7 @@ import type { Files } from '../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { InvalidConfiguration } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';
+import { editedBy } from './edited.js';
 import { filesOf } from './files.js';
 import type { Documents } from './folder/phase-files.js';
 import { invalidConfiguration } from './problems.js';
@@ -21,6 +22,8 @@ import type { ManifestRead } from './third-party.js';
 
 export interface Synthesis {
   readonly installation: Installation;
+  /** For `Installation.edited`, which a folder does not keep. */
+  readonly edited: readonly string[];
   readonly warnings: readonly string[];
   /** The third parties' manifests that it read. */
   readonly manifests: readonly ManifestRead[];
@@ -60,6 +63,7 @@ export async function synthesize(
   const { installation, warnings } = knative;
   return {
     installation,
+    edited: editedBy(config, installation),
     warnings,
     manifests,
     files: (documents) => filesOf(config, installation, documents),

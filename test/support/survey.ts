@@ -104,7 +104,8 @@ export function changing(survey: Survey, kindAndName: string, change: (live: any
 /** Knative 1.22.0 with Kourier, unless `config` says otherwise. */
 export async function installationOf(config: object = {}): Promise<Installation> {
   const whole = { version: '1.22.0', ingress: { provider: 'kourier' }, ...config };
-  return (await synthesized(JSON.stringify(whole))).installation;
+  const synthesis = await synthesized(JSON.stringify(whole));
+  return { ...synthesis.installation, edited: synthesis.edited };
 }
 
 /** `installation` as if it were of another release. */

@@ -10,9 +10,14 @@ export interface DryRun {
   readonly rejection?: string;
 }
 
-const REJECTED = /is invalid|denied the request|field not declared in schema|failed to create typed patch/;
+const REJECTED = /is invalid|denied the request/;
 // A webhook behind a firewall takes ten seconds.
 const WEBHOOK_PATIENCE = { timeoutMs: 15_000 };
+
+/** True for a field that the kind lacks, or one of another type. The API server finds those before it asks anyone. */
+export function isMalformed(rejection: string): boolean {
+  return /field not declared in schema|failed to create typed patch/.test(rejection);
+}
 
 export function passesWebhook(object: Manifest): boolean {
   return isKind(object, 'ConfigMap') || isCustomResource(object);
@@ -24,6 +29,6 @@ export async function dryRun(cluster: Cluster, object: Manifest): Promise<DryRun
     return { result: await applyObject(limited, object, { dryRun: true }) };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    return REJECTED.test(error.detail) ? { rejection: error.detail } : {};
+    return REJECTED.test(error.detail) || isMalformed(error.detail) ? { rejection: error.detail } : {};
   }
 }

@@ -6,6 +6,7 @@ import { describeUnclaimed } from '../../state/installed.js';
 import { requireIstioctl } from '../../state/istioctl.js';
 import { namespaceContents } from '../../state/namespaces.js';
 import { dryRun } from './dry-run.js';
+import { tryEditedObjects } from './edited-objects.js';
 import { planEffects } from './effects.js';
 import { isForeignObject, planForeignObjects } from './foreign-fields.js';
 import { foreignIstio, istioJump } from './istio-guards.js';
@@ -83,6 +84,8 @@ export async function decide(
     ...planForeignObjects(foreign, state, isAdoption ? settings.namespace : undefined),
     ...takeBacks,
   ];
+  const changes = [...objects, ...foreignFields, ...(istio?.differences ?? [])];
+  const tried = await tryEditedObjects(installation, changes, state, lookups);
   const isStepUp = installed !== undefined && minorDistance(installed.settled, settings.version) > 0;
 
   const refusals = [
@@ -95,8 +98,8 @@ export async function decide(
     !options.anyVersion && istioJump(installation, istiods),
     missingForeignObject(installation, state),
     onlyHostName(settings, liveGateway(settings, state.live)),
-    rejected([...objects, ...foreignFields]),
-    !options.forceConflicts && conflicting([...objects, ...foreignFields, ...(istio?.differences ?? [])]),
+    rejected([...objects, ...foreignFields, ...tried]),
+    !options.forceConflicts && conflicting(changes),
   ];
   return {
     ...state,

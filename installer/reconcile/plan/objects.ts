@@ -1,12 +1,12 @@
 import pMap from 'p-map';
 import { startsWith } from '../../../core/field-path.js';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty, phaseOf } from '../../../core/markers.js';
+import { componentOf, isCustomResource, isThirdParty, phaseOf } from '../../../core/markers.js';
 import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
-import { passesWebhook, type DryRun } from './dry-run.js';
+import { isMalformed, passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
 import { isUnusableCertificate } from './webhook-certificates.js';
 import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
@@ -41,6 +41,7 @@ function isPremature(
   changesCrds: boolean,
 ): boolean {
   if (!rejection || /immutable|cannot change/.test(rejection)) return false;
+  if (isMalformed(rejection)) return changesCrds && isCustomResource(object);
   return isTakenOver || (changesCrds && passesWebhook(object));
 }
 

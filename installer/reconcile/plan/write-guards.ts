@@ -3,6 +3,7 @@ import { isKind, keyOf, nameOf } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { formatFieldPath } from '../../../core/field-path.js';
 import { describeValue, masked } from '../../state/fields/compare.js';
+import { isMalformed } from './dry-run.js';
 import type { Difference, Survey } from './types.js';
 
 export function conflicting(differences: readonly Difference[]): Refused | undefined {
@@ -21,11 +22,13 @@ export function conflicting(differences: readonly Difference[]): Refused | undef
 }
 
 export function rejected(changes: readonly { readonly rejection?: string }[]): Refused | undefined {
-  const reasons = changes.flatMap(({ rejection }) => rejection ?? []);
+  const reasons = [...new Set(changes.flatMap(({ rejection }) => rejection ?? []))];
   if (reasons.length === 0) return undefined;
   return new Refused(
     `the cluster would not take this change:\n${reasons.join('\n').replace(/^/gm, '  ')}`,
-    'Correct the configuration. If a field is immutable, delete that object and apply again.',
+    reasons.every(isMalformed)
+      ? 'Correct the field where it is set: in a patch, an escape hatch or an edited file.'
+      : 'Correct the configuration. If a field is immutable, delete that object and apply again.',
   );
 }
 
