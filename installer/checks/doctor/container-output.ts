@@ -1,12 +1,13 @@
 import { shortened, withoutCredentials } from '../../../core/text.js';
 
-/** What follows this word in a finding came from a user's container. The support bundle's scrubber cuts there. */
+/** What follows this word in a finding came from a container, and may be cut short. The support bundle's scrubber cuts there. */
 const PRINTED = 'printed:';
 
 const MOST_LINES = 3;
 
 /** Stack frames of Go, Java, Node and Python, which follow or precede the error, and the body of a PEM block. */
-const NOISE = /^(\s|[\]}]$|goroutine \d+ |created by |[\w./*()-]+\(.*\)$|Node\.js v\d|[\w+/=]{60,}$)/;
+const NOISE =
+  /^(\s|[\]}]$|goroutine \d+ |created by |[\w./*()-]{1,200}\(.{0,200}\)$|Node\.js v\d|[\w+/=]{60,}$)/;
 
 /** The last lines of a container's output that say something, as one line of evidence. */
 export function lastOutput(container: string, log: string | undefined): string[] {

@@ -1,7 +1,8 @@
-import { counted, listed, qualified, withoutCredentials, shortened } from '../../../core/text.js';
+import { counted, listed, printable, qualified } from '../../../core/text.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { isReady, SIDECAR, type Pod } from '../../state/pods.js';
 import { pass, skip, warn } from '../check.js';
+import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { parseLogLine, type LogLine } from './log-lines.js';
 
@@ -53,9 +54,8 @@ export const loggedErrors: DoctorCheck = {
       `${listed(found.map(({ workload }) => workload))} is Ready, but keeps logging errors`,
       `Mend what the errors name. For more: kubectl logs -n ${namespace} ${name}`,
       {
-        evidence: found.map(
-          ({ pod, text, times }) =>
-            `${pod.metadata.name} logs, ${times} times: ${shortened(withoutCredentials(text))}`,
+        evidence: found.flatMap(({ pod, text, times }) =>
+          lastOutput(`${times} times, ${pod.metadata.name}`, printable(text)),
         ),
       },
     );

@@ -42,7 +42,7 @@ export const routes: DoctorCheck = {
 };
 
 function judge(kind: string, all: readonly CustomObject[], found: readonly Explained[]): Outcome {
-  if (all.length === 0) return skip(`the cluster has no such ${kind}`);
+  if (all.length === 0) return skip(`there is no ${kind} to judge`);
   if (!found[0]) return pass(`all of ${counted(all.length, kind)} are Ready`);
   const { namespace, name } = found[0].object.metadata;
   const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];

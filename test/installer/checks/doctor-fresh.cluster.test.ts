@@ -259,7 +259,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
       `config-kourier, cluster-cert-secret: Secret ${NS}/absent does not exist`,
     ]);
     expect(textOf(results[1])).toMatch(/metrics.backend-destination: .*removed in 1.19.*metrics-protocol/);
-    expect(textOf(results[2])).toMatch(/controller-\S+ logs, 3 times: Reconcile error: denied by policy/);
+    expect(textOf(results[2])).toMatch(/3 times, controller-\S+ printed: Reconcile error: denied by policy/);
     expect(cluster.kubelet.logRequests).toContainEqual(expect.stringContaining('timestamps=true'));
   });
 
