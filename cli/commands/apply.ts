@@ -27,6 +27,7 @@ export function addApply(program: DocumentedCommand): void {
     .option('--dry-run', 'run the checks and show the changes, but change nothing')
     .option('--adopt', 'take over objects that were installed by hand')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
     .option('--skip-image-proof', 'do not have the cluster pull new images first')
     .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)

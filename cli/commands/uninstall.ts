@@ -1,6 +1,5 @@
 import type { RemovalReport } from '../../api/index.js';
 import { nameOf } from '../../core/manifest.js';
-import { counted } from '../../core/text.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { printResult } from '../terminal/output.js';
@@ -20,6 +19,7 @@ export function addUninstall(program: DocumentedCommand): void {
   })
     .option('--stop-traffic', 'go ahead while Knative Services exist; they and the CRDs stay')
     .option('--purge', 'delete every Knative Service and the CRDs too')
+    .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option('--dry-run', 'show what would be removed, and change nothing')
     .action(run);
 }
@@ -31,10 +31,12 @@ async function run(flags: UninstallFlags): Promise<void> {
   const result = await uninstall({
     ...options,
     onPlan(plan) {
+      for (const warning of plan.warnings) options.progress.warn(warning);
       if (!plan.version) text = `Nothing of ours is installed in context "${plan.context}".`;
       else if (flags.dryRun) text = [...removalsOf(plan), ...consequencesOf(plan, flags)].join('\n');
       else {
-        for (const line of consequencesOf(plan, flags)) options.progress.info(line);
+        const lines = [...(options.confirm ? removalsOf(plan) : []), ...consequencesOf(plan, flags)];
+        for (const line of lines) options.progress.info(line);
         text = `Knative ${plan.version} is ${flags.purge ? 'purged' : 'uninstalled'}.`;
       }
     },
@@ -42,19 +44,19 @@ async function run(flags: UninstallFlags): Promise<void> {
   printResult(flags, result, () => text);
 }
 
-function removalsOf({ objects, istioVersion, restored }: RemovalReport): string[] {
+function removalsOf({ objects, restored, kept }: RemovalReport): string[] {
   return [
     ...objects.map((object) => `- ${nameOf(object)}`),
-    ...(istioVersion ? [`- Istio ${istioVersion}, which istioctl installed`] : []),
     ...restored.map((object) => `~ ${nameOf(object)} stays, without our fields`),
+    ...kept.map((reason) => `= ${reason}`),
   ];
 }
 
-function consequencesOf({ lost, services }: RemovalReport, { purge }: UninstallFlags): string[] {
+function consequencesOf({ lost, traffic }: RemovalReport, { purge }: UninstallFlags): string[] {
   if (purge)
     return lost.length > 0
       ? ['These will be lost, with their Revisions:', ...lost.map((object) => `  ${nameOf(object)}`)]
       : [];
-  const stopped = `${counted(services.length, 'Knative Service')} will stay, and get no traffic until a reinstall.`;
-  return [...(services.length > 0 ? [stopped] : []), 'The CRDs stay; --purge removes them.'];
+  const stopped = `${traffic} will stay, and get no traffic until a reinstall.`;
+  return [...(traffic ? [stopped] : []), 'The CRDs stay; --purge removes them.'];
 }

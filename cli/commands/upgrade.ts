@@ -31,6 +31,7 @@ export function addUpgrade(program: DocumentedCommand): void {
     )
     .option('--dry-run', 'check and show the route, and change nothing')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option('--skip-check <id>', 'waive a check; may be repeated', repeated)
     .option('--skip-image-proof', "do not have the cluster pull a step's images first")
     .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)

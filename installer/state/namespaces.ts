@@ -1,39 +1,89 @@
-import type { APIGroupList } from 'kubernetes-types/meta/v1.js';
 import pMap from 'p-map';
-import { groupOf, type Manifest } from '../../core/manifest.js';
-import { ignoring } from '../kube/api-error.js';
+import { isKind, keyOf, type Manifest } from '../../core/manifest.js';
+import type { ObjectPattern } from '../../releases/third-parties/descriptor.js';
+import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
+import { refTo } from '../kube/resources.js';
+import { isElectionObject, isWrittenOnlyBy, matches, typeOf } from './patterns.js';
+import { storedResources } from './served.js';
 
-/** Everything in a namespace that can be listed and deleted. */
+const GENERATED: readonly ObjectPattern[] = [
+  // These names are reserved: a controller makes each again in every namespace.
+  { types: ['ServiceAccount'], name: 'default' },
+  { types: ['ConfigMap'], name: 'kube-root-ca.crt' },
+  {
+    types: ['ConfigMap'],
+    name: 'openshift-service-ca.crt',
+    annotations: ['service.beta.openshift.io/inject-cabundle'],
+  },
+  ...THIRD_PARTIES.flatMap(({ generated }) => generated),
+];
+
+const PLATFORM_MANAGERS =
+  /^(kube-controller-manager|k3s|kubelite|openshift-controller-manager|openshift\.io\/.*)$/;
+
+/** Everything in a namespace, but for what the garbage collector is about to delete. It rejects unless it sees all. */
 export async function namespaceContents(cluster: Cluster, namespace: string): Promise<Manifest[]> {
-  const { groups = [] } = (await cluster.getPath<APIGroupList>('/apis')) ?? {};
-  const apiVersions = [
-    'v1',
-    ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)),
-  ];
-  // One broken aggregated API must not hide the rest.
-  const served = await pMap(
-    apiVersions,
-    async (apiVersion) =>
-      ((await ignoring(['ServiceUnavailable'], cluster.discover(apiVersion))) ?? [])
-        .filter(
-          ({ namespaced, verbs, kind }) =>
-            namespaced && kind !== 'Event' && ['list', 'delete'].every((verb) => verbs.includes(verb)),
-        )
-        .map(({ kind, name: plural }) => ({ apiVersion, kind, plural })),
-    { concurrency: 16 },
-  );
-  // Of a kind's versions the preferred one comes first.
-  const resources = new Map(
-    served
-      .flat()
-      .reverse()
-      .map((resource) => [`${resource.plural}.${groupOf(resource)}`, resource]),
+  const resources = (await storedResources(cluster)).filter(
+    ({ namespaced, kind }) => namespaced && kind !== 'Event',
   );
   const lists = await pMap(
-    [...resources.values()].reverse(),
-    (resource) => cluster.list(resource, { namespace }),
+    resources,
+    ({ apiVersion, kind, plural }) => cluster.list({ apiVersion, kind, plural }, { namespace }),
     { concurrency: 16 },
   );
-  return lists.flat();
+  return withoutGarbage(lists.flat(), new Set(resources.map(typeOf)));
+}
+
+/** An owner of a type that was listed is gone if it is not in the list. */
+function withoutGarbage(objects: Manifest[], listedTypes: ReadonlySet<string>): Manifest[] {
+  const present = new Set(objects.map(({ metadata }) => metadata.uid));
+  const left = objects.filter(
+    ({ metadata: { ownerReferences: owners = [] } }) =>
+      owners.length === 0 ||
+      owners.some((owner) => present.has(owner.uid) || !listedTypes.has(typeOf(owner))),
+  );
+  return left.length < objects.length ? withoutGarbage(left, listedTypes) : left;
+}
+
+/** Of a namespace's contents, what would be lost with it although it is not `going` itself. */
+export function foreignContents(contents: readonly Manifest[], going: readonly Manifest[]): Manifest[] {
+  const keys = new Set(going.map(keyOf));
+  const isDisposable = (object: Manifest): boolean =>
+    keys.has(keyOf(object)) || object.metadata.deletionTimestamp !== undefined || isGenerated(object, keys);
+  // Whether the namespace goes is the question, so it is no owner that counts.
+  const gone = [...going.filter((object) => !isKind(object, 'Namespace')), ...contents.filter(isDisposable)];
+  return withoutDependents(
+    contents.filter((object) => !isDisposable(object)),
+    new Set(gone.map(({ metadata }) => metadata.uid)),
+  );
+}
+
+function withoutDependents(objects: Manifest[], gone: ReadonlySet<string | undefined>): Manifest[] {
+  const goesToo = ({ metadata: { ownerReferences: owners = [] } }: Manifest): boolean =>
+    owners.length > 0 && owners.every(({ uid }) => gone.has(uid));
+  const dependents = objects.filter(goesToo).map(({ metadata }) => metadata.uid);
+  if (dependents.length === 0) return objects;
+  return withoutDependents(
+    objects.filter((object) => !goesToo(object)),
+    new Set([...gone, ...dependents]),
+  );
+}
+
+/** True for what Kubernetes, OpenShift or the software that we install is known to have made by itself. */
+function isGenerated(object: Manifest, going: ReadonlySet<string>): boolean {
+  if (isElectionObject(object) || GENERATED.some((pattern) => matches(object, pattern))) return true;
+  const { name, namespace, annotations = {} } = object.metadata;
+  const isByPlatform = isWrittenOnlyBy(object, (manager) => PLATFORM_MANAGERS.test(manager));
+  if (isKind(object, 'Endpoints'))
+    return isByPlatform || going.has(keyOf(refTo('Service', { name, namespace })));
+  if (isKind(object, 'ServiceAccount')) return isByPlatform && ['builder', 'deployer'].includes(name);
+  if (isKind(object, 'RoleBinding')) return isByPlatform;
+  if (!isKind(object, 'Secret')) return false;
+  if (object.type === 'kubernetes.io/dockercfg') return isByPlatform;
+  const account = refTo('ServiceAccount', {
+    name: annotations['kubernetes.io/service-account.name'] ?? '',
+    namespace,
+  });
+  return object.type === 'kubernetes.io/service-account-token' && (isByPlatform || going.has(keyOf(account)));
 }

@@ -1,6 +1,12 @@
 import { certManagerFor } from '../minors.js';
 import { bareVersion } from '../version.js';
-import { githubAsset, type InstallMode, type ThirdPartyDescriptor } from './descriptor.js';
+import {
+  GATEWAY_TYPE,
+  githubAsset,
+  INGRESS_TYPE,
+  type InstallMode,
+  type ThirdPartyDescriptor,
+} from './descriptor.js';
 
 const GROUP = 'cert-manager.io';
 
@@ -14,7 +20,32 @@ export const CERT_MANAGER = {
   webhookSamples: [
     { group: GROUP, version: 'v1', resource: 'issuers', kind: 'Issuer', spec: { selfSigned: {} } },
   ],
-  generated: /^Secret\/cert-manager-webhook-ca$/,
+  generated: [
+    { types: ['Secret'], name: 'cert-manager-webhook-ca', annotations: [`${GROUP}/allow-direct-injection`] },
+  ],
+  apiDomain: GROUP,
+  usedBy: [
+    {
+      types: [INGRESS_TYPE, GATEWAY_TYPE],
+      annotations: [`${GROUP}/issuer`, `${GROUP}/cluster-issuer`, 'kubernetes.io/tls-acme'],
+    },
+    {
+      types: [
+        'MutatingWebhookConfiguration.admissionregistration.k8s.io',
+        'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
+        'CustomResourceDefinition.apiextensions.k8s.io',
+        'APIService.apiregistration.k8s.io',
+      ],
+      annotations: [
+        `${GROUP}/inject-ca-from`,
+        `${GROUP}/inject-ca-from-secret`,
+        `${GROUP}/inject-apiserver-ca`,
+      ],
+    },
+  ],
+  namedKinds: [
+    { type: `ClusterIssuer.${GROUP}`, reference: 'issuerRef', annotation: `${GROUP}/cluster-issuer` },
+  ],
   implementsGatewayApi: false,
   settingsIn: ({ tls }: { tls?: { certManager?: InstallMode } }) =>
     tls?.certManager && { install: tls.certManager },

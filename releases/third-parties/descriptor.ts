@@ -17,6 +17,34 @@ export interface WebhookSample {
   readonly spec?: object;
 }
 
+/** Describes objects. Each field that is given must hold. */
+export interface ObjectPattern {
+  /** Each as `Kind`, or as `Kind.group`. */
+  readonly types: readonly string[];
+  readonly name?: string;
+  /** One of these is present, with `value` if that is given. */
+  readonly labels?: readonly string[];
+  readonly value?: string;
+  /** One of these is present. */
+  readonly annotations?: readonly string[];
+  /** The only field manager that has written it. */
+  readonly manager?: string;
+  readonly ownerKind?: string;
+}
+
+/** A kind of which we make objects that others may refer to by name. */
+export interface NamedKind {
+  /** As `Kind.group`. */
+  readonly type: string;
+  /** A field of `spec` that holds a `kind` and a `name`. */
+  readonly reference: string;
+  /** An annotation that holds the name. */
+  readonly annotation: string;
+}
+
+export const INGRESS_TYPE = 'Ingress.networking.k8s.io';
+export const GATEWAY_TYPE = 'Gateway.gateway.networking.k8s.io';
+
 /** All that the model and the installer know of another project's software, which comes from its own manifest. */
 export interface ThirdPartyDescriptor {
   /** The value of its objects' component label. */
@@ -37,8 +65,15 @@ export interface ThirdPartyDescriptor {
   readonly webhookSamples: readonly WebhookSample[];
   /** Some of its webhooks are never called, so `apply` cannot wait for each. */
   readonly hasIdleWebhooks?: boolean;
-  /** Matches `Kind/name` of what it creates by itself, and so is no user's. */
-  readonly generated: RegExp;
+  /** What it creates by itself, or Knative for it, and so is no user's. */
+  readonly generated: readonly ObjectPattern[];
+  /** Its API groups are this domain and those below it. Whoever has an object of one uses it. */
+  readonly apiDomain: string;
+  /** The objects of other kinds that use it. */
+  readonly usedBy: readonly ObjectPattern[];
+  /** The classes of Ingresses and Gateways that it serves: by their name, or by their controller's. */
+  readonly classes?: { readonly name: RegExp; readonly controller: RegExp };
+  readonly namedKinds?: readonly NamedKind[];
   /** Whether users' Gateway API Gateways may depend on it. */
   readonly implementsGatewayApi: boolean;
 

@@ -17,7 +17,22 @@ export const ISTIO = {
   webhookSamples: [],
   // Which of them is live depends on labels, so `apply` proves the injector with a pod.
   hasIdleWebhooks: true,
-  generated: /^(ConfigMap\/istio-(ca-(root-cert|crl)|.*(leader|election).*)|Secret\/istio-ca-secret)$/,
+  generated: [
+    // The root certificate in each namespace, the locks of leader election, and the self-signed CA.
+    { types: ['ConfigMap', 'Lease.coordination.k8s.io', 'Secret'], manager: 'pilot-discovery' },
+    // net-istio makes one for each wildcard certificate.
+    { types: ['Gateway.networking.istio.io'], manager: 'controller', ownerKind: 'Secret' },
+  ],
+  apiDomain: 'istio.io',
+  usedBy: [
+    { types: ['Pod'], annotations: ['sidecar.istio.io/status'] },
+    // A gateway or a control plane that someone has installed beside ours.
+    { types: ['Pod'], labels: ['operator.istio.io/component'] },
+    { types: ['Namespace'], labels: ['istio-injection'], value: 'enabled' },
+    { types: ['Namespace'], labels: ['istio.io/rev'] },
+    { types: ['Namespace', 'Pod'], labels: ['istio.io/dataplane-mode'], value: 'ambient' },
+  ],
+  classes: { name: /^istio(-waypoint|-remote|-east-west)?$/, controller: /^istio\.io\// },
   implementsGatewayApi: true,
   settingsIn: ({ istio }: { istio?: ThirdPartySettings }) => istio,
   manifestRelease: ({ ingress }) => ingress,

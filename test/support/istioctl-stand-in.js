@@ -22,15 +22,6 @@ const FLAGS = {
     kubeconfig: text,
     context: text,
   },
-  uninstall: {
-    filename: { ...text, short: 'f' },
-    'skip-confirmation': { type: 'boolean', short: 'y' },
-    purge: { type: 'boolean' },
-    istioNamespace: { ...text, short: 'i' },
-    revision: { ...text, short: 'r' },
-    kubeconfig: text,
-    context: text,
-  },
 };
 const [command] = args;
 const { values } = parseArgs({ args, options: FLAGS[command], allowPositionals: true });
@@ -59,16 +50,16 @@ function kubectl(verb, list) {
 
 if (command === 'version') process.stdout.write(`client version: ${version}\n`);
 else if (command === 'manifest') process.stdout.write(asYaml(objects()));
-else if (command === 'uninstall') {
-  const kept = values.purge ? ['Namespace'] : ['Namespace', 'CustomResourceDefinition'];
-  kubectl(
-    ['delete', '--ignore-not-found', '--wait=false'],
-    objects().filter(({ kind }) => !kept.includes(kind)),
+else if (!failure) {
+  const owner = { 'install.operator.istio.io/owning-resource': operator.metadata.name };
+  const labelled = objects().map((object) =>
+    object.kind === 'Namespace'
+      ? object
+      : { ...object, metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...owner } } },
   );
-} else if (!failure) {
   kubectl(
     ['apply', '--server-side', '--force-conflicts', '--validate=false', '--field-manager=istio-operator'],
-    objects(),
+    labelled,
   );
   if (waits) await sleep(60_000);
 } else if (failure !== 'silent') {

@@ -123,8 +123,15 @@ export function planFor(
   survey: Survey,
   options: PlanOptions & Partial<Lookups> = {},
 ) {
-  const { dryRun = async () => ({}), namespaceContents = async () => [], ...flags } = options;
-  return decide(installation, survey, { dryRun, namespaceContents }, flags);
+  const none = async () => [];
+  const {
+    dryRun = async () => ({}),
+    namespaceContents = none,
+    possibleUsers = none,
+    istioctlObjects = none,
+    ...flags
+  } = options;
+  return decide(installation, survey, { dryRun, namespaceContents, possibleUsers, istioctlObjects }, flags);
 }
 
 /** Differences as `action Kind/name`. */

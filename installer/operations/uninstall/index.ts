@@ -1,56 +1,88 @@
-import { isKind, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { APPLICATION, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
+import { keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { APPLICATION, componentOf, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
 import type { Progress } from '../../../core/progress.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { refTo } from '../../kube/resources.js';
 import { deleteObjects } from '../../kube/write.js';
-import { executeRemovals } from '../../reconcile/execute/prune.js';
+import { executeRemovals, findNewUse } from '../../reconcile/execute/prune.js';
 import { writeForeignFields } from '../../reconcile/execute/write.js';
-import { lookupsIn } from '../../reconcile/plan/index.js';
-import { planDeletions } from '../../reconcile/plan/removal.js';
+import { isFromOwnChart } from '../../reconcile/plan/prune.js';
+import { describeUse, mayBeShared } from '../../reconcile/plan/shared.js';
+import type { Removal } from '../../reconcile/plan/types.js';
 import { Session } from '../../reconcile/session.js';
 import { deleteInventory, updateInventory, type Inventory } from '../../state/inventory.js';
-import { listKnativeLeases } from '../../state/leases.js';
 import { hasLabels } from '../../state/selectors.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { drain } from './drain.js';
-import { removeIstio } from './istio.js';
-import type { UninstallPlan } from './plan.js';
+import { deletionsOf, describeReleased, type UninstallPlan } from './plan.js';
 import { purgeCrds, purgeObjects } from './purge.js';
 
 /**
- * Removes an install, and returns what had to stay and why. The inventory lists everything until the last write,
- * so that a second run finishes what a first one left. The caller holds the lock.
+ * Removes an install, and returns the plan less what has come into use meanwhile. The inventory lists everything
+ * until the last write, so that a second run finishes what a first one left. The caller holds the lock.
  */
 export async function uninstall(
   cluster: Cluster,
   plan: UninstallPlan,
   { timeout, progress }: { readonly timeout: number; readonly progress: Progress },
-): Promise<string[]> {
+): Promise<UninstallPlan> {
   const session = new Session(cluster, timeout, progress);
-  const { inventory, objects, crds, purge } = plan;
-  const webhooks = objects.filter(isWebhookConfiguration);
-  const resources = objects.filter(isCustomResource);
-  const namespaces = ofKind(objects, 'Namespace');
-  const rest = objects.filter((object) => ![webhooks, resources, namespaces].flat().includes(object));
+  const { inventory, purge, sharing } = plan;
+  if (inventory.state !== 'uninstalled') await record(session, { ...inventory, state: 'uninstalling' });
+  await removeKnative(session, plan);
 
-  await record(session, { ...inventory, state: 'uninstalling' });
-  // A webhook that is broken, or gone before its configuration, would block every deletion.
-  await deleteAll(session, 'Removing the webhook configurations', webhooks);
-  if (purge) await purgeObjects(session, crds, objects);
-  await deleteAll(session, 'Removing the custom resources', resources);
-  await writeForeignFields(session, plan.takeBacks);
-  await deleteAll(session, 'Removing the workloads and their configuration', rest);
-  if (inventory.istioctl) await removeIstio(session, inventory.istioctl);
-  await removeLeases(session, inventory.plan.namespace, objects);
-  const kept = [
-    ...(await removeNamespaces(session, namespaces)),
-    ...(purge ? await purgeCrds(session, crds, objects) : []),
+  const newUse = await findNewUse(session, deletionsOf(plan), sharing);
+  const goes = (object: Manifest): boolean => !newUse.some(({ objects }) => objects.includes(object));
+  const objects = plan.objects.filter(goes);
+  const software = objects.filter((object) => mayBeShared(object, sharing));
+  await deleteAll(
+    session,
+    "Removing the dependencies' webhook configurations",
+    software.filter(isWebhookConfiguration),
+  );
+  await deleteAll(session, "Removing the dependencies' custom resources", software.filter(isCustomResource));
+  await deleteAll(session, 'Removing the dependencies', software.filter(isPlain));
+  const namespaces = await removeNamespaces(
+    session,
+    plan.namespaces.filter(({ object }) => goes(object)),
+  );
+  const crds = plan.crds.filter(goes);
+  const heldCrds = purge ? await purgeCrds(session, crds, sharing.ours) : new Map<Manifest, string>();
+
+  const inUse = [...plan.inUse, ...newUse];
+  const kept = sharing.removeShared ? [] : inUse.flatMap((each) => each.objects);
+  if (purge && kept.length === 0) await session.withRetry('deleting the inventory', deleteInventory);
+  else await record(session, afterUninstall(inventory, kept, purge));
+  const reasons = [
+    ...newUse.map((each) => describeUse(each)),
+    ...describeReleased(namespaces),
+    ...heldCrds.values(),
   ];
+  return {
+    ...plan,
+    objects,
+    namespaces,
+    crds: crds.filter((crd) => !heldCrds.has(crd)),
+    inUse,
+    kept: [...new Set([...plan.kept, ...reasons])],
+  };
+}
 
-  if (purge) await session.withRetry('deleting the inventory', deleteInventory);
-  else await record(session, afterUninstall(inventory));
-  return kept;
+function isPlain(object: Manifest): boolean {
+  return !isWebhookConfiguration(object) && !isCustomResource(object);
+}
+
+async function removeKnative(session: Session, plan: UninstallPlan): Promise<void> {
+  const objects = plan.objects.filter((object) => !mayBeShared(object, plan.sharing));
+  // A webhook that is broken, or gone before its configuration, would block every deletion.
+  await deleteAll(session, 'Removing the webhook configurations', objects.filter(isWebhookConfiguration));
+  if (plan.purge) await purgeObjects(session, plan.crds, objects, plan.lost);
+  await deleteAll(session, 'Removing the custom resources', objects.filter(isCustomResource));
+  await writeForeignFields(session, plan.takeBacks);
+  await deleteAll(session, 'Removing the workloads and their configuration', objects.filter(isPlain));
+  // A pod that still runs would renew its Lease, and a stale Lease keeps the next webhook from starting.
+  await waitForPods(session, plan.inventory.plan.namespace, objects);
+  await session.withRetry('removing the Leases', (cluster) => deleteObjects(cluster, plan.leases));
 }
 
 async function deleteAll(session: Session, title: string, objects: readonly Manifest[]): Promise<void> {
@@ -66,8 +98,7 @@ async function deleteAll(session: Session, title: string, objects: readonly Mani
   });
 }
 
-/** A pod that still runs would renew its Lease, and a stale Lease keeps the next webhook from starting. */
-async function removeLeases(session: Session, namespace: string, ours: readonly Manifest[]): Promise<void> {
+async function waitForPods(session: Session, namespace: string, ours: readonly Manifest[]): Promise<void> {
   const selectors = ofKind(ours, 'Deployment').map(({ spec }) => spec?.selector.matchLabels ?? {});
   const isKnative = ({ metadata: { labels } }: Manifest): boolean =>
     labels?.[NAME_LABEL] === APPLICATION || selectors.some((selector) => hasLabels(labels, selector));
@@ -76,33 +107,36 @@ async function removeLeases(session: Session, namespace: string, ours: readonly 
       .filter(isKnative)
       .map((pod) => `${nameOf(pod)}: is still there`),
   );
-  await session.withRetry('removing the Leases', async (cluster) => {
-    const leases = await listKnativeLeases(cluster, namespace);
-    // The autoscaler makes a Service for each of its Leases.
-    const services = leases
-      .filter(({ metadata }) => metadata.name.startsWith('autoscaler-bucket-'))
-      .map(({ metadata }) => refTo('Service', metadata));
-    await deleteObjects(cluster, [...services, ...leases]);
-  });
 }
 
-async function removeNamespaces(session: Session, namespaces: readonly Manifest[]): Promise<string[]> {
-  const done = await session.withRetry('removing the namespaces', async (cluster) =>
-    executeRemovals(cluster, await planDeletions(namespaces, lookupsIn(cluster))),
+async function removeNamespaces(session: Session, namespaces: readonly Removal[]): Promise<Removal[]> {
+  const done = await session.withRetry('removing the namespaces', (cluster) =>
+    executeRemovals(cluster, namespaces),
   );
-  const going = done
-    .filter(({ action, object }) => action === 'prune' && isKind(object, 'Namespace'))
-    .map(({ object }) => object);
+  const going = done.filter(({ action }) => action === 'prune').map(({ object }) => object);
   await deleteAll(session, 'Removing the namespaces', going);
-  return done
-    .filter(({ action }) => action === 'release')
-    .map(({ object, reason }) => `${nameOf(object)} stays: ${reason}`);
+  return done;
 }
 
-/** The CRDs stay on record for a purge, and the release for a reinstall, which must suit the stored Services. */
-function afterUninstall({ formatVersion, plan: settings, settledVersion, objects }: Inventory): Inventory {
-  const kept = objects.filter(({ phase }) => phase === 'crds' || phase === 'apps');
-  return { formatVersion, state: 'uninstalled', plan: settings, settledVersion, objects: kept };
+/**
+ * What others use stays on record for a later run, the CRDs for a purge, and the release for a reinstall, which must
+ * suit the stored Services.
+ */
+function afterUninstall(inventory: Inventory, kept: readonly Manifest[], purge: boolean): Inventory {
+  const { formatVersion, plan: settings, settledVersion, objects, istioctl } = inventory;
+  const keys = new Set(kept.map(keyOf));
+  return {
+    formatVersion,
+    state: 'uninstalled',
+    plan: settings,
+    settledVersion: purge ? undefined : settledVersion,
+    objects: objects.filter(
+      (entry) =>
+        keys.has(keyOf(entry)) ||
+        (!purge && (entry.phase === 'crds' || (isFromOwnChart(entry) && !entry.fields))),
+    ),
+    istioctl: kept.some((object) => componentOf(object) === ISTIO.name) ? istioctl : undefined,
+  };
 }
 
 async function record(session: Session, inventory: Inventory): Promise<void> {

@@ -1,84 +1,148 @@
-import { Refused } from '../../../core/errors.js';
-import { groupOf, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import { counted, listed } from '../../../core/text.js';
+import { isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
+import { lookupsIn } from '../../reconcile/plan/index.js';
+import { isFromOwnChart } from '../../reconcile/plan/prune.js';
+import { planDeletions } from '../../reconcile/plan/removal.js';
+import { describeUse, findInUse } from '../../reconcile/plan/shared.js';
+import type { ForeignChange, InUse, Removal, SharedScope } from '../../reconcile/plan/types.js';
+import { findKnative } from '../../state/discover.js';
 import { readInstalled } from '../../state/installed.js';
-import type { ForeignChange } from '../../reconcile/plan/types.js';
-import { findKnative, userServices } from '../../state/discover.js';
 import type { Inventory } from '../../state/inventory.js';
+import { listIstioctlObjects } from '../../state/istioctl-objects.js';
 import { notOurs } from '../../state/manager.js';
 import { isOurs } from '../../state/ownership.js';
-import { istioctlCrds } from './istio.js';
-import { isKnativeCrd, objectsOf } from './purge.js';
+import { isElectionObject, isMadeByKnative } from '../../state/patterns.js';
+import { crdsInUse, isKnativeCrd, objectsOf, type Crd } from './purge.js';
+import { listTraffic, trafficWouldStop } from './traffic.js';
 
 export interface UninstallOptions {
-  /** Goes ahead although Knative Services exist. They stay. */
+  /** Goes ahead although Knative Services, or other objects that take traffic, exist. They stay. */
   readonly stopTraffic?: boolean;
   /** Removes the CRDs too, and with them every Knative Service. */
   readonly purge?: boolean;
+  /** Removes an Istio, Contour or cert-manager that others still use. */
+  readonly removeShared?: boolean;
 }
 
 /** Everything that an uninstall would do. Making it changes nothing. */
 export interface UninstallPlan {
   readonly inventory: Inventory;
-  /** Our live objects, but for the CRDs. */
+  /** The objects to delete, but for those of the next three. */
   readonly objects: readonly Manifest[];
+  /** Knative's Leases, and the autoscaler's Service for each of its own. */
+  readonly leases: readonly Manifest[];
+  readonly namespaces: readonly Removal[];
+  /** The CRDs that a purge deletes. */
+  readonly crds: readonly Crd[];
   readonly takeBacks: readonly ForeignChange[];
-  /** The CRDs that we installed. */
-  readonly crds: readonly Typed<'CustomResourceDefinition'>[];
   readonly purge: boolean;
   /** What users made, and a purge deletes. */
   readonly lost: readonly Manifest[];
-  /** The Knative Services, as `namespace/name`. */
-  readonly services: readonly string[];
+  /** What takes traffic. */
+  readonly traffic: readonly Manifest[];
+  readonly sharing: SharedScope;
+  /** What others use. It stays, unless `sharing` says to remove it. */
+  readonly inUse: readonly InUse[];
+  /** What has to stay, and why. */
+  readonly kept: readonly string[];
 }
 
-/** Undefined when there is nothing of ours to remove. */
+/** Undefined when nothing of ours is left. */
 export async function planUninstall(
   cluster: Cluster,
-  { stopTraffic, purge = false }: UninstallOptions,
+  { stopTraffic, purge = false, removeShared = false }: UninstallOptions,
 ): Promise<UninstallPlan | undefined> {
-  const snapshot = new Snapshot(cluster);
   const { inventory, entries, live } = await readInstalled(cluster);
-  if (!inventory || inventory.state === 'uninstalled') {
-    const knative = await findKnative(snapshot);
-    if (knative) throw notOurs(knative);
-    if (!inventory || !purge) return undefined;
-  }
-  const services = (await userServices(cluster)).map(({ id }) => id);
-  if (services.length > 0 && !stopTraffic && !purge) throw trafficWouldStop(services);
+  const isInstalled = inventory !== undefined && inventory.state !== 'uninstalled';
+  const knative = isInstalled ? undefined : await findKnative(new Snapshot(cluster));
+  if (knative) throw notOurs(knative);
+  if (!inventory) return undefined;
+  const traffic = isInstalled ? await listTraffic(cluster) : [];
+  if (traffic.length > 0 && !stopTraffic && !purge) throw trafficWouldStop(traffic);
 
   const recorded = [...entries.values()].flatMap((entry) => {
     const object = live.get(keyOf(entry));
-    return object && entry.phase !== 'apps' ? [{ entry, object }] : [];
+    return object && (entry.fields ? entry.phase !== 'apps' : !isFromOwnChart(entry))
+      ? [{ entry, object }]
+      : [];
   });
-  const ours = recorded
-    .filter(({ entry, object }) => !entry.fields && isOurs(object, entry))
-    .map(({ object }) => object);
-  const crds = [...ofKind(ours, 'CustomResourceDefinition'), ...(purge ? await istioctlCrds(cluster) : [])];
-  const served = purge ? await objectsOf(cluster, crds.filter(isKnativeCrd)) : [];
+  // After a plain uninstall, only istioctl's CRDs are left of its Istio.
+  const byIstioctl =
+    inventory.istioctl || purge ? await listIstioctlObjects(cluster, inventory.istioctl?.namespace) : [];
+  const installed = [
+    ...recorded
+      .filter(({ entry, object }) => !entry.fields && isOurs(object, entry))
+      .map(({ object }) => object),
+    ...byIstioctl.filter(
+      (object) => inventory.istioctl ?? (isCrd(object) && inventory.plan.istio?.install !== 'existing'),
+    ),
+  ];
+  const ours = [...new Map(installed.map((object) => [keyOf(object), object])).values()];
+  const candidates = ours.filter((object) => purge || !isCrd(object));
+  if (!isInstalled && !purge && candidates.length === 0) return undefined;
+
+  const lookups = lookupsIn(cluster);
+  const sharing = { leaving: THIRD_PARTIES.map(({ name }) => name), ours, planned: [], removeShared };
+  const inUse = await findInUse(candidates, sharing, lookups);
+  const staying = removeShared ? [] : inUse;
+  const going = candidates.filter((object) => !staying.some(({ objects }) => objects.includes(object)));
+  const crds = ofKind(going, 'CustomResourceDefinition');
+  const [leases, served, heldCrds] = await Promise.all([
+    listElectionObjects(cluster, inventory.plan.namespace),
+    objectsOf(cluster, crds.filter(isKnativeCrd)),
+    crdsInUse(cluster, crds, ours),
+  ]);
+  const namespaces = await planDeletions(ofKind(going, 'Namespace'), lookups, [
+    ...going,
+    ...leases,
+    ...served,
+  ]);
+  const ourKeys = new Set(ours.map(keyOf));
   return {
     inventory,
-    objects: ours.filter(({ kind }) => kind !== 'CustomResourceDefinition'),
+    objects: going.filter((object) => !isCrd(object) && !isKind(object, 'Namespace')),
+    leases,
+    namespaces,
+    crds: crds.filter((crd) => !heldCrds.has(crd)),
     takeBacks: recorded
       .filter(({ entry }) => entry.fields)
       .map(({ entry, object }) => planTakeBack(entry, object)),
-    crds,
     purge,
-    lost: served.filter(
-      (object) =>
-        groupOf(object) === 'serving.knative.dev' &&
-        !object.metadata.ownerReferences?.some((owner) => groupOf(owner) === 'serving.knative.dev'),
-    ),
-    services,
+    lost: served.filter((object) => !isMadeByKnative(object) && !ourKeys.has(keyOf(object))),
+    traffic,
+    sharing,
+    inUse,
+    kept: [
+      ...staying.map((each) => describeUse(each)),
+      ...describeReleased(namespaces),
+      ...heldCrds.values(),
+    ],
   };
 }
 
-function trafficWouldStop(services: readonly string[]): Refused {
-  return new Refused(
-    `the traffic of ${counted(services.length, 'Knative Service')} would stop: ${listed(services)}`,
-    'With --stop-traffic they and the CRDs stay, and serve again after a reinstall. With --purge they are deleted.',
-  );
+export function describeReleased(removals: readonly Removal[]): string[] {
+  return removals
+    .filter(({ action }) => action === 'release')
+    .map(({ object, reason }) => `${nameOf(object)} stays: ${reason}`);
+}
+
+/** Every object that the plan deletes by name. Those that they own, or hold, go with them. */
+export function deletionsOf({ objects, leases, namespaces, crds }: UninstallPlan): Manifest[] {
+  const emptied = namespaces.filter(({ action }) => action === 'prune').map(({ object }) => object);
+  return [...objects, ...leases, ...emptied, ...crds];
+}
+
+function isCrd(object: Manifest): boolean {
+  return isKind(object, 'CustomResourceDefinition');
+}
+
+async function listElectionObjects(cluster: Cluster, namespace: string): Promise<Manifest[]> {
+  const lists = await Promise.all([
+    cluster.list('Service', { namespace }),
+    cluster.list('Lease', { namespace }),
+  ]);
+  return lists.flat().filter(isElectionObject);
 }

@@ -1,13 +1,18 @@
 import pMap from 'p-map';
+import { Refused } from '../../../core/errors.js';
 import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { definedBy } from '../../kube/resources.js';
 import type { Session } from '../../reconcile/session.js';
+import { isMadeByKnative } from '../../state/patterns.js';
 import { isServing } from '../../state/pods.js';
+import { readOrReason } from '../../state/served.js';
+import { isDerived, othersThan } from '../../state/users.js';
 import { drain } from './drain.js';
 
-type Crd = Typed<'CustomResourceDefinition'>;
+export type Crd = Typed<'CustomResourceDefinition'>;
 
 /** Owners come first, or their controllers would make again what is deleted. */
 const OWNERS_FIRST = ['Service', 'DomainMapping', 'Route', 'Configuration', 'Revision'];
@@ -33,7 +38,11 @@ export async function purgeObjects(
   session: Session,
   crds: readonly Crd[],
   ours: readonly Manifest[],
+  lost: readonly Manifest[],
 ): Promise<void> {
+  const shown = new Set(lost.map(keyOf));
+  const isUnseen = (object: Manifest): boolean =>
+    groupOf(object) === 'serving.knative.dev' && !isMadeByKnative(object) && !shown.has(keyOf(object));
   await drain(session, {
     title: 'Deleting the Knative Services',
     isAttended: ours.some(
@@ -41,6 +50,12 @@ export async function purgeObjects(
     ),
     async read(cluster) {
       const left = await objectsOf(cluster, crds.filter(isKnativeCrd));
+      const unseen = left.find(isUnseen);
+      if (unseen)
+        throw new Refused(
+          `${nameOf(unseen)} has appeared since the purge began`,
+          'To delete it too, run the same command again.',
+        );
       if (left.length > 0) return left;
       // The garbage collector cannot follow an owner whose CRD is gone.
       return (
@@ -52,37 +67,42 @@ export async function purgeObjects(
   });
 }
 
-/** Deletes our CRDs, but for another project's that still hold someone's objects. Returns why each of those stays. */
+/** Other projects' CRDs that hold someone's objects, or may, each with the reason why it stays. */
+export async function crdsInUse(
+  cluster: Cluster,
+  crds: readonly Crd[],
+  ours: readonly Manifest[],
+): Promise<Map<Crd, string>> {
+  const isOthers = othersThan(ours);
+  const isUser = (object: Manifest): boolean =>
+    isOthers(object) && !THIRD_PARTIES.some((party) => isDerived(party, object));
+  const reasons = await pMap(
+    crds.filter((crd) => !isKnativeCrd(crd)),
+    async (crd): Promise<[Crd, string][]> => {
+      const objects = await readOrReason(objectsOf(cluster, [crd]));
+      if (typeof objects === 'string') return [[crd, `${nameOf(crd)} stays: ${objects}`]];
+      const user = objects.find(isUser);
+      return user ? [[crd, `${nameOf(crd)} stays: it holds ${nameOf(user)}`]] : [];
+    },
+    { concurrency: 8 },
+  );
+  return new Map(reasons.flat());
+}
+
+/** Deletes the CRDs, but for those that have come into use. Returns why each of those stays. */
 export async function purgeCrds(
   session: Session,
   crds: readonly Crd[],
   ours: readonly Manifest[],
-): Promise<string[]> {
-  const known = new Set(ours.map(keyOf));
-  const others = crds.filter((crd) => !isKnativeCrd(crd));
-  const foreign = (
-    await session.withRetry('reading custom resources', (cluster) => objectsOf(cluster, others))
-  ).filter(
-    (object) => !known.has(keyOf(object)) && !isMadeByKnative(object) && object.kind !== 'IstioOperator',
+): Promise<Map<Crd, string>> {
+  const held = await session.withRetry('reading custom resources', (cluster) =>
+    crdsInUse(cluster, crds, ours),
   );
-  const userOf = ({ spec }: Crd): Manifest | undefined =>
-    foreign.find((object) => groupOf(object) === spec.group && object.kind === spec.names.kind);
-  const doomed = crds.filter((crd) => !userOf(crd));
+  const doomed = crds.filter((crd) => !held.has(crd));
   await drain(session, {
     title: 'Deleting the CRDs',
     isAttended: false,
     read: async (cluster) => [...(await cluster.getAll(doomed)).values()],
   });
-  return crds.flatMap((crd) => {
-    const user = userOf(crd);
-    return user ? `${nameOf(crd)} stays: it holds ${nameOf(user)}` : [];
-  });
-}
-
-function isMadeByKnative({ metadata }: Manifest): boolean {
-  return (
-    metadata.ownerReferences?.some((owner) =>
-      /^(serving|\w+\.internal)\.knative\.dev$/.test(groupOf(owner)),
-    ) ?? false
-  );
+  return held;
 }

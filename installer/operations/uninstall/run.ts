@@ -1,12 +1,22 @@
 import { Refused } from '../../../core/errors.js';
 import { keyOf, nameOf, type ObjectRef } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
+import { qualified } from '../../../core/text.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { refOf } from '../../kube/resources.js';
+import { refOf, RESOURCES } from '../../kube/resources.js';
+import { describeUse } from '../../reconcile/plan/shared.js';
+import { typeOf } from '../../state/patterns.js';
 import { withLock } from '../../state/lock.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';
-import { planUninstall, type UninstallOptions as PlanOptions, type UninstallPlan } from './plan.js';
+import { countTraffic } from './traffic.js';
+import {
+  deletionsOf,
+  planUninstall,
+  type UninstallOptions as PlanOptions,
+  type UninstallPlan,
+} from './plan.js';
 
 export interface UninstallOptions extends ChangeOptions, PlanOptions {
   /** Makes the plan, and changes nothing. */
@@ -21,6 +31,14 @@ interface Removals {
   readonly objects: readonly ObjectRef[];
   /** What users made, and a purge deletes. */
   readonly lost: readonly ObjectRef[];
+  /** What has to stay, and why. */
+  readonly kept: readonly string[];
+  /** What others use, and all their objects that do. None are listed where the cluster does not show them. */
+  readonly shared: readonly {
+    readonly name: string;
+    readonly removed: boolean;
+    readonly users: readonly ObjectRef[];
+  }[];
 }
 
 export interface RemovalReport extends Removals {
@@ -31,13 +49,15 @@ export interface RemovalReport extends Removals {
   readonly restored: readonly ObjectRef[];
   /** The Knative Services, as `namespace/name`. */
   readonly services: readonly string[];
+  /** All that takes traffic, such as `2 Knative Services and 1 Route`. Empty when nothing does. */
+  readonly traffic: string;
+  /** What is removed although others use it. */
+  readonly warnings: readonly string[];
 }
 
 /** The JSON output of `uninstall`: add, never change. */
 export interface UninstallResult extends Removals {
   readonly dryRun: boolean;
-  /** What had to stay, and why. */
-  readonly kept: readonly string[];
 }
 
 /** Removes what we installed. With `expected`, only an install in that namespace. */
@@ -49,14 +69,8 @@ export async function removeInstallation(
   const { dryRun = false, purge, timeout, progress } = options;
   const shown = await planUninstall(cluster, options);
   if (shown) refuseOtherInstall(expected, shown);
-  options.onPlan?.({
-    ...removalsOf(shown),
-    context: cluster.context,
-    istioVersion: shown?.inventory.istioctl?.version,
-    restored: shown?.takeBacks.filter(({ patch }) => patch).map(({ object }) => refOf(object)) ?? [],
-    services: shown?.services ?? [],
-  });
-  if (!shown || dryRun) return { dryRun, ...removalsOf(shown), kept: [] };
+  options.onPlan?.(reportOf(shown, cluster.context));
+  if (!shown || dryRun) return { dryRun, ...removalsOf(shown) };
 
   const knative = `Knative ${shown.inventory.plan.version}`;
   await confirmChange(
@@ -68,18 +82,41 @@ export async function removeInstallation(
     // The question may have stood open for long.
     const plan = await planUninstall(locked, options);
     if (plan && options.confirm) refuseUnseenLoss(shown, plan);
-    const kept = plan ? await uninstall(locked, plan, options) : [];
-    for (const reason of kept) progress.warn(reason);
-    return { dryRun, ...removalsOf(plan), kept };
+    const done = plan && (await uninstall(locked, plan, options));
+    for (const reason of done?.kept ?? []) progress.warn(reason);
+    return { dryRun, ...removalsOf(done) };
   });
 }
 
 function removalsOf(plan: UninstallPlan | undefined): Removals {
-  if (!plan) return { objects: [], lost: [] };
+  if (!plan) return { objects: [], lost: [], kept: [], shared: [] };
   return {
     version: plan.inventory.plan.version,
-    objects: [...plan.objects, ...(plan.purge ? plan.crds : [])].map(refOf),
+    objects: deletionsOf(plan).map(refOf),
     lost: plan.lost.map(refOf),
+    kept: plan.kept,
+    shared: plan.inUse.map(({ name, users }) => ({
+      name,
+      removed: plan.sharing.removeShared,
+      users: users.map(refOf),
+    })),
+  };
+}
+
+function reportOf(plan: UninstallPlan | undefined, context: string): RemovalReport {
+  const removals = removalsOf(plan);
+  const { traffic = [], takeBacks = [], inUse = [] } = plan ?? {};
+  const keepsIstio = removals.shared.some(({ name, removed }) => name === ISTIO.name && !removed);
+  return {
+    ...removals,
+    context,
+    istioVersion: keepsIstio ? undefined : plan?.inventory.istioctl?.version,
+    restored: takeBacks.filter(({ patch }) => patch).map(({ object }) => refOf(object)),
+    services: traffic
+      .filter((object) => typeOf(object) === typeOf(RESOURCES['Service.knative']))
+      .map(qualified),
+    traffic: countTraffic(traffic),
+    warnings: plan?.sharing.removeShared ? inUse.map((each) => describeUse(each, true)) : [],
   };
 }
 
@@ -95,11 +132,11 @@ function refuseOtherInstall(
 }
 
 function refuseUnseenLoss(shown: UninstallPlan, plan: UninstallPlan): void {
-  const seen = new Set(shown.lost.map(keyOf));
-  const unseen = plan.lost.find((object) => !seen.has(keyOf(object)));
+  const seen = new Set([...shown.lost, ...deletionsOf(shown)].map(keyOf));
+  const unseen = [...plan.lost, ...deletionsOf(plan)].find((object) => !seen.has(keyOf(object)));
   if (unseen)
     throw new Refused(
-      `${nameOf(unseen)} has appeared since the list was shown; nothing was changed`,
+      `${nameOf(unseen)} would be removed too, and was not on the list that was shown; nothing was changed`,
       'Run the same command again.',
     );
 }

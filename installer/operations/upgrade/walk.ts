@@ -17,6 +17,7 @@ export interface WalkOptions extends ProofOptions {
   readonly timeout: number;
   readonly progress: Progress;
   readonly forceConflicts?: boolean;
+  readonly removeShared?: boolean;
 }
 
 /** Applies each step of a route, and returns the last one's result. The caller holds the lock. */

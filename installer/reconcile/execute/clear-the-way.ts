@@ -3,6 +3,7 @@ import { componentOf } from '../../../core/markers.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { isOfLeavingSoftware } from '../plan/shared.js';
 import type { ApplyPlan, Removal } from '../plan/types.js';
 import type { Session } from '../session.js';
 import { executeRemovals } from './prune.js';
@@ -37,7 +38,9 @@ async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Pr
   });
 }
 
-function isInTheWay(object: Manifest, { installation }: ApplyPlan): boolean {
+function isInTheWay(object: Manifest, { installation, sharing }: ApplyPlan): boolean {
+  // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.
+  if (isOfLeavingSoftware(object, sharing) && !isKind(object, 'Service')) return false;
   if (isWebhookConfiguration(object)) return true;
   // From 1.15 Knative's own controller does net-certmanager's work, and the two would undo each other's.
   if (isKind(object, 'Deployment')) return componentOf(object) === 'net-certmanager';

@@ -19,7 +19,7 @@ import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
 import { mendWebhooks, validateUnjudged } from './mend-webhooks.js';
 import { hasRunningInstall, proveBeside, proveFirst, type ProofOptions } from './proof/index.js';
-import { executeRemovals } from './prune.js';
+import { prune } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
 import { retryPulls } from './retry-pulls.js';
@@ -62,11 +62,7 @@ export async function executePlan(
   const workloads = (): Promise<void> => rollOut(session, plan, deferred);
   await (isRunning ? workloads() : proveBeside(session, plan, options, workloads));
   await removeStaleBuckets(session, plan);
-  if (removals.length > 0) {
-    await options.progress.step('Pruning', () =>
-      session.withRetry('pruning', (limited) => executeRemovals(limited, removals)),
-    );
-  }
+  const pruned = await prune(session, plan, removals);
   await options.beforeJobs?.(session);
   if (plan.jobs.length > 0) {
     // The Jobs end the way back.
@@ -79,8 +75,8 @@ export async function executePlan(
   await write(session, 'Applying your own charts', inPhase(plan, 'apps'));
   // Last where it can be, since those charts may bring what users' pods lack.
   if (plan.jobs.length === 0) await waitForUsers();
-  await recordResult(session, plan, amended);
-  return { plan, access };
+  await recordResult(session, pruned, amended);
+  return { plan: pruned, access };
 }
 
 function inPhase(

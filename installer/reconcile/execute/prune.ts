@@ -9,11 +9,51 @@ import {
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
 import { isOurApply, ownersOf } from '../../state/fields/owners.js';
+import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { lookupsIn } from '../plan/index.js';
 import { planDeletions } from '../plan/removal.js';
-import type { Removal } from '../plan/types.js';
+import { describeUse, findInUse } from '../plan/shared.js';
+import type { ApplyPlan, InUse, Removal, SharedScope } from '../plan/types.js';
+import type { Session } from '../session.js';
 
 const MARKERS = [MANAGED_BY_LABEL, COMPONENT_LABEL, PHASE_LABEL];
+
+/** Carries out these of a plan's removals, but for what has come into use. Returns the plan as it was carried out. */
+export async function prune(
+  session: Session,
+  plan: ApplyPlan,
+  removals: readonly Removal[],
+): Promise<ApplyPlan> {
+  if (removals.length === 0) return plan;
+  return session.progress.step('Pruning', async () => {
+    const doomed = removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
+    const newUse = await findNewUse(session, doomed, plan.sharing);
+    const goes = ({ object }: Removal): boolean => !newUse.some(({ objects }) => objects.includes(object));
+    const done = await session.withRetry('pruning', (cluster) =>
+      executeRemovals(cluster, removals.filter(goes)),
+    );
+    const warnings = newUse.map((each) => describeUse(each));
+    for (const warning of warnings) session.progress.warn(warning);
+    return {
+      ...plan,
+      removals: plan.removals
+        .filter(goes)
+        .map((removal) => done.find(({ object }) => object === removal.object) ?? removal),
+      kept: [...plan.kept, ...newUse],
+      warnings: [...plan.warnings, ...warnings],
+    };
+  });
+}
+
+/** Looks for users again, because the plan may be minutes old. */
+export async function findNewUse(
+  session: Session,
+  going: readonly Manifest[],
+  scope: SharedScope,
+): Promise<InUse[]> {
+  if (scope.removeShared) return [];
+  return session.withRetry('looking for users', (cluster) => findInUse(going, scope, lookupsIn(cluster)));
+}
 
 /** Carries out removals, namespaces last. It is safe to repeat, and returns what it did. */
 export async function executeRemovals(cluster: Cluster, removals: readonly Removal[]): Promise<Removal[]> {
@@ -32,7 +72,13 @@ export async function executeRemovals(cluster: Cluster, removals: readonly Remov
       .filter(({ action, object }) => action === wanted && isKind(object, 'Namespace') === areNamespaces)
       .map(({ object }) => object);
 
-  await deleteObjects(cluster, objectsTo('prune', false));
+  // A configuration whose webhook has gone would refuse requests.
+  const others = objectsTo('prune', false);
+  await deleteObjects(cluster, others.filter(isWebhookConfiguration));
+  await deleteObjects(
+    cluster,
+    others.filter((object) => !isWebhookConfiguration(object)),
+  );
   await deleteObjects(cluster, objectsTo('prune', true));
   const marked = objectsTo('release', false).filter(({ metadata }) => metadata.labels?.[COMPONENT_LABEL]);
   await forEach([...marked, ...objectsTo('release', true)], (object) => {

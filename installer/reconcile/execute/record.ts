@@ -73,9 +73,13 @@ function isRecorded({ stored }: ApplyPlan, facts: Facts): boolean {
 function resultOf(plan: ApplyPlan, amended: readonly InventoryEntry[]): Facts {
   const { installation, objects, foreignFields, jobs, removals, live } = plan;
   const removed = new Set(removals.map(({ object }) => keyOf(object)));
+  const kept = new Set(plan.kept.flatMap((inUse) => inUse.objects.map(keyOf)));
   // CRDs stay on record for a purge, and this release's Jobs for the next release to prune.
   const lingering = [...plan.entries.values()].filter(
-    (entry) => ['crds', 'jobs'].includes(entry.phase) && live.has(keyOf(entry)) && !removed.has(keyOf(entry)),
+    (entry) =>
+      (['crds', 'jobs'].includes(entry.phase) || kept.has(keyOf(entry))) &&
+      live.has(keyOf(entry)) &&
+      !removed.has(keyOf(entry)),
   );
   const current = [...objects, ...foreignFields].flatMap(({ entry }) => entry ?? []);
   const recordedJobs = installation.postInstall.filter((job) => plan.entries.has(keyOf(job)));
@@ -84,7 +88,7 @@ function resultOf(plan: ApplyPlan, amended: readonly InventoryEntry[]): Facts {
     plan: installation.settings,
     settledVersion: installation.settings.version,
     objects: distinct([...lingering, ...current, ...amended, ...[...recordedJobs, ...jobs].map(entryOf)]),
-    istioctl: istioctlRecord(plan, true),
+    istioctl: plan.removesIstioctl ? undefined : istioctlRecord(plan, true),
     restarts: undefined,
     staleBuckets: undefined,
   };

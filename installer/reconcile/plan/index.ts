@@ -4,7 +4,9 @@ import { minorDistance } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { describeUnclaimed } from '../../state/installed.js';
 import { requireIstioctl } from '../../state/istioctl.js';
+import { listIstioctlObjects } from '../../state/istioctl-objects.js';
 import { namespaceContents } from '../../state/namespaces.js';
+import { listPossibleUsers } from '../../state/users.js';
 import { dryRun } from './dry-run.js';
 import { tryEditedObjects } from './edited-objects.js';
 import { planEffects } from './effects.js';
@@ -18,6 +20,7 @@ import { findOrphans } from './orphans.js';
 import { managedElsewhere, notAdopted } from './other-installers.js';
 import { planPruning } from './prune.js';
 import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
+import { addressInUse } from './shared.js';
 import { beingDeleted, survey, withoutObjects } from './survey.js';
 import type { ApplyPlan, Difference, IstioChange, Lookups, PlanOptions, Survey } from './types.js';
 import { warningsFor } from './warnings.js';
@@ -49,6 +52,8 @@ export function lookupsIn(cluster: Cluster): Lookups {
   return {
     dryRun: (object) => dryRun(cluster, object),
     namespaceContents: (namespace) => namespaceContents(cluster, namespace),
+    possibleUsers: (party) => listPossibleUsers(cluster, party),
+    istioctlObjects: (namespace) => listIstioctlObjects(cluster, namespace),
   };
 }
 
@@ -69,9 +74,9 @@ export async function decide(
   const state = withoutObjects(found, [...orphans, ...leaving]);
   const owned = desired.filter((object) => !isForeignObject(object, state));
   const installed = installedRelease(state);
-  const [objects, { removals, takeBacks }] = await Promise.all([
+  const [objects, { removals, takeBacks, ...pruning }] = await Promise.all([
     planObjects(owned, state, lookups),
-    planPruning(installation, state, lookups),
+    planPruning(installation, state, lookups, options),
   ]);
   const isAdoption = objects.some(
     ({ object, isTakenOver }) => isTakenOver && controller && keyOf(object) === keyOf(controller),
@@ -97,6 +102,7 @@ export async function decide(
     !options.anyVersion && installed && unsafeStep(installed, settings),
     !options.anyVersion && istioJump(installation, istiods),
     missingForeignObject(installation, state),
+    addressInUse(owned, pruning.kept),
     onlyHostName(settings, liveGateway(settings, state.live)),
     rejected([...objects, ...foreignFields, ...tried]),
     !options.forceConflicts && conflicting(changes),
@@ -104,6 +110,7 @@ export async function decide(
   return {
     ...state,
     ...planEffects(settings, objects, foreignFields, state),
+    ...pruning,
     installation,
     objects,
     foreignFields,
@@ -114,7 +121,11 @@ export async function decide(
     fromVersion: installed?.settled,
     jobs: isStepUp ? postInstall : [],
     refusals: refusals.filter((refusal) => typeof refusal === 'object'),
-    warnings: [...warningsFor(installation, objects, state), ...describeUnclaimed(state)],
+    warnings: [
+      ...warningsFor(installation, objects, state, pruning.removesIstioctl),
+      ...describeUnclaimed(state),
+      ...pruning.warnings,
+    ],
   };
 }
 

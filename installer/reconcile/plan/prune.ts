@@ -1,19 +1,26 @@
-import { keyOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import { isOurs } from '../../state/ownership.js';
 import { planTakeBack } from './foreign-fields.js';
 import { disown, planDeletions } from './removal.js';
-import type { ForeignChange, InstalledObjects, Lookups, Removal } from './types.js';
+import { describeUse, findInUse } from './shared.js';
+import type { ApplyPlan, ForeignChange, InstalledObjects, Lookups, PlanOptions, Removal } from './types.js';
+
+interface Pruning extends Pick<ApplyPlan, 'removals' | 'sharing' | 'kept' | 'removesIstioctl' | 'warnings'> {
+  readonly takeBacks: readonly ForeignChange[];
+}
 
 /** What becomes of the recorded objects that have left the configuration. */
 export async function planPruning(
   { settings, objects, foreignFields, postInstall }: Installation,
-  { entries, live }: InstalledObjects,
+  { inventory, entries, live }: InstalledObjects,
   lookups: Lookups,
-): Promise<{ removals: Removal[]; takeBacks: ForeignChange[] }> {
+  { removeShared = false }: PlanOptions = {},
+): Promise<Pruning> {
   const wanted = new Set([...objects, ...postInstall].map(keyOf));
   const stillForeign = new Set(foreignFields.map(keyOf));
   const takeBacks: ForeignChange[] = [];
@@ -30,11 +37,45 @@ export async function planPruning(
       else if (entry.phase !== 'crds' && !object.metadata.deletionTimestamp) doomed.push(object);
     }
   }
-  return { removals: [...(await planDeletions(doomed, lookups)), ...released], takeBacks };
+
+  const istioctl = settings.istio ? undefined : inventory?.istioctl;
+  const byIstioctl = istioctl ? await lookups.istioctlObjects(istioctl.namespace) : [];
+  const recorded = [...entries].flatMap(([key, entry]) =>
+    entry.fields || isFromOwnChart(entry) ? [] : (live.get(key) ?? []),
+  );
+  const sharing = {
+    leaving: THIRD_PARTIES.filter((party) => !party.settingsIn(settings)).map(({ name }) => name),
+    ours: [...recorded, ...byIstioctl],
+    planned: objects.filter((object) => !componentOf(object) && !live.has(keyOf(object))),
+    removeShared,
+  };
+  const mayServeGateways = PROVIDERS[settings.ingress.provider].gatewayObjects;
+  const unwanted = mayServeGateways
+    ? []
+    : byIstioctl.filter((object) => !isKind(object, 'CustomResourceDefinition'));
+  const inUse = await findInUse([...doomed, ...unwanted], sharing, lookups);
+  const kept = removeShared ? [] : inUse;
+  const going = removeShared
+    ? [...doomed, ...unwanted]
+    : doomed.filter((object) => !kept.some((each) => each.objects.includes(object)));
+  return {
+    removals: [...(await planDeletions(going, lookups)), ...released],
+    takeBacks,
+    sharing,
+    kept,
+    removesIstioctl: removeShared && istioctl !== undefined && !mayServeGateways,
+    warnings: inUse.map((each) => describeUse(each, removeShared)),
+  };
 }
 
-function reasonToStay({ component, phase }: InventoryEntry, settings: ResolvedSettings): string | undefined {
-  if (phase === 'apps' || !component) return 'it comes from a chart of your own';
+/** A namespace or a CRD of a user's chart has the phase of ours, and no component. */
+export function isFromOwnChart({ component, phase }: InventoryEntry): boolean {
+  return phase === 'apps' || !component;
+}
+
+function reasonToStay(entry: InventoryEntry, settings: ResolvedSettings): string | undefined {
+  if (isFromOwnChart(entry)) return 'it comes from a chart of your own';
+  const { component } = entry;
   const thirdParty = thirdPartyNamed(component);
   const comesOtherwise = (thirdParty?.settingsIn(settings)?.install ?? 'manifest') !== 'manifest';
   const mayServeGateways =

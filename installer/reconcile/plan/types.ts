@@ -1,6 +1,7 @@
 import type { Refused } from '../../../core/errors.js';
 import type { Manifest, ObjectRef, Typed } from '../../../core/manifest.js';
 import type { Installation, NamespacedName } from '../../../core/settings.js';
+import type { ThirdParty, ThirdPartyName } from '../../../releases/third-parties/index.js';
 import type { FieldChange } from '../../state/fields/compare.js';
 import type { InstalledObjects } from '../../state/installed.js';
 import type { InventoryEntry } from '../../state/inventory.js';
@@ -11,6 +12,8 @@ export interface PlanOptions {
   readonly adopt?: boolean;
   /** Overwrites fields that someone else has changed. */
   readonly forceConflicts?: boolean;
+  /** Removes an Istio, Contour or cert-manager that others still use. */
+  readonly removeShared?: boolean;
   /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
   readonly anyVersion?: boolean;
 }
@@ -33,6 +36,8 @@ export interface Survey extends InstalledObjects {
 export interface Lookups {
   dryRun(object: Manifest): Promise<DryRun>;
   namespaceContents(namespace: string): Promise<readonly Manifest[]>;
+  possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
+  istioctlObjects(namespace: string): Promise<readonly Manifest[]>;
 }
 
 /** A field that we would change, and that someone else set. */
@@ -80,6 +85,28 @@ export interface Removal extends Difference {
   readonly action: 'prune' | 'release';
 }
 
+/** What tells whether others use the software that would go. */
+export interface SharedScope {
+  /** The third parties that go as a whole. */
+  readonly leaving: readonly ThirdPartyName[];
+  /** The objects of our install, which are nobody else's use. */
+  readonly ours: readonly Manifest[];
+  /** Objects of users' own charts that have yet to be created. */
+  readonly planned: readonly Manifest[];
+  /** It goes whoever uses it. */
+  readonly removeShared: boolean;
+}
+
+/** A third party, or one object of ours such as a ClusterIssuer, that others use. */
+export interface InUse {
+  readonly name: string;
+  /** What it needs to go on working. */
+  readonly objects: readonly Manifest[];
+  readonly users: readonly Manifest[];
+  /** Why its users cannot be listed. */
+  readonly unreadable?: string;
+}
+
 export interface IstioChange {
   /** The path of the istioctl that has the right version. */
   readonly binary: string;
@@ -99,6 +126,11 @@ export interface ApplyPlan extends Survey {
   readonly objects: readonly ObjectChange[];
   readonly foreignFields: readonly ForeignChange[];
   readonly removals: readonly Removal[];
+  readonly sharing: SharedScope;
+  /** What has left the configuration, and stays on record as ours because others use it. */
+  readonly kept: readonly InUse[];
+  /** The Istio that istioctl installed is among the removals. */
+  readonly removesIstioctl: boolean;
   /** Webhook configurations whose webhook is gone. */
   readonly orphans: readonly Manifest[];
   /** Wanted objects that are being deleted. They count as absent, and are created again once they are gone. */

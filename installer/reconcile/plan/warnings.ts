@@ -9,14 +9,20 @@ export function* warningsFor(
   { settings }: Installation,
   objects: readonly ObjectChange[],
   { inventory, live }: Survey,
+  removesIstioctl: boolean,
 ): Iterable<string> {
   const adopted = objects.filter(({ isTakenOver }) => isTakenOver);
   const rolled = rolledBy(adopted);
   for (const { object } of adopted.filter(({ object }) => rolled.has(keyOf(object)))) {
     yield `the configuration differs from the running ${nameOf(object)}, so taking it over replaces its pods`;
   }
-  if (inventory?.plan.istio?.install === 'istioctl' && inventory.istioctl && !settings.istio) {
-    yield 'the Istio that istioctl installed stays, since other workloads may use it; `cdk8s-knative uninstall` removes it with the rest';
+  if (
+    !removesIstioctl &&
+    inventory?.plan.istio?.install === 'istioctl' &&
+    inventory.istioctl &&
+    !settings.istio
+  ) {
+    yield 'the Istio that istioctl installed stays, since other workloads may use it; --remove-shared removes it';
   }
   if (settings.domain === MAGIC_DOMAIN && !magicDomainOf(liveGateway(settings, live), undefined)) {
     yield 'the gateway has no IP address yet; apply waits for one, and then writes the sslip.io domain';

@@ -1,4 +1,6 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
+import { uninstall } from '../../../../api/uninstall.js';
+import { pluralOf } from '../../../../installer/kube/resources.js';
 import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { KNATIVE_SERVICES, useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
@@ -18,14 +20,15 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     return service;
   });
   const stopped = bed.state(installed, async (service) => {
-    const note = {
+    const token = {
       apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'note', namespace: 'knative-serving' },
+      kind: 'Secret',
+      metadata: { name: 'cloudflare-token-admin', namespace: 'knative-serving' },
     };
-    await bed.cluster.api.create(note);
+    await bed.cluster.api.create(token);
+    const shown = (await bed.succeed(['uninstall', '--stop-traffic', '--dry-run'])).stdout as string;
     const { writes, result } = await bed.cluster.audit(() => bed.succeed(['uninstall', '--stop-traffic']));
-    return { service, writes, result };
+    return { service, shown, writes, result };
   });
 
   test('on an empty cluster, status says no and uninstall has nothing to do', async () => {
@@ -69,11 +72,50 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     expect(await bed.refuse(['uninstall'])).toMatch(/default\/shop[^]*--stop-traffic[^]*--purge/);
   });
 
+  test('so it is while a Route that no Service owns exists', async () => {
+    await installed();
+    await bed.cluster.api.delete(KNATIVE_SERVICES, 'default/shop');
+    await bed.cluster.api.create({
+      apiVersion: 'serving.knative.dev/v1',
+      kind: 'Route',
+      metadata: { name: 'split', namespace: 'default' },
+      spec: { traffic: [{ configurationName: 'blue', percent: 100 }] },
+    });
+    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Route would stop: default/split\n');
+  });
+
+  test('after "yes", nothing goes that was not shown', async () => {
+    await installed();
+    const confirm = async () => Boolean(await bed.deployService('late'));
+    const { kubeconfig, env } = bed.cluster;
+    jest.replaceProperty(process, 'env', { ...process.env, ...env });
+    await expect(uninstall({ kubeconfig, purge: true, confirm })).rejects.toThrow(
+      'Service default/late would be removed too',
+    );
+    jest.restoreAllMocks();
+    expect(await bed.names(KNATIVE_SERVICES)).toEqual(['late', 'shop']);
+  });
+
+  test('the dry run lists exactly what the real run deletes', async () => {
+    const { shown, writes } = await stopped();
+    const listed = [...shown.matchAll(/^- (\w+) (?:\S+\/)?(\S+)$/gm)].map(
+      ([, kind = '', name]) => `${pluralOf(kind)}/${name}`,
+    );
+    const deleted = writes
+      .filter(({ verb, namespace }) => verb === 'delete' && namespace !== 'kube-system')
+      .map(({ resource, name }) => `${resource}/${name}`);
+    expect(new Set(listed)).toEqual(new Set(deleted));
+    expect(listed).toEqual(
+      expect.arrayContaining(['namespaces/kourier-system', 'leases/autoscaler-bucket-00-of-01']),
+    );
+    expect(listed).not.toContain('namespaces/knative-serving');
+  });
+
   test('--stop-traffic removes the webhooks first, and keeps what users have', async () => {
     const { writes, result } = await stopped();
     expect(writes.find(({ verb }) => verb === 'delete')?.resource).toMatch(/webhookconfigurations$/);
     expect(result.stderr).toContain(
-      'Namespace knative-serving stays: it holds ConfigMap knative-serving/note',
+      'Namespace knative-serving stays: it holds Secret knative-serving/cloudflare-token-admin',
     );
 
     for (const resource of ['deployments', 'resourcequotas', 'validatingwebhookconfigurations']) {
@@ -112,7 +154,7 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
 
   test('a purge lists what is lost, and does not hang on finalizers that no controller will clear', async () => {
     await stopped();
-    await bed.cluster.api.delete('configmaps', 'knative-serving/note');
+    await bed.cluster.api.delete('secrets', 'knative-serving/cloudflare-token-admin');
     const { stderr } = await bed.succeed(['uninstall', '--purge']);
     expect(stderr).toContain('will be lost, with their Revisions:\n  Service default/shop\n');
     expect(stderr).toContain('removed the finalizer');

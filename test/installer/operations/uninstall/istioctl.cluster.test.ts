@@ -43,25 +43,30 @@ describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed',
     expect(await bed.status()).toMatchObject({ ready: true, version: '1.17.2' });
   });
 
-  test('uninstall runs istioctl without --purge, and deletes by label what that leaves', async () => {
-    await upgraded();
-    const labels = { 'install.operator.istio.io/owning-resource': 'cdk8s-knative' };
-    const metadata = { name: 'left-behind', labels };
-    await bed.cluster.api.create({
-      apiVersion: 'rbac.authorization.k8s.io/v1',
-      kind: 'ClusterRole',
-      metadata,
-    });
-    await bed.succeed(['uninstall'], undefined, env());
-    expect(newer.calls().at(-1)?.args).toEqual([
-      'uninstall',
-      '-y',
-      '--revision=default',
-      '--istioNamespace=istio-system',
-      '--context=test',
-    ]);
+  const route = {
+    apiVersion: 'networking.istio.io/v1beta1',
+    kind: 'VirtualService',
+    metadata: { name: 'legacy', namespace: 'default' },
+    spec: { hosts: ['legacy'] },
+  };
+  const uninstall = async (...flags: string[]) =>
+    JSON.parse((await bed.succeed(['uninstall', '-o', 'json', ...flags], undefined, env())).stdout as string);
+
+  test('uninstall keeps it for a user, and then lists and removes its objects with --remove-shared', async () => {
+    await installed();
+    await bed.cluster.api.create(route);
+    expect((await uninstall()).kept).toEqual([expect.stringContaining('VirtualService default/legacy')]);
+    expect(await bed.names('deployments')).toEqual(['istio-ingressgateway', 'istiod']);
+
+    const shown = await uninstall('--remove-shared', '--dry-run');
+    const { result, writes } = await bed.cluster.audit(() => uninstall('--remove-shared'));
+    expect(result.objects).toEqual(shown.objects);
+    const deleted = writes.filter(({ verb, resource }) => verb === 'delete' && resource !== 'leases');
+    expect(new Set(deleted.map(({ name }) => name))).toEqual(
+      new Set(shown.objects.map(({ metadata }: any) => metadata.name)),
+    );
     expect(await bed.names('deployments')).toEqual([]);
-    expect(await bed.names('clusterroles')).not.toContain('left-behind');
-    expect(await bed.names('customresourcedefinitions')).toContain('gateways.networking.istio.io');
+    expect(await bed.names('mutatingwebhookconfigurations')).toEqual([]);
+    expect(await bed.names('virtualservices.networking.istio.io')).toEqual(['legacy']);
   });
 });

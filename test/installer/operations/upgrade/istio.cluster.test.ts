@@ -42,7 +42,7 @@ describeUnless(noControlPlane(), noUpstream)('upgrade with Istio from its manife
       metadata: { name: 'mine', namespace: 'default' },
       spec: { hosts: ['db.example.com'] },
     });
-    const { stderr } = await bed.succeed(['uninstall', '--purge']);
+    const { stderr } = await bed.succeed(['uninstall', '--purge', '--remove-shared']);
     expect(stderr).toContain('it holds ServiceEntry default/mine');
     expect(await bed.names('customresourcedefinitions')).toEqual(['serviceentries.networking.istio.io']);
     expect(await bed.names('deployments')).toEqual([]);

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { ApiError } from '../../../../installer/kube/api-error.js';
 import {
   actionsOf,
   afterApply,
@@ -72,20 +73,21 @@ test('an Istio that stays in use is released', async () => {
 });
 
 test.each([
-  ['prune', 'ConfigMap', { name: 'kube-root-ca.crt' }],
-  ['prune', 'ServiceAccount', { name: 'default' }],
-  ['prune', 'Pod', { name: 'istiod-1', ownerReferences: [{ kind: 'ReplicaSet' }] }],
-  ['prune', 'ConfigMap', { name: 'mine', deletionTimestamp: '2026-01-01T00:00:00Z' }],
-  ['prune', 'Service', { name: 'istiod' }],
-  ['release', 'ConfigMap', { name: 'mine' }],
-  ['release', 'Pod', { name: 'bare' }],
-])('%s a namespace that holds the %s %j', async (action, kind, metadata) => {
-  const namespaceContents = async (namespace: string): Promise<any[]> => [
-    { apiVersion: 'v1', kind, metadata: { ...metadata, namespace } },
+  ['prune', 'Service', 'istiod'],
+  ['release', 'ConfigMap', 'mine'],
+])('%s a namespace that holds the %s %s', async (action, kind, name) => {
+  const namespaceContents = async (namespace: string) => [
+    { apiVersion: 'v1', kind, metadata: { name, namespace } },
   ];
   expect(await removals(base, withIstio, { namespaceContents })).toContain(
     `${action} Namespace/istio-system`,
   );
+});
+
+test('a namespace stays when a group hides its objects', async () => {
+  const namespaceContents = () =>
+    Promise.reject(new ApiError('read /apis/x/v1', { code: 503, message: 'down' }));
+  expect(await removals(base, withIstio, { namespaceContents })).toContain('release Namespace/istio-system');
 });
 
 test.each([

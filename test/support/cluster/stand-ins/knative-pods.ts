@@ -63,10 +63,9 @@ export class KnativePods {
       leaseDurationSeconds: 60,
       renewTime: new Date().toISOString().replace('Z', '000Z'),
     };
-    await api.apply(
-      { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec },
-      { manager: app },
-    );
+    // A field manager is named after the program.
+    const manager = app === 'net-kourier-controller' ? 'kourier' : app.replace(/^net-.*-/, '');
+    await api.apply({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec }, { manager });
     if (!isAutoscaler) return;
     const ports = [{ name: 'http', port: 8080, targetPort: 8080 }];
     await api.apply({ apiVersion: 'v1', kind: 'Service', metadata, spec: { ports } }, { manager: app });

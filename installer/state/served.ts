@@ -1,0 +1,41 @@
+import type { APIGroupList } from 'kubernetes-types/meta/v1.js';
+import pMap from 'p-map';
+import { groupOf } from '../../core/manifest.js';
+import { ApiError, UNREACHABLE } from '../kube/api-error.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Resource } from '../kube/resources.js';
+import { typeOf } from './patterns.js';
+
+export interface ServedResource extends Resource {
+  readonly namespaced: boolean;
+}
+
+/** Each kind of the wanted groups that can be listed and deleted. It rejects when a group does not answer. */
+export async function storedResources(
+  cluster: Cluster,
+  isWanted: (group: string) => boolean = () => true,
+): Promise<ServedResource[]> {
+  const { groups = [] } = (await cluster.getPath<APIGroupList>('/apis')) ?? {};
+  const apiVersions = ['v1', ...groups.flatMap(({ versions }) => versions.map((each) => each.groupVersion))];
+  const served = await pMap(
+    apiVersions.filter((apiVersion) => isWanted(groupOf({ apiVersion }))),
+    async (apiVersion) =>
+      (await cluster.discover(apiVersion))
+        .filter(({ verbs }) => ['list', 'delete'].every((verb) => verbs.includes(verb)))
+        .map(({ kind, name: plural, namespaced }) => ({ apiVersion, kind, plural, namespaced })),
+    { concurrency: 16 },
+  );
+  // Of a kind's versions the preferred one comes first.
+  const all = served.flat();
+  return all.filter((resource) => all.find((first) => typeOf(first) === typeOf(resource)) === resource);
+}
+
+/** What was read, or why the cluster does not show it. A lost connection still rejects, to be retried. */
+export async function readOrReason<Value extends object>(reading: Promise<Value>): Promise<Value | string> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (error instanceof ApiError && error.reason !== UNREACHABLE) return error.message;
+    throw error;
+  }
+}
