@@ -35,7 +35,9 @@ export async function readOrReason<Value extends object>(reading: Promise<Value>
   try {
     return await reading;
   } catch (error) {
-    if (error instanceof ApiError && error.reason !== UNREACHABLE) return error.message;
+    // An aggregated API that is down answers 503 in plain text, which reads as a lost connection.
+    if (error instanceof ApiError && (error.reason !== UNREACHABLE || error.status.code === 503))
+      return error.message;
     throw error;
   }
 }
