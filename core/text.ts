@@ -1,7 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
 
-export const REDACTED = '[redacted]';
-
 const MOST_NAMES = 5;
 
 /** Text on one line that cannot move the cursor, recolour the terminal or reorder what it shows. */
@@ -9,27 +7,6 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, ' ')
     .trim();
-}
-
-const CREDENTIALS: readonly (readonly [RegExp, string])[] = [
-  [/-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g, REDACTED],
-  [/(:\/\/)[^\s/"]+@/g, `$1${REDACTED}@`],
-  [/\b(Bearer|Basic)\s+(?=[a-z]*[^a-z\s])[\w.~+/=-]{8,}/g, `$1 ${REDACTED}`],
-  [/\beyJ[\w-]{4,}\.[\w-]+(?:\.[\w-]*)?/g, REDACTED],
-  [/\bsha256~[\w-]{20,}/g, REDACTED],
-  [
-    /((?:password|passwd|token|secret|api[_-]?key|credential|signature)s?(?:=|\\*":\s*\\*"))[^\s"\\&]+/gi,
-    `$1${REDACTED}`,
-  ],
-  [
-    /((?:password|authorization|cookie|api[_-]?key|-token)\\*"?: ?\[?\\*"?)(?!\[?redacted)[^\n"\\]+/gi,
-    `$1${REDACTED}`,
-  ],
-];
-
-/** Masks what looks like a credential: tokens, private keys, and passwords in URLs and in pairs. */
-export function withoutCredentials(text: string): string {
-  return CREDENTIALS.reduce((masked, [pattern, mask]) => masked.replace(pattern, mask), text);
 }
 
 /** `a, b and c`, each once, cut short when there are many. */

@@ -1,6 +1,9 @@
+import { Scrubber } from '../../core/disclosure/scrubber.js';
 import { ExplainedError, messageOf } from '../../core/errors.js';
-import { printable, withoutCredentials } from '../../core/text.js';
+import type { Manifest } from '../../core/manifest.js';
+import { printable } from '../../core/text.js';
 import { ApiError } from '../kube/api-error.js';
+import type { Snapshot } from '../kube/snapshot.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 
@@ -87,14 +90,24 @@ export async function outcomeOf<Context>(check: Check<Context>, context: Context
 
 const MOST_EVIDENCE = 20;
 
+/** What takes the values of the objects that the checks read out of their outcomes. A pass quotes nothing. */
+export async function scrubberFor(
+  snapshot: Snapshot,
+  outcomes: readonly Outcome[],
+  configured: readonly Manifest[] = [],
+): Promise<Scrubber> {
+  return new Scrubber(outcomes.some(isFault) ? [...configured, ...(await snapshot.objects())] : []);
+}
+
 /** An outcome with text that is safe to print, whatever the cluster put in it. */
 export function resultOf(
   id: string,
   { status, message, remedy = '', evidence = [], applies }: Outcome,
+  scrubber = new Scrubber(),
 ): CheckResult {
-  const safe = (text: string): string => withoutCredentials(printable(text));
+  const safe = (text: string): string => printable(scrubber.sentence(text));
   const lines = [...new Set(evidence)];
-  const shown = lines.slice(0, MOST_EVIDENCE).map(safe);
+  const shown = lines.slice(0, MOST_EVIDENCE).map((line) => printable(scrubber.text(line)));
   if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
   return {
     id,

@@ -46,7 +46,7 @@ export async function send<Answer>(
       );
       const code = response.statusCode ?? 0;
       if (code < 300) return await read(response);
-      const status = statusOf(code, await text(response), request.body);
+      const status = statusOf(code, await text(response));
       // The server has turned the request away unread, as it does while a new kind's cache fills.
       if (code !== 429) throw new ApiError(request.action, status);
       await sleep(1000 * (Number(response.headers['retry-after']) || 1), undefined, limit);
@@ -82,12 +82,12 @@ function httpOf({ method, path, query = {}, body, contentType, accept }: ApiRequ
   };
 }
 
-function statusOf(code: number, answer: string, sent: object | undefined): Status {
+function statusOf(code: number, answer: string): Status {
   const parsed = parseJson(answer);
   const status: Status =
     isRecord(parsed) && parsed.kind === 'Status' ? parsed : plainStatus(code, answer.trim());
   const isUnknownPath = code === 404 && !status.details?.name;
-  const message = withoutSecret(status.message ?? `HTTP ${code}`, sent);
+  const message = status.message ?? `HTTP ${code}`;
   return { ...status, code, message, ...(isUnknownPath && { reason: NOT_SERVED }) };
 }
 
@@ -95,13 +95,4 @@ function statusOf(code: number, answer: string, sent: object | undefined): Statu
 function plainStatus(code: number, message: string): Status {
   if (message.includes('getting credentials')) return { reason: 'Unauthorized', message };
   return { reason: code >= 500 ? UNREACHABLE : undefined, message: message || undefined };
-}
-
-/** An error may quote the value that it is about. */
-function withoutSecret(message: string, sent: object | undefined): string {
-  if (!isRecord(sent) || sent.kind !== 'Secret') return message;
-  return Object.values({ ...(sent.data as object), ...(sent.stringData as object) })
-    .map(String)
-    .filter(Boolean)
-    .reduce((rest, value) => rest.replaceAll(value, '***'), message);
 }

@@ -1,8 +1,9 @@
 import { text } from 'node:stream/consumers';
-import type { Typed } from '../../core/manifest.js';
+import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { isRecord, type Manifest, type Typed } from '../../core/manifest.js';
 import { failureOf } from './api-error.js';
 import type { Cluster, Query } from './cluster.js';
-import { named, pathOf, type ObjectOf, type ReadKind } from './resources.js';
+import { conditionOf, named, pathOf, type CustomObject, type ObjectOf, type ReadKind } from './resources.js';
 
 const LOG_TIMEOUT_MS = 10_000;
 /** Knative's error lines carry a stack trace, so they are long. */
@@ -26,6 +27,8 @@ export async function ifReadable<Value>(read: Promise<Value>): Promise<Value | u
 /** Remembers a cluster's answers, so that checks share them and judge one state. It leaves out managed fields. */
 export class Snapshot {
   private readonly reads = new Map<string, Promise<unknown>>();
+  /** What a scan does not remember, and a finding may quote. */
+  private readonly troubled: Manifest[] = [];
 
   constructor(readonly cluster: Cluster) {}
 
@@ -50,8 +53,21 @@ export class Snapshot {
   ): Promise<Picked[]> {
     return this.cluster.scan(kind, query, (object) => {
       delete object.metadata.managedFields;
+      if ((conditionOf(object as CustomObject, 'Ready')?.status ?? 'True') !== 'True')
+        this.troubled.push(object);
       return pick(object);
     });
+  }
+
+  /** The objects that have been read so far. */
+  async objects(): Promise<Set<Manifest>> {
+    const answers = await Promise.all([...this.reads.values()].map((read) => read.catch(() => undefined)));
+    const isObject = (answer: unknown): answer is Manifest =>
+      isRecord(answer) &&
+      typeof answer.apiVersion === 'string' &&
+      isRecord(answer.metadata) &&
+      typeof answer.metadata.name === 'string';
+    return new Set([...this.troubled, ...answers.flat().filter(isObject)]);
   }
 
   /** The JSON at a path of the API, or undefined when nothing is there. */
@@ -59,8 +75,9 @@ export class Snapshot {
     return this.once(path, () => this.cluster.with(options).getPath<Answer>(path));
   }
 
-  /** The end of a container's log, bounded in lines, bytes and time. */
-  log({ pod: { metadata }, container, previous, lines, timestamps }: LogRequest): Promise<string> {
+  /** The end of a container's log, bounded in lines, bytes and time. Its pod's values are masked before anyone cuts a line. */
+  log({ pod, container, previous, lines, timestamps }: LogRequest): Promise<string> {
+    const { metadata } = pod;
     const path = `${pathOf('Pod', metadata.namespace, metadata.name)}/log`;
     const limits = { tailLines: String(lines), limitBytes: String(lines * BYTES_PER_LINE) };
     const query = {
@@ -72,7 +89,8 @@ export class Snapshot {
     const action = `read the log of ${metadata.namespace}/${metadata.name}`;
     return this.once(JSON.stringify([path, query]), async () => {
       const cluster = this.cluster.with({ timeoutMs: LOG_TIMEOUT_MS });
-      return (await cluster.request({ action, method: 'GET', path, query }, text)).replace(/\r?\n$/, '');
+      const log = await cluster.request({ action, method: 'GET', path, query }, text);
+      return new Scrubber([pod]).values(log.replace(/\r?\n$/, ''));
     });
   }
 

@@ -1,4 +1,6 @@
 import pMap from 'p-map';
+import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { valueAt } from '../../core/field-path.js';
 import { nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { isCustomResource, MANAGER } from '../../core/markers.js';
 import { ApiError, failureOf, ignoring, NOT_SERVED } from './api-error.js';
@@ -6,6 +8,7 @@ import type { Cluster } from './cluster.js';
 import type { ApiRequest } from './request.js';
 
 const WRITES_AT_ONCE = 8;
+const QUOTING_CODES = [400, 403, 422];
 
 export interface WriteOptions {
   /** Sends the object through validation and admission, and stores nothing. */
@@ -71,11 +74,28 @@ async function write(
   { dryRun }: WriteOptions = {},
 ): Promise<Manifest> {
   const { namespace, collection, path } = await cluster.locate(object);
-  return cluster.request({
+  const writing = cluster.request<Manifest>({
     action: `write ${nameOf(object)}`,
     path: request.method === 'POST' ? collection : path,
     body: { ...object, metadata: { ...object.metadata, namespace } },
     ...request,
     query: { ...request.query, fieldManager: MANAGER, dryRun: dryRun ? 'All' : undefined },
+  });
+  const failure = await failureOf(writing);
+  if (!failure) return writing;
+  // A refusal may quote what was sent, or the stored object that it was merged with.
+  const isAboutContent =
+    QUOTING_CODES.includes(failure.status.code ?? 0) || failure.detail.includes('denied the request');
+  const stored = isAboutContent ? await cluster.getPath<Manifest>(path).catch(() => undefined) : undefined;
+  const sent = {
+    ...object,
+    ...request.body,
+    metadata: { ...object.metadata, ...(valueAt(request.body, ['metadata']) as object) },
+  };
+  const message = new Scrubber(stored ? [sent, stored] : [sent]).text(failure.detail);
+  throw new ApiError(failure.action, {
+    ...failure.status,
+    message,
+    details: { ...failure.status.details, causes: undefined },
   });
 }

@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { Scrubber } from '../../core/disclosure/scrubber.js';
 import { CannotRun, Refused } from '../../core/errors.js';
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
@@ -82,7 +83,9 @@ export class Istioctl {
 
   /** The objects that `install` would apply. It does not contact the cluster. */
   async generate(operator: Manifest): Promise<Manifest[]> {
-    const yaml = await withFile(operator, (file) => this.run(['manifest', 'generate', '-f', file]));
+    const yaml = await withFile(operator, (file) =>
+      this.run(['manifest', 'generate', '-f', file], undefined, operator),
+    );
     return parseManifests(yaml, 'the output of istioctl manifest generate');
   }
 
@@ -90,17 +93,18 @@ export class Istioctl {
     // It waits that long for istiod and then again for the gateway, and only then says what was not ready.
     const flags = ['-y', `--readiness-timeout=${Math.max(1, Math.floor(timeoutMs / 2000))}s`];
     await withFile(operator, (file) =>
-      this.run(['install', '-f', file, ...flags, ...this.cluster.flags], timeoutMs + WRITES_MS),
+      this.run(['install', '-f', file, ...flags, ...this.cluster.flags], timeoutMs + WRITES_MS, operator),
     );
   }
 
   /** Runs istioctl, and returns what it printed. Add `cluster.flags` where it needs the cluster. */
-  async run(args: readonly string[], timeoutMs = 120_000): Promise<string> {
+  async run(args: readonly string[], timeoutMs = 120_000, input?: Manifest): Promise<string> {
     const { signal } = this.cluster.options;
     this.cluster.debug(['istioctl', ...args].join(' '));
     const { ok, stdout, stderr, timedOut } = await runProgram(this.path, args, { signal, timeoutMs });
     if (ok) return stdout;
-    const lastLines = stripVTControlCharacters(stderr || stdout)
+    const lastLines = new Scrubber(input && [input])
+      .sentence(stripVTControlCharacters(stderr || stdout))
       .trim()
       .split('\n')
       .slice(-12)

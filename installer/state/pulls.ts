@@ -1,4 +1,5 @@
-import { printable, withoutCredentials } from '../../core/text.js';
+import { withoutCredentials } from '../../core/disclosure/scrubber.js';
+import { printable } from '../../core/text.js';
 import type { Cluster } from '../kube/cluster.js';
 import { ifReadable } from '../kube/snapshot.js';
 import { allContainers, SIDECAR, statusesOf, type Pod } from './pods.js';

@@ -1,4 +1,5 @@
-import { shortened, withoutCredentials } from '../../../core/text.js';
+import { withoutCredentials } from '../../../core/disclosure/scrubber.js';
+import { shortened } from '../../../core/text.js';
 
 /** What follows this word in a finding came from a container, and may be cut short. The support bundle's scrubber cuts there. */
 const PRINTED = 'printed:';

@@ -1,5 +1,5 @@
 import type { Cluster } from '../../kube/cluster.js';
-import { outcomeOf, resultOf, type CheckResult } from '../check.js';
+import { outcomeOf, resultOf, scrubberFor, type CheckResult } from '../check.js';
 import { connection } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
 import * as activator from './activator.js';
@@ -97,8 +97,12 @@ export async function examine(context: DoctorContext): Promise<CheckResult[]> {
   const findings = await Promise.all(
     checks.map(async (check) => ({ check, outcome: await outcomeOf(check, context) })),
   );
+  const scrubber = await scrubberFor(
+    context.snapshot,
+    findings.map(({ outcome }) => outcome),
+  );
   return inOrderOfCause(findings).map(({ check, outcome, causedBy }) => ({
-    ...resultOf(check.id, outcome),
+    ...resultOf(check.id, outcome, scrubber),
     ...(causedBy && { causedBy }),
   }));
 }

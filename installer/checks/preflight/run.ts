@@ -3,7 +3,7 @@ import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { outcomeOf, resultOf, skip, type CheckResult } from '../check.js';
+import { outcomeOf, resultOf, scrubberFor, skip, type CheckResult } from '../check.js';
 import { readVersions } from '../connection.js';
 import { PREFLIGHT_CHECKS } from './index.js';
 
@@ -31,10 +31,16 @@ export async function runPreflight(
 ): Promise<CheckResult[]> {
   requireKnownChecks(options.skip);
   const context = { ...installation, snapshot: new Snapshot(cluster), versions: await readVersions(cluster) };
-  return Promise.all(
+  const findings = await Promise.all(
     PREFLIGHT_CHECKS.map(async (check) => {
       const isWaived = options.skip?.includes(check.id);
-      return resultOf(check.id, isWaived ? skip('waived by --skip-check') : await outcomeOf(check, context));
+      return { check, outcome: isWaived ? skip('waived by --skip-check') : await outcomeOf(check, context) };
     }),
   );
+  const scrubber = await scrubberFor(
+    context.snapshot,
+    findings.map(({ outcome }) => outcome),
+    installation.objects,
+  );
+  return findings.map(({ check, outcome }) => resultOf(check.id, outcome, scrubber));
 }

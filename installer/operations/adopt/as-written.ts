@@ -75,7 +75,7 @@ export function asWritten(live: unknown, modelled: unknown, field = ''): unknown
 function isFilledIn(key: string, value: unknown, parent: Record<string, unknown>): boolean {
   if (key === 'targetPort') return value === parent.port;
   // An empty emptyDir still says what kind of volume it is.
-  const isEmpty = key !== 'emptyDir' && isDeepStrictEqual(value, {});
+  const isEmpty = key !== 'emptyDir' && isAmong([{}, []], value);
   return (
     isEmpty ||
     ASSIGNED.has(key) ||

@@ -6,6 +6,7 @@ import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '..
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { valueAt } from '../../../core/field-path.js';
+import { pairOf } from './withheld.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */
 export type Model = (config: KnativeConfig) => Promise<Installation>;
@@ -33,10 +34,11 @@ export class Draft {
     return draft;
   }
 
-  get pairs(): Pair[] {
+  /** No stage sees a value that the rule withholds, so none can write one. */
+  get pairs(): ReturnType<typeof pairOf>[] {
     return this.objects.flatMap((modelled) => {
       const live = this.live.get(keyOf(modelled));
-      return live ? [{ modelled, live }] : [];
+      return live ? [pairOf(modelled, live)] : [];
     });
   }
 

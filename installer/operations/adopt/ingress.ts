@@ -1,4 +1,5 @@
 import type { GatewayServiceConfig, IngressConfig, IstioConfig } from '../../../config/types.js';
+import { isHarmless } from '../../../core/disclosure/rule.js';
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
@@ -50,12 +51,14 @@ export async function describeIngress(
   return { provider, service, [configKey]: thirdParty ? { install: 'existing' } : { namespace } };
 }
 
-function describeService({ metadata, spec = {} }: Typed<'Service'>, isOurs: boolean): GatewayServiceConfig {
+function describeService(service: Typed<'Service'>, isOurs: boolean): GatewayServiceConfig {
+  const { metadata, spec = {} } = service;
   // A LoadBalancer's node ports are the cluster's choice, and nobody relies on them.
   const nodePort = (number: number): number | undefined =>
     spec.type === 'NodePort' ? spec.ports?.find(({ port }) => port === number)?.nodePort : undefined;
   const annotations = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => isOurs && !BOOKKEEPING.test(key),
+    ([key, text]) =>
+      isOurs && !BOOKKEEPING.test(key) && isHarmless(service, ['metadata', 'annotations', key], text),
   );
   return {
     type: omitIfDefault('LoadBalancer', spec.type as GatewayServiceConfig['type']),

@@ -1,7 +1,6 @@
 import type { Container, Probe } from 'kubernetes-types/core/v1.js';
 import type { ProbeConfig, WorkloadConfig } from '../../../config/types.js';
-import { isKind, nameOf, type BuiltInKind, type Typed } from '../../../core/manifest.js';
-import { withoutCredentials } from '../../../core/text.js';
+import { isKind, type BuiltInKind, type Typed } from '../../../core/manifest.js';
 import { asWritten } from './as-written.js';
 import { omitIfDefault, type Draft, type Pair } from './draft.js';
 
@@ -18,7 +17,7 @@ export async function describeWorkloads(draft: Draft): Promise<void> {
     pair.live.metadata.name,
     {
       ...scaleOf(pair, draft),
-      ...containerOf(pair, draft),
+      ...containerOf(pair),
       ...podOf(pair),
       disruptionBudget: budgetOf(pair, draft),
     },
@@ -33,11 +32,6 @@ export function autoscalerOf(
   return pairsOf(draft, 'HorizontalPodAutoscaler').find(
     (pair) => pair.live.spec?.scaleTargetRef.name === live.metadata.name,
   );
-}
-
-/** A configuration is committed and synthesized, so a credential must not get into it. */
-export function holdsCredential({ name, value }: { name: string; value?: string }): boolean {
-  return value !== undefined && withoutCredentials(`${name}=${value}`) !== `${name}=${value}`;
 }
 
 function pairsOf<Kind extends BuiltInKind>(draft: Draft, kind: Kind): Pair<Typed<Kind>>[] {
@@ -72,21 +66,14 @@ function budgetOf({ live: deployment }: Pair, draft: Draft): WorkloadConfig['dis
   return budget && omitIfDefault(limits(budget.modelled), limits(budget.live));
 }
 
-function containerOf(pair: Pair<Typed<'Deployment'>>, draft: Draft): WorkloadConfig {
+function containerOf(pair: Pair<Typed<'Deployment'>>): WorkloadConfig {
   const modelled = pair.modelled.spec?.template.spec?.containers[0];
   const live = pair.live.spec?.template.spec?.containers.find(({ name }) => name === modelled?.name);
   if (!modelled || !live) return {};
   const variables = (container: Container): Record<string, string> =>
     Object.fromEntries(
-      (container.env ?? []).flatMap(({ name, value }) =>
-        value === undefined || holdsCredential({ name, value }) ? [] : [[name, value]],
-      ),
+      (container.env ?? []).flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])),
     );
-  for (const { name } of live.env?.filter(holdsCredential) ?? []) {
-    draft.notes.push(
-      `${name} of ${nameOf(pair.live)} holds a credential; move it to a Secret, and refer to that in a patch`,
-    );
-  }
   return {
     resources: {
       requests: changed(modelled.resources?.requests, live.resources?.requests),

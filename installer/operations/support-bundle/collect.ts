@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
@@ -9,8 +10,7 @@ import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../state/leftovers.js';
 import { isReady, statusesOf } from '../../state/pods.js';
-import { maskSystemObject, maskUserObject } from './mask.js';
-import { Scrubber } from './scrubber.js';
+import { maskObject, scrubData, scrubLog } from './mask.js';
 
 const LOG_LINES = 500;
 const MOST_LOGS = 80;
@@ -34,17 +34,17 @@ export class Collection {
     else this.gaps.add("events and logs are left out: users' values could not be read, and so not be masked");
 
     const { scrubber } = this;
-    const findings = scrubber.data(checks) as CheckResult[];
+    const findings = scrubData(scrubber, checks) as CheckResult[];
     return Object.fromEntries([
       [
         'findings.json',
         `${JSON.stringify({ checks: findings, kubernetes: this.context.versions }, null, 2)}\n`,
       ],
       ['findings.txt', `${report(findings)}\n`],
-      ...[...this.objects].map(([path, objects]) => [`${path}.yaml`, toYaml(scrubber.data(objects))]),
-      ...[...this.logs].map(([path, log]) => [path, `${scrubber.log(log)}\n`]),
+      ...[...this.objects].map(([path, objects]) => [`${path}.yaml`, toYaml(scrubData(scrubber, objects))]),
+      ...[...this.logs].map(([path, log]) => [path, `${scrubLog(scrubber, log)}\n`]),
       ...(this.gaps.size > 0
-        ? [['not-collected.txt', `${scrubber.log([...this.gaps].sort().join('\n'))}\n`]]
+        ? [['not-collected.txt', `${scrubLog(scrubber, [...this.gaps].sort().join('\n'))}\n`]]
         : []),
     ]) as Files;
   }
@@ -60,17 +60,10 @@ export class Collection {
     }
   }
 
-  private async add(
-    path: string,
-    mask: typeof maskUserObject,
-    read: () => Promise<readonly Manifest[]>,
-  ): Promise<boolean> {
+  private async add(path: string, read: () => Promise<readonly Manifest[]>): Promise<boolean> {
     const objects = await this.attempt(read);
-    if (objects?.length)
-      this.objects.set(
-        path,
-        objects.map((object) => mask(object, this.scrubber.add)),
-      );
+    for (const object of objects ?? []) this.scrubber.learn(object);
+    if (objects?.length) this.objects.set(path, objects.map(maskObject));
     return objects !== undefined;
   }
 
@@ -79,25 +72,25 @@ export class Collection {
     const path = (kind: ReadKind): string => `users/${RESOURCES[kind].plural}`;
     // Of the Revisions, which are many, only those in trouble are kept, but each gives up its literals.
     const troubled = (kind: 'Revision.knative' | 'Configuration.knative'): Promise<boolean> =>
-      this.add(path(kind), maskUserObject, async () => {
+      this.add(path(kind), async () => {
         const kept = await snapshot.scan(kind, {}, (object) => {
-          maskUserObject(object, this.scrubber.add);
+          this.scrubber.learn(object);
           return conditionOf(object, 'Ready')?.status === 'True' ? [] : [object];
         });
         return kept.flat();
       });
     const [known] = await Promise.all([
       Promise.all([
-        this.add(path('Service.knative'), maskUserObject, () => this.context.userServices()),
+        this.add(path('Service.knative'), () => this.context.userServices()),
         troubled('Configuration.knative'),
         troubled('Revision.knative'),
-        this.add(path('Pod'), maskUserObject, async () => {
+        this.add(path('Pod'), async () => {
           const pods = await snapshot.list('Pod', { labelSelector: REVISION_LABEL });
-          for (const pod of pods) maskUserObject(pod, this.scrubber.add);
+          for (const pod of pods) this.scrubber.learn(pod);
           return pods.filter((pod) => !isReady(pod));
         }),
       ]),
-      ...USER_KINDS.map((kind) => this.add(path(kind), maskUserObject, () => snapshot.list(kind))),
+      ...USER_KINDS.map((kind) => this.add(path(kind), () => snapshot.list(kind))),
     ]);
     return known.every(Boolean);
   }
@@ -105,38 +98,32 @@ export class Collection {
   private async addCluster(): Promise<void> {
     const { snapshot } = this.context;
     await Promise.all([
-      this.add('cluster/nodes', maskSystemObject, async () =>
+      this.add('cluster/nodes', async () =>
         (await snapshot.list('Node')).map((node) => ({
           ...node,
           status: { ...node.status, images: undefined },
         })),
       ),
-      this.add('cluster/namespaces', maskSystemObject, () => snapshot.list('Namespace')),
-      this.add('cluster/webhooks', maskSystemObject, async () =>
+      this.add('cluster/namespaces', () => snapshot.list('Namespace')),
+      this.add('cluster/webhooks', async () =>
         (await servingWebhooks(snapshot)).map(({ configuration }) => configuration),
       ),
-      this.add('cluster/peerauthentications', maskSystemObject, () =>
-        snapshot.list('PeerAuthentication.istio'),
-      ),
+      this.add('cluster/peerauthentications', () => snapshot.list('PeerAuthentication.istio')),
     ]);
   }
 
   private async addSystem(): Promise<void> {
     const { context } = this;
     await Promise.all([
-      this.add('system/workloads', maskSystemObject, () => context.workloads()),
-      this.add('system/pods', maskSystemObject, async () =>
-        (await context.systemPods()).map(({ pod }) => pod),
-      ),
+      this.add('system/workloads', () => context.workloads()),
+      this.add('system/pods', async () => (await context.systemPods()).map(({ pod }) => pod)),
       // Someone's own ConfigMap may be in the same namespace.
-      this.add('system/configmaps', maskSystemObject, async () =>
+      this.add('system/configmaps', async () =>
         (await context.system('ConfigMap')).filter(
           ({ metadata }) => metadata.labels?.[NAME_LABEL] === APPLICATION,
         ),
       ),
-      ...SYSTEM_KINDS.map((kind) =>
-        this.add(`system/${RESOURCES[kind].plural}`, maskSystemObject, () => context.system(kind)),
-      ),
+      ...SYSTEM_KINDS.map((kind) => this.add(`system/${RESOURCES[kind].plural}`, () => context.system(kind))),
     ]);
   }
 
@@ -152,7 +139,7 @@ export class Collection {
       name
         .split('-')
         .some((_, index, words) => prefixes.has(`${namespace}/${words.slice(0, index + 1).join('-')}`));
-    await this.add('events', maskUserObject, async () => {
+    await this.add('events', async () => {
       const system = await context.system('Event');
       const warnings = await this.attempt(() =>
         context.snapshot.list('Event', { fieldSelector: 'type=Warning' }),

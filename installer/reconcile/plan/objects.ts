@@ -5,6 +5,7 @@ import { componentOf, isCustomResource, isThirdParty, phaseOf } from '../../../c
 import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
+import { withKeptFields } from '../../state/kept-fields.js';
 import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
 import { isMalformed, passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
@@ -76,7 +77,7 @@ function draft(
       isKind(desired, 'Job') && (isRecorded || !survey.inventory) && jobOutputExists(desired, all, survey);
     return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
   }
-  const object = withPods(yieldToControllers(desired, live, scalers), live);
+  const object = withPods(yieldToControllers(withKeptFields(desired, live), live, scalers), live);
   const isTakenOver = !wasAppliedByUs(live);
   if (isUnusableCertificate(desired, live, all)) {
     const reason = 'its certificate cannot be verified, and the webhook will make another';

@@ -1,4 +1,5 @@
-import { isSame, masked } from '../../state/fields/compare.js';
+import { isSame } from '../../state/fields/compare.js';
+import { masked } from '../../state/fields/describe.js';
 import { formatFieldPath } from '../../../core/field-path.js';
 import { differencesOf } from './index.js';
 import type { ApplyPlan, Difference, Restart } from './types.js';
@@ -21,7 +22,7 @@ export interface ReportedChange {
   readonly fields: readonly ReportedField[];
 }
 
-/** A plan as `-o json` prints it, with no Secret's data. This is a public format: add, never change. */
+/** A plan as `-o json` prints it, with only the values that are known to be harmless. This is a public format: add, never change. */
 export interface ChangeReport {
   readonly version: string;
   readonly changed: boolean;

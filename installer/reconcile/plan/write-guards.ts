@@ -2,8 +2,8 @@ import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { formatFieldPath } from '../../../core/field-path.js';
-import { describeValue, masked } from '../../state/fields/compare.js';
 import { isMalformed } from './dry-run.js';
+import { describeValue, masked } from '../../state/fields/describe.js';
 import type { Difference, Survey } from './types.js';
 
 export function conflicting(differences: readonly Difference[]): Refused | undefined {

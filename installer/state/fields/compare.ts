@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { isRecord, type Manifest } from '../../../core/manifest.js';
 import { childOf, stepsOf, type FieldSet } from './field-set.js';
 import { fieldsOf } from './owners.js';
 import { isEmpty, keyOfItem, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
@@ -71,21 +71,4 @@ export function digestOf(value: unknown): string {
     isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
   return createHash('sha256').update(sorted).digest('hex').slice(0, 20);
-}
-
-const MASK = '***';
-const LONGEST = 100;
-
-/** A change with a Secret's data hidden. */
-export function masked<Change extends FieldChange>({ kind }: ObjectRef, change: Change): Change {
-  const [field] = change.path;
-  if (kind !== 'Secret' || (field !== 'data' && field !== 'stringData')) return change;
-  const hide = (value: unknown): string | undefined => (value === undefined ? undefined : MASK);
-  return { ...change, before: hide(change.before), after: hide(change.after) };
-}
-
-/** A value on one short line. */
-export function describeValue(value: unknown): string {
-  const text = value === undefined ? 'nothing' : JSON.stringify(value);
-  return text.length > LONGEST ? `${text.slice(0, LONGEST)}...` : text;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { maskSystemObject } from '../../../installer/operations/support-bundle/mask.js';
-import { Scrubber } from '../../../installer/operations/support-bundle/scrubber.js';
+import { maskObject, scrubData, scrubLog } from '../../../installer/operations/support-bundle/mask.js';
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
 
 function scrubberOf(...literals: string[]) {
   const scrubber = new Scrubber();
@@ -49,7 +49,7 @@ test.each([
   'Container failed with: hush',
   'diff: Env: []v1.EnvVar{{Name: "A", Value: "hush"}}',
 ])('%j is masked with no literal known', (line) => {
-  expect(scrubberOf().log(line)).not.toContain('hush');
+  expect(scrubLog(scrubberOf(), line)).not.toContain('hush');
 });
 
 test('what a diagnosis needs stays', () => {
@@ -58,17 +58,19 @@ test('what a diagnosis needs stays', () => {
     'pull gcr.io/a/b@sha256:0123abcd: no basic auth credentials',
     'Get "https://r.example/v2/a/manifests/sha256:0123"',
   ];
-  expect(lines.map((line) => scrubberOf().text(line))).toEqual(lines);
+  expect(lines.map((line) => scrubData(scrubberOf(), line))).toEqual(lines);
 });
 
-test("Knative's own settings stay, but not a variable that looks secret", () => {
+test("Knative's own settings stay, but not an unknown variable", () => {
   const env = [
     { name: 'KUBERNETES_MIN_VERSION', value: '1.30' },
     { name: 'AWS_SECRET_ACCESS_KEY', value: 'hush' },
   ];
-  const masked: any = maskSystemObject(
-    { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' }, spec: { containers: [{ env }] } },
-    () => undefined,
-  );
+  const masked: any = maskObject({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'a' },
+    spec: { containers: [{ env }] },
+  });
   expect(masked.spec.containers[0].env.map(({ value }: any) => value)).toEqual(['1.30', '[redacted]']);
 });

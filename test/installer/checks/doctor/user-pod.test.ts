@@ -2,7 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { lastOutput } from '../../../../installer/checks/doctor/container-output.js';
 import { explainRevision } from '../../../../installer/checks/doctor/revisions.js';
 import { explainPod } from '../../../../installer/checks/doctor/user-pod.js';
-import { Scrubber } from '../../../../installer/operations/support-bundle/scrubber.js';
+import { Scrubber } from '../../../../core/disclosure/scrubber.js';
+import { scrubData } from '../../../../installer/operations/support-bundle/mask.js';
 import {
   ago,
   crashing,
@@ -188,6 +189,6 @@ describe("a container's last output", () => {
 
   test('is left out of a support bundle', () => {
     const [line] = lastOutput('app', 'hush\nhush again');
-    expect(new Scrubber().text(`default/a: ${line}`)).toBe('default/a: app printed: [redacted]');
+    expect(scrubData(new Scrubber(), `default/a: ${line}`)).toBe('default/a: app printed: [redacted]');
   });
 });

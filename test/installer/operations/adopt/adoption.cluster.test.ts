@@ -1,5 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { parseYaml } from '../../../../core/yaml.js';
+import { failureOf } from '../../../../installer/kube/api-error.js';
+import { connect } from '../../../../installer/kube/connect.js';
+import { applyObject } from '../../../../installer/kube/write.js';
 import { installOfficial, noControlPlane } from '../../../support/cluster/index.js';
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
@@ -18,13 +21,20 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
       hpa: true,
       // As people do, this forgets the mirror for one file.
       edit: (text, file) =>
-        file === 'serving-hpa.yaml' ? text : text.replaceAll('gcr.io', 'mirror.example.com'),
+        file === 'serving-hpa.yaml'
+          ? text
+          : text
+              .replaceAll('gcr.io', 'mirror.example.com')
+              // In the activator's file, before its other variables.
+              .replace(/^( +)- name: GOGC$/m, '$1- name: AWS_SECRET_ACCESS_KEY\n$1  value: hush-aws\n$&'),
     });
   });
   const described = bed.state(installed, async () => {
     await byHand('label namespace default istio-injection=enabled');
     await byHand('set resources deployment activator --limits=memory=1Gi');
-    await byHand('set env deployment controller GOGC=50');
+    await byHand(
+      'set env deployment controller HTTPS_PROXY=http://me:hush-proxy@proxy.example.com:3128 GOGC=50',
+    );
     await byHand('scale deployment autoscaler --replicas=2');
     await byHand(
       'patch deployment webhook -p',
@@ -82,16 +92,62 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
       domain: 'apps.example.com',
       extensions: { hpa: true },
       config: { autoscaler: { 'min-scale': '1' } },
-      uncheckedConfig: { autoscaler: { mispelt: 'x' } },
       workloads: {
         activator: { resources: { limits: { memory: '1Gi' } } },
         autoscaler: { replicas: 2 },
         controller: { env: { GOGC: '50' } },
       },
       domains: { 'in.example.com': { selector: { a: 'b' } } },
-      patches: [{ target: { name: 'config-domain' } }, { target: { name: 'webhook' } }],
+      patches: ['config-domain', 'webhook', 'config-autoscaler', 'activator', 'controller'].map((name) => ({
+        target: { name },
+      })),
     });
     expect(result.stderr).toMatch(/not expressed: .*webhook differs in .*enableServiceLinks/);
+  });
+
+  test('credentials are in no output, and stay in the cluster through adoption, an upgrade and a rotation', async () => {
+    const { result, yaml } = await described();
+    expect(result.stderr).toMatch(/activator may hold a credential in .*AWS_SECRET_ACCESS_KEY/);
+    const bare = yaml.replace(/^patches:[^]*/m, '');
+    const proxied = bare.replace('GOGC: "50"', 'HTTPS_PROXY: http://you:hush-new@proxy.example.com:8080');
+    const [diff, refusal] = await Promise.all([
+      bed.run(['diff', '-o', 'json', '--verbose'], proxied),
+      bed.run(['apply', '--adopt', '--dry-run'], proxied),
+    ]);
+    expect(diff.stdout).toContain('http://***@proxy.example.com:3128');
+    expect(refusal.stderr).toContain('http://***@proxy.example.com:8080');
+    expect([result, diff, refusal].map(({ stdout, stderr }) => `${stdout}${stderr}`).join()).not.toContain(
+      'hush',
+    );
+
+    const { yaml: newer } = await upgraded();
+    expect(await byHand('get deployments -o yaml')).toMatch(/hush-aws[^]*me:hush-proxy@/);
+    expect(await byHand('get configmap config-autoscaler -o yaml')).toContain('mispelt: x');
+    await byHand('set env deployment activator AWS_SECRET_ACCESS_KEY=hush-rotated');
+    expect((await bed.succeed(['diff'], newer)).stdout).toContain('No changes');
+  });
+
+  test('an error of the API server does not repeat the value that it is about', async () => {
+    await bed.empty();
+    const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'a', namespace: 'default' } };
+    const withArgument = (argument: string) => ({
+      ...job,
+      spec: {
+        suspend: true,
+        template: {
+          spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'a', args: [argument] }] },
+        },
+      },
+    });
+    const stored: any = withArgument('old');
+    stored.spec.template.spec.containers[0].env = [{ name: 'COLOUR', value: 'hush-stored' }];
+    await bed.cluster.api.create(stored);
+    const cluster = await connect({ kubeconfig: bed.cluster.kubeconfig, timeout: 30_000 });
+    const failure = await failureOf(applyObject(cluster, withArgument('hush-sent'))).finally(() =>
+      cluster.close(),
+    );
+    expect(failure?.message).toMatch(/COLOUR.*\[redacted\].*immutable/);
+    expect(JSON.stringify(failure)).not.toContain('hush');
   });
 
   test('it is adopted with no new ReplicaSet, and then upgraded with no conflict', async () => {

@@ -1,0 +1,38 @@
+import { isHarmless } from '../../../core/disclosure/rule.js';
+import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
+import { nameOf, type Manifest } from '../../../core/manifest.js';
+import { isSame, LAST_APPLIED } from '../../state/fields/compare.js';
+import { isUs, ownersOf } from '../../state/fields/owners.js';
+import { copyField, stepsIn } from '../../state/kept-fields.js';
+import { isFileApply } from '../../state/ownership.js';
+import { asWritten } from './as-written.js';
+import { editedKeys } from './config-keys.js';
+import type { Pair } from './draft.js';
+
+/** Lists whose items are a name and a value, and so stay or go whole. */
+const PAIR_LISTS: readonly unknown[] = ['env', 'httpHeaders'];
+
+/** A live object beside its model, with the model's values wherever its own may not be written to a file. */
+export function pairOf(modelled: Manifest, whole: Manifest): Pair & { readonly withheld: FieldPath[] } {
+  const written = { ...whole, spec: asWritten(whole.spec, modelled.spec) };
+  const within = (path: FieldPath): FieldPath[] => {
+    const value = valueAt(written, path);
+    if (isHarmless(whole, path, value) || isSame(value, valueAt(modelled, path))) return [];
+    const steps = PAIR_LISTS.includes(path.at(-2)) ? [] : stepsIn(value);
+    return steps.length > 0 ? steps.flatMap((step) => within([...path, step])) : [path];
+  };
+  // Adoption removes only the annotations that came with the files. The others stay without our help.
+  const annotations = Object.keys(whole.metadata.annotations ?? {})
+    .filter((key) => key !== LAST_APPLIED)
+    .map((key) => ['metadata', 'annotations', key])
+    .filter((path) => ownersOf(whole, path).some((owner) => isFileApply(owner) || isUs(owner)));
+  const keys = Object.keys(editedKeys({ modelled, live: whole })).map((key) => ['data', key]);
+  const withheld = [...annotations, ...keys, ['spec']].flatMap(within);
+  const live = withheld.reduce((object, path) => copyField(modelled, object, path) as Manifest, whole);
+  return { modelled, live, withheld };
+}
+
+export function noteOn(object: Manifest, withheld: readonly FieldPath[]): string {
+  const fields = withheld.map(formatFieldPath).join(', ');
+  return `${nameOf(object)} may hold a credential in ${fields}; that is left in the cluster, and apply keeps it`;
+}
