@@ -24,9 +24,11 @@ export function programOnPath(name: string): Found {
   return path ? { path } : { path: name, missing: `${name} is not on PATH` };
 }
 
-/** A program that conda-forge has in a package of the same name. It is installed on first use. */
-export function condaProgram(name: 'etcd' | 'kustomize' | 'crane'): Found {
-  const folder = binFolder(name, [name], [name]);
+const CONDA_PACKAGES = { etcd: 'etcd', kustomize: 'kustomize', crane: 'crane', helm: 'kubernetes-helm=4' };
+
+/** A program from conda-forge. It is installed on first use. */
+export function condaProgram(name: keyof typeof CONDA_PACKAGES): Found {
+  const folder = binFolder(name, [name], [CONDA_PACKAGES[name]]);
   return { ...folder, path: join(folder.path, name) };
 }
 
