@@ -46,8 +46,8 @@ export class Coercion {
       return items.map((item, index) => this.read(item, schema.element, [...path, index]));
     }
     if (tree.kind === 'scalar') return this.readScalar(tree, schema, path);
-    if (tree.kind === 'map' && schema instanceof z.ZodObject)
-      return this.readSection(tree, schema.shape, path);
+    const section = sectionIn(schema);
+    if (tree.kind === 'map' && section) return this.readSection(tree, section.shape, path);
     if (tree.kind === 'map' && schema instanceof z.ZodRecord)
       return this.readRecord(tree, schema.valueType, path);
     return dataOf(tree);
@@ -64,8 +64,9 @@ export class Coercion {
       const schema = key === undefined ? undefined : shape[key];
       if (key === undefined || !schema || (key !== written && tree.entries.has(key))) continue;
       const value = this.read(entry.value, schema, [...path, key], entry);
-      const isEmptySection =
-        schema instanceof z.ZodOptional && !(unwrap(schema) instanceof z.ZodUnknown) && isEmpty(value);
+      // An empty section that could be a switch is on.
+      const keepsEmpty = unwrap(schema) instanceof z.ZodUnknown || unwrap(schema) instanceof z.ZodUnion;
+      const isEmptySection = schema instanceof z.ZodOptional && !keepsEmpty && isEmpty(value);
       if (value !== undefined && !isEmptySection) section[key] = value;
     }
     return section;
@@ -141,12 +142,17 @@ function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
   return schema instanceof z.ZodOptional ? schema.unwrap() : schema;
 }
 
+/** The section that a schema is, or may be in place of a switch. */
+function sectionIn(schema: Schema): z.ZodObject | undefined {
+  const options = schema instanceof z.ZodUnion ? schema.options : [schema];
+  return options.find((option) => option instanceof z.ZodObject);
+}
+
 /** The paths at which the schema has a key of this name. */
 function placesOf(name: string, schema: z.core.$ZodType, path: readonly string[] = []): string[] {
   const inner = unwrap(schema);
   if (inner instanceof z.ZodRecord) return placesOf(name, inner.valueType, [...path, '<name>']);
-  if (!(inner instanceof z.ZodObject)) return [];
-  return Object.entries<z.core.$ZodType>(inner.shape).flatMap(([key, child]) =>
+  return Object.entries<z.core.$ZodType>(sectionIn(inner)?.shape ?? {}).flatMap(([key, child]) =>
     key === name ? [[...path, key].join('.')] : placesOf(name, child, [...path, key]),
   );
 }

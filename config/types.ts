@@ -56,6 +56,11 @@ export interface KnativeConfig {
    */
   readonly extensions?: ExtensionsConfig;
   /**
+   * Knative Eventing, from its release files.
+   * @default false
+   */
+  readonly eventing?: boolean | EventingConfig;
+  /**
    * Several pods of each workload, spread over nodes and zones, with budgets that allow a drain.
    * @default none
    */
@@ -514,6 +519,42 @@ export interface ExtensionsConfig {
    * @default false
    */
   readonly hpa?: boolean;
+}
+
+export interface EventingConfig {
+  /**
+   * Eventing's release, of Serving's minor.
+   * @default the newest known of Serving's minor
+   */
+  readonly version?: string;
+  /**
+   * `in-memory` adds the in-memory channel and the channel-based broker to the core.
+   * @default in-memory
+   */
+  readonly broker?: 'in-memory' | 'none';
+  /**
+   * Where the release's files come from.
+   * @default the official files
+   */
+  readonly manifest?: EventingManifestSource;
+  /**
+   * Keys of Eventing's ConfigMaps, named with or without `config-`, checked against the release's files.
+   * @default none
+   */
+  readonly config?: Readonly<Record<string, Readonly<Record<string, string | number | boolean>>>>;
+}
+
+export interface EventingManifestSource {
+  /**
+   * A path or URL. `{version}` stands for the release, and `{file}` for each file's published name.
+   * @default the official URL
+   */
+  readonly source?: string;
+  /**
+   * The checksum that a file must have, by its published name.
+   * @default none
+   */
+  readonly sha256?: Readonly<Record<string, string>>;
 }
 
 export interface HighAvailabilityConfig {

@@ -24,12 +24,21 @@ export function validate(data: unknown): Validated {
   let problems: Problem[] | undefined;
   for (;;) {
     const { data: value, error } = configFile.safeParse(data, { reportInput: true, jitless: true });
-    problems ??= error?.issues.map(problemOf) ?? [];
-    const paths = error?.issues.map((issue) => issue.path as KeyPath) ?? [];
+    const issues = error?.issues.flatMap(withinSection) ?? [];
+    problems ??= issues.map(problemOf);
+    const paths = issues.map((issue) => issue.path as KeyPath);
     if (value || paths.some(([top]) => top === undefined || top === 'version')) return { value, problems };
     // Last first, so that the indexes of earlier list items hold.
     for (const path of paths.toReversed()) remove(data, path);
   }
+}
+
+/** Where a switch or a section may stand and a section does, its own keys are at fault. */
+function withinSection(issue: Issue): Issue[] {
+  const inner =
+    issue.code === 'invalid_union' && issue.errors.find((all) => all.every(({ path }) => path.length > 0));
+  if (!inner) return [issue];
+  return inner.flatMap((each) => withinSection({ ...each, path: [...issue.path, ...each.path] }));
 }
 
 function problemOf(issue: Issue): Problem {

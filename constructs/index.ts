@@ -10,6 +10,7 @@ export type { ThirdPartyManifests } from './base/feature.js';
 export { CertManager, type CertManagerProps } from './tls/cert-manager.js';
 export type { ComponentProps, Customization } from './base/customize/props.js';
 export { Contour, type ContourProps } from './networking/contour/index.js';
+export { Eventing, type EventingProps } from './eventing/components.js';
 export { Guardrails, type GuardrailsProps } from './policy/guardrails/index.js';
 export { Istio, type IstioProps } from './networking/istio/manifest/index.js';
 export { Mesh, type MeshProps } from './networking/istio/mesh.js';

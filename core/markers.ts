@@ -1,5 +1,6 @@
 import { GATEWAY_API_GROUP } from '../releases/providers/gateway-api.js';
 import type { ProviderComponent } from '../releases/providers/index.js';
+import type { ControlledWorkload } from '../releases/third-parties/descriptor.js';
 import { thirdPartyNamed, type ThirdPartyName } from '../releases/third-parties/index.js';
 import { groupOf, isKind, type Manifest } from './manifest.js';
 
@@ -63,6 +64,17 @@ export function isThirdParty(component: string | undefined): component is ThirdP
   return thirdPartyNamed(component) !== undefined;
 }
 
+/** True for a third party that is no project of Knative's, and must run before Knative starts. */
+export function isDependency(component: string | undefined): component is ThirdPartyName {
+  return isThirdParty(component) && !thirdPartyNamed(component).knativeProject;
+}
+
+/** The facts of a Deployment that its software's own controller scales. */
+export function controlledWorkload(object: Manifest): ControlledWorkload | undefined {
+  const all = isKind(object, 'Deployment') ? thirdPartyNamed(componentOf(object))?.controlledWorkloads : [];
+  return all?.find(({ name }) => name === object.metadata.name);
+}
+
 export function isShared(object: Manifest): boolean {
   return object.metadata.annotations?.[SHARED_ANNOTATION] === 'true';
 }
@@ -70,6 +82,7 @@ export function isShared(object: Manifest): boolean {
 const WORKLOAD_PHASE_KINDS = new Set([
   'Deployment',
   'DaemonSet',
+  'StatefulSet',
   'HorizontalPodAutoscaler',
   'PodDisruptionBudget',
   'MutatingWebhookConfiguration',
@@ -89,7 +102,7 @@ export function phaseOf(object: Manifest): Phase {
   // The mTLS policy must hold before the first injected pod starts.
   if (component === 'mesh') return 'config';
   if (isCustomResource(object)) return 'resources';
-  if (isThirdParty(component)) return 'dependencies';
+  if (isDependency(component)) return 'dependencies';
   return WORKLOAD_PHASE_KINDS.has(object.kind) ? 'workloads' : 'config';
 }
 

@@ -1,4 +1,5 @@
 import type { Provider } from '../releases/providers/index.js';
+import type { EventingSettings } from '../releases/third-parties/eventing.js';
 import type { NamespacedName } from '../releases/types.js';
 import type { Manifest } from './manifest.js';
 import type { ImagePair, MirrorRules } from './mirror.js';
@@ -78,6 +79,7 @@ export interface ResolvedSettings {
   readonly images: readonly ImagePair[];
   readonly guardrails?: { readonly namespaces: readonly string[] };
   readonly gitops?: { readonly engine: 'flux' | 'argocd' };
+  readonly eventing?: EventingSettings;
 }
 
 /** The plan file of a synthesized folder. */

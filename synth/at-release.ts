@@ -2,8 +2,10 @@ import type { LoadedConfig } from '../config/load.js';
 import type { KnativeConfig, ManifestSource } from '../config/types.js';
 import { translateConfig } from '../core/config-keys/index.js';
 import { resolveSettings } from '../constructs/knative/settings/resolve.js';
-import { formatPath } from '../core/problem.js';
+import { startsWith, valueAt } from '../core/field-path.js';
+import { formatPath, InvalidConfiguration, type Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
+import { THIRD_PARTIES } from '../releases/third-parties/index.js';
 import { invalidConfiguration } from './problems.js';
 import { synthesize, type Synthesis } from './synthesize.js';
 
@@ -42,12 +44,28 @@ export async function synthesizeAt(
     ...(istioVersion && { istio: { ...base.ingress?.istio, version: istioVersion } }),
   };
   const config = { ...base, version, ingress, config: translation?.config ?? base.config };
-  return synthesize({ ...loaded, config }, progress, signal);
+  try {
+    return await synthesize({ ...loaded, config }, progress, signal);
+  } catch (error) {
+    // The keys of a third party's ConfigMaps show only in its files, and were written for the configured release.
+    const lacking = error instanceof InvalidConfiguration && version !== configured ? error.problems : [];
+    if (lacking.length === 0 || !lacking.every(isOfThirdPartyKey)) throw error;
+    const reduced = structuredClone(config);
+    for (const { path, message } of lacking) {
+      progress.warn(`${formatPath(path)} is left out at ${version}: ${message}`);
+      Reflect.deleteProperty(valueAt(reduced, path.slice(0, -1)) as object, path.at(-1) ?? '');
+    }
+    return synthesize({ ...loaded, config: reduced }, progress, signal);
+  }
+}
+
+function isOfThirdPartyKey({ path }: Problem): boolean {
+  return THIRD_PARTIES.some(({ configKey }) => startsWith(path.map(String), ...configKey, 'config'));
 }
 
 /** Without what holds only for the configured release. */
 function withoutPins(config: KnativeConfig): KnativeConfig {
-  const { ingress: { istio, contour, ...ingress } = {}, tls, registry } = config;
+  const { ingress: { istio, contour, ...ingress } = {}, tls, registry, eventing } = config;
   const images = Object.entries(registry?.images ?? {}).filter(([name]) => UNVERSIONED_IMAGES.test(name));
   return {
     ...config,
@@ -63,12 +81,13 @@ function withoutPins(config: KnativeConfig): KnativeConfig {
       // A pinned cert-manager does not move with Knative.
       ...(tls.certManager && !tls.certManager.version && { certManager: unpinned(tls.certManager) }),
     },
+    eventing: typeof eventing === 'object' ? unpinned(eventing) : eventing,
     registry: registry && { ...registry, images: Object.fromEntries(images) },
   };
 }
 
 /** Where every release reads the same file, its version and checksum hold for all. */
-function unpinned<Part extends { readonly manifest?: ManifestSource }>(part: Part): Part {
+function unpinned<Part extends { readonly manifest?: Pick<ManifestSource, 'source'> }>(part: Part): Part {
   const source = part.manifest?.source;
   if (source !== undefined && !source.includes('{version}')) return part;
   return { ...part, version: undefined, manifest: source === undefined ? undefined : { source } };

@@ -19,13 +19,13 @@ export function portableFiles(
   const { caBundle } = config.registry ?? {};
   const portable = JSON.parse(JSON.stringify({ ...config, version })) as Record<string, unknown>;
   if (caBundle) sectionAt(portable, ['registry']).caBundle = CA_FILE;
-  const carried = manifests.map(({ name, release, bytes, urlKey }) => {
+  const carried = manifests.map(({ name, release, file, bytes, urlKey }) => {
     const manifest = sectionAt(portable, [...thirdPartyNamed(name).configKey, 'manifest']);
     // One file that serves every release stays one file.
     const isFixed = typeof manifest.source === 'string' && !manifest.source.includes('{version}');
-    const path = `manifests/${name}${isFixed ? '' : '-{version}'}.yaml`;
+    const path = `manifests/${name}${isFixed ? '' : '-{version}'}${file ? '/{file}' : '.yaml'}`;
     manifest.source = path;
-    return { path: path.replace('{version}', release), content: bytes, urlKey };
+    return { path: path.replace('{version}', release).replace('{file}', file ?? ''), content: bytes, urlKey };
   });
   const files = [
     { path: 'knative.yaml', content: toYaml(portable) },

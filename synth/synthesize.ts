@@ -45,7 +45,10 @@ export async function synthesize(
     needed.length > 0 && loaded.problems.length + settingProblems(config, settings).length === 0;
   const manifests = shouldRead ? await readManifests(loaded, needed, progress, signal) : [];
   const thirdParty: ThirdPartyManifests = Object.fromEntries(
-    needed.map(({ prop }, index) => [prop, manifests[index]?.objects]),
+    (shouldRead ? needed : []).map(({ name, prop }) => [
+      prop,
+      manifests.flatMap((read) => (read.name === name ? read.objects : [])),
+    ]),
   );
 
   let knative: Knative;
@@ -86,9 +89,9 @@ async function readManifests(
 ): Promise<ManifestRead[]> {
   const { readThirdParty } = await import('./third-party.js');
   const manifests: ManifestRead[] = [];
-  for (const { name, release, source, path } of needed) {
+  for (const { name, release, files, path } of needed) {
     try {
-      manifests.push(await readThirdParty(name, release, source, progress, signal));
+      for (const file of files) manifests.push(await readThirdParty(name, release, file, progress, signal));
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;

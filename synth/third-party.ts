@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import type { ManifestSource } from '../config/types.js';
+import type { ManifestFile } from '../constructs/knative/settings/third-party.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../core/errors.js';
 import type { Manifest } from '../core/manifest.js';
 import type { ThirdPartyName } from '../core/markers.js';
@@ -12,10 +12,12 @@ import { downloadBytes, DownloadFailed, isUrl, printableUrl } from '../io/downlo
 import { decodeText } from '../io/text-file.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
 
-/** One manifest that a synthesis read. */
+/** One file of a manifest that a synthesis read. */
 export interface ManifestRead {
   readonly name: ThirdPartyName;
   readonly release: string;
+  /** Its published name, where the manifest is several files. */
+  readonly file?: string;
   readonly bytes: Buffer;
   readonly objects: readonly Manifest[];
   /** The cache's name for its URL, unless it was a file. */
@@ -33,7 +35,7 @@ interface Found {
 export async function readThirdParty(
   name: ThirdPartyName,
   release: string,
-  manifest: ManifestSource | undefined,
+  manifest: ManifestFile | undefined,
   progress: Progress,
   signal?: AbortSignal,
 ): Promise<ManifestRead> {
@@ -51,7 +53,7 @@ export async function readThirdParty(
       progress.warn(`could not cache ${place.source} (${messageOf(error)}); set CDK8S_KNATIVE_CACHE`),
     );
   }
-  return { name, release, bytes, objects, urlKey, source: place.source };
+  return { name, release, file: manifest?.file, bytes, objects, urlKey, source: place.source };
 }
 
 function parse(text: string, source: string): Manifest[] {
@@ -122,24 +124,21 @@ export interface Place {
 }
 
 /** Where to look, and for a release that published no manifest of its own, where to look next. */
-export function locate(
-  name: ThirdPartyName,
-  release: string,
-  manifest: ManifestSource = {},
-): [Place, Place?] {
+export function locate(name: ThirdPartyName, release: string, manifest: ManifestFile = {}): [Place, Place?] {
   const own = placeOf(name, release, manifest);
   const next = placeOf(name, thirdPartyNamed(name).officialManifest(release).release, manifest);
   return next.location === own.location ? [own] : [own, next];
 }
 
-function placeOf(name: ThirdPartyName, release: string, manifest: ManifestSource): Place {
+function placeOf(name: ThirdPartyName, release: string, manifest: ManifestFile): Place {
   const thirdParty = thirdPartyNamed(name);
   const key = `${thirdParty.configKey.join('.')}.manifest`;
   const official = thirdParty.officialManifest(release);
-  const location = manifest.source?.replaceAll('{version}', release) ?? official.url;
+  const pattern = manifest.source?.replaceAll('{version}', release) ?? official.url;
+  const location = manifest.file ? pattern.replaceAll('{file}', manifest.file) : pattern;
   const checksums = [
     {
-      sha256: location === official.url ? official.sha256 : undefined,
+      sha256: pattern === official.url ? official.sha256 : undefined,
       remedy: `Something changed the official file. To use it even so, save it and name its path in ${key}.source.`,
     },
     {

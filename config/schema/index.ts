@@ -1,16 +1,19 @@
 import * as z from 'zod';
 import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../core/settings.js';
+import { eventing } from './eventing.js';
 import { ingress } from './ingress.js';
 import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';
 import { tls } from './tls.js';
 import {
+  configMaps,
   dnsLabel,
   domainName,
   key,
   labels,
   required,
   section,
+  switchOr,
   text,
   version,
   wholeNumber,
@@ -18,17 +21,6 @@ import {
 import { workload } from './workloads.js';
 
 export const CONFIG_FORMAT_VERSION = 1;
-
-const configMaps = z.record(
-  z.string(),
-  z.record(
-    text(/^[-._a-zA-Z0-9]{1,253}$/, 'write a ConfigMap key: letters, digits, "-", "_" and "."'),
-    z.union(
-      [z.string(), z.number(), z.boolean()],
-      'write text, a number or a boolean; put nested YAML in a block after "|"',
-    ),
-  ),
-);
 
 const kubernetesVersion = text(/^v?1\.\d+(\.\d+)?$/, 'write a Kubernetes version, such as 1.34');
 
@@ -83,6 +75,7 @@ export const knativeConfig = section('KnativeConfig', {
     section('ExtensionsConfig', { hpa: key(z.boolean(), 'Adds the HPA autoscaler class.', 'false') }),
     "Serving's optional parts.",
   ),
+  eventing: key(switchOr(eventing), 'Knative Eventing, from its release files.', 'false'),
   highAvailability: key(
     section('HighAvailabilityConfig', {
       replicas: required(wholeNumber(2, 100), 'The fewest pods of each workload.'),

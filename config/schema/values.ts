@@ -24,6 +24,11 @@ export function section<Shape extends z.ZodRawShape>(
   return z.strictObject(shape).meta({ id });
 }
 
+/** A section that `true` turns on with its defaults. */
+export function switchOr<Section extends z.ZodObject>(schema: Section): z.ZodUnion<[z.ZodBoolean, Section]> {
+  return z.union([z.boolean(), schema], 'write true or false, or keys and values on the lines below');
+}
+
 /** Text of one form. `expected` is the remedy, so it says what to write. */
 export function text(form: RegExp | ((value: string) => boolean), expected: string): z.ZodString {
   return form instanceof RegExp
@@ -132,6 +137,22 @@ export const resources = section('Resources', {
   limits: key(amounts, 'The most that may be used.', 'unchanged'),
 });
 
+export const configMaps = z.record(
+  z.string(),
+  z.record(
+    text(/^[-._a-zA-Z0-9]{1,253}$/, 'write a ConfigMap key: letters, digits, "-", "_" and "."'),
+    z.union(
+      [z.string(), z.number(), z.boolean()],
+      'write text, a number or a boolean; put nested YAML in a block after "|"',
+    ),
+  ),
+);
+
+export const checksum = text(
+  /^(sha256:)?[0-9a-fA-F]{64}$/,
+  'write the 64 hexadecimal digits that sha256sum prints',
+);
+
 export const manifestSource = section('ManifestSource', {
   source: key(
     z.string().min(1, 'write a path or a URL'),
@@ -139,7 +160,7 @@ export const manifestSource = section('ManifestSource', {
     'the official URL',
   ),
   sha256: key(
-    text(/^(sha256:)?[0-9a-fA-F]{64}$/, 'write the 64 hexadecimal digits that sha256sum prints'),
+    checksum,
     'The checksum that the file must have.',
     'ours for the official URL, where we know it',
   ),

@@ -36,6 +36,12 @@ export interface ThirdPartyManifests {
    * @default none
    */
   readonly certManager?: readonly Manifest[];
+  /**
+   * The objects of Eventing's `eventing-crds.yaml`, `eventing-core.yaml` and `eventing-post-install.yaml`; unless
+   * `broker` is `none`, also of `in-memory-channel.yaml` and `mt-channel-broker.yaml`.
+   * @default none
+   */
+  readonly eventing?: readonly Manifest[];
 }
 
 export interface InstallContext {
@@ -70,6 +76,8 @@ export interface Feature {
   readonly namespaceLabels?: (settings: ResolvedSettings) => Readonly<Record<string, string>> | undefined;
   /** Adds its components. */
   readonly add: (scope: Construct, context: InstallContext) => void;
+  /** Its Jobs that end an upgrade. For an engine, `add` puts them in the tree instead. */
+  readonly postInstall?: (context: InstallContext) => Manifest[];
   readonly external?: (context: InstallContext) => External;
 }
 

@@ -63,7 +63,7 @@ export class Knative extends Construct {
         props: { ...config, version, namespace, config: configData(config, settings) },
       };
       this.addComponents(context);
-      this.jobs = settings.gitops ? undefined : postInstallJobs(context.props);
+      this.jobs = settings.gitops ? undefined : postInstallJobs(context.props, featureJobs(context));
       this.external = featuresOf(settings).map((feature) => feature.external?.(context) ?? {});
     } catch (error) {
       throw error instanceof InvalidConfiguration
@@ -171,4 +171,8 @@ export class Knative extends Construct {
       .find(({ kind, name }) => kind === 'Namespace' && name === this.namespace)
       ?.annotateOutput(PLAN_ANNOTATION, produce);
   }
+}
+
+function featureJobs(context: InstallContext): Manifest[] {
+  return featuresOf(context.settings).flatMap((feature) => feature.postInstall?.(context) ?? []);
 }

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import type { Manifest } from '../../core/manifest.js';
 import { Component } from '../base/component.js';
 import { customize, type Customized } from '../base/customize/index.js';
 import type { ComponentProps } from '../base/customize/props.js';
@@ -18,9 +19,10 @@ export class PostInstallJobs extends Component {
   }
 }
 
-/** The same Jobs as plain data, for an install whose output does not hold them. */
-export function postInstallJobs(props: ComponentProps): Customized {
-  return customize(modelOf('serving', props, define), 'post-install', props);
+/** The same Jobs and `others` as plain data, for an install whose output does not hold them. */
+export function postInstallJobs(props: ComponentProps, others: readonly Manifest[] = []): Customized {
+  const model = modelOf('serving', props, define);
+  return customize({ ...model, objects: [...model.objects, ...others] }, 'post-install', props);
 }
 
 function define(serving: Part): void {

@@ -14,13 +14,14 @@ export function isWrittenOnlyBy(object: Manifest, isWriter: (manager: string) =>
 }
 
 export function matches(object: Manifest, pattern: ObjectPattern): boolean {
-  const { types, name, labels, value, annotations, manager, ownerKind } = pattern;
+  const { types, name, namespace, labels, value, annotations, manager, ownerKind } = pattern;
   const { metadata } = object;
   const hasLabel = (label: string): boolean =>
     value === undefined ? metadata.labels?.[label] !== undefined : metadata.labels?.[label] === value;
   return (
     types.includes(typeOf(object)) &&
     (!name || metadata.name === name) &&
+    (!namespace || metadata.namespace === namespace) &&
     (!labels || labels.some(hasLabel)) &&
     (!annotations || annotations.some((key) => metadata.annotations?.[key] !== undefined)) &&
     (!manager || isWrittenOnlyBy(object, (writer) => writer === manager)) &&

@@ -5,6 +5,8 @@ export interface ThirdPartySettings {
   readonly install: InstallMode;
   /** Set when it may run elsewhere than in its manifest's namespaces. */
   readonly namespace?: string;
+  /** Set when its release follows from Knative's. */
+  readonly version?: string;
 }
 
 /** A small valid object, whose dry run shows that the webhook for its resource answers. */
@@ -22,6 +24,7 @@ export interface ObjectPattern {
   /** Each as `Kind`, or as `Kind.group`. */
   readonly types: readonly string[];
   readonly name?: string;
+  readonly namespace?: string;
   /** One of these is present, with `value` if that is given. */
   readonly labels?: readonly string[];
   readonly value?: string;
@@ -42,6 +45,28 @@ export interface NamedKind {
   readonly annotation: string;
 }
 
+/**
+ * Another project of Knative's. Its programs are built like Serving's, so it shares their phases, variables and
+ * care of webhooks. It has Serving's minor and always comes from its manifest, and its users' objects count as traffic.
+ */
+export interface KnativeProject {
+  /** What messages call it. */
+  readonly title: string;
+  /** The Deployment whose label names the release that runs. */
+  readonly controller: string;
+  /** The objects that stop working without it: those of these API groups, but for some kinds. */
+  readonly traffic: { readonly groups: readonly string[]; readonly except: readonly string[] };
+  /** The ConfigMaps that its programs read only when they start. */
+  readonly readAtStart: readonly string[];
+}
+
+/** A Deployment that rests at zero until one of the software's controllers scales it and writes its variables. */
+export interface ControlledWorkload {
+  readonly name: string;
+  /** The variables that the controller writes as the manifest does, in the controller's order. */
+  readonly variables: readonly string[];
+}
+
 export const INGRESS_TYPE = 'Ingress.networking.k8s.io';
 export const GATEWAY_TYPE = 'Gateway.gateway.networking.k8s.io';
 
@@ -51,11 +76,11 @@ export interface ThirdPartyDescriptor {
   readonly name: string;
   /** Its key in the `thirdParty` prop of `Knative`. */
   readonly prop: string;
-  /** Its section of a configuration, which has the keys `install` and `manifest`. */
+  /** Its section of a configuration, which has the key `manifest`, and `install` where there is a choice. */
   readonly configKey: readonly string[];
   /** The namespaces of its official manifest, the main one first. */
   readonly namespaces: readonly [string, ...string[]];
-  /** The names of that manifest's Deployments and DaemonSets. */
+  /** The names of that manifest's Deployments, DaemonSets and StatefulSets. */
   readonly workloads: readonly string[];
   /** Those that run beside its gateways and steer them, so that `status` shows them whoever installed them. */
   readonly gatewayControllers?: readonly string[];
@@ -76,11 +101,15 @@ export interface ThirdPartyDescriptor {
   readonly namedKinds?: readonly NamedKind[];
   /** Whether users' Gateway API Gateways may depend on it. */
   readonly implementsGatewayApi: boolean;
+  readonly knativeProject?: KnativeProject;
+  readonly controlledWorkloads?: readonly ControlledWorkload[];
 
   /** Its part of the resolved settings. Undefined when the install does not use it. */
   settingsIn(settings: object): ThirdPartySettings | undefined;
   /** What `{version}` in a manifest's source stands for. `configured` is the `version` in its section. */
   manifestRelease(versions: { serving: string; ingress: string; configured?: string }): string;
+  /** Where the manifest is several files: what `{file}` in a source, and in the official URL, stands for. */
+  manifestFiles?(settings: object): readonly string[];
   officialManifest(release: string): OfficialManifest;
 }
 

@@ -1,9 +1,10 @@
 import { CERT_MANAGER } from './cert-manager.js';
 import { CONTOUR } from './contour.js';
-import type { ThirdPartyDescriptor } from './descriptor.js';
+import type { KnativeProject, ThirdPartyDescriptor } from './descriptor.js';
+import { EVENTING } from './eventing.js';
 import { ISTIO } from './istio.js';
 
-const DESCRIPTORS = [ISTIO, CONTOUR, CERT_MANAGER] as const;
+const DESCRIPTORS = [ISTIO, CONTOUR, CERT_MANAGER, EVENTING] as const;
 
 export type ThirdPartyName = (typeof DESCRIPTORS)[number]['name'];
 export type ThirdPartyProp = (typeof DESCRIPTORS)[number]['prop'];
@@ -14,6 +15,11 @@ export interface ThirdParty extends ThirdPartyDescriptor {
 }
 
 export const THIRD_PARTIES: readonly ThirdParty[] = DESCRIPTORS;
+
+export type Project = ThirdParty & { readonly knativeProject: KnativeProject };
+
+/** Those that are projects of Knative's. */
+export const KNATIVE_PROJECTS = THIRD_PARTIES.filter((party): party is Project => !!party.knativeProject);
 
 export function thirdPartyNamed(name: ThirdPartyName): ThirdParty;
 export function thirdPartyNamed(name: string | undefined): ThirdParty | undefined;

@@ -43,7 +43,7 @@ export function configurationPage(): string {
 /** The section that a key holds, directly or as the items of a list or map. */
 function innerSection(schema: JsonSchema): { name: string; step: string } | undefined {
   const values = typeof schema.additionalProperties === 'object' ? schema.additionalProperties : undefined;
-  const name = referenceOf(schema.items ?? values ?? schema);
+  const name = referenceOf(schema.items ?? values ?? schema.anyOf?.find(referenceOf) ?? schema);
   if (!name || SHARED.includes(name)) return undefined;
   return { name, step: schema.items ? '[]' : values ? '.<name>' : '' };
 }

@@ -10,6 +10,7 @@ import { toYaml } from '../../core/yaml.js';
 import { readDist } from '../../synth/folder/read.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { problemsOf } from '../support/synth.js';
+import { standInPath } from '../support/third-party.js';
 import { blocksOf, PAGES, textOf } from './pages.js';
 
 const blocks = PAGES.flatMap(blocksOf);
@@ -21,8 +22,8 @@ test.each(blocks.filter(({ language, title }) => language === 'yaml' && !title))
     // Stand-ins take the place of the manifests that it would read or download.
     const standIns = {};
     for (const { name, path } of neededManifests(config, resolveSettings(config))) {
-      const manifest = { source: join(ROOT, `test/fixtures/${name}.yaml`), sha256: null };
-      (standIns[path[0]] ??= {})[path[1]] = { manifest };
+      const manifest = { source: standInPath(name), sha256: null };
+      path.reduce((section, key) => (section[key] ??= {}), standIns).manifest = manifest;
     }
     expect(await problemsOf(toYaml({ extends: 'shown.yaml', ...standIns }), { 'shown.yaml': code })).toEqual(
       [],

@@ -1,13 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
-import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
+import { THIRD_PARTIES, thirdPartyNamed } from '../../releases/third-parties/index.js';
 import { synthesized } from '../support/synth.js';
 import { standIn, standInPath } from '../support/third-party.js';
 
 const at = (path: readonly string[], value: object) =>
   path.reduceRight<object>((inner, key) => ({ [key]: inner }), value);
 const fromManifest = (name: (typeof THIRD_PARTIES)[number]['name']) => ({
-  install: 'manifest',
+  install: thirdPartyNamed(name).knativeProject ? undefined : 'manifest',
   manifest: { source: standInPath(name) },
 });
 
@@ -48,6 +48,7 @@ test.each(THIRD_PARTIES)("$name's section of a configuration reaches the setting
     JSON.stringify({
       version: '1.22',
       domain: 'apps.example.com',
+      ...section,
       ingress: { provider, ...section.ingress },
       tls: section.tls && { selfSigned: true, ...section.tls },
     }),

@@ -3,14 +3,24 @@ import { join } from 'node:path';
 import { Testing } from 'cdk8s';
 import { parseManifests } from '../../core/yaml.js';
 import { testedIstio } from '../../releases/index.js';
+import { thirdPartyNamed } from '../../releases/third-parties/index.js';
 import { ROOT } from './files.js';
 import { upstreamPath, upstreamVersions } from './upstream.js';
 
-type Name = 'istio' | 'contour' | 'cert-manager';
+type Name = 'istio' | 'contour' | 'cert-manager' | 'eventing';
 
-export const standInPath = (name: Name) => join(ROOT, 'test/fixtures', `${name}.yaml`);
+/** A manifest's `source`. */
+export const standInPath = (name: Name) =>
+  join(ROOT, 'test/fixtures', thirdPartyNamed(name).manifestFiles ? `${name}/{file}` : `${name}.yaml`);
 
-export const standIn = (name: Name): any[] => parseManifests(readFileSync(standInPath(name), 'utf8'), name);
+export const standIn = (name: Name): any[] =>
+  (thirdPartyNamed(name).manifestFiles?.({}) ?? ['']).flatMap((file) =>
+    parseManifests(readFileSync(standInPath(name).replace('{file}', file), 'utf8'), name),
+  );
+
+/** The key `eventing`, with the stand-in's files or the official ones. */
+export const EVENTING_STAND_IN = { manifest: { source: standInPath('eventing') } };
+export const EVENTING_OFFICIAL = { manifest: { source: upstreamPath('eventing/{version}/{file}') } };
 
 /** One net-istio release for each Istio version in the official files. */
 export function officialIstios() {

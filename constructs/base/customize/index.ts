@@ -1,6 +1,7 @@
 import type { Manifest } from '../../../core/manifest.js';
 import {
   COMPONENT_LABEL,
+  isDependency,
   isShared,
   isThirdParty,
   MANAGED_BY_LABEL,
@@ -43,10 +44,8 @@ export function customize(
   settings: Customization,
 ): Customized {
   const { registry } = settings;
-  if (!isThirdParty(component)) {
-    setConfigKeys(objects, settings.config);
-    setKnativeEnvironment(objects, settings);
-  }
+  if (!isThirdParty(component)) setConfigKeys(objects, settings.config);
+  if (!isDependency(component)) setKnativeEnvironment(objects, settings);
   configure?.(objects);
   if (settings.platform === 'openshift') fitOpenShift(objects);
   addPullSecrets(objects, registry?.pullSecrets);

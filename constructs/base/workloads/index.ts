@@ -1,6 +1,7 @@
 import type { KnativeConfig, WorkloadConfig } from '../../../config/types.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import type { Problem } from '../../../core/problem.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { setBudget, setRollout } from './disruption.js';
 import { configureContainer, place, spread } from './pod.js';
 import { scale } from './scale.js';
@@ -8,6 +9,11 @@ import { workloadsIn, type Workload } from './workload.js';
 
 // It keeps its ACME challenges in memory, so a second pod would fail half of them.
 const SINGLE_POD_WORKLOADS = ['net-http01-controller'];
+
+// Each rests at zero until its controller has work for it.
+const CONTROLLED_WORKLOADS = THIRD_PARTIES.flatMap(({ controlledWorkloads = [] }) =>
+  controlledWorkloads.map(({ name }) => name),
+);
 
 /** Applies `highAvailability`, then `workloads`, in place. Returns the settings that cannot work. */
 export function configureWorkloads(
@@ -17,7 +23,9 @@ export function configureWorkloads(
   const problems: Problem[] = [];
   for (const workload of workloadsIn(objects, problems)) {
     const canReplicate =
-      isKind(workload.object, 'Deployment') && !SINGLE_POD_WORKLOADS.includes(workload.name);
+      isKind(workload.object, 'Deployment') &&
+      !SINGLE_POD_WORKLOADS.includes(workload.name) &&
+      !CONTROLLED_WORKLOADS.includes(workload.name);
     const floor = canReplicate ? highAvailability?.replicas : undefined;
     const settings = workloads[workload.name];
     if (settings || floor) configure(workload, structuredClone(settings ?? {}), floor);

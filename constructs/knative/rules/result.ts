@@ -1,5 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import { keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { componentOf, isThirdParty } from '../../../core/markers.js';
 import { findCollisions, isOnMirror, repositoryOf, type ImagePair } from '../../../core/mirror.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
@@ -47,6 +48,7 @@ function* unknownNames(
     yield* unknown(['registry', 'images'], config.registry.images, imageKeys(), 'workload or image');
   }
   const configMaps = ofKind(objects, 'ConfigMap')
+    .filter((configMap) => !isThirdParty(componentOf(configMap)))
     .map(({ metadata }) => metadata.name)
     .filter((name) => name.startsWith('config-'));
   for (const section of ['config', 'uncheckedConfig'] as const) {

@@ -1,5 +1,6 @@
 import type { Provider, ResolvedSettings } from '../../../core/settings.js';
 import type { Feature, Networking } from '../../base/feature.js';
+import { eventing } from '../../eventing/index.js';
 import { contour } from '../../networking/contour/index.js';
 import { gatewayApi } from '../../networking/gateway-api/index.js';
 import { istio } from '../../networking/istio/index.js';
@@ -15,7 +16,7 @@ export const NETWORKING: Readonly<Record<Provider, Networking>> = {
 };
 
 /** In the order of their objects within a phase. */
-export const FEATURES: readonly Feature[] = [certificates, resourceGuardrails];
+export const FEATURES: readonly Feature[] = [certificates, eventing, resourceGuardrails];
 
 /** What an install may have beside Serving: its networking layer, and every feature. */
 export function featuresOf({ ingress }: ResolvedSettings): Omit<Feature, 'settings'>[] {

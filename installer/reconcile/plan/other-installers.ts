@@ -1,6 +1,6 @@
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import { componentOf, isDependency, isThirdParty, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { installerOf } from '../../state/manager.js';
 import { isOurs, wasAppliedByUs } from '../../state/ownership.js';
@@ -52,7 +52,7 @@ export function notAdopted(
 
 function leaveAlone(objects: readonly Manifest[]): string[] {
   return [...new Set(objects.map(componentOf))]
-    .filter(isThirdParty)
+    .filter(isDependency)
     .map(
       (component) =>
         `To use the ${component} that is there as it is, set ${thirdPartyNamed(component).configKey.join('.')}.install to existing.`,

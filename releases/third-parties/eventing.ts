@@ -1,0 +1,104 @@
+import { bareVersion, minorOf } from '../version.js';
+import { githubAsset, type ThirdPartyDescriptor, type WebhookSample } from './descriptor.js';
+
+export const EVENTING_NAMESPACE = 'knative-eventing';
+export const EVENTING_CONTROLLER = 'eventing-controller';
+
+/** The newest patch that we know of each minor. */
+export const EVENTING_RELEASES: readonly string[] = [
+  '1.11.11',
+  '1.12.6',
+  '1.13.8',
+  '1.14.7',
+  '1.15.5',
+  '1.16.7',
+  '1.17.6',
+  '1.18.4',
+  '1.19.8',
+  '1.20.3',
+  '1.21.4',
+  '1.22.2',
+  '1.23.0',
+];
+
+export interface EventingSettings {
+  readonly version: string;
+  readonly broker: 'in-memory' | 'none';
+}
+
+interface Settings {
+  readonly eventing?: EventingSettings;
+}
+
+/** The release that `version` names, or else the newest known one of its minor. */
+export function eventingRelease(version: string): string {
+  if (version !== minorOf(version)) return version;
+  return EVENTING_RELEASES.find((release) => minorOf(release) === version) ?? `${version}.0`;
+}
+
+const MESSAGING = 'messaging.knative.dev';
+
+const SAMPLES: readonly WebhookSample[] = [
+  { group: 'eventing.knative.dev', version: 'v1', resource: 'brokers', kind: 'Broker' },
+  { group: MESSAGING, version: 'v1', resource: 'inmemorychannels', kind: 'InMemoryChannel' },
+];
+
+export const EVENTING = {
+  name: 'eventing',
+  prop: 'eventing',
+  configKey: ['eventing'],
+  namespaces: [EVENTING_NAMESPACE],
+  workloads: [
+    EVENTING_CONTROLLER,
+    'eventing-webhook',
+    'pingsource-mt-adapter',
+    'job-sink',
+    'request-reply',
+    'imc-controller',
+    'imc-dispatcher',
+    'mt-broker-controller',
+    'mt-broker-filter',
+    'mt-broker-ingress',
+  ],
+  apiGroup: 'eventing.knative.dev',
+  webhookSamples: SAMPLES,
+  // The locks of leader election. A field manager is the name of its program.
+  generated: [
+    'controller',
+    'webhook',
+    'mtping',
+    'mtchannel_broker',
+    'channel_controller',
+    'channel_dispatcher',
+    'jobsink',
+    'filter',
+    'ingress',
+    'requestreply',
+  ].map((manager) => ({ types: ['Lease.coordination.k8s.io'], namespace: EVENTING_NAMESPACE, manager })),
+  apiDomain: 'eventing.knative.dev',
+  usedBy: [],
+  implementsGatewayApi: false,
+  knativeProject: {
+    title: 'Eventing',
+    controller: EVENTING_CONTROLLER,
+    traffic: {
+      groups: ['eventing', 'messaging', 'sources', 'flows', 'sinks'].map((name) => `${name}.knative.dev`),
+      except: ['EventType', 'EventPolicy'],
+    },
+    readAtStart: ['config-leader-election', 'config-observability'],
+  },
+  controlledWorkloads: [{ name: 'pingsource-mt-adapter', variables: ['NAMESPACE', 'SYSTEM_NAMESPACE'] }],
+  settingsIn: ({ eventing }: Settings) => eventing && { install: 'manifest', version: eventing.version },
+  manifestRelease: ({ serving, configured }) => eventingRelease(bareVersion(configured ?? minorOf(serving))),
+  manifestFiles: ({ eventing }: Settings) => [
+    'eventing-crds.yaml',
+    'eventing-core.yaml',
+    ...(eventing?.broker === 'none' ? [] : ['in-memory-channel.yaml', 'mt-channel-broker.yaml']),
+    'eventing-post-install.yaml',
+  ],
+  // We have seen these files only as the Operator carries them, so we know no published checksum.
+  officialManifest: (release) => ({
+    release,
+    url: githubAsset('knative/eventing', `knative-v${release}`, '{file}'),
+  }),
+} as const satisfies ThirdPartyDescriptor;

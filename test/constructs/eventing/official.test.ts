@@ -1,0 +1,59 @@
+import { expect, test } from '@jest/globals';
+import { Testing } from 'cdk8s';
+import { prepareManifest } from '../../../constructs/base/third-party/prepare.js';
+import { Knative } from '../../../constructs/index.js';
+import { keyOf } from '../../../core/manifest.js';
+import { COMPONENT_LABEL, componentOf, MANAGED_BY_LABEL, PHASE_LABEL } from '../../../core/markers.js';
+import { minorsOf } from '../../../releases/index.js';
+import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
+import { minorOf } from '../../../releases/version.js';
+import { describeUnless } from '../../support/skip.js';
+import { noUpstream, upstreamObjects } from '../../support/upstream.js';
+
+function build(release: string, eventing: any[], more: object = {}) {
+  const props = {
+    version: minorOf(release),
+    ingress: { provider: 'kourier' as const },
+    eventing: true,
+    ...more,
+  };
+  const { objects, postInstall, settings } = new Knative(Testing.chart(), 'knative', {
+    ...props,
+    thirdParty: { eventing },
+  }).installation;
+  const own = [...objects.filter((object) => componentOf(object) === 'eventing'), postInstall.at(-1)!];
+  return { own, settings };
+}
+
+/** By key, without our labels, and with a Job's name as its file has it. */
+function comparable(objects: readonly any[]) {
+  const plain = objects.map(({ metadata: { labels = {}, ...metadata }, ...rest }) => {
+    const { [COMPONENT_LABEL]: a, [PHASE_LABEL]: b, [MANAGED_BY_LABEL]: c, ...others } = labels;
+    const name = rest.kind === 'Job' ? metadata.name.replace(/(-\d+){3}$/, '') : metadata.name;
+    return JSON.parse(JSON.stringify({ ...rest, metadata: { ...metadata, name, labels: others } }));
+  });
+  return Object.fromEntries(plain.map((object) => [keyOf(object), object]));
+}
+
+test('every minor of Serving has a release of Eventing', () => {
+  expect(EVENTING_RELEASES.map(minorOf)).toEqual(minorsOf('serving'));
+});
+
+describeUnless(noUpstream)('the official files', () => {
+  test.each(EVENTING_RELEASES)('%s comes through whole, and mirrors leave no public registry', (release) => {
+    const files = EVENTING.manifestFiles({}).flatMap((file) => upstreamObjects('eventing', release, file));
+    const { own, settings } = build(release, files);
+    expect(settings.eventing?.version).toBe(release);
+    expect(comparable(own)).toEqual(comparable(prepareManifest(files, 'knative-eventing')));
+    for (const { kind, metadata } of own.filter((object) => /^(Deployment|StatefulSet)$/.test(object.kind)))
+      expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
+
+    const mirrored = build(release, files, { registry: { mirrors: { '*': 'm.test' }, strict: true } });
+    const named = new Set(JSON.stringify(files).match(/\b(gcr|ghcr|quay|docker)\.io\/[^"\\\s]+/g));
+    expect(named.size).toBeGreaterThanOrEqual(10);
+    expect(mirrored.settings.images.map(({ source }) => source)).toEqual(expect.arrayContaining([...named]));
+    expect(
+      JSON.stringify(mirrored.own).match(/(?<!m\.test\/)\b(gcr|ghcr|quay|docker)\.io\/\S{20}/g),
+    ).toBeNull();
+  });
+});
