@@ -123,3 +123,112 @@ export function toJson_CertificateSpec(obj: CertificateSpec | undefined): Record
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
+
+/**
+ *
+ *
+ * @schema ClusterDomainClaim
+ */
+export class ClusterDomainClaim extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "ClusterDomainClaim"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'networking.internal.knative.dev/v1alpha1',
+    kind: 'ClusterDomainClaim',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "ClusterDomainClaim".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: ClusterDomainClaimProps = {}): any {
+    return {
+      ...ClusterDomainClaim.GVK,
+      ...toJson_ClusterDomainClaimProps(props),
+    };
+  }
+
+  /**
+   * Defines a "ClusterDomainClaim" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: ClusterDomainClaimProps = {}) {
+    super(scope, id, {
+      ...ClusterDomainClaim.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...ClusterDomainClaim.GVK,
+      ...toJson_ClusterDomainClaimProps(resolved),
+    };
+  }
+}
+
+/**
+ * @schema ClusterDomainClaim
+ */
+export interface ClusterDomainClaimProps {
+  /**
+   * @schema ClusterDomainClaim#metadata
+   */
+  readonly metadata?: ApiObjectMetadata;
+
+  /**
+   * @schema ClusterDomainClaim#spec
+   */
+  readonly spec?: ClusterDomainClaimSpec;
+}
+
+/**
+ * Converts an object of type 'ClusterDomainClaimProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ClusterDomainClaimProps(obj: ClusterDomainClaimProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': obj.metadata,
+    'spec': toJson_ClusterDomainClaimSpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * @schema ClusterDomainClaimSpec
+ */
+export interface ClusterDomainClaimSpec {
+  /**
+   * @schema ClusterDomainClaimSpec#namespace
+   */
+  readonly namespace: string;
+}
+
+/**
+ * Converts an object of type 'ClusterDomainClaimSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ClusterDomainClaimSpec(obj: ClusterDomainClaimSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'namespace': obj.namespace,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+

@@ -11,3 +11,24 @@ export {
   type ServiceSpecTemplateSpecVolumes as RevisionVolume,
   type ServiceSpecTraffic as TrafficTarget,
 } from '../../imports/serving.knative.dev.js';
+export {
+  Broker,
+  type BrokerProps,
+  type BrokerSpec,
+  Trigger,
+  type TriggerProps,
+  type TriggerSpec,
+} from '../../imports/eventing.knative.dev.js';
+export { KnativeApp } from './app.js';
+export type * from './props/container.js';
+export type {
+  AppDomain,
+  AppMetadata,
+  AppPodMetadata,
+  AppScale,
+  AppSubscription,
+  AppTimeouts,
+  AppToleration,
+  AppTraffic,
+  KnativeAppProps,
+} from './props/types.js';

@@ -19,6 +19,7 @@ const KNATIVE: Wanted = {
   'domainmappings.serving.knative.dev': 'v1beta1',
   'images.caching.internal.knative.dev': 'v1alpha1',
   'certificates.networking.internal.knative.dev': 'v1alpha1',
+  'clusterdomainclaims.networking.internal.knative.dev': 'v1alpha1',
 };
 
 const THIRD_PARTY: Readonly<Record<string, Wanted>> = {
@@ -30,6 +31,10 @@ const THIRD_PARTY: Readonly<Record<string, Wanted>> = {
   'cert-manager/1.18.0/cert-manager.yaml': {
     'clusterissuers.cert-manager.io': 'v1',
     'certificates.cert-manager.io': 'v1',
+  },
+  'eventing/1.23.0/eventing-crds.yaml': {
+    'brokers.eventing.knative.dev': 'v1',
+    'triggers.eventing.knative.dev': 'v1',
   },
 };
 

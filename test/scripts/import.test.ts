@@ -16,7 +16,7 @@ async function imported(definitions: any[]) {
 }
 
 test("Knative's imports match the model (if not: npm run import)", async () => {
-  expect(await imported(knativeDefinitions())).toEqual(committed(/\.knative\.dev\.ts$/));
+  expect(await imported(knativeDefinitions())).toEqual(committed(/(internal|serving)\.knative\.dev\.ts$/));
 });
 
 test('a folder without the release files is refused, naming the file', () => {
@@ -27,6 +27,6 @@ describeUnless(noUpstream)("third parties' imports", () => {
   test('match their CRDs, which are passed on without descriptions', async () => {
     const definitions = thirdPartyDefinitions(upstreamPath());
     expect(JSON.stringify(definitions)).not.toContain('"description":"');
-    expect(await imported(definitions)).toEqual(committed(/\.io\.ts$/));
+    expect(await imported(definitions)).toEqual(committed(/\.io\.ts$|^eventing\./));
   });
 });

@@ -1,0 +1,107 @@
+import type { Problem } from '../../../core/problem.js';
+import { tagHost } from '../url.js';
+import { annotationProblems } from './annotations.js';
+import { containerProblems } from './containers.js';
+import { featureProblems } from './features.js';
+import { scaleProblems } from './scale.js';
+import { setKey, type Subject } from './subject.js';
+
+const LABEL = /^[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
+const A_LABEL = 'at most 63 lower-case letters, digits and "-", starting with a letter';
+
+/** What Knative would refuse, warn of or ignore in a Service. */
+export function serviceProblems(subject: Subject): Problem[] {
+  const rules = [
+    nameProblems,
+    containerProblems,
+    requestProblems,
+    annotationProblems,
+    scaleProblems,
+    trafficProblems,
+    tolerationProblems,
+    featureProblems,
+  ];
+  return rules.flatMap((rule) => [...rule(subject)]);
+}
+
+function* nameProblems({ service, template }: Subject): Iterable<Problem> {
+  const { name } = service.metadata;
+  const revision = template.metadata?.name;
+  if (!LABEL.test(name)) {
+    yield {
+      path: ['metadata', 'name'],
+      message: `"${name}" cannot name a Service`,
+      remedy: `write ${A_LABEL}`,
+    };
+  } else if (revision && !(LABEL.test(revision) && revision.startsWith(`${name}-`))) {
+    const remedy = `in all, write "${name}-" and ${A_LABEL}`;
+    yield { path: ['revision'], message: `"${revision}" cannot name a Revision`, remedy };
+  }
+}
+
+function* requestProblems({ template: { spec }, install }: Subject): Iterable<Problem> {
+  const limits = [
+    [['concurrency'], spec.containerConcurrency, 'container-concurrency-max-limit'],
+    [['timeouts', 'request'], spec.timeoutSeconds, 'max-revision-timeout-seconds'],
+  ] as const;
+  for (const [path, value = 0, key] of limits) {
+    const limit = Number(install?.value('defaults', key) ?? Infinity);
+    const remedy = `lower it, or ${setKey('defaults', key, value)}`;
+    if (value > limit) yield { path, message: `the install allows at most ${limit}`, remedy };
+  }
+  if (
+    spec.containerConcurrency === 0 &&
+    install?.value('defaults', 'allow-container-concurrency-zero') === 'false'
+  ) {
+    const remedy = `use 1 or more, or ${setKey('defaults', 'allow-container-concurrency-zero', true)}`;
+    yield { path: ['concurrency'], message: 'the install demands a limit', remedy };
+  }
+  const whole =
+    spec.timeoutSeconds || Number(install?.value('defaults', 'revision-timeout-seconds') ?? Infinity);
+  for (const name of ['responseStart', 'idle'] as const) {
+    if ((spec[`${name}TimeoutSeconds`] ?? 0) <= whole) continue;
+    const message = `it has no effect, as the whole request ends after ${whole} seconds`;
+    yield { path: ['timeouts', name], message, remedy: 'lower it, or raise timeouts.request' };
+  }
+}
+
+function* trafficProblems({ service, install }: Subject): Iterable<Problem> {
+  const { traffic = [] } = service.spec;
+  const sum = traffic.reduce((total, { percent = 0 }) => total + percent, 0);
+  if (traffic.length > 0 && sum !== 100) {
+    yield { path: ['traffic'], message: `the shares sum to ${sum}`, remedy: 'make them sum to 100' };
+  }
+  for (const [index, { tag, revisionName = '' }] of traffic.entries()) {
+    if (revisionName.length > 63) {
+      const message = `no Revision can have a name as long as "${revisionName}"`;
+      yield { path: ['traffic', index, 'revision'], message, remedy: 'name one that exists' };
+    }
+    if (!tag) continue;
+    const path = ['traffic', index, 'tag'];
+    const host = tagHost(service.metadata.name, tag, install) ?? '';
+    if (!LABEL.test(tag)) {
+      yield { path, message: `"${tag}" cannot be a tag`, remedy: `write ${A_LABEL}` };
+    } else if (traffic.findIndex((other) => other.tag === tag) < index) {
+      yield { path, message: `"${tag}" is used twice`, remedy: 'give each target its own tag' };
+    } else if (host.length > 63) {
+      yield {
+        path,
+        message: `the host name ${host} is over 63 characters`,
+        remedy: 'shorten the tag or the name',
+      };
+    }
+  }
+}
+
+/** The webhook takes these, and Kubernetes then refuses the Deployment. */
+function* tolerationProblems({ template }: Subject): Iterable<Problem> {
+  for (const [index, toleration] of (template.spec.tolerations ?? []).entries()) {
+    const path = ['tolerations', index];
+    if (toleration.operator === 'Exists' ? toleration.value : !toleration.key) {
+      yield { path, message: 'Exists takes no value, and Equal needs a key', remedy: 'change the operator' };
+    }
+    if (toleration.tolerationSeconds !== undefined && toleration.effect !== 'NoExecute') {
+      yield { path, message: 'tolerationSeconds is for one effect only', remedy: "add effect: 'NoExecute'" };
+    }
+  }
+}

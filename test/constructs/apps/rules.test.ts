@@ -1,0 +1,131 @@
+import { describe, expect, test } from '@jest/globals';
+import { JsonPatch, Testing } from 'cdk8s';
+import { ConfigMap, Secret } from 'cdk8s-plus-27';
+import fc from 'fast-check';
+import { KnativeApp } from '../../../constructs/index.js';
+import { NEEDS_KEYS, REFUSED } from './cases.js';
+import { IMAGE, pathsOf, shop } from './support.js';
+
+test.each(REFUSED)('%s is refused in %j', (path, props) => {
+  expect(pathsOf(shop(props).app)).toEqual([path]);
+});
+
+test('synth gives the problems of types, of values and of a later install at once', () => {
+  const props = { scale: { min: 3, max: 2, mtric: 'rps' }, port: '80', nodeSelector: { disk: 'ssd' } };
+  const { chart, app } = shop(props, {});
+  expect(pathsOf(app)).toEqual(['port', 'scale.mtric', 'scale.min', 'nodeSelector']);
+  expect(() => Testing.synth(chart)).toThrow(/\[apps\/shop\] scale\.mtric: .*\n {2}did you mean "metric"\?/);
+});
+
+test('a misspelt annotation gets the right spelling, and those of others pass', () => {
+  const annotations = {
+    'autoscaling.knative.dev/max-scal': '3',
+    'autoscaling.knative.dev/minScale': '1',
+    'autoscaling.keda.sh/paused': 'true',
+    'prometheus.io/scrape': 'true',
+  };
+  expect(shop({ podMetadata: { annotations } }).app.node.validate()).toEqual([
+    expect.stringContaining('did you mean "autoscaling.knative.dev/max-scale"?'),
+  ]);
+});
+
+describe('props from plain JavaScript', () => {
+  test.each<[string, any]>([
+    ['image', { image: undefined }],
+    ['command', { command: 'serve' }],
+    ['env.A', { env: { A: null } }],
+    ['env.A.key', { env: { A: { secret: 's' } } }],
+    ['volumes["/a"]', { volumes: { '/a': { secret: 's', configMap: 'c' } } }],
+    ['volumes.a', { volumes: { a: { secret: 's' } } }],
+    ['probes.liveness', { probes: { liveness: { path: '/', grpc: true } } }],
+    ['timeouts.request', { timeouts: { request: '30s' } }],
+    ['traffic[1].percent', { traffic: [{ percent: 90 }, { percent: '10' }] }],
+    ['sidecars.log.image', { sidecars: { log: {} } }],
+    ['visibility', { visibility: 'private' }],
+    ['subscriptions.a.filter.Type', { subscriptions: { a: { broker: 'b', filter: { Type: 'x' } } } }],
+    ['serviceAccount', (chart: any) => ({ serviceAccount: new ConfigMap(chart, 'other') })],
+    ['envFrom[0]', (chart: any) => ({ envFrom: [new Secret(chart, 's', { metadata: { namespace: 'b' } })] })],
+  ])('%s is named, and nothing else', (path, props) => {
+    expect(pathsOf(shop(props).app)).toEqual([path]);
+  });
+
+  test('whatever is given, the constructor and the rules do not throw', () => {
+    const names = 'image env scale traffic volumes sidecars probes domains metadata subscriptions resources';
+    const words = 'image min secret key name /a readiness path percent broker limits cpu labels';
+    const key = fc.constantFrom(...words.split(' '));
+    const props = fc.dictionary(fc.constantFrom(...names.split(' ')), fc.anything({ key, maxDepth: 3 }));
+    fc.assert(
+      fc.property(props, (given) => {
+        for (const problem of shop(given).app.node.validate()) expect(problem).toMatch(/^\w.*: .+\n {2}\S/s);
+      }),
+      { seed: 14, numRuns: 200 },
+    );
+  });
+});
+
+describe('with a Knative in the App', () => {
+  test.each(NEEDS_KEYS)('%s in %j needs a key, which the remedy names', (path, props, keys) => {
+    const { app, addKnative, root } = shop(props);
+    expect(pathsOf(app)).toEqual([]);
+    addKnative({});
+    expect([...new Set(pathsOf(app))]).toEqual([path]);
+    for (const name of Object.values<any>(keys.config ?? keys).flatMap(Object.keys)) {
+      expect(app.node.validate().join()).toContain(name);
+    }
+    root.node.tryRemoveChild('platform');
+    addKnative(keys);
+    expect(pathsOf(app)).toEqual([]);
+  });
+
+  test.each<[string, object, string, string]>([
+    ['probes.readiness.grpc', { probes: { readiness: { grpc: true } } }, '1.11', '1.12'],
+    ['volumes["/tmp"]', { volumes: { '/tmp': { emptyDir: {} } } }, '1.12', '1.13'],
+    ['probes.startup', { probes: { startup: { path: '/' } } }, '1.14', '1.15'],
+  ])('%s depends on the release', (path, props, before, since) => {
+    expect(pathsOf(shop(props, { version: before }).app)).toEqual([path]);
+    expect(pathsOf(shop(props, { version: since }).app)).toEqual([]);
+  });
+
+  test('"allowed" is enough for a node selector, and not for a claim', () => {
+    const features = {
+      'kubernetes.podspec-nodeselector': 'allowed',
+      'kubernetes.podspec-persistent-volume-claim': 'allowed',
+    };
+    const props = { nodeSelector: { a: 'b' }, volumes: { '/a': { claim: 'a', readOnly: true } } };
+    expect(pathsOf(shop(props, { config: { features } }).app)).toEqual(['volumes["/a"]']);
+  });
+
+  test("the install's bounds hold where the app has none", () => {
+    const install = { config: { autoscaler: { 'max-scale': 5, 'max-scale-limit': 10 } } };
+    expect(pathsOf(shop({ scale: { min: 6 } }, install).app)).toEqual(['scale.min']);
+    expect(pathsOf(shop({ scale: { min: 6, max: 10 } }, install).app)).toEqual([]);
+    expect(pathsOf(shop({ scale: { max: 0 } }, install).app)).toEqual(['scale.max']);
+  });
+
+  test('a field from an escape hatch is judged too', () => {
+    const { app } = shop({}, {});
+    app.service.addJsonPatch(JsonPatch.add('/spec/template/spec/runtimeClassName', 'gvisor'));
+    expect(app.node.validate()).toEqual([expect.stringContaining('kubernetes.podspec-runtimeclassname')]);
+  });
+
+  test('a subscription needs Eventing', () => {
+    const { app } = shop({ subscriptions: { orders: { broker: 'default' } } }, {});
+    expect(app.node.validate()).toEqual([expect.stringMatching(/has no Eventing\n.*eventing: true/)]);
+  });
+
+  test('of several installs, the app takes the nearest or the one that it is given', () => {
+    const { app, chart, addKnative } = shop({}, {});
+    const knative = addKnative({ extensions: { hpa: true } }, 'second');
+    const props = { image: IMAGE, scale: { metric: 'cpu' } } as const;
+    expect(pathsOf(app)).toEqual(['knative']);
+    expect(pathsOf(new KnativeApp(chart, 'given', { ...props, knative }))).toEqual([]);
+    expect(pathsOf(new KnativeApp(knative.node.scope!, 'near', props))).toEqual([]);
+  });
+});
+
+test('two apps cannot have one domain', () => {
+  const { chart, app } = shop({ domains: ['shop.example.com'] });
+  const second = new KnativeApp(chart, 'second', { image: IMAGE, domains: ['shop.example.com'] });
+  expect(pathsOf(app)).toEqual([]);
+  expect(second.node.validate()).toEqual([expect.stringContaining('apps/shop has shop.example.com already')]);
+});
