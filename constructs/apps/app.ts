@@ -10,13 +10,13 @@ import { ClusterDomainClaim } from '../../imports/networking.internal.knative.de
 import { DomainMapping, Service } from '../../imports/serving.knative.dev.js';
 import { addObject } from '../base/api-object.js';
 import type { Knative } from '../knative/index.js';
-import { Install, nearestKnatives } from './install.js';
-import { PodWriter } from './pod.js';
+import { Install, nearestKnatives } from './model/install.js';
+import { PodWriter } from './model/pod.js';
 import { readProps } from './props/read.js';
 import type { AppDomain, AppSubscription, KnativeAppProps } from './props/types.js';
 import { serviceProblems } from './rules/index.js';
-import { derivedAnnotations, serviceOf, type ServiceManifest } from './service.js';
-import { clusterUrlOf, domainUrlOf, routeUrlOf } from './url.js';
+import { derivedAnnotations, serviceOf, type ServiceManifest } from './model/service.js';
+import { clusterUrlOf, domainUrlOf, routeUrlOf } from './model/url.js';
 
 /** A Knative Service by intent, with its domains and subscriptions. Synth refuses it with every problem at once. */
 export class KnativeApp extends Construct {

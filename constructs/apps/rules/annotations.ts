@@ -16,7 +16,7 @@ import {
   TEXT,
 } from '../../../releases/config-keys/define.js';
 import type { ConfigKey, ValueType } from '../../../releases/config-keys/index.js';
-import { AUTOSCALING, KPA, PROGRESS_DEADLINE, VISIBILITY } from '../service.js';
+import { AUTOSCALING, KPA, PROGRESS_DEADLINE, VISIBILITY } from '../model/service.js';
 import type { Subject } from './subject.js';
 
 const QUEUE_PROXY = 'queue.sidecar.serving.knative.dev';

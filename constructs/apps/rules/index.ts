@@ -1,5 +1,5 @@
 import type { Problem } from '../../../core/problem.js';
-import { tagHost } from '../url.js';
+import { tagHost } from '../model/url.js';
 import { annotationProblems } from './annotations.js';
 import { containerProblems } from './containers.js';
 import { featureProblems } from './features.js';

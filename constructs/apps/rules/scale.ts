@@ -1,5 +1,5 @@
 import type { Problem } from '../../../core/problem.js';
-import { AUTOSCALING, HPA, KPA } from '../service.js';
+import { AUTOSCALING, HPA, KPA } from '../model/service.js';
 import { autoscalerOf, KPA_ANNOTATIONS, scalingValue } from './annotations.js';
 import { setKey, type Subject } from './subject.js';
 

@@ -1,7 +1,7 @@
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { atLeast } from '../../../releases/version.js';
-import type { Install } from '../install.js';
-import type { DerivedAnnotation, ServiceManifest } from '../service.js';
+import type { Install } from '../model/install.js';
+import type { DerivedAnnotation, ServiceManifest } from '../model/service.js';
 
 /** What the rules judge: the finished Service, escape hatches included. They name the prop behind each field. */
 export interface Subject {

@@ -1,8 +1,8 @@
-import { embeddedYaml } from '../../core/config-keys/shapes.js';
-import { CannotRun } from '../../core/errors.js';
-import { valueAt } from '../../core/field-path.js';
-import type { Manifest } from '../../core/manifest.js';
-import { DEFAULT_CLUSTER_DOMAIN, MAGIC_DOMAIN } from '../../core/settings.js';
+import { embeddedYaml } from '../../../core/config-keys/shapes.js';
+import { CannotRun } from '../../../core/errors.js';
+import { valueAt } from '../../../core/field-path.js';
+import type { Manifest } from '../../../core/manifest.js';
+import { DEFAULT_CLUSTER_DOMAIN, MAGIC_DOMAIN } from '../../../core/settings.js';
 import type { Install } from './install.js';
 import { VISIBILITY } from './service.js';
 

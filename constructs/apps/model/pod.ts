@@ -1,11 +1,11 @@
 import { Lazy } from 'cdk8s';
 import type * as core from 'kubernetes-types/core/v1.js';
-import { valueAt } from '../../core/field-path.js';
-import { isRecord } from '../../core/manifest.js';
-import type { KeyPath, Problem } from '../../core/problem.js';
-import type { AppContainer, AppEnvSource, AppProbe, AppVolume } from './props/container.js';
-import { secondsOf } from './props/read.js';
-import type { KnativeAppProps } from './props/types.js';
+import { valueAt } from '../../../core/field-path.js';
+import { isRecord } from '../../../core/manifest.js';
+import type { KeyPath, Problem } from '../../../core/problem.js';
+import type { AppContainer, AppEnvSource, AppProbe, AppVolume } from '../props/container.js';
+import { secondsOf } from '../props/read.js';
+import type { KnativeAppProps } from '../props/types.js';
 
 const DEFAULT_PORT = 8080;
 

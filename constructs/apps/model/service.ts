@@ -1,10 +1,10 @@
 import type * as core from 'kubernetes-types/core/v1.js';
 import type * as meta from 'kubernetes-types/meta/v1.js';
-import type { Manifest } from '../../core/manifest.js';
-import { Service, type ServiceSpecTraffic } from '../../imports/serving.knative.dev.js';
+import type { Manifest } from '../../../core/manifest.js';
+import { Service, type ServiceSpecTraffic } from '../../../imports/serving.knative.dev.js';
 import { unlessEmpty, type PodWriter } from './pod.js';
-import { secondsOf } from './props/read.js';
-import type { KnativeAppProps } from './props/types.js';
+import { secondsOf } from '../props/read.js';
+import type { KnativeAppProps } from '../props/types.js';
 
 export const AUTOSCALING = 'autoscaling.knative.dev';
 export const KPA = `kpa.${AUTOSCALING}`;

@@ -1,8 +1,8 @@
 import type { IConstruct } from 'constructs';
-import { ofKind, type Manifest } from '../../core/manifest.js';
-import type { ResolvedSettings } from '../../core/settings.js';
-import { findKeys } from '../../releases/config-keys/index.js';
-import { Knative } from '../knative/index.js';
+import { ofKind, type Manifest } from '../../../core/manifest.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
+import { findKeys } from '../../../releases/config-keys/index.js';
+import { Knative } from '../../knative/index.js';
 
 /** What an app needs to know of the Knative that it runs on, read from the finished objects. */
 export class Install {
