@@ -14,6 +14,8 @@ export interface SynthOptions extends CommonOptions {
   readonly config?: readonly string[];
   /** Where to write. Default: `dist`. */
   readonly dist?: string;
+  /** Plain manifests, or Helm charts. Default: `plain`. */
+  readonly format?: 'plain' | 'helm';
   /** Writes nothing, and tells whether the output is stale. */
   readonly check?: boolean;
   /** Under Flux or Argo CD, replaces output that is not of this minor or the one before. */
@@ -100,14 +102,16 @@ async function run(
   documents?: Documents,
 ): Promise<SynthOutcome> {
   const { progress, signal } = options;
-  const synthesis = await synthesize(loadConfig(job.config), progress, signal);
+  const isHelm = options.format === 'helm';
+  const make = isHelm ? (await import('../synth/helm/index.js')).synthesizeCharts : synthesize;
+  const synthesis = await make(loadConfig(job.config), progress, signal);
   const { settings, objects } = synthesis.installation;
   for (const warning of synthesis.warnings) progress?.warn(prefix + warning);
   if (!options.check) {
     if (!options.allowVersionJump) refuseUnsafeStep(job.dist, settings);
     writeFolder(job.dist, synthesis.files(documents));
     progress?.info(
-      `Wrote Knative ${settings.version} with ${settings.ingress.provider} to ${job.dist} (${objects.length} objects).`,
+      `Wrote Knative ${settings.version} with ${settings.ingress.provider} to ${job.dist} (${isHelm ? 'Helm charts' : `${objects.length} objects`}).`,
     );
     return { ...job, status: 'written', version: settings.version };
   }

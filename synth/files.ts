@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../config/types.js';
 import type { Files, Manifest } from '../core/manifest.js';
-import { EXTRAS, type Installation, type StoredSettings } from '../core/settings.js';
+import { EXTRAS, type Installation, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
 import { edgeFiles } from './extras/edge.js';
 import { gitopsFiles } from './extras/gitops/index.js';
 import { nodeMirrorFiles } from './extras/node-mirrors.js';
@@ -15,14 +15,26 @@ export function filesOf(config: KnativeConfig, installation: Installation, docum
   const { settings, objects, istioOperator, foreignFields, postInstall } = installation;
   const fileUnlessEmpty = (path: string, members: readonly Manifest[]): Files =>
     members.length > 0 ? { [path]: manifestFile(members, documents) } : {};
-  const files: Record<string, string> = {
+  const files = {
     ...phaseFiles(objects, documents),
     ...fileUnlessEmpty(EXTRAS.istioOperator, istioOperator ? [istioOperator] : []),
     ...fileUnlessEmpty(EXTRAS.foreignFields, foreignFields),
     ...fileUnlessEmpty(EXTRAS.postInstall, postInstall),
+    ...extraFiles(config, installation),
   };
-  for (const generate of GENERATORS) Object.assign(files, generate(config, installation));
-  for (const [path, text] of Object.entries(files)) files[path] = withEndLine(path, text);
+  return withPlanFile(withEndLines(files), settings);
+}
+
+/** The files for what lies outside the cluster's API, such as nodes and load balancers. */
+export function extraFiles(config: KnativeConfig, installation: Installation): Files {
+  return Object.fromEntries(GENERATORS.flatMap((generate) => Object.entries(generate(config, installation))));
+}
+
+export function withEndLines(files: Files): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, withEndLine(path, text)]));
+}
+
+export function withPlanFile(files: Files, settings: ResolvedSettings): Files {
   const stored: StoredSettings = { ...settings, files: Object.keys(files).sort(), endLines: true };
   return { ...files, [EXTRAS.plan]: `${JSON.stringify(stored, null, 2)}\n` };
 }

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { Option } from 'commander';
 import { DEFAULT_CONFIG } from '../../api/options.js';
-import { Refused } from '../../core/errors.js';
+import { CannotRun, Refused } from '../../core/errors.js';
 import type { FileChange } from '../../api/index.js';
 import { addCommand, once, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
 import { print, printError, printJson, printResult } from '../terminal/output.js';
 import { createProgress } from '../terminal/progress.js';
 
 interface SynthFlags extends CommonFlags {
+  readonly format?: 'plain' | 'helm';
   readonly stdout?: boolean;
   readonly check?: boolean;
 }
@@ -16,13 +17,24 @@ export function addSynth(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'synth',
     description: 'write the manifests, offline',
-    examples: ['synth', 'synth --check', 'synth --config clusters/*.yaml --dist out'],
+    examples: [
+      'synth',
+      'synth --check',
+      'synth --format helm --dist charts',
+      'synth --config clusters/*.yaml --dist out',
+    ],
   })
     .option(
       '-c, --config <files...>',
       `the configuration; several go to <dist>/<name>/ (default: ${DEFAULT_CONFIG})`,
     )
     .option('--dist <dir>', 'where to write (default: dist)', once)
+    .addOption(
+      new Option('--format <format>', 'plain manifests, or Helm charts (default: plain)').choices([
+        'plain',
+        'helm',
+      ]),
+    )
     .addOption(new Option('--stdout', 'print the objects, and write no file').conflicts(['dist', 'check']))
     .option('--check', 'write nothing; show the differences and exit 1 when the output is stale')
     .option(
@@ -72,6 +84,8 @@ function describeChange(
 }
 
 async function printObjects(flags: SynthFlags): Promise<void> {
+  if (flags.format === 'helm')
+    throw new CannotRun('charts are folders, which --stdout cannot print', 'Write them with --dist.');
   const { synthObjects } = await import('../../api/synth.js');
   const { toYamlStream } = await import('../../core/yaml.js');
   const list = await synthObjects({ ...flags, progress: createProgress(flags) });

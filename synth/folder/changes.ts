@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { isInside, readBytesIfPresent, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import type { Files } from '../../core/manifest.js';
 import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
+import { CHARTS } from './charts.js';
 import { endLineOf, hasEndLine } from './end-line.js';
 import { hasGeneratedHeader, PHASE_FILES } from './phase-files.js';
 
@@ -25,12 +26,14 @@ export function ownFiles(folder: string): Set<string> {
   return new Set([...listed, ...unlisted]);
 }
 
-/** The files where synth writes: at the top, and below `extras`. Links are not followed. */
+const FOLDERS = ['extras', ...Object.values(CHARTS)];
+
+/** The files where synth writes: at the top, and below `FOLDERS`. Links are not followed. */
 function filesIn(folder: string, within: string): string[] {
   if (!statSync(join(folder, within), { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(join(folder, within), { withFileTypes: true }).flatMap((entry) => {
     const path = posix.join(within, entry.name);
-    if (entry.isDirectory()) return within || path === 'extras' ? filesIn(folder, path) : [];
+    if (entry.isDirectory()) return within || FOLDERS.includes(path) ? filesIn(folder, path) : [];
     return entry.isFile() ? [path] : [];
   });
 }

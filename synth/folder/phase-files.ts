@@ -2,7 +2,8 @@ import type { Files, Manifest } from '../../core/manifest.js';
 import { phaseOf, PHASES, type Phase } from '../../core/markers.js';
 import { toYamlStream } from '../../core/yaml.js';
 
-const GENERATED_HEADER = '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
+export const GENERATED_HEADER =
+  '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
 
 /** Whatever its line ends. */
 export function hasGeneratedHeader(text: string): boolean {

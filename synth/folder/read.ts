@@ -14,6 +14,7 @@ import {
 } from '../../core/settings.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
+import { holdsCharts } from './charts.js';
 import { inferSettings } from './infer-settings.js';
 import { requireWhole } from './whole.js';
 
@@ -29,6 +30,12 @@ export function readDist(folder: string): Installation {
     throw new CannotRun(
       `${folder} is half written: a synth was cut short, or is running`,
       'Synthesize it again.',
+    );
+  }
+  if (holdsCharts(folder)) {
+    throw new CannotRun(
+      `${folder} holds Helm charts, which only Helm installs`,
+      'Give their configuration with --config, or a folder that `cdk8s-knative synth` wrote without --format helm.',
     );
   }
   const stored = readPlanFile(folder);

@@ -1,4 +1,4 @@
-import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
+import { containersOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { VERSION_LABEL } from '../../../core/markers.js';
 import { atLeast } from '../../../releases/version.js';
 import { setEnvironment } from '../edit/containers.js';
@@ -19,11 +19,19 @@ export function yieldToControllers(object: Manifest): void {
   if (isKind(object, 'ValidatingWebhookConfiguration') && isIstioValidator(object)) {
     for (const webhook of object.webhooks ?? []) delete webhook.failurePolicy;
   }
-  disableNamespaceOwnership(object);
+}
+
+/** True for a Deployment whose count of pods belongs to one of the objects. */
+export function isAutoscaled({ metadata }: Manifest, objects: readonly Manifest[]): boolean {
+  return ofKind(objects, 'HorizontalPodAutoscaler').some(
+    (autoscaler) =>
+      autoscaler.metadata.namespace === metadata.namespace &&
+      autoscaler.spec?.scaleTargetRef.name === metadata.name,
+  );
 }
 
 /** Knative's webhooks make their namespace the owner of their configurations, which Argo CD then will not prune. */
-function disableNamespaceOwnership(object: Manifest): void {
+export function disableNamespaceOwnership(object: Manifest): void {
   if (!atLeast(object.metadata.labels?.[VERSION_LABEL] ?? '', '1.16')) return;
   for (const container of containersOf(object)) {
     if (!container.env?.some(({ name }) => name === 'WEBHOOK_NAME')) continue;

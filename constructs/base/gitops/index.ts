@@ -1,7 +1,7 @@
 import type { GitOpsConfig, KnativeConfig } from '../../../config/types.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import { isShared } from '../../../core/markers.js';
-import { yieldToControllers } from './controller-fields.js';
+import { disableNamespaceOwnership, yieldToControllers } from './controller-fields.js';
 import { syncWaveOf } from './order.js';
 import { toStoredForm } from './stored-form.js';
 import { rollOnStartSettings } from './restarts.js';
@@ -20,6 +20,7 @@ export function prepareForEngine(
   rollOnStartSettings(objects, config);
   for (const object of objects) {
     yieldToControllers(object);
+    disableNamespaceOwnership(object);
     admitConfigMapsWhileDown(object);
     toStoredForm(object);
     const added = engine === 'flux' ? fluxAnnotations(object) : argoAnnotations(object, objects);
@@ -37,7 +38,7 @@ export function holdsUserData(object: Manifest): boolean {
  * An engine stops at the first ConfigMap that it cannot send, and Flux sends them all, changed or not. A dead webhook
  * would so block its own repair. One that runs still denies what is invalid.
  */
-function admitConfigMapsWhileDown(object: Manifest): void {
+export function admitConfigMapsWhileDown(object: Manifest): void {
   if (!isKind(object, 'ValidatingWebhookConfiguration')) return;
   for (const webhook of object.webhooks ?? []) {
     if (/^config\.webhook\..*\.knative\.dev$/.test(webhook.name)) webhook.failurePolicy = 'Ignore';

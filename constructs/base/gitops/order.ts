@@ -5,11 +5,15 @@ const INTERNAL_TLS_KEYS = ['system-internal-tls', 'internal-encryption'];
 
 /** The phase by whose end an object can be ready. With internal TLS the activator waits for its Certificate. */
 export function readyPhaseOf(object: Manifest, objects: readonly Manifest[]): Phase {
-  const isActivator =
+  return isActivator(object) && hasInternalTls(objects) ? 'resources' : phaseOf(object);
+}
+
+export function isActivator(object: Manifest): boolean {
+  return (
     isKind(object, 'Deployment') &&
     object.metadata.name === 'activator' &&
-    componentOf(object) === 'serving-core';
-  return isActivator && hasInternalTls(objects) ? 'resources' : phaseOf(object);
+    componentOf(object) === 'serving-core'
+  );
 }
 
 /** Argo CD starts a wave only when all of the one before is healthy, and waits for nothing in the last. */
@@ -24,7 +28,12 @@ function mayStayUnhealthy(object: Manifest): boolean {
   return isKind(object, 'HorizontalPodAutoscaler');
 }
 
-function hasInternalTls(objects: readonly Manifest[]): boolean {
+export function hasInternalTls(objects: readonly Manifest[]): boolean {
+  return isSwitchedOn(INTERNAL_TLS_KEYS, objects);
+}
+
+/** True when one of these keys of config-network is on. */
+export function isSwitchedOn(keys: readonly string[], objects: readonly Manifest[]): boolean {
   const network = ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === 'config-network');
-  return INTERNAL_TLS_KEYS.some((key) => /^(enabled|true)$/i.test(network?.data?.[key] ?? ''));
+  return keys.some((key) => /^(enabled|true)$/i.test(network?.data?.[key] ?? ''));
 }

@@ -5,12 +5,18 @@ import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 const ENGINE_NAMES = { flux: 'Flux', argocd: 'Argo CD' } as const;
 
 /** The settings that need our own `apply`, and those that the engine needs or has no use for. */
-export function* gitopsProblems(
-  { gitops, ingress }: KnativeConfig,
+export function* gitopsProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
+  if (!config.gitops) return;
+  yield* applyOnlyProblems(config, settings, ENGINE_NAMES[config.gitops.engine]);
+  yield* sourceProblems(config.gitops);
+}
+
+/** The settings that `engine`, which only sends objects, cannot carry out. */
+export function* applyOnlyProblems(
+  { ingress }: KnativeConfig,
   settings: ResolvedSettings,
+  engine: string,
 ): Iterable<Problem> {
-  if (!gitops) return;
-  const engine = ENGINE_NAMES[gitops.engine];
   if (settings.istio?.install === 'istioctl') {
     yield {
       path: ['ingress', 'istio', 'install'],
@@ -35,7 +41,6 @@ export function* gitopsProblems(
       remedy: 'move these settings to where that gateway is installed, or write "install: manifest"',
     };
   }
-  yield* sourceProblems(gitops);
 }
 
 function* sourceProblems(gitops: GitOpsConfig): Iterable<Problem> {

@@ -1,5 +1,5 @@
-import { isIstioValidator } from '../../../constructs/base/gitops/controller-fields.js';
-import { groupOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
+import { isAutoscaled, isIstioValidator } from '../../../constructs/base/gitops/controller-fields.js';
+import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 
@@ -49,12 +49,4 @@ function webhookFields(configuration: Manifest): Fields {
     // On AKS this manager edits the namespace selector of every webhook.
     managedFieldsManagers: ['admissionsenforcer'],
   };
-}
-
-function isAutoscaled({ metadata }: Manifest, objects: readonly Manifest[]): boolean {
-  return ofKind(objects, 'HorizontalPodAutoscaler').some(
-    (autoscaler) =>
-      autoscaler.metadata.namespace === metadata.namespace &&
-      autoscaler.spec?.scaleTargetRef.name === metadata.name,
-  );
 }

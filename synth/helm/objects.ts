@@ -1,0 +1,74 @@
+import { isAutoscaled, yieldToControllers } from '../../constructs/base/gitops/controller-fields.js';
+import { admitConfigMapsWhileDown, holdsUserData } from '../../constructs/base/gitops/index.js';
+import { hasInternalTls, isSwitchedOn } from '../../constructs/base/gitops/order.js';
+import { rollOnStartSettings } from '../../constructs/base/gitops/restarts.js';
+import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
+import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
+import { componentOf, isThirdParty, MANAGED_BY_LABEL, MANAGER, phaseOf } from '../../core/markers.js';
+import type { Installation } from '../../core/settings.js';
+import { sha256Of } from '../../io/checksum.js';
+
+const CERTIFICATE_SWITCHES = ['external-domain-tls', 'auto-tls', 'autoTLS', 'cluster-local-domain-tls'];
+const LONGEST_JOB_NAME = 63;
+
+/** Copies of an install's objects and of its Jobs, fitted to Helm. */
+export function objectsForHelm({ objects, postInstall, settings }: Installation): Manifest[] {
+  const all = structuredClone([...objects, ...postInstall]).filter(
+    (object) => !isNeverReady(object, objects),
+  );
+  const configMaps = ofKind(all, 'ConfigMap').filter(
+    ({ metadata }) => metadata.namespace === settings.namespace,
+  );
+  rollOnStartSettings(
+    all,
+    Object.fromEntries(configMaps.map(({ metadata, data = {} }) => [metadata.name, data])),
+  );
+  for (const object of all) {
+    if (!isHook(object)) yieldToControllers(object);
+    admitConfigMapsWhileDown(object);
+    if (isKind(object, 'Deployment') && isAutoscaled(object, all)) delete object.spec?.replicas;
+    if (isKind(object, 'Job') && !isHook(object) && isThirdParty(componentOf(object))) nameByContent(object);
+    mark(object);
+  }
+  return all;
+}
+
+/**
+ * Serving always asks for the certificate of internal TLS. Any other TLS switch starts the controller that answers,
+ * and with no issuer for it that reports "not Ready" for ever, which `--wait` would not get past.
+ */
+function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]): boolean {
+  return (
+    kind === 'Certificate' &&
+    metadata.name === ROUTING_CERTS &&
+    isSwitchedOn(CERTIFICATE_SWITCHES, objects) &&
+    !hasInternalTls(objects)
+  );
+}
+
+function isHook(object: Manifest): boolean {
+  return isKind(object, 'Job') && phaseOf(object) === 'jobs';
+}
+
+/** A Job's template is immutable. Under a new name, Helm creates the new Job and deletes the old one. */
+function nameByContent(job: Manifest): void {
+  const suffix = `-${sha256Of(Buffer.from(JSON.stringify(job.spec))).slice(0, 8)}`;
+  job.metadata.name = job.metadata.name.slice(0, LONGEST_JOB_NAME - suffix.length) + suffix;
+}
+
+function mark(object: Manifest): void {
+  const { metadata } = object;
+  if (metadata.labels?.[MANAGED_BY_LABEL] === MANAGER) metadata.labels[MANAGED_BY_LABEL] = 'Helm';
+  // A manifest that was rendered from a chart may keep that chart's hooks. In every other format they are plain objects.
+  const own = Object.entries(metadata.annotations ?? {}).filter(([key]) => !key.startsWith('helm.sh/hook'));
+  const annotations = {
+    ...Object.fromEntries(own),
+    ...(holdsUserData(object) && { 'helm.sh/resource-policy': 'keep' }),
+    ...(isHook(object) && {
+      // An install may find the stored objects of the minor before, since an uninstall keeps them.
+      'helm.sh/hook': 'post-install,post-upgrade',
+      'helm.sh/hook-delete-policy': 'before-hook-creation,hook-succeeded',
+    }),
+  };
+  metadata.annotations = Object.keys(annotations).length > 0 ? annotations : undefined;
+}
