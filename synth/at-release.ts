@@ -1,6 +1,8 @@
 import type { LoadedConfig } from '../config/load.js';
 import type { KnativeConfig, ManifestSource } from '../config/types.js';
 import { translateConfig } from '../core/config-keys/index.js';
+import { configMapName } from '../constructs/base/edit/config-maps.js';
+import { isSameKey, QUEUE_IMAGE_KEY } from '../constructs/knative/settings/config-data.js';
 import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { startsWith, valueAt } from '../core/field-path.js';
 import { formatPath, InvalidConfiguration, type Problem } from '../core/problem.js';
@@ -69,6 +71,8 @@ function withoutPins(config: KnativeConfig): KnativeConfig {
   const images = Object.entries(registry?.images ?? {}).filter(([name]) => UNVERSIONED_IMAGES.test(name));
   return {
     ...config,
+    config: withoutQueueImage(config.config),
+    uncheckedConfig: withoutQueueImage(config.uncheckedConfig),
     ingress: {
       ...ingress,
       version: undefined,
@@ -84,6 +88,15 @@ function withoutPins(config: KnativeConfig): KnativeConfig {
     eventing: typeof eventing === 'object' ? unpinned(eventing) : eventing,
     registry: registry && { ...registry, images: Object.fromEntries(images) },
   };
+}
+
+function withoutQueueImage(configMaps: KnativeConfig['config']): KnativeConfig['config'] {
+  const entries = Object.entries(configMaps ?? {}).map(([name, keys]) => {
+    const configMap = configMapName(name);
+    const others = Object.entries(keys).filter(([key]) => !isSameKey({ configMap, key }, QUEUE_IMAGE_KEY));
+    return [name, Object.fromEntries(others)] as const;
+  });
+  return configMaps && Object.fromEntries(entries);
 }
 
 /** Where every release reads the same file, its version and checksum hold for all. */

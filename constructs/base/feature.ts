@@ -89,6 +89,4 @@ export interface Networking extends Omit<Feature, 'settings'> {
   ) => Partial<ResolvedSettings>;
   /** The Service that takes outside traffic, where we know it. */
   readonly gateway?: (config: KnativeConfig) => NamespacedName;
-  /** The setting from which it writes the gateway keys of its ConfigMap, if that is given. */
-  readonly gatewaySetting?: (config: KnativeConfig) => string | undefined;
 }

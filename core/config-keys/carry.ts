@@ -1,4 +1,3 @@
-import { isRecord } from '../manifest.js';
 import {
   counterpartsOf,
   findKeys,
@@ -6,8 +5,8 @@ import {
   shortName,
   type Counterpart,
 } from '../../releases/config-keys/index.js';
+import { listedIn } from './gateways.js';
 import { durationSeconds } from './numbers.js';
-import { embeddedYaml } from './shapes.js';
 
 /** The other keys of the same ConfigMap that set the same thing: older spellings, and names in other releases. */
 export function equivalentKeys(configMap: string, key: string): string[] {
@@ -48,8 +47,7 @@ export function carriedKeys(counterpart: Counterpart, text: string): [key: strin
 
 /** config-istio's list of gateways in its older form, a key each, which has no room for a selector. */
 function gatewayKeys(prefix: string, text: string): [string, string][] {
-  const list = embeddedYaml(text);
-  const gateways = Array.isArray(list) ? list.filter(isRecord) : [];
+  const gateways = listedIn(text);
   if (gateways.some(({ labelSelector }) => labelSelector)) return [];
   return gateways.map(({ namespace, name, service }) => [
     `${prefix}${String(namespace)}.${String(name)}`,

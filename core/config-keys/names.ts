@@ -13,6 +13,7 @@ import { counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { isDomain } from './formats.js';
 import type { Complaint } from './types.js';
+import { configKey } from './values.js';
 
 export const OR_UNCHECKED = 'A key that we do not know can go under uncheckedConfig.';
 
@@ -48,10 +49,10 @@ export function nameComplaint(configMap: string, key: string, version: string): 
 }
 
 function chosenNameComplaint(configMap: string, key: string): Complaint | undefined {
-  if (shortName(configMap) === 'domain' && !isDomain(key)) {
+  if (shortName(configMap) === 'domain' && !isDomain(configKey(configMap, key))) {
     return {
       message: 'not a domain',
-      remedy: 'write it in lower case, with no scheme, port or "*.": example.com',
+      remedy: 'write it with no scheme, port or "*.": example.com',
     };
   }
   if (/^[\w.-]{1,253}$/.test(key)) return undefined;

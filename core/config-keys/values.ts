@@ -1,10 +1,15 @@
-import { findKeys, type Range, type ValueType } from '../../releases/config-keys/index.js';
+import { findKeys, shortName, type Range, type ValueType } from '../../releases/config-keys/index.js';
 import { FORMATS } from './formats.js';
 import { durationSeconds, NUMBER_PATTERN, plainDecimal } from './numbers.js';
 import type { Value } from './types.js';
 
 export const TRUE_WORDS = ['true', 'yes', 'on'];
 export const FALSE_WORDS = ['false', 'no', 'off'];
+
+/** The name that Knative expects for a key. DNS ignores case and a final dot, and Knative does not. */
+export function configKey(configMap: string, key: string): string {
+  return shortName(configMap) === 'domain' ? key.toLowerCase().replace(/\.$/, '') : key;
+}
 
 /** The text that Knative expects for a value. One that we do not know, or would refuse, is passed as it is. */
 export function configText(configMap: string, key: string, value: Value): string {

@@ -8,11 +8,12 @@ import {
   having,
   integer,
   key,
+  or,
   orEmpty,
   TEXT,
 } from './define.js';
 import { knativeDeployments } from './readers.js';
-import type { ConfigKey } from './types.js';
+import type { ConfigKey, ValueType } from './types.js';
 
 /** The release that replaced OpenCensus with OpenTelemetry. */
 const OTEL = '1.19';
@@ -20,13 +21,18 @@ const OTEL = '1.19';
 const LEVEL = orEmpty(choice('debug', 'info', 'warn', 'error', 'dpanic', 'panic', 'fatal'));
 const LOGGERS = ['activator', 'autoscaler', 'controller', 'hpaautoscaler', 'webhook'];
 
+const levels = (type: ValueType): ConfigKey[] => [
+  key('loglevel.queueproxy', type, { rollsUserPods: true }),
+  ...[...LOGGERS, '*'].map((logger) => key(`loglevel.${logger}`, type)),
+];
+
 export const LOGGING = [
   key('zap-logger-config', orEmpty(format('json')), {
     readAtStartBy: knativeDeployments,
     rollsUserPods: true,
   }),
-  key('loglevel.queueproxy', LEVEL, { rollsUserPods: true }),
-  ...[...LOGGERS, '*'].map((logger) => key(`loglevel.${logger}`, LEVEL)),
+  ...having({ removed: '1.21' }, levels(LEVEL)),
+  ...having({ since: '1.21' }, levels(or(LEVEL, 'warning'))),
 ];
 
 const BACKEND = anyCase(choice('prometheus', 'opencensus', 'none'));

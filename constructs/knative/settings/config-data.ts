@@ -1,9 +1,10 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import { configText } from '../../../core/config-keys/index.js';
+import { configKey, configText, equivalentKeys } from '../../../core/config-keys/index.js';
 import { DOCKER_HUB, parseRegistryPrefix } from '../../../core/image.js';
 import type { KeyPath } from '../../../core/problem.js';
 import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { configMapName } from '../../base/edit/config-maps.js';
 import type { DerivedKey } from '../../base/feature.js';
 import { featuresOf } from './features.js';
@@ -16,17 +17,41 @@ export interface GivenKey {
   readonly path: KeyPath;
 }
 
+type KeyName = Pick<GivenKey, 'configMap' | 'key'>;
+
+export const QUEUE_IMAGE_KEY: KeyName = { configMap: 'config-deployment', key: 'queue-sidecar-image' };
+export const TAG_RESOLVING_KEY: KeyName = {
+  configMap: 'config-deployment',
+  key: 'registries-skipping-tag-resolving',
+};
+
+/** True under any spelling that Knative reads. */
+export function isSameKey({ configMap, key }: KeyName, other: KeyName): boolean {
+  return configMap === other.configMap && [key, ...equivalentKeys(configMap, key)].includes(other.key);
+}
+
 export function givenKeys(config: KnativeConfig): GivenKey[] {
   return (['config', 'uncheckedConfig'] as const).flatMap((section) =>
     Object.entries(config[section] ?? {}).flatMap(([name, keys]) =>
-      Object.entries(keys).map(([key, value]) => ({
-        configMap: configMapName(name),
-        key,
-        value: section === 'config' ? configText(name, key, value) : String(value),
-        path: [section, name, key],
-      })),
+      Object.entries(keys).map(([key, value]) => {
+        const given = {
+          configMap: configMapName(name),
+          key,
+          value: String(value),
+          path: [section, name, key],
+        };
+        return section === 'config' ? normalized({ ...given, value: configText(name, key, value) }) : given;
+      }),
     ),
   );
+}
+
+/** As the setting that writes the same key would spell it. */
+function normalized(given: GivenKey): GivenKey {
+  const value = isSameKey(given, TAG_RESOLVING_KEY)
+    ? given.value.replace(/[^\s,]+/g, resolverHost)
+    : given.value;
+  return { ...given, key: configKey(given.configMap, given.key), value };
 }
 
 /** Every key to write, given or derived, by ConfigMap. */
@@ -35,7 +60,9 @@ export function configData(
   settings: ResolvedSettings,
 ): Record<string, Record<string, string>> {
   const data: Record<string, Record<string, string>> = {};
-  for (const { configMap, key, value } of [...givenKeys(config), ...derivedKeys(config, settings)]) {
+  const derived = [...derivedKeys(config, settings)];
+  const given = givenKeys(config).filter((entry) => !derived.some((other) => isSameKey(entry, other)));
+  for (const { configMap, key, value } of [...given, ...derived]) {
     if (value !== undefined) (data[configMap] ??= {})[key] = value;
   }
   return data;
@@ -47,12 +74,19 @@ export function hasDomain(config: KnativeConfig): boolean {
 }
 
 // Knative's own default, which the key would otherwise replace.
-const LOCAL_REGISTRIES = ['kind.local', 'ko.local', 'dev.local'];
+export const LOCAL_REGISTRIES = ['kind.local', 'ko.local', 'dev.local'];
 
 export function* derivedKeys(config: KnativeConfig, settings: ResolvedSettings): Iterable<DerivedKey> {
-  yield { configMap: 'config-network', key: 'ingress-class', from: 'ingress.provider' };
-  yield { configMap: 'config-deployment', key: 'queue-sidecar-image', from: 'registry.images.queue-proxy' };
   const { leaderElection, domains = {}, registry } = config;
+  const { ingressClass } = PROVIDERS[settings.ingress.provider];
+  yield { configMap: 'config-network', key: 'ingress-class', value: ingressClass, from: 'ingress.provider' };
+  // The key alone stands for the setting.
+  const queueImage =
+    registry?.images?.['queue-proxy'] ??
+    givenKeys(config)
+      .find((entry) => isSameKey(entry, QUEUE_IMAGE_KEY))
+      ?.value.trim();
+  if (queueImage) yield { ...QUEUE_IMAGE_KEY, value: queueImage, from: 'registry.images.queue-proxy' };
   if (leaderElection?.buckets) {
     const value = String(leaderElection.buckets);
     yield { configMap: 'config-leader-election', key: 'buckets', value, from: 'leaderElection.buckets' };
@@ -69,14 +103,12 @@ export function* derivedKeys(config: KnativeConfig, settings: ResolvedSettings):
 }
 
 function tagResolvingKey(skipped: readonly string[]): DerivedKey {
-  const hosts = skipped
-    .map((host) => parseRegistryPrefix(host) ?? host)
-    // The controller compares with this spelling of Docker Hub.
-    .map((host) => (host === DOCKER_HUB ? 'index.docker.io' : host));
-  return {
-    configMap: 'config-deployment',
-    key: 'registries-skipping-tag-resolving',
-    value: [...new Set([...hosts, ...LOCAL_REGISTRIES])].join(','),
-    from: 'registry.skipTagResolving',
-  };
+  const value = [...new Set([...skipped.map(resolverHost), ...LOCAL_REGISTRIES])].join(',');
+  return { ...TAG_RESOLVING_KEY, value, from: 'registry.skipTagResolving' };
+}
+
+/** A registry as the controller spells it when it compares. */
+function resolverHost(written: string): string {
+  const host = parseRegistryPrefix(written) ?? written;
+  return host === DOCKER_HUB ? 'index.docker.io' : host;
 }

@@ -49,7 +49,6 @@ export const gatewayApi: Networking = {
     };
     return { gatewayApi: { external: gateway('external'), local: gateway('local') } };
   },
-  gatewaySetting: ({ ingress }) => ingress?.gatewayApi && 'ingress.gatewayApi',
   add(scope, { config: { ingress }, settings, props }) {
     new NetGatewayApi(scope, NAME, {
       ...props,

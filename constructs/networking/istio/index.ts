@@ -25,8 +25,6 @@ import { istioProblems } from './problems.js';
 export const istio: Networking = {
   settings: (config, { namespace, release }) => ({ istio: istioSettings(config, namespace, release) }),
   gateway: gatewayService,
-  gatewaySetting: ({ ingress }) =>
-    (ingress?.istio?.gateway ?? ingress?.istio?.namespace) ? 'ingress.istio.gateway' : undefined,
   rules: [istioProblems],
   namespaceLabels: (settings) => (settings.istio?.sidecarInjection ? INJECTION_LABELS : undefined),
   add(scope, { config, settings, thirdParty: { istio: objects }, props }) {

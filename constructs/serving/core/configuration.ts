@@ -26,8 +26,11 @@ const CONFIG_MAPS = {
 
 export const CONFIGURED_COMPONENTS = [...new Set(Object.values(CONFIG_MAPS))];
 
-export function addConfiguration(serving: Part, provider: Provider): void {
-  const image = serving.release.image('queue');
+export function addConfiguration(
+  serving: Part,
+  provider: Provider,
+  image = serving.release.image('queue'),
+): void {
   const data: Record<string, Record<string, string>> = {
     deployment: { 'queue-sidecar-image': image },
     network: { 'ingress-class': ingressClassOf(provider) },

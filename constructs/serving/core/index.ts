@@ -49,7 +49,11 @@ function define(serving: Part, props: ServingCoreProps): void {
     .labelled(props.namespaceLabels ?? {})
     .addClusterScoped(k8s.KubeNamespace, serving.namespace, { annotations: props.namespaceAnnotations });
   addAccess(serving);
-  addConfiguration(serving, props.ingressProvider ?? 'istio');
+  addConfiguration(
+    serving,
+    props.ingressProvider ?? 'istio',
+    props.config?.['config-deployment']?.['queue-sidecar-image']?.toString(),
+  );
   addCertificates(serving);
   addActivator(serving);
   addAutoscaler(serving);
