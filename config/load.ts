@@ -7,13 +7,14 @@ import { readTextFile } from '../io/text-file.js';
 import { THIRD_PARTIES } from '../releases/third-parties/index.js';
 import { Coercion } from './coerce.js';
 import { pathFrom, readWithBases } from './extends.js';
+import { readManifestFiles } from './manifests.js';
 import { configFile } from './schema/index.js';
 import { locationOf, type Origin } from './tree.js';
 import type { KnativeConfig } from './types.js';
 import { validate, type Validated } from './validate.js';
 
 export interface LoadedConfig {
-  /** With `extends` merged, paths absolute, and `registry.caBundle` as text. Bad values are left out. */
+  /** With `extends` merged, paths absolute, and the files of `registry.caBundle` and `manifests` read. Bad values are left out. */
   readonly config: KnativeConfig;
   readonly file: string;
   /** What is wrong with the file's form. `synthesize` reports these together with its own. */
@@ -35,7 +36,9 @@ export function loadConfig(file: string): LoadedConfig {
   const originOf: OriginOf = (path) => coercion.originOf(path) ?? parsed.tree;
   const locate = (path: KeyPath): string => locationOf(originOf(path));
 
-  const unreadable = value ? readCaBundle(value, originOf) : [];
+  const unreadable = value
+    ? [...readCaBundle(value, originOf), ...readManifestFiles(value.manifests ?? [], originOf)]
+    : [];
   const problems = sortProblems(
     [...parsed.problems, ...coercion.problems, ...invalid, ...unreadable].map((problem) => ({
       location: locate(problem.path),

@@ -44,8 +44,8 @@ export function mergeTrees(base: Mapping, over: Mapping): Mapping {
   for (const [key, entry] of over.entries) {
     const below = entries.get(key)?.value;
     if (isNull(entry.value)) entries.delete(key);
-    // A lone patch stands for a list of one, and its nulls are its own.
-    else if (entry.value.kind !== 'map' || key === 'patches') entries.set(key, entry);
+    // A lone patch or manifest stands for a list of one, and its nulls are its own.
+    else if (entry.value.kind !== 'map' || ['patches', 'manifests'].includes(key)) entries.set(key, entry);
     else {
       const start = below?.kind === 'map' ? below : { ...entry.value, entries: new Map() };
       entries.set(key, { ...entry, value: mergeTrees(start, entry.value) });

@@ -71,7 +71,7 @@ export interface KnativeConfig {
    */
   readonly leaderElection?: LeaderElectionConfig;
   /**
-   * Settings by Deployment name.
+   * Settings by the name of a Deployment, a DaemonSet or a Job. `"*"` reaches every pod that we start.
    * @default none
    */
   readonly workloads?: Readonly<Record<string, WorkloadConfig>>;
@@ -100,6 +100,11 @@ export interface KnativeConfig {
    * @default none
    */
   readonly edge?: EdgeConfig;
+  /**
+   * Your own objects: files, or objects written in place. They are mirrored, ordered and pruned with the rest.
+   * @default none
+   */
+  readonly manifests?: readonly (string | Readonly<Record<string, unknown>>)[];
   /**
    * Changes to any object, applied last.
    * @default none
@@ -255,6 +260,36 @@ export interface GatewayServiceConfig {
    * @default chosen by the cluster
    */
   readonly nodePorts?: NodePorts;
+  /**
+   * `Local` keeps the client's address, and only nodes with a gateway pod answer.
+   * @default the provider's own
+   */
+  readonly externalTrafficPolicy?: 'Cluster' | 'Local';
+  /**
+   * The address to ask of the load balancer.
+   * @default chosen by the load balancer
+   */
+  readonly loadBalancerIP?: string;
+  /**
+   * The load balancer that is to serve it. Kubernetes lets no load balancer change its class.
+   * @default the cluster's default
+   */
+  readonly loadBalancerClass?: string;
+  /**
+   * The clients that the load balancer admits.
+   * @default all
+   */
+  readonly loadBalancerSourceRanges?: readonly string[];
+  /**
+   * Whether the Service gets both an IPv4 and an IPv6 address.
+   * @default SingleStack
+   */
+  readonly ipFamilyPolicy?: 'SingleStack' | 'PreferDualStack' | 'RequireDualStack';
+  /**
+   * Labels of the Service.
+   * @default none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
   /**
    * Annotations of the Service, such as those that a load balancer reads.
    * @default none
@@ -604,10 +639,10 @@ export interface WorkloadConfig {
    */
   readonly probes?: ProbesConfig;
   /**
-   * Environment variables of the main container, by name.
+   * Environment variables of the main container, by name: text, or one reference.
    * @default none
    */
-  readonly env?: Readonly<Record<string, string>>;
+  readonly env?: Readonly<Record<string, string | EnvSourceConfig>>;
   /**
    * Labels that a node must have.
    * @default none
@@ -733,6 +768,74 @@ export interface ProbeConfig {
    * @default the release's
    */
   readonly successThreshold?: number;
+}
+
+export interface EnvSourceConfig {
+  /**
+   * A key of a Secret.
+   * @default none
+   */
+  readonly secretKeyRef?: KeyReference;
+  /**
+   * A key of a ConfigMap.
+   * @default none
+   */
+  readonly configMapKeyRef?: KeyReference;
+  /**
+   * A field of the pod.
+   * @default none
+   */
+  readonly fieldRef?: FieldReference;
+  /**
+   * A request or a limit.
+   * @default none
+   */
+  readonly resourceFieldRef?: ResourceFieldReference;
+}
+
+export interface KeyReference {
+  /**
+   * The object's name, in the pod's namespace.
+   */
+  readonly name: string;
+  /**
+   * The key whose value is taken.
+   */
+  readonly key: string;
+  /**
+   * Lets the pod start without it.
+   * @default false
+   */
+  readonly optional?: boolean;
+}
+
+export interface FieldReference {
+  /**
+   * Such as `spec.nodeName`.
+   */
+  readonly fieldPath: string;
+  /**
+   * The version that the path is written for.
+   * @default v1
+   */
+  readonly apiVersion?: 'v1';
+}
+
+export interface ResourceFieldReference {
+  /**
+   * Such as `limits.memory`.
+   */
+  readonly resource: string;
+  /**
+   * The unit of the value.
+   * @default 1
+   */
+  readonly divisor?: string;
+  /**
+   * The container that has it.
+   * @default the same container
+   */
+  readonly containerName?: string;
 }
 
 export interface TolerationConfig {

@@ -13,6 +13,7 @@ export { Contour, type ContourProps } from './networking/contour/index.js';
 export { Eventing, type EventingProps } from './eventing/components.js';
 export { Guardrails, type GuardrailsProps } from './policy/guardrails/index.js';
 export { Istio, type IstioProps } from './networking/istio/manifest/index.js';
+export { Manifests, type ManifestsProps } from './manifests/index.js';
 export { Mesh, type MeshProps } from './networking/istio/mesh.js';
 export { NetCertManager } from './tls/net-certmanager.js';
 export { NetContour } from './networking/contour/net-contour.js';

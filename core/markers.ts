@@ -35,6 +35,7 @@ export type ComponentName =
   | 'mesh'
   | 'tls'
   | 'guardrails'
+  | 'manifests'
   | ProviderComponent
   | ThirdPartyName;
 
@@ -73,6 +74,11 @@ export function isDependency(component: string | undefined): component is ThirdP
 export function controlledWorkload(object: Manifest): ControlledWorkload | undefined {
   const all = isKind(object, 'Deployment') ? thirdPartyNamed(componentOf(object))?.controlledWorkloads : [];
   return all?.find(({ name }) => name === object.metadata.name);
+}
+
+/** True for one of the user's own objects, from the key `manifests`. */
+export function isFromManifests(object: Manifest): boolean {
+  return componentOf(object) === 'manifests';
 }
 
 export function isShared(object: Manifest): boolean {

@@ -1,3 +1,4 @@
+import type { Toleration } from 'kubernetes-types/core/v1.js';
 import type { Provider } from '../releases/providers/index.js';
 import type { EventingSettings } from '../releases/third-parties/eventing.js';
 import type { NamespacedName } from '../releases/types.js';
@@ -60,6 +61,11 @@ export interface ResolvedSettings {
       readonly type?: string;
       readonly externalIPs?: readonly string[];
       readonly nodePorts?: { readonly http?: number; readonly https?: number };
+      readonly externalTrafficPolicy?: string;
+      readonly loadBalancerIP?: string;
+      readonly loadBalancerClass?: string;
+      readonly loadBalancerSourceRanges?: readonly string[];
+      readonly ipFamilyPolicy?: string;
     };
   };
   readonly istio?: IstioSettings;
@@ -78,6 +84,8 @@ export interface ResolvedSettings {
   /** Every image that the install can pull, sorted by source. */
   readonly images: readonly ImagePair[];
   readonly guardrails?: { readonly namespaces: readonly string[] };
+  /** Those of `workloads."*"`, where Knative lets a Service have any. */
+  readonly smokeTolerations?: readonly Toleration[];
   readonly gitops?: { readonly engine: 'flux' | 'argocd' };
   readonly eventing?: EventingSettings;
 }

@@ -88,7 +88,7 @@ export function parseYaml(text: string, source: string): unknown[] {
 export function parseManifests(text: string, source: string): Manifest[] {
   return parseYaml(text, source)
     .filter((document) => document !== null && document !== undefined)
-    .flatMap((document) => (isList(document) ? document.items : [document]))
+    .flatMap(documentsOf)
     .map((document, index) => {
       if (isManifest(document)) return document;
       throw new CannotRun(
@@ -96,6 +96,11 @@ export function parseManifests(text: string, source: string): Manifest[] {
         'Each document needs apiVersion, kind and metadata.name.',
       );
     });
+}
+
+/** The items of a List, or else the document itself. */
+export function documentsOf(document: unknown): unknown[] {
+  return isList(document) ? document.items : [document];
 }
 
 export function toYaml(value: unknown): string {
@@ -120,7 +125,7 @@ function isList(document: unknown): document is { items: unknown[] } {
   return isRecord(document) && String(document.kind).endsWith('List') && Array.isArray(document.items);
 }
 
-function isManifest(document: unknown): document is Manifest {
+export function isManifest(document: unknown): document is Manifest {
   return (
     isRecord(document) &&
     typeof document.apiVersion === 'string' &&

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { CannotRun, codeOf, messageOf } from '../core/errors.js';
 
-const MOST_BYTES = 1024 * 1024;
+const MEBIBYTE = 1024 * 1024;
 const UNDECODED = '\uFFFD';
 const BEFORE_COMMENT = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 
@@ -15,11 +15,11 @@ const READ_FAILURES: Readonly<Record<string, string>> = {
 };
 
 /** A small text file, with `\n` for any line end. The caller names the file in an error. */
-export function readTextFile(path: string): string {
-  const bytes = readAtMost(path, MOST_BYTES + 1);
-  if (bytes.length > MOST_BYTES) {
+export function readTextFile(path: string, mostMebibytes = 1): string {
+  const bytes = readAtMost(path, mostMebibytes * MEBIBYTE + 1);
+  if (bytes.length > mostMebibytes * MEBIBYTE) {
     throw new CannotRun(
-      'the file is larger than 1 MiB',
+      `the file is larger than ${mostMebibytes} MiB`,
       'Check that this is the right file; a configuration is short.',
     );
   }

@@ -8,6 +8,7 @@ import { startsWith, valueAt } from '../core/field-path.js';
 import { formatPath, InvalidConfiguration, type Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
 import { THIRD_PARTIES } from '../releases/third-parties/index.js';
+import { atLeast } from '../releases/version.js';
 import { invalidConfiguration } from './problems.js';
 import { synthesize, type Synthesis } from './synthesize.js';
 
@@ -45,7 +46,8 @@ export async function synthesizeAt(
     ...(ingressVersion && { version: ingressVersion }),
     ...(istioVersion && { istio: { ...base.ingress?.istio, version: istioVersion } }),
   };
-  const config = { ...base, version, ingress, config: translation?.config ?? base.config };
+  const workloads = version === configured ? base.workloads : workloadsAt(base, version);
+  const config = { ...base, version, ingress, workloads, config: translation?.config ?? base.config };
   try {
     return await synthesize({ ...loaded, config }, progress, signal);
   } catch (error) {
@@ -63,6 +65,12 @@ export async function synthesizeAt(
 
 function isOfThirdPartyKey({ path }: Problem): boolean {
   return THIRD_PARTIES.some(({ configKey }) => startsWith(path.map(String), ...configKey, 'config'));
+}
+
+/** The Job `cleanup` came with 1.15. */
+function workloadsAt({ workloads }: KnativeConfig, version: string): KnativeConfig['workloads'] {
+  const { cleanup, ...others } = workloads ?? {};
+  return cleanup && !atLeast(version, '1.15') ? others : workloads;
 }
 
 /** Without what holds only for the configured release. */

@@ -1,6 +1,7 @@
 import type { KnativeConfig } from '../config/types.js';
 import { isTarget } from '../constructs/base/edit/patches.js';
 import { keyOf, podTemplateOf } from '../core/manifest.js';
+import { isFromManifests } from '../core/markers.js';
 import type { Installation } from '../core/settings.js';
 
 /** The objects, by `keyOf`, that may hold fields which the configuration's schema has not checked. */
@@ -14,7 +15,9 @@ export function editedBy(
   return [...objects, ...postInstall, ...foreignFields]
     .filter(
       (object) =>
-        patches.some(({ target }) => isTarget(target, object)) || (hasRawPodFields && podTemplateOf(object)),
+        isFromManifests(object) ||
+        patches.some(({ target }) => isTarget(target, object)) ||
+        (hasRawPodFields && podTemplateOf(object)),
     )
     .map(keyOf);
 }

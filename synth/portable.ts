@@ -27,10 +27,17 @@ export function portableFiles(
     manifest.source = path;
     return { path: path.replace('{version}', release).replace('{file}', file ?? ''), content: bytes, urlKey };
   });
+  // A file of its own for each entry, since a configuration must stay small.
+  const own = (config.manifests ?? []).map((entry, index) => ({
+    path: `manifests/own-${index + 1}.yaml`,
+    content: toYaml(entry),
+  }));
+  if (own.length > 0) portable.manifests = own.map(({ path }) => path);
   const files = [
     { path: 'knative.yaml', content: toYaml(portable) },
     ...(caBundle ? [{ path: CA_FILE, content: caBundle }] : []),
     ...carried,
+    ...own,
   ];
   return [...new Map(files.map((file) => [file.path, file])).values()];
 }

@@ -6,6 +6,7 @@ import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';
 import { tls } from './tls.js';
 import {
+  anyMap,
   configMaps,
   dnsLabel,
   domainName,
@@ -92,7 +93,10 @@ export const knativeConfig = section('KnativeConfig', {
     }),
     'How replicas share their work. A change restarts the controllers.',
   ),
-  workloads: key(z.record(z.string(), workload), 'Settings by Deployment name.'),
+  workloads: key(
+    z.record(z.string(), workload),
+    'Settings by the name of a Deployment, a DaemonSet or a Job. `"*"` reaches every pod that we start.',
+  ),
   config: key(
     configMaps,
     "Keys of Knative's ConfigMaps, named with or without `config-`, checked against the release.",
@@ -104,6 +108,10 @@ export const knativeConfig = section('KnativeConfig', {
     'Settings for the cluster itself, written to `extras/tuning/`.',
   ),
   edge: key(edge, 'A load balancer in front of the node ports.'),
+  manifests: key(
+    z.array(z.union([z.string().min(1), anyMap], 'write the path of a file, or a Kubernetes object')),
+    'Your own objects: files, or objects written in place. They are mirrored, ordered and pruned with the rest.',
+  ),
   patches: key(z.array(patch), 'Changes to any object, applied last.'),
   gitops: key(gitops, 'Output for Flux or Argo CD.'),
 });

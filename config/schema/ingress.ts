@@ -3,6 +3,7 @@ import { DEFAULT_PROVIDER, PROVIDER_NAMES } from '../../releases/providers/index
 import { KOURIER_NAMESPACE } from '../../releases/providers/kourier.js';
 import { ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../releases/third-parties/istio.js';
 import {
+  addressRange,
   annotations,
   dnsLabel,
   dnsName,
@@ -12,6 +13,7 @@ import {
   labels,
   manifestSource,
   namespacedName,
+  qualifiedName,
   resources,
   section,
   version,
@@ -31,6 +33,24 @@ const service = section('GatewayServiceConfig', {
     'Fixed node ports.',
     'chosen by the cluster',
   ),
+  externalTrafficPolicy: key(
+    z.enum(['Cluster', 'Local']),
+    "`Local` keeps the client's address, and only nodes with a gateway pod answer.",
+    "the provider's own",
+  ),
+  loadBalancerIP: key(ipAddress, 'The address to ask of the load balancer.', 'chosen by the load balancer'),
+  loadBalancerClass: key(
+    qualifiedName,
+    'The load balancer that is to serve it. Kubernetes lets no load balancer change its class.',
+    "the cluster's default",
+  ),
+  loadBalancerSourceRanges: key(z.array(addressRange), 'The clients that the load balancer admits.', 'all'),
+  ipFamilyPolicy: key(
+    z.enum(['SingleStack', 'PreferDualStack', 'RequireDualStack']),
+    'Whether the Service gets both an IPv4 and an IPv6 address.',
+    'SingleStack',
+  ),
+  labels: key(labels, 'Labels of the Service.'),
   annotations: key(annotations, 'Annotations of the Service, such as those that a load balancer reads.'),
 });
 

@@ -71,6 +71,11 @@ const isIp = (value: string): boolean => z.regexes.ipv4.test(value) || z.ipv6().
 
 export const ipAddress = text(isIp, 'write one IPv4 or IPv6 address, with no port or prefix length');
 
+export const addressRange = text(
+  (value) => z.cidrv4().safeParse(value).success || z.cidrv6().safeParse(value).success,
+  'write a range with its prefix length, such as 203.0.113.0/24; one address is 203.0.113.7/32',
+);
+
 export const hostOrAddress = text(
   (value) => isIp(value) || (domainName.safeParse(value).success && !/^[\d.]+$/.test(value)),
   'write a DNS name or an IP address, with no scheme or port',

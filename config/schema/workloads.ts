@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { QUANTITY_PATTERN } from '../../core/quantity.js';
 import {
   annotations,
   anyMap,
   countOrPercent,
+  dnsLabel,
   dnsName,
   key,
   labels,
@@ -56,6 +58,47 @@ const spreadConstraint = section('SpreadConstraintConfig', {
   nodeTaintsPolicy: key(z.enum(['Honor', 'Ignore']), 'As in a pod.', 'Ignore'),
 });
 
+const keyReference = section('KeyReference', {
+  name: required(dnsName, "The object's name, in the pod's namespace."),
+  key: required(z.string().min(1, 'write one of its keys'), 'The key whose value is taken.'),
+  optional: key(z.boolean(), 'Lets the pod start without it.', 'false'),
+});
+
+const envSource = section('EnvSourceConfig', {
+  secretKeyRef: key(keyReference, 'A key of a Secret.'),
+  configMapKeyRef: key(keyReference, 'A key of a ConfigMap.'),
+  fieldRef: key(
+    section('FieldReference', {
+      fieldPath: required(
+        z.string().min(1, 'write a path, such as spec.nodeName'),
+        'Such as `spec.nodeName`.',
+      ),
+      apiVersion: key(z.enum(['v1']), 'The version that the path is written for.', 'v1'),
+    }),
+    'A field of the pod.',
+  ),
+  resourceFieldRef: key(
+    section('ResourceFieldReference', {
+      resource: required(
+        text(/^(limits|requests)\.\S+$/, 'write a request or a limit, such as limits.memory'),
+        'Such as `limits.memory`.',
+      ),
+      divisor: key(
+        text(QUANTITY_PATTERN, 'write a unit, such as 1, 1m or 1Mi'),
+        'The unit of the value.',
+        '1',
+      ),
+      containerName: key(dnsLabel, 'The container that has it.', 'the same container'),
+    }),
+    'A request or a limit.',
+  ),
+});
+
+const envValue = z.union(
+  [z.string(), envSource],
+  'write text, or one reference such as {secretKeyRef: {name: NAME, key: KEY}}',
+);
+
 export const workload = section('WorkloadConfig', {
   replicas: key(
     wholeNumber(0),
@@ -101,8 +144,8 @@ export const workload = section('WorkloadConfig', {
     RELEASE,
   ),
   env: key(
-    z.record(text(/^[-._a-zA-Z][-._a-zA-Z0-9]*$/, 'write a variable name, such as GOMAXPROCS'), z.string()),
-    'Environment variables of the main container, by name.',
+    z.record(text(/^[-._a-zA-Z][-._a-zA-Z0-9]*$/, 'write a variable name, such as GOMAXPROCS'), envValue),
+    'Environment variables of the main container, by name: text, or one reference.',
   ),
   nodeSelector: key(labels, 'Labels that a node must have.'),
   tolerations: key(z.array(toleration), 'Taints that the pods tolerate.', RELEASE),

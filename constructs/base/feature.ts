@@ -71,6 +71,8 @@ export interface Feature {
   /** Its part of the settings, with every default filled in. */
   readonly settings?: (config: KnativeConfig) => Partial<ResolvedSettings>;
   readonly rules?: readonly Rule[];
+  /** What works, but perhaps not as its author expects. */
+  readonly warnings?: (config: KnativeConfig, settings: ResolvedSettings) => Iterable<string>;
   readonly derivedKeys?: (config: KnativeConfig, settings: ResolvedSettings) => DerivedKey[];
   /** Labels for Knative's Namespace. */
   readonly namespaceLabels?: (settings: ResolvedSettings) => Readonly<Record<string, string>> | undefined;

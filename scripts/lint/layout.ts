@@ -4,7 +4,7 @@ import { importsOf, parseSource, stateOf, type Import } from './source.js';
 /** The folders within a folder. Each imports only those before it. */
 const LAYERS: Readonly<Record<string, readonly string[]>> = {
   '.': 'imports releases core io config constructs synth installer api cli scripts bench'.split(' '),
-  constructs: 'base serving networking tls eventing policy monitoring knative apps'.split(' '),
+  constructs: 'base serving networking tls eventing policy monitoring manifests knative apps'.split(' '),
   installer: 'kube state checks reconcile operations offline'.split(' '),
 };
 

@@ -127,11 +127,17 @@ export function planFor(
   const {
     dryRun = async () => ({}),
     namespaceContents = none,
+    customObjects = none,
     possibleUsers = none,
     istioctlObjects = none,
     ...flags
   } = options;
-  return decide(installation, survey, { dryRun, namespaceContents, possibleUsers, istioctlObjects }, flags);
+  return decide(
+    installation,
+    survey,
+    { dryRun, namespaceContents, customObjects, possibleUsers, istioctlObjects },
+    flags,
+  );
 }
 
 /** Differences as `action Kind/name`. */

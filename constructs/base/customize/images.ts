@@ -1,6 +1,6 @@
-import { containersOf, isKind, isRecord, type Manifest } from '../../../core/manifest.js';
+import { containersOf, isRecord, type Manifest } from '../../../core/manifest.js';
 import { mirrorImage, type ImagePair, type MirrorRules } from '../../../core/mirror.js';
-import { mainContainerOf } from '../edit/containers.js';
+import { mainContainerOf, settingsKeyOf } from '../edit/containers.js';
 import type { Customization } from './props.js';
 
 /** A place where an image is named. */
@@ -23,8 +23,7 @@ const FILLED_BY_INJECTOR = 'auto';
 
 function containerSites(object: Manifest): ImageSite[] {
   const main = mainContainerOf(object);
-  // A Job's name changes with each release, and its container's does not.
-  const key = isKind(object, 'Job') ? main?.name : object.metadata.name;
+  const key = settingsKeyOf(object);
   return containersOf(object)
     .filter(({ image }) => image !== FILLED_BY_INJECTOR)
     .flatMap((container) => fieldSite(container, 'image', container === main ? key : undefined));

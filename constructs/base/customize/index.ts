@@ -60,7 +60,7 @@ export function customize(
     objects,
     problems,
     images: (finished) => imagesAfterEdits(unpatched, finished, registry, imageRules),
-    imageKeys: () => replaceableImages(objects, imageRules),
+    imageKeys: () => (component === 'manifests' ? [] : replaceableImages(objects, imageRules)),
   };
 }
 

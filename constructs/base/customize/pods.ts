@@ -2,7 +2,7 @@ import { containersOf, ofKind, podTemplateOf, type Manifest } from '../../../cor
 import { versionParts } from '../../../releases/version.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import type { Customization } from './props.js';
-import { setEnvironment } from '../edit/containers.js';
+import { anyPodTemplateOf, setEnvironment } from '../edit/containers.js';
 import type { LocalObjectReference } from 'kubernetes-types/core/v1.js';
 
 /** Tells Knative's own programs about the cluster, where it differs from what they assume. */
@@ -43,7 +43,7 @@ function dropFixedIds(holder: { securityContext?: object } | undefined): void {
 /** Gives the pull secrets to each ServiceAccount, and to each pod that runs under the namespace's default one. */
 export function addPullSecrets(objects: readonly Manifest[], names: readonly string[] = []): void {
   if (names.length === 0) return;
-  const pods = objects.flatMap((object) => podTemplateOf(object)?.spec ?? []);
+  const pods = objects.flatMap((object) => anyPodTemplateOf(object)?.spec ?? []);
   // A pod with secrets of its own inherits none.
   const onTheirOwn = pods.filter((pod) => !pod.serviceAccountName || pod.imagePullSecrets?.length);
   const holders: { imagePullSecrets?: LocalObjectReference[] }[] = [

@@ -16,3 +16,15 @@ export function setConfigKeys(objects: readonly Manifest[], config: KnativeConfi
     for (const key of Object.keys(keys).sort()) (configMap.data ??= {})[key] = String(keys[key]);
   }
 }
+
+/** The value that a user gave to a key of a ConfigMap, checked or not. */
+export function givenValue(
+  { config, uncheckedConfig }: Pick<KnativeConfig, 'config' | 'uncheckedConfig'>,
+  configMap: string,
+  key: string,
+): string | undefined {
+  return [...Object.entries(config ?? {}), ...Object.entries(uncheckedConfig ?? {})]
+    .filter(([name]) => configMapName(name) === configMap)
+    .flatMap(([, { [key]: value }]) => (value === undefined ? [] : String(value)))
+    .at(-1);
+}

@@ -4,6 +4,12 @@ import { nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 
 const PORTS = { http: 80, https: 443 } as const;
+const PLAIN_FIELDS = [
+  'externalTrafficPolicy',
+  'loadBalancerIP',
+  'loadBalancerClass',
+  'ipFamilyPolicy',
+] as const;
 
 /** Applies `ingress.service` to a gateway's Service, in place. */
 export function configureGatewayService(manifest: Manifest, settings: GatewayServiceConfig = {}): void {
@@ -13,6 +19,12 @@ export function configureGatewayService(manifest: Manifest, settings: GatewaySer
   if (settings.externalIPs?.length) spec.externalIPs = [...new Set(settings.externalIPs)];
   // The API server refuses this policy on a Service that nothing outside can reach.
   if (spec.type === 'ClusterIP') delete spec.externalTrafficPolicy;
+  for (const field of PLAIN_FIELDS) {
+    if (settings[field]) spec[field] = settings[field];
+  }
+  if (settings.loadBalancerSourceRanges?.length)
+    spec.loadBalancerSourceRanges = [...new Set(settings.loadBalancerSourceRanges)];
+  if (settings.labels) service.metadata.labels = { ...service.metadata.labels, ...settings.labels };
   if (settings.annotations) {
     service.metadata.annotations = { ...service.metadata.annotations, ...settings.annotations };
   }

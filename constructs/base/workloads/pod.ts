@@ -2,13 +2,13 @@ import type { Affinity, TopologySpreadConstraint } from 'kubernetes-types/core/v
 import type { ProbesConfig, WorkloadConfig } from '../../../config/types.js';
 import { setEnvironment } from '../edit/containers.js';
 import { mergeResources, resourceProblems } from '../edit/resources.js';
-import type { Workload } from './workload.js';
+import type { PodOwner } from './workload.js';
 
 const NODE = 'kubernetes.io/hostname';
 const ZONE = 'topology.kubernetes.io/zone';
 
 /** Prefers different nodes and zones, and never keeps a pod pending for it. */
-export function spread({ pod, selector }: Workload): void {
+export function spread({ pod, selector }: PodOwner): void {
   pod.topologySpreadConstraints ??= [NODE, ZONE].map((topologyKey) => ({
     maxSkew: 1,
     topologyKey,
@@ -26,7 +26,7 @@ export function spread({ pod, selector }: Workload): void {
   };
 }
 
-export function place({ pod, selector }: Workload, settings: WorkloadConfig): void {
+export function place({ pod, selector }: PodOwner, settings: WorkloadConfig): void {
   const { nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName, hostNetwork } =
     settings;
   if (nodeSelector) pod.nodeSelector = { ...pod.nodeSelector, ...nodeSelector };
@@ -49,7 +49,7 @@ export function place({ pod, selector }: Workload, settings: WorkloadConfig): vo
   else if (hostNetwork === false) delete pod.hostNetwork;
 }
 
-export function configureContainer(workload: Workload, { resources, env, probes }: WorkloadConfig): void {
+export function configureContainer(workload: PodOwner, { resources, env, probes }: WorkloadConfig): void {
   const { container } = workload;
   if (resources) {
     for (const { path, message, remedy } of resourceProblems(container.resources, resources, ['resources'])) {
@@ -61,7 +61,7 @@ export function configureContainer(workload: Workload, { resources, env, probes 
   if (probes) setProbes(workload, probes);
 }
 
-function setProbes(workload: Workload, probes: ProbesConfig): void {
+function setProbes(workload: PodOwner, probes: ProbesConfig): void {
   const { container } = workload;
   const startupBase = container.livenessProbe ?? container.readinessProbe;
   for (const kind of ['liveness', 'readiness', 'startup'] as const) {

@@ -1,35 +1,50 @@
 import type { Container, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import { valueAt } from '../../../core/field-path.js';
 import { isKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
-import { mainContainerOf } from '../edit/containers.js';
+import { anyPodTemplateOf, mainContainerOf, settingsKeyOf } from '../edit/containers.js';
 
-/** A Deployment or DaemonSet, with the parts that settings reach. */
-export interface Workload {
-  readonly object: Typed<'Deployment'> | Typed<'DaemonSet'>;
+/** An object that starts pods, with the parts that settings reach. */
+export interface PodOwner {
+  readonly object: Manifest;
+  /** Its key in `workloads`. */
   readonly name: string;
   readonly selector: Readonly<Record<string, string>>;
   readonly template: PodTemplateSpec;
   readonly pod: PodSpec;
   readonly container: Container;
-  /** The objects of its component, among which are its HPA and its budget. */
-  readonly siblings: Manifest[];
   /** Notes a setting that cannot work. `path` starts below `workloads.<name>`. */
   readonly refuse: (path: KeyPath, message: string, remedy: string) => void;
 }
 
+/** A Deployment or DaemonSet. */
+export interface Workload extends PodOwner {
+  readonly object: Typed<'Deployment'> | Typed<'DaemonSet'>;
+  /** The objects of its component, among which are its HPA and its budget. */
+  readonly siblings: Manifest[];
+}
+
 /** `problems` gets what each of them refuses. */
-export function workloadsIn(objects: Manifest[], problems: Problem[] = []): Workload[] {
+export function podOwnersIn(objects: readonly Manifest[], problems: Problem[] = []): PodOwner[] {
   return objects.flatMap((object) => {
-    if (!isKind(object, 'Deployment') && !isKind(object, 'DaemonSet')) return [];
-    const template = object.spec?.template;
-    const container = mainContainerOf(object);
+    const template = anyPodTemplateOf(object);
+    const container = mainContainerOf(object) ?? template?.spec?.containers?.[0];
     if (!template?.spec || !container) return [];
-    const { name } = object.metadata;
-    const selector = object.spec?.selector.matchLabels ?? {};
-    const refuse: Workload['refuse'] = (path, message, remedy) =>
+    const name = settingsKeyOf(object);
+    const matchLabels = valueAt(object, ['spec', 'selector', 'matchLabels']) as
+      PodOwner['selector'] | undefined;
+    const selector = matchLabels ?? { ...template.metadata?.labels };
+    const refuse: PodOwner['refuse'] = (path, message, remedy) =>
       problems.push({ path: ['workloads', name, ...path], message, remedy });
-    return { object, name, selector, template, pod: template.spec, container, siblings: objects, refuse };
+    return { object, name, selector, template, pod: template.spec, container, refuse };
   });
+}
+
+export function asWorkload(owner: PodOwner, siblings: Manifest[]): Workload | undefined {
+  const { object } = owner;
+  return isKind(object, 'Deployment') || isKind(object, 'DaemonSet')
+    ? { ...owner, object, siblings }
+    : undefined;
 }
 
 /** Adds an object that belongs with the workload, such as its budget. */

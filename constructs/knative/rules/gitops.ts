@@ -29,7 +29,7 @@ export function* applyOnlyProblems(
     yield {
       path: ['domain'],
       message: `${engine} cannot compute ${MAGIC_DOMAIN} from the load balancer's address`,
-      remedy: `set ingress.service.externalIPs, or write the whole domain, such as 192.0.2.10.${MAGIC_DOMAIN}`,
+      remedy: `set ingress.service.externalIPs or loadBalancerIP, or write the whole domain, such as 192.0.2.10.${MAGIC_DOMAIN}`,
     };
   }
   const isForeign = (settings.istio ?? settings.contour)?.install === 'existing';

@@ -64,6 +64,7 @@ const USUAL_NODE_PORTS = { min: 30000, max: 32767 };
 /** What works, but perhaps not as its author expects. */
 export function* settingWarnings(config: KnativeConfig, settings: ResolvedSettings): Iterable<string> {
   yield* tuningWarnings(config);
+  for (const feature of featuresOf(settings)) yield* feature.warnings?.(config, settings) ?? [];
   if (!hasDomain(config)) {
     yield 'No domain is set, so Services will be reachable only inside the cluster. Set "domain" to expose them.';
   }

@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import type { KnativeConfig } from '../../../config/types.js';
+import type { GatewayServiceConfig, KnativeConfig } from '../../../config/types.js';
 import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import type { Problem } from '../../../core/problem.js';
 import { PROVIDER_NAMES, PROVIDERS } from '../../../releases/providers/index.js';
@@ -36,6 +36,7 @@ export function* serviceProblems({ ingress }: KnativeConfig, settings: ResolvedS
       remedy: 'set these on your Gateway, or use istio, kourier or contour',
     };
   }
+  yield* typeProblems(ingress.service);
   if (type === 'ClusterIP' && (nodePorts?.http ?? nodePorts?.https)) {
     yield {
       path: [...path, 'nodePorts'],
@@ -56,6 +57,26 @@ export function* serviceProblems({ ingress }: KnativeConfig, settings: ResolvedS
       path: [...path, 'externalIPs', index],
       message: `Kubernetes refuses ${address}, as it does every loopback, link-local or unspecified address`,
       remedy: 'write an address that your network routes to the nodes',
+    };
+  }
+}
+
+/** The fields that the API server takes only on some types of Service. */
+function* typeProblems(service: GatewayServiceConfig): Iterable<Problem> {
+  const { type = 'LoadBalancer', externalTrafficPolicy, externalIPs = [] } = service;
+  for (const key of ['loadBalancerIP', 'loadBalancerClass', 'loadBalancerSourceRanges'] as const) {
+    if (type === 'LoadBalancer' || !service[key]?.length) continue;
+    yield {
+      path: ['ingress', 'service', key],
+      message: `a ${type} Service has no load balancer`,
+      remedy: 'use "type: LoadBalancer", or remove this key',
+    };
+  }
+  if (externalTrafficPolicy && type === 'ClusterIP' && externalIPs.length === 0) {
+    yield {
+      path: ['ingress', 'service', 'externalTrafficPolicy'],
+      message: 'a ClusterIP Service with no externalIPs gets no outside traffic',
+      remedy: 'use another type, or remove this key',
     };
   }
 }

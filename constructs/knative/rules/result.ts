@@ -1,12 +1,13 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import { keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty } from '../../../core/markers.js';
+import { componentOf, isFromManifests, isThirdParty } from '../../../core/markers.js';
 import { findCollisions, isOnMirror, repositoryOf, type ImagePair } from '../../../core/mirror.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { configMapName } from '../../base/edit/config-maps.js';
 import { isTarget } from '../../base/edit/patches.js';
-import { workloadsIn } from '../../base/workloads/workload.js';
+import { EVERY_WORKLOAD } from '../../base/workloads/settings.js';
+import { podOwnersIn } from '../../base/workloads/workload.js';
 
 export interface Result {
   /** Everything that settings can reach, applied or not. */
@@ -38,11 +39,13 @@ export function outputProblems(config: KnativeConfig, output: Output): Problem[]
 
 function* unknownNames(
   config: KnativeConfig,
-  { objects, otherWorkloads, imageKeys }: Result,
+  { objects: all, otherWorkloads, imageKeys }: Result,
 ): Iterable<Problem> {
+  const objects = all.filter((object) => !isFromManifests(object));
   if (config.workloads) {
-    const names = workloadsIn([...objects]).map(({ name }) => name);
-    yield* unknown(['workloads'], config.workloads, [...names, ...otherWorkloads], 'workload');
+    const { [EVERY_WORKLOAD]: every, ...named } = config.workloads;
+    const names = podOwnersIn(objects).map(({ name }) => name);
+    yield* unknown(['workloads'], named, [...names, ...otherWorkloads], 'workload');
   }
   if (config.registry?.images) {
     yield* unknown(['registry', 'images'], config.registry.images, imageKeys(), 'workload or image');
@@ -118,7 +121,14 @@ function* imageProblems({ registry = {} }: KnativeConfig, { images }: Output): I
 function* repeatedObjects({ objects }: Output): Iterable<Problem> {
   const seen = new Set<string>();
   for (const object of objects) {
-    if (seen.has(keyOf(object))) {
+    const isRepeated = seen.has(keyOf(object));
+    if (isRepeated && objects.some((other) => isFromManifests(other) && keyOf(other) === keyOf(object))) {
+      yield {
+        path: ['manifests'],
+        message: `the install has ${nameOf(object)} already`,
+        remedy: 'remove it from manifests, and change it with "patches"',
+      };
+    } else if (isRepeated) {
       yield {
         path: [],
         message: `two parts of this install both hold ${nameOf(object)}`,

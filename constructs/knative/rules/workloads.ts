@@ -1,9 +1,26 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import type { Problem } from '../../../core/problem.js';
+import { EVERY_WORKLOAD, LONG_RUNNING_KEYS } from '../../base/workloads/settings.js';
 
 /** What is wrong whatever the workload's defaults are. The rest shows when the settings are applied. */
 export function* workloadProblems({ workloads = {} }: KnativeConfig): Iterable<Problem> {
-  for (const [name, { disruptionBudget, probes }] of Object.entries(workloads)) {
+  for (const key of [...LONG_RUNNING_KEYS, 'hostNetwork'] as const) {
+    if (workloads[EVERY_WORKLOAD]?.[key] === undefined) continue;
+    yield {
+      path: ['workloads', EVERY_WORKLOAD, key],
+      message: `no one value of ${key} suits every Deployment, DaemonSet and Job`,
+      remedy: `set it under a workload's name${key === 'replicas' ? ', or use highAvailability' : ''}`,
+    };
+  }
+  for (const [name, { disruptionBudget, probes, env = {} }] of Object.entries(workloads)) {
+    for (const [variable, value] of Object.entries(env)) {
+      if (typeof value === 'string' || Object.values(value).filter(Boolean).length === 1) continue;
+      yield {
+        path: ['workloads', name, 'env', variable],
+        message: 'a variable takes text, or exactly one reference',
+        remedy: 'give one of secretKeyRef, configMapKeyRef, fieldRef and resourceFieldRef',
+      };
+    }
     if (disruptionBudget?.minAvailable !== undefined && disruptionBudget.maxUnavailable !== undefined) {
       yield {
         path: ['workloads', name, 'disruptionBudget'],

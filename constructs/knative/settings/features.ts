@@ -1,6 +1,7 @@
 import type { Provider, ResolvedSettings } from '../../../core/settings.js';
 import type { Feature, Networking } from '../../base/feature.js';
 import { eventing } from '../../eventing/index.js';
+import { ownManifests } from '../../manifests/index.js';
 import { contour } from '../../networking/contour/index.js';
 import { gatewayApi } from '../../networking/gateway-api/index.js';
 import { istio } from '../../networking/istio/index.js';
@@ -16,7 +17,7 @@ export const NETWORKING: Readonly<Record<Provider, Networking>> = {
 };
 
 /** In the order of their objects within a phase. */
-export const FEATURES: readonly Feature[] = [certificates, eventing, resourceGuardrails];
+export const FEATURES: readonly Feature[] = [certificates, eventing, resourceGuardrails, ownManifests];
 
 /** What an install may have beside Serving: its networking layer, and every feature. */
 export function featuresOf({ ingress }: ResolvedSettings): Omit<Feature, 'settings'>[] {

@@ -12,6 +12,8 @@ import {
 import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
 import { bareVersion } from '../../../releases/version.js';
 import { addOnRelease, nearestRelease } from '../../base/add-on.js';
+import { givenValue } from '../../base/edit/config-maps.js';
+import { EVERY_WORKLOAD } from '../../base/workloads/settings.js';
 import { FEATURES, NETWORKING } from './features.js';
 
 /** A configuration's facts with every default filled in. The images are added once the objects exist. */
@@ -21,7 +23,7 @@ export function resolveSettings(config: KnativeConfig): ResolvedSettings {
   const provider = config.ingress?.provider ?? DEFAULT_PROVIDER;
   const ingressVersion = addOnRelease(PROVIDERS[provider].component, version, config.ingress?.version);
   const networking = NETWORKING[provider];
-  const { annotations, ...service } = config.ingress?.service ?? {};
+  const { annotations, labels, ...service } = config.ingress?.service ?? {};
   // The plan file keeps this order of keys, so those that a feature fills in have their place.
   const base: ResolvedSettings = {
     formatVersion: PLAN_FORMAT_VERSION,
@@ -43,6 +45,7 @@ export function resolveSettings(config: KnativeConfig): ResolvedSettings {
     registry: registrySettings(config),
     images: [],
     guardrails: undefined,
+    ...smokeSettings(config),
     gitops: config.gitops && { engine: config.gitops.engine },
   };
   return FEATURES.reduce((settings, feature) => ({ ...settings, ...feature.settings?.(config) }), base);
@@ -52,8 +55,19 @@ function domainOf({ domain, edge, ingress }: KnativeConfig): string | undefined 
   if (domain !== MAGIC_DOMAIN) return domain;
   const edgeIp = edge && /^[\d.]+$|:/.test(edge.address) ? edge.address : undefined;
   const externalIPs = ingress?.service?.externalIPs ?? [];
-  const address = edgeIp ?? externalIPs.find((ip) => !ip.includes(':')) ?? externalIPs[0];
+  const address =
+    edgeIp ??
+    externalIPs.find((ip) => !ip.includes(':')) ??
+    externalIPs[0] ??
+    ingress?.service?.loadBalancerIP;
   return address ? magicDomainFor(address.toLowerCase()) : MAGIC_DOMAIN;
+}
+
+/** `smoke` stands for users' pods, so it may go to the nodes of ours, and is never confined to them. */
+function smokeSettings(config: KnativeConfig): Pick<ResolvedSettings, 'smokeTolerations'> {
+  const tolerations = config.workloads?.[EVERY_WORKLOAD]?.tolerations;
+  const flag = tolerations && givenValue(config, 'config-features', 'kubernetes.podspec-tolerations');
+  return /^(enabled|allowed|true)$/i.test(flag ?? '') ? { smokeTolerations: tolerations } : {};
 }
 
 function registrySettings({ registry = {}, guardrails, ingress }: KnativeConfig): RegistrySettings {

@@ -95,7 +95,7 @@ export const capacity: PreflightCheck = {
     return verdict(`not every pod fits: ${balance}`, MAKE_ROOM, {
       evidence: leftOver.map((one) =>
         roomsFor(one, rooms).length === 0
-          ? `${qualified(one.workload)}: every node is cordoned, tainted or outside its nodeSelector`
+          ? `${qualified(one.workload)}: every node is cordoned, tainted or outside its nodeSelector or affinity`
           : `${qualified(one.workload)}: no room for a pod of ${formatAmount(one.requests)}`,
       ),
     });
@@ -119,7 +119,7 @@ function fitsNowhere(planned: PlannedWorkload, rooms: readonly NodeRoom[]): bool
 }
 
 /** Whether something adds nodes when pods are pending. */
-async function mayGrow(snapshot: Snapshot): Promise<boolean> {
+export async function mayGrow(snapshot: Snapshot): Promise<boolean> {
   const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
   return named(configMaps, 'cluster-autoscaler-status') !== undefined || snapshot.serves('karpenter.sh');
 }

@@ -6,8 +6,10 @@ import type { PreflightCheck } from './context.js';
 import { certManager, clusterIssuer, contour, gatewayApi } from './dependencies.js';
 import { guardrailQuota, guardrailWorkloads } from './guardrails.js';
 import { istioctl, istioDomain, istioGateway, istioOwner, istioVersion } from './istio.js';
+import { jobPlacement } from './jobs.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
-import { externalIPs, externalIPsAllowed, ipv6, nodePorts } from './network.js';
+import { ownManifests } from './manifests.js';
+import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } from './network.js';
 import { podSecurity } from './pod-security.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
@@ -21,11 +23,13 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   openShift,
   nodeSize,
   capacity,
+  jobPlacement,
   clusterDomain,
   podRanges,
   externalIPs,
   externalIPsAllowed,
   nodePorts,
+  loadBalancerClass,
   ipv6,
   otherInstall,
   webhookOrphans,
@@ -40,6 +44,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   gatewayApi,
   certManager,
   clusterIssuer,
+  ownManifests,
   podSecurity,
   pullSecrets,
   guardrailWorkloads,

@@ -77,6 +77,23 @@ export const nodePorts: PreflightCheck = {
   },
 };
 
+export const loadBalancerClass: PreflightCheck = {
+  id: 'load-balancer-class',
+  about:
+    "A gateway that has a load balancer already keeps that one's class, which Kubernetes does not let change.",
+  async run(context) {
+    const { loadBalancerClass: wanted } = context.settings.ingress.service ?? {};
+    if (!wanted) return notApplicable('the configuration names no load balancer class');
+    const live = await liveGateway(context);
+    if (live?.spec?.type !== 'LoadBalancer' || live.spec.loadBalancerClass === wanted)
+      return pass(`the gateway can have the class ${wanted}`);
+    return fail(
+      `the load balancer of ${qualified(live)} has ${live.spec.loadBalancerClass ? `the class ${live.spec.loadBalancerClass}` : 'no class'}, and cannot change to ${wanted}`,
+      'Apply once with ingress.service.type: NodePort and no loadBalancer keys, then with these settings. The gateway loses its address meanwhile.',
+    );
+  },
+};
+
 export const ipv6: PreflightCheck = {
   id: 'ipv6',
   about: 'Services get IPv4 addresses, or the release works with IPv6.',

@@ -1,5 +1,5 @@
-import { isKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
-import { listed } from '../../../core/text.js';
+import { isKind, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { listed, qualified } from '../../../core/text.js';
 import type { NamespacedName } from '../../../releases/types.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { notApplicable, pass, warn } from '../check.js';
@@ -25,7 +25,10 @@ export const pullSecrets: PreflightCheck = {
     const namespaces = homesOf(wanted);
     const lookUp = (name: string): Promise<Gap[]> =>
       gapsOf(snapshot, name, homesOf(wanted.filter((secret) => secret.name === name)));
-    const gaps = (await Promise.all(names.map(lookUp))).flat();
+    const brought = ofKind(context.objects, 'Secret').map(qualified);
+    const gaps = (await Promise.all(names.map(lookUp)))
+      .flat()
+      .filter(({ namespace, name }) => !brought.includes(`${namespace}/${name}`));
     if (gaps[0]) {
       return warn(
         `the pull secret ${listed(gaps.map(({ name }) => name))} is missing or unusable in ${listed(gaps.map(({ namespace }) => namespace))}, so pods there cannot pull from a private registry`,

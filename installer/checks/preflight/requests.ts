@@ -113,6 +113,7 @@ function istioctlDeployments({ istioOperator, settings: { istio } }: Installatio
       containers: [withResources(name, defaults, setting('resources'))],
       nodeSelector: setting('nodeSelector'),
       tolerations: setting('tolerations'),
+      affinity: setting('affinity'),
     } as PodTemplateSpec['spec'];
     const replicas = Number(setting('hpaSpec', 'minReplicas') ?? setting('replicaCount') ?? 1);
     const metadata: Manifest['metadata'] = { name, namespace: istio.namespace };

@@ -1,9 +1,9 @@
-import type { PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
+import type { NodeSelectorRequirement, PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { isLive, podsOf } from '../../state/pods.js';
-import { hasLabels } from '../../state/selectors.js';
+import { hasLabels, selects } from '../../state/selectors.js';
 import { fits, NOTHING, plus, requestsOf, type Amount, type PlannedWorkload } from './requests.js';
 
 export interface NodeRoom {
@@ -21,7 +21,27 @@ export function admits(node: Typed<'Node'>, pod: PodSpec | undefined): boolean {
   return (
     !node.spec?.unschedulable &&
     hasLabels(node.metadata.labels, pod?.nodeSelector) &&
+    hasAffinity(node, pod) &&
     barriers.every((taint) => pod?.tolerations?.some((toleration) => tolerates(toleration, taint)))
+  );
+}
+
+function hasAffinity({ metadata }: Typed<'Node'>, pod: PodSpec | undefined): boolean {
+  const terms =
+    pod?.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const meets = (
+    values: Record<string, string> | undefined,
+    wanted: NodeSelectorRequirement[] = [],
+  ): boolean =>
+    wanted.every((one) => {
+      const excess = Number(values?.[one.key]) - Number(one.values?.[0]);
+      if (one.operator === 'Gt' || one.operator === 'Lt')
+        return one.operator === 'Gt' ? excess > 0 : excess < 0;
+      return selects({ matchExpressions: [one] }, values);
+    });
+  return (terms ?? [{}]).some(
+    ({ matchExpressions, matchFields }) =>
+      meets(metadata.labels, matchExpressions) && meets({ 'metadata.name': metadata.name }, matchFields),
   );
 }
 

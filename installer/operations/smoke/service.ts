@@ -46,6 +46,7 @@ export function smokeService({ settings, scaleToZero, ...chosen }: ServiceOption
     ...(scaleToZero && { metadata: { annotations } }),
     spec: {
       ...(pullSecrets.length > 0 && { imagePullSecrets: pullSecrets.map((secret) => ({ name: secret })) }),
+      ...(settings?.smokeTolerations && { tolerations: settings.smokeTolerations }),
       // Another image may need root.
       containers: [{ image, ...(source === SMOKE_IMAGE && { securityContext: restricted(settings) }) }],
     },

@@ -1,5 +1,5 @@
-import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf } from '../../../core/markers.js';
+import { groupOf, isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { componentOf, isFromManifests } from '../../../core/markers.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
@@ -38,10 +38,16 @@ async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Pr
   });
 }
 
-function isInTheWay(object: Manifest, { installation, sharing }: ApplyPlan): boolean {
+function isInTheWay(object: Manifest, { installation, sharing, removals }: ApplyPlan): boolean {
   // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.
   if (isOfLeavingSoftware(object, sharing) && !isKind(object, 'Service')) return false;
   if (isWebhookConfiguration(object)) return true;
+  // Its controller is probably leaving with its CRD, and must clear its finalizers first.
+  const leavingGroups = ofKind(
+    removals.map((removal) => removal.object),
+    'CustomResourceDefinition',
+  ).map(({ spec }) => spec.group);
+  if (isFromManifests(object) && leavingGroups.includes(groupOf(object))) return true;
   // From 1.15 Knative's own controller does net-certmanager's work, and the two would undo each other's.
   if (isKind(object, 'Deployment')) return componentOf(object) === 'net-certmanager';
   // An autoscaler that is leaving would undo the replica count that replaces it.

@@ -1,5 +1,5 @@
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, phaseOf } from '../../../core/markers.js';
+import { componentOf, isThirdParty, phaseOf } from '../../../core/markers.js';
 import type { IstioSettings } from '../../../core/settings.js';
 import { minorOf } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -56,7 +56,7 @@ export async function waitForDependencies(
 }
 
 function namesOf(objects: readonly Manifest[], istio: IstioSettings | undefined): string {
-  return [
-    ...new Set([...(istio ? ['istio'] : []), ...objects.flatMap((object) => componentOf(object) ?? [])]),
-  ].join(' and ');
+  return [...new Set([...(istio ? ['istio'] : []), ...objects.map(componentOf).filter(isThirdParty)])].join(
+    ' and ',
+  );
 }

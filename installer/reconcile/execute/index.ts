@@ -114,7 +114,11 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<Deferred[]> {
     (crd) => !isEstablished(plan.live.get(keyOf(crd))),
   );
   await Promise.all([waitForCrds(session, crds), waitForDependencies(session, plan)]);
-  await write(session, 'Applying the mesh policy', inPhase(plan, 'config', isCustomResource));
+  await write(
+    session,
+    'Applying the custom resources that pods need',
+    inPhase(plan, 'config', isCustomResource),
+  );
   return deferred;
 }
 

@@ -2,6 +2,7 @@ import { keyOf } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { definedBy } from '../../kube/resources.js';
 import { describeUnclaimed } from '../../state/installed.js';
 import { requireIstioctl } from '../../state/istioctl.js';
 import { listIstioctlObjects } from '../../state/istioctl-objects.js';
@@ -52,6 +53,7 @@ export function lookupsIn(cluster: Cluster): Lookups {
   return {
     dryRun: (object) => dryRun(cluster, object),
     namespaceContents: (namespace) => namespaceContents(cluster, namespace),
+    customObjects: (crd) => cluster.list(definedBy(crd)),
     possibleUsers: (party) => listPossibleUsers(cluster, party),
     istioctlObjects: (namespace) => listIstioctlObjects(cluster, namespace),
   };

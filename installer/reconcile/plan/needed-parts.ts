@@ -9,7 +9,7 @@ import {
   type Manifest,
   type ObjectRef,
 } from '../../../core/manifest.js';
-import { componentOf, isThirdParty, phaseOf, VERSION_LABEL } from '../../../core/markers.js';
+import { componentOf, isFromManifests, isThirdParty, phaseOf, VERSION_LABEL } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
@@ -36,7 +36,8 @@ export function lacksNeededPart(
 ): Refused | undefined {
   const pruned = removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
   const absent = neededElsewhere(installation);
-  const used = new Set([...absent, ...partsOf(installation).flatMap(referencesOf)].map(keyOf));
+  const neededBy = partsOf(installation).filter((object) => !isFromManifests(object));
+  const used = new Set([...absent, ...neededBy.flatMap(referencesOf)].map(keyOf));
   const removed = pruned.filter((object) => used.has(keyOf(object)) || isIrreplaceable(object, installation));
   const missing = absent.filter((ref) => !live.has(keyOf(ref)));
   const faults = [
@@ -53,7 +54,9 @@ export function lacksNeededPart(
 /** The needed objects that the input lacks. They may be the user's own, so the cluster must have them. */
 export function neededElsewhere(installation: Installation): ObjectRef[] {
   const given = new Set(installation.objects.map(keyOf));
-  const ofKnative = partsOf(installation).filter((object) => !isThirdParty(componentOf(object)));
+  const ofKnative = partsOf(installation).filter(
+    (object) => !isThirdParty(componentOf(object)) && !isFromManifests(object),
+  );
   return [
     ...servingParts(installation),
     ...ingressParts(installation),
@@ -178,6 +181,7 @@ function referencesOf(object: Manifest): ObjectRef[] {
 
 /** True for a pruned object that is needed although nothing names it, and whose work nothing takes over. */
 function isIrreplaceable(object: Manifest, installation: Installation): boolean {
+  if (isFromManifests(object)) return false;
   const { settings } = installation;
   const { name, namespace, labels } = object.metadata;
   const component = componentOf(object);

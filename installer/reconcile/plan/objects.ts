@@ -1,7 +1,13 @@
 import pMap from 'p-map';
 import { startsWith } from '../../../core/field-path.js';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isCustomResource, isThirdParty, phaseOf } from '../../../core/markers.js';
+import {
+  componentOf,
+  isCustomResource,
+  isFromManifests,
+  isThirdParty,
+  phaseOf,
+} from '../../../core/markers.js';
 import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
@@ -118,7 +124,8 @@ function withLiveSchema(object: Manifest, live: Manifest): Manifest {
 /** A finished Job may vanish. It runs again only when what it prepared, such as Contour, is being put back. */
 function jobOutputExists(job: Manifest, all: readonly Manifest[], { live, inventory }: Survey): boolean {
   const component = componentOf(job);
-  if (!isThirdParty(component)) return component === undefined ? inventory !== undefined : live.size > 0;
+  if (!component || isFromManifests(job)) return inventory !== undefined;
+  if (!isThirdParty(component)) return live.size > 0;
   return all
     .filter((object) => componentOf(object) === component && isKind(object, 'Deployment'))
     .every((deployment) => live.has(keyOf(deployment)));

@@ -1,6 +1,13 @@
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isDependency, isThirdParty, MANAGED_BY_LABEL, MANAGER } from '../../../core/markers.js';
+import {
+  componentOf,
+  isDependency,
+  isFromManifests,
+  isThirdParty,
+  MANAGED_BY_LABEL,
+  MANAGER,
+} from '../../../core/markers.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { installerOf } from '../../state/manager.js';
 import { isOurs, wasAppliedByUs } from '../../state/ownership.js';
@@ -30,6 +37,7 @@ export function notAdopted(
     const live = survey.live.get(keyOf(object));
     if (!live || isKind(object, 'Namespace') || isOurs(live, survey.entries.get(keyOf(object)))) return false;
     if (!componentOf(object)) return !wasAppliedByUs(live);
+    if (isFromManifests(object)) return true;
     return isKnativeRunning || object.metadata.namespace !== undefined || isThirdParty(componentOf(object));
   });
   const example = foreign.find((object) => isKind(object, 'Deployment')) ?? foreign[0];
@@ -42,9 +50,11 @@ export function notAdopted(
   return new Refused(
     `${subject} installed by other means than \`cdk8s-knative apply\``,
     [
-      isOurOutput
-        ? 'They are our own files, applied with kubectl. Add --adopt to take them over.'
-        : 'Describe the install with `cdk8s-knative init --from-cluster`, review `cdk8s-knative diff`, then take it over with `apply --adopt`.',
+      foreign.every(isFromManifests)
+        ? 'Review `cdk8s-knative diff`, then add --adopt to take over what manifests names; or remove it from there.'
+        : isOurOutput
+          ? 'They are our own files, applied with kubectl. Add --adopt to take them over.'
+          : 'Describe the install with `cdk8s-knative init --from-cluster`, review `cdk8s-knative diff`, then take it over with `apply --adopt`.',
       ...leaveAlone(foreign),
     ].join('\n'),
   );

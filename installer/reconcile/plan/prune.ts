@@ -34,7 +34,7 @@ export async function planPruning(
     } else if (isOurs(object, entry)) {
       const reason = reasonToStay(entry, settings);
       if (reason) released.push(disown(object, reason));
-      else if (entry.phase !== 'crds' && !object.metadata.deletionTimestamp) doomed.push(object);
+      else if (isPrunable(entry) && !object.metadata.deletionTimestamp) doomed.push(object);
     }
   }
 
@@ -66,6 +66,11 @@ export async function planPruning(
     removesIstioctl: removeShared && istioctl !== undefined && !mayServeGateways,
     warnings: inUse.map((each) => describeUse(each, removeShared)),
   };
+}
+
+/** Only a purge removes the CRDs of Knative and of the software that it brings. */
+function isPrunable({ component, phase }: InventoryEntry): boolean {
+  return phase !== 'crds' || component === 'manifests';
 }
 
 /** A namespace or a CRD of a user's chart has the phase of ours, and no component. */

@@ -7,7 +7,7 @@ export function disown(object: Manifest, reason: string): Removal {
   return { object, action: 'release', reason, fields: [], conflicts: [] };
 }
 
-/** Deletes live objects of ours, except a namespace that holds anything else, or may: that is released. */
+/** Deletes live objects of ours, except a namespace or a CRD that holds anything else, or may: that is released. */
 export function planDeletions(
   objects: readonly Manifest[],
   lookups: Lookups,
@@ -15,9 +15,7 @@ export function planDeletions(
 ): Promise<Removal[]> {
   return Promise.all(
     objects.map(async (object): Promise<Removal> => {
-      const contents = isKind(object, 'Namespace')
-        ? await readOrReason(lookups.namespaceContents(object.metadata.name))
-        : [];
+      const contents = await readOrReason(contentsOf(object, lookups));
       if (typeof contents === 'string')
         return disown(object, `its contents cannot all be listed (${contents})`);
       const foreign = contents.length > 0 ? foreignContents(contents, going) : [];
@@ -26,4 +24,9 @@ export function planDeletions(
       return { object, action: 'prune', fields: [], conflicts: [] };
     }),
   );
+}
+
+async function contentsOf(object: Manifest, lookups: Lookups): Promise<readonly Manifest[]> {
+  if (isKind(object, 'CustomResourceDefinition')) return lookups.customObjects(object);
+  return isKind(object, 'Namespace') ? lookups.namespaceContents(object.metadata.name) : [];
 }

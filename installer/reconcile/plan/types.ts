@@ -36,6 +36,7 @@ export interface Survey extends InstalledObjects {
 export interface Lookups {
   dryRun(object: Manifest): Promise<DryRun>;
   namespaceContents(namespace: string): Promise<readonly Manifest[]>;
+  customObjects(crd: Typed<'CustomResourceDefinition'>): Promise<readonly Manifest[]>;
   possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
   istioctlObjects(namespace: string): Promise<readonly Manifest[]>;
 }

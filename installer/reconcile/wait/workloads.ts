@@ -65,7 +65,10 @@ export async function waitForObjects(
 function registrationProblem(live: Manifest): string | undefined {
   const webhooks: Webhook[] = isWebhookConfiguration(live) ? (live.webhooks ?? []) : [];
   if (webhooks.some(({ rules }) => !rules?.length)) return 'its webhook has not filled in the rules';
-  return webhooks.some(({ clientConfig }) => !clientConfig.caBundle) ? 'it has no caBundle yet' : undefined;
+  // A webhook at a URL may have a certificate that the API server trusts already.
+  return webhooks.some(({ clientConfig }) => !clientConfig.caBundle && !clientConfig.url)
+    ? 'it has no caBundle yet'
+    : undefined;
 }
 
 /** What holds up the first pod of a workload that tells. */

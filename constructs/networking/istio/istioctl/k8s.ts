@@ -6,10 +6,15 @@ import { mergeResources } from '../../../base/edit/resources.js';
 import type { Outline } from './outline.js';
 
 /** The `k8s` block of a component. istioctl merges each field into what its charts render. */
-export function k8sBlock(outline: Outline, rendering: Rendering): Record<string, unknown> {
+export function k8sBlock(
+  outline: Outline,
+  rendering: Rendering,
+  service?: GatewayServiceConfig,
+): Record<string, unknown> {
   const { name, settings, deployment, container, range, isScaled, budget } = outline;
   const pod = podTemplateOf(deployment)?.spec;
   return {
+    ...(service && serviceFields(name, service)),
     hpaSpec: isScaled
       ? { ...range, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name } }
       : undefined,
@@ -17,26 +22,37 @@ export function k8sBlock(outline: Outline, rendering: Rendering): Record<string,
     strategy: settings.rollout && { rollingUpdate: deployment.spec?.strategy?.rollingUpdate },
     podDisruptionBudget: budget,
     readinessProbe: settings.probes?.readiness && container.readinessProbe,
-    env: container.env,
+    // An overlay fills in a reference, which the API's own types before 1.24 spell in another way.
+    env: container.env?.map(({ name, value }) => ({ name, value })),
     nodeSelector: pod?.nodeSelector,
     tolerations: needsTolerationsOverlay(outline, rendering) ? undefined : pod?.tolerations,
     affinity: needsAffinityOverlay(outline, rendering) ? undefined : pod?.affinity,
     priorityClassName: pod?.priorityClassName,
     podAnnotations: settings.annotations,
-    overlays: overlaysFor(outline, rendering),
+    overlays: overlaysFor(outline, rendering, service),
   };
 }
 
 /** A list of ports replaces the chart's own, so all three are restated. */
-export function serviceFields(name: string, settings: GatewayServiceConfig): Record<string, unknown> {
+function serviceFields(name: string, settings: GatewayServiceConfig): Record<string, unknown> {
   const ports = [
     { name: 'status-port', port: 15021, targetPort: 15021, protocol: 'TCP' },
     { name: 'http2', port: 80, targetPort: 8080, protocol: 'TCP' },
     { name: 'https', port: 443, targetPort: 8443, protocol: 'TCP' },
   ];
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { ports } };
-  configureGatewayService(service, settings);
+  const { loadBalancerClass, ipFamilyPolicy, ...ownFields } = settings;
+  configureGatewayService(service, ownFields);
   return { service: service.spec, serviceAnnotations: settings.annotations };
+}
+
+/** The API has no field for a Service's labels, and before 1.24 none for these two. */
+function servicePatches({
+  labels = {},
+  loadBalancerClass,
+  ipFamilyPolicy,
+}: GatewayServiceConfig): PathValue[] {
+  return [...set('metadata.labels', labels), ...set('spec', { loadBalancerClass, ipFamilyPolicy })];
 }
 
 export interface Rendering {
@@ -66,7 +82,7 @@ const POD = 'spec.template.spec';
 const DERIVED_VARIABLES = ['GOMAXPROCS', 'GOMEMLIMIT', 'ISTIO_CPU_LIMIT'];
 
 /** What the IstioOperator has no field for. Of several overlays for one object, old istioctls keep only the last. */
-function overlaysFor(outline: Outline, rendering: Rendering): Overlay[] {
+function overlaysFor(outline: Outline, rendering: Rendering, service: GatewayServiceConfig = {}): Overlay[] {
   const { name } = outline;
   const deploymentPatches = [
     ...podPatches(outline, rendering),
@@ -82,6 +98,7 @@ function overlaysFor(outline: Outline, rendering: Rendering): Overlay[] {
       name,
       patches: budgetPatches(outline, rendering),
     },
+    { apiVersion: 'v1', kind: 'Service', name, patches: servicePatches(service) },
   ].filter(({ patches }) => patches.length > 0);
 }
 
@@ -118,9 +135,12 @@ function containerPatches({ container, settings }: Outline, { image }: Rendering
     ...(settings.probes?.readiness?.initialDelaySeconds === 0
       ? set(`${path}.readinessProbe`, { initialDelaySeconds: 0 })
       : []),
-    ...DERIVED_VARIABLES.filter((name) => settings.env?.[name] !== undefined).map((name) => ({
+    ...DERIVED_VARIABLES.filter((name) => typeof settings.env?.[name] === 'string').map((name) => ({
       path: `${path}.env.[name:${name}].valueFrom`,
     })),
+    ...(container.env ?? [])
+      .filter(({ valueFrom }) => valueFrom)
+      .map((value) => ({ path: `${path}.env.[name:${value.name}]`, value })),
   ];
 }
 

@@ -9,7 +9,7 @@ import { distinctImages, resolveImage } from '../../../base/customize/images.js'
 import { mergeResources } from '../../../base/edit/resources.js';
 import { fullReference, mirrorHub, SIDECAR_KEY } from '../manifest/images.js';
 import { GATEWAY_LABELS } from '../manifest/values.js';
-import { k8sBlock, serviceFields } from './k8s.js';
+import { k8sBlock } from './k8s.js';
 import { outlinesOf, type Outline } from './outline.js';
 
 export type IstioContext = Pick<ResolvedSettings, 'istio' | 'clusterDomain' | 'platform'>;
@@ -88,10 +88,7 @@ function components({ config, settings, istio, images, istiod, gateway }: Parts)
     namespace: istio.namespace,
     enabled: true,
     label: Object.entries(selector).some(([key, value]) => chartLabels[key] !== value) ? selector : undefined,
-    k8s: {
-      ...(service && serviceFields(gateway.name, service)),
-      ...k8sBlock(gateway, { ...rendering, image }),
-    },
+    k8s: k8sBlock(gateway, { ...rendering, image }, service),
   };
   return {
     pilot: { k8s: k8sBlock(istiod, rendering) },

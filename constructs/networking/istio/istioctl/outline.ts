@@ -5,6 +5,7 @@ import type { Problem } from '../../../../core/problem.js';
 import type { IstioSettings } from '../../../../core/settings.js';
 import { ISTIOD } from '../../../../releases/third-parties/istio.js';
 import { configureWorkloads } from '../../../base/workloads/index.js';
+import { settingsFor } from '../../../base/workloads/settings.js';
 import { offerLiveness } from '../manifest/adapt.js';
 import { GATEWAY_LABELS, PROXY_RESOURCES } from '../manifest/values.js';
 
@@ -77,7 +78,7 @@ function outline(
   const { minAvailable, maxUnavailable } = ofKind(objects, 'PodDisruptionBudget')[0]?.spec ?? {};
   return {
     name,
-    settings: config.workloads?.[name] ?? {},
+    settings: settingsFor(config.workloads, name),
     deployment,
     container,
     range: { minReplicas, maxReplicas },

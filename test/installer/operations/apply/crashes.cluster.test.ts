@@ -16,7 +16,7 @@ const PHASES = [
   'Preparing the dependencies',
   'Starting the dependencies',
   'Applying the configuration',
-  'Applying the mesh policy',
+  'Applying the custom resources that pods need',
   'Applying the workloads',
   'Applying the custom resources',
 ];

@@ -1,0 +1,72 @@
+import type { Construct } from 'constructs';
+import type { KnativeConfig } from '../../config/types.js';
+import { nameOf, ofKind } from '../../core/manifest.js';
+import { InvalidConfiguration } from '../../core/problem.js';
+import { DEFAULT_NAMESPACE } from '../../core/settings.js';
+import { Component, sharedNamespace } from '../base/component.js';
+import type { Customization } from '../base/customize/props.js';
+import type { Feature } from '../base/feature.js';
+import { EVERY_WORKLOAD } from '../base/workloads/settings.js';
+import { OTHER_POD_IMAGES } from './images.js';
+import { readEntries } from './objects.js';
+import { assignPhases } from './order.js';
+
+export interface ManifestsProps extends Customization {
+  /** Objects, or `List`s of them, as `Yaml.load` returns them. They are copied, never changed. */
+  readonly objects: NonNullable<KnativeConfig['manifests']>;
+  /**
+   * The namespace of the objects that need one and name none.
+   * @default knative-serving
+   */
+  readonly namespace?: string;
+  /**
+   * A namespace that would come too late, such as the one that istioctl makes. It is created if an object is in it.
+   * @default none
+   */
+  readonly lateNamespace?: string;
+}
+
+/** Your own objects as a part of the install: mirrored, ordered, and pruned when they leave it. */
+export class Manifests extends Component {
+  constructor(scope: Construct, id: string, props: ManifestsProps) {
+    const { objects, problems } = readEntries(props.objects, props.namespace ?? DEFAULT_NAMESPACE);
+    if (problems.length > 0) throw new InvalidConfiguration(problems);
+    const { lateNamespace: late } = props;
+    const isUsed = objects.some(({ metadata }) => metadata.namespace === late);
+    if (late && isUsed && !ofKind(objects, 'Namespace').some(({ metadata }) => metadata.name === late))
+      objects.unshift(sharedNamespace(late));
+    assignPhases(objects);
+    super(scope, id, 'manifests', sharedSettings(props), { objects, imageRules: OTHER_POD_IMAGES });
+  }
+}
+
+/** Settings by name are left out, since a user's Deployment may be called `controller` too. */
+function sharedSettings({ registry, workloads, patches, gitops }: Customization): Customization {
+  const every = workloads?.[EVERY_WORKLOAD];
+  return {
+    registry: registry && { ...registry, images: undefined },
+    workloads: every && { [EVERY_WORKLOAD]: every },
+    patches,
+    gitops,
+  };
+}
+
+export const ownManifests: Feature = {
+  add(scope, { config: { manifests = [] }, settings: { istio, namespace }, props }) {
+    if (manifests.length === 0) return;
+    const isLate =
+      istio?.install === 'istioctl' && ![namespace, ...istio.injectNamespaces].includes(istio.namespace);
+    new Manifests(scope, 'manifests', {
+      ...props,
+      objects: manifests,
+      lateNamespace: isLate ? istio.namespace : undefined,
+    });
+  },
+  warnings: ({ manifests = [] }, { namespace }) =>
+    ofKind(readEntries(manifests, namespace).objects, 'Secret')
+      .filter(({ data }) => Object.values({ ...data }).some(Boolean))
+      .map(
+        (secret) =>
+          `The data of ${nameOf(secret)} in manifests is written to the output, and to any bundle. Keep those as private as the Secret, or create it in another way.`,
+      ),
+};
