@@ -75,11 +75,10 @@ export async function bundlePush(options: BundlePushOptions): Promise<BundlePush
 }
 
 async function gather(options: BundleCreateOptions, progress: Progress): Promise<BundleContent> {
-  const loaded = await loadImages(options);
+  let synthesized: BundleContent['files'] = [];
+  const loaded = await loadImages(options, async (folder) => void (synthesized = await distFiles(folder)));
   const { settings, config, manifests } = loaded;
-  const files = config
-    ? portableFiles(config, settings.version, manifests)
-    : await distFiles(options.dist ?? '');
+  const files = config ? portableFiles(config, settings.version, manifests) : synthesized;
   return {
     createdBy: manifest.version,
     input: config ? 'config' : 'dist',

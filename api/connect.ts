@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import type { Cluster } from '../installer/kube/cluster.js';
 import { connect } from '../installer/kube/connect.js';
-import { withDefaults, type ClusterOptions } from './options.js';
+import { requireSoundOptions, withDefaults, type ClusterOptions } from './options.js';
 
 /** Gives the run's one connection, logged in. Nothing reaches the cluster before the first call. */
 export type Connect = () => Promise<Cluster>;
@@ -13,8 +14,11 @@ export async function withCluster<Result>(
   options: ClusterOptions,
   work: (connect: Connect) => Promise<Result>,
 ): Promise<Result> {
+  requireSoundOptions(options);
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, options.signal ?? ended.signal]);
+  // Every request and program listens, and Node would print a warning.
+  setMaxListeners(0, signal);
   const { progress, ...given } = withDefaults(options);
   const opening = connect({ ...given, signal, debug: (line) => progress.debug(line) });
   const opened = opening.catch(() => undefined);

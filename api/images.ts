@@ -1,5 +1,5 @@
 import { listImages, type ListedImage } from '../installer/offline/images/index.js';
-import { loadSettings, type LoadedSettings, type RouteOptions } from './settings.js';
+import { loadSettings, type FolderReader, type LoadedSettings, type RouteOptions } from './settings.js';
 
 export interface ImagesOptions extends RouteOptions {
   /** Adds the image that `smoke` deploys. */
@@ -16,8 +16,8 @@ export async function images(options: ImagesOptions = {}): Promise<{ images: Lis
 }
 
 /** It warns of each tag that floats. */
-export async function loadImages(options: ImagesOptions): Promise<LoadedImages> {
-  const loaded = await loadSettings(options);
+export async function loadImages(options: ImagesOptions, readFolder?: FolderReader): Promise<LoadedImages> {
+  const loaded = await loadSettings(options, readFolder);
   const images = listImages(loaded.settings, { smoke: options.smoke, onTheWay: loaded.onTheWay });
   for (const { source } of images.filter(({ floating }) => floating)) {
     options.progress?.warn(

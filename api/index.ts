@@ -9,7 +9,8 @@ export type { Findings } from './findings.js';
 export { images, type ImagesOptions } from './images.js';
 export * from './init.js';
 export { mirror, type MirrorOptions } from './mirror.js';
-export type { ClusterOptions, CommonOptions, InputOptions } from './options.js';
+export type { AppOptions, ClusterOptions, CommonOptions, InputOptions } from './options.js';
+export * from './progress.js';
 export * from './smoke.js';
 export * from './status.js';
 export * from './synth.js';
@@ -17,6 +18,9 @@ export * from './tools.js';
 export * from './uninstall.js';
 export * from './upgrade.js';
 export * from './versions.js';
+
+export { ApiError } from '../installer/kube/api-error.js';
+export { ProgramMissing } from '../io/program.js';
 
 export type { Progress } from '../core/progress.js';
 export type { CheckResult, Status as CheckStatus } from '../installer/checks/check.js';

@@ -1,13 +1,15 @@
 import { inlineConfig, loadConfig, type LoadedConfig } from '../config/load.js';
 import type { KnativeConfig } from '../config/types.js';
+import { CannotRun } from '../core/errors.js';
 import type { ResolvedSettings } from '../core/settings.js';
 import { silentProgress } from '../core/progress.js';
 import { readDist } from '../synth/folder/read.js';
 import type { ManifestRead } from '../synth/third-party.js';
 import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
-import { DEFAULT_CONFIG, type InputOptions } from './options.js';
+import { appCommand, loadApp } from './app.js';
+import { DEFAULT_CONFIG, requireSoundOptions, type AppOptions, type InputOptions } from './options.js';
 
-export interface RouteOptions extends InputOptions {
+export interface RouteOptions extends InputOptions, AppOptions {
   /** Adds what an upgrade from this release passes through. Not with `dist`. */
   readonly from?: string;
 }
@@ -18,13 +20,38 @@ export interface LoadedSettings {
   readonly onTheWay: readonly ResolvedSettings[];
   /** The third parties' manifests that were read for all of those. */
   readonly manifests: readonly ManifestRead[];
-  /** Absent for `dist`. */
+  /** Absent for `dist` and `app`. */
   readonly config?: KnativeConfig;
 }
 
-export async function loadSettings(options: RouteOptions): Promise<LoadedSettings> {
-  const { config = DEFAULT_CONFIG, dist, from } = options;
-  if (dist !== undefined) return { settings: readDist(dist).settings, onTheWay: [], manifests: [] };
+/** Is shown the folder of `dist` or of the app, while that exists. */
+export type FolderReader = (folder: string) => Promise<void>;
+
+export async function loadSettings(
+  options: RouteOptions,
+  readFolder?: FolderReader,
+): Promise<LoadedSettings> {
+  const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
+  requireSoundOptions(options);
+  if (dist !== undefined) {
+    if (from)
+      throw new CannotRun(
+        'a folder holds one release, so from does not work with dist',
+        'Give config or app.',
+      );
+    const { settings } = readDist(dist);
+    await readFolder?.(dist);
+    return { settings, onTheWay: [], manifests: [] };
+  }
+  const command = appCommand(options);
+  if (command) {
+    const { configured: settings, at } = await loadApp(command, options, readFolder);
+    return {
+      settings,
+      onTheWay: from ? await plansOnTheWay(from, settings, at, progress) : [],
+      manifests: [],
+    };
+  }
   const loaded = loadConfig(config);
   const { synthesize } = await import('../synth/synthesize.js');
   // Its warnings are about the install, and are for `synth` and `apply` to give.
@@ -44,7 +71,7 @@ export async function loadSettings(options: RouteOptions): Promise<LoadedSetting
 /** Settings that tell versions, but not images, and so need no third-party manifest. */
 export async function loadBareSettings(options: RouteOptions): Promise<LoadedSettings> {
   const { config = DEFAULT_CONFIG, dist, from } = options;
-  if (dist !== undefined) return loadSettings(options);
+  if (dist !== undefined || appCommand(options)) return loadSettings(options);
   const { checkSettings } = await import('../synth/synthesize.js');
   const loaded = loadConfig(config);
   const settings = checkSettings(loaded);

@@ -1,4 +1,4 @@
-import { loadConfig, type LoadedConfig } from '../config/load.js';
+import { loadConfig } from '../config/load.js';
 import { CannotRun, Refused } from '../core/errors.js';
 import type { Progress } from '../core/progress.js';
 import { requireKnownChecks } from '../installer/checks/preflight/run.js';
@@ -9,43 +9,62 @@ import {
   type UpgradeTarget,
 } from '../installer/operations/upgrade/index.js';
 import { knownRelease, type SynthesizeAt } from '../installer/operations/upgrade/steps.js';
-import { withCluster } from './connect.js';
-import { DEFAULT_CONFIG, withDefaults, type ClusterOptions, type InputOptions, type Own } from './options.js';
+import { appCommand, loadApp } from './app.js';
+import { withCluster, type Connect } from './connect.js';
+import {
+  DEFAULT_CONFIG,
+  withDefaults,
+  type AppOptions,
+  type ClusterOptions,
+  type InputOptions,
+  type Own,
+} from './options.js';
 
-export interface UpgradeOptions extends Omit<InputOptions, 'dist'>, ClusterOptions, Own<OperationOptions> {}
+export interface UpgradeOptions
+  extends Omit<InputOptions, 'dist'>, AppOptions, ClusterOptions, Own<OperationOptions> {}
 
 /** Walks to the configured release, one minor at a time. Rejects with `ChangeRefused` or `TimedOut`, as `apply` does. */
 export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
   const options = withDefaults(given);
   return withCluster(options, async (connect) => {
     requireKnownChecks(options.skipChecks);
-    const loaded = loadConfig(options.config ?? DEFAULT_CONFIG);
-    if (loaded.problems.length === 0) void connect();
-    const target = await targetOf(loaded, options.progress, options.signal);
+    // Its type has no `dist`, but a caller may share one object between operations.
+    if ((given as InputOptions).dist !== undefined)
+      throw new CannotRun('a folder holds one release, and cannot be upgraded to', 'Give config or app.');
+    const command = appCommand(options);
+    const { configured, at } = await (command ? loadApp(command, options) : fileTarget(options, connect));
     const to = options.to === undefined ? undefined : knownRelease('--to', options.to);
+    const target = {
+      configured,
+      at: namingTheStep(at, configured.version, command ? 'app' : 'configuration'),
+    };
     return upgradeInstallation(await connect(), target, { ...options, to });
   });
 }
 
-async function targetOf(
-  loaded: LoadedConfig,
-  progress: Progress,
-  signal?: AbortSignal,
+async function fileTarget(
+  { config = DEFAULT_CONFIG, progress, signal }: InputOptions & { progress: Progress },
+  connect: Connect,
 ): Promise<UpgradeTarget> {
+  const loaded = loadConfig(config);
+  if (loaded.problems.length === 0) void connect();
   const { checkSettings } = await import('../synth/synthesize.js');
   const { synthesizeAt } = await import('../synth/at-release.js');
-  const configured = checkSettings(loaded);
   const at: SynthesizeAt = async (releases) => {
-    try {
-      const { installation, edited } = await synthesizeAt(loaded, releases, progress, signal);
-      return { ...installation, edited };
-    } catch (error) {
-      if (!(error instanceof CannotRun) || releases.version === configured.version) throw error;
+    const { installation, edited } = await synthesizeAt(loaded, releases, progress, signal);
+    return { ...installation, edited };
+  };
+  return { configured: checkSettings(loaded), at };
+}
+
+/** What fails only on the way is no fault of the input: the route is refused. */
+function namingTheStep(at: SynthesizeAt, configured: string, input: string): SynthesizeAt {
+  return (releases) =>
+    at(releases).catch((error: unknown) => {
+      if (!(error instanceof CannotRun) || releases.version === configured) throw error;
       throw new Refused(
-        `the route passes through Knative ${releases.version}, where the configuration does not work:\n${error.message}`,
+        `the route passes through Knative ${releases.version}, where the ${input} does not work:\n${error.message}`,
         error.remedy,
       );
-    }
-  };
-  return { configured, at };
+    });
 }

@@ -3,6 +3,7 @@ import { isRecord } from '../core/manifest.js';
 import { formatPath, type KeyPath, type Problem } from '../core/problem.js';
 import { foldSpelling, nearestWord, suggest } from '../core/suggest.js';
 import { configFile } from './schema/index.js';
+import { placesOf, sectionIn, unwrap } from './schema/validate.js';
 import {
   dataOf,
   isNull,
@@ -136,23 +137,4 @@ export class Coercion {
 
 function isEmpty(value: unknown): boolean {
   return (isRecord(value) || Array.isArray(value)) && Object.keys(value).length === 0;
-}
-
-function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
-  return schema instanceof z.ZodOptional ? schema.unwrap() : schema;
-}
-
-/** The section that a schema is, or may be in place of a switch. */
-function sectionIn(schema: Schema): z.ZodObject | undefined {
-  const options = schema instanceof z.ZodUnion ? schema.options : [schema];
-  return options.find((option) => option instanceof z.ZodObject);
-}
-
-/** The paths at which the schema has a key of this name. */
-function placesOf(name: string, schema: z.core.$ZodType, path: readonly string[] = []): string[] {
-  const inner = unwrap(schema);
-  if (inner instanceof z.ZodRecord) return placesOf(name, inner.valueType, [...path, '<name>']);
-  return Object.entries<z.core.$ZodType>(sectionIn(inner)?.shape ?? {}).flatMap(([key, child]) =>
-    key === name ? [[...path, key].join('.')] : placesOf(name, child, [...path, key]),
-  );
 }

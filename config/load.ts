@@ -11,7 +11,7 @@ import { readManifestFiles } from './manifests.js';
 import { configFile } from './schema/index.js';
 import { locationOf, type Origin } from './tree.js';
 import type { KnativeConfig } from './types.js';
-import { validate, type Validated } from './validate.js';
+import { validate, type Validated } from './schema/validate.js';
 
 export interface LoadedConfig {
   /** With `extends` merged, paths absolute, and the files of `registry.caBundle` and `manifests` read. Bad values are left out. */

@@ -1,10 +1,14 @@
 export type * from '../config/types.js';
 export type { Manifest } from '../core/manifest.js';
 export type { Provider } from '../core/settings.js';
+export { CannotRun, ExplainedError, Refused } from '../core/errors.js';
 export { InvalidConfiguration, type KeyPath, type Problem } from '../core/problem.js';
 export { minimumKubernetes, versionsOf, type ReleasedComponent } from '../releases/index.js';
 
 export { Knative, type KnativeProps } from './knative/index.js';
+export type { ManifestRequest } from './knative/props.js';
+export { snapshotOf, type SnapshotOptions } from './knative/snapshot.js';
+export type { Component } from './base/component.js';
 export type { ThirdPartyManifests } from './base/feature.js';
 
 export { CertManager, type CertManagerProps } from './tls/cert-manager.js';

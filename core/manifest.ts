@@ -84,6 +84,17 @@ export function nameOf({ kind, metadata }: ObjectRef): string {
   return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
 }
 
+/** The object as it would be had it never had these annotations. */
+export function withoutAnnotations(object: Manifest, keys: readonly string[]): Manifest {
+  const { annotations = {}, ...metadata } = object.metadata;
+  if (!keys.some((key) => key in annotations)) return object;
+  const kept = Object.entries(annotations).filter(([key]) => !keys.includes(key));
+  return {
+    ...object,
+    metadata: { ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }), ...metadata },
+  };
+}
+
 const WORKLOAD_KINDS = ['Deployment', 'DaemonSet', 'StatefulSet', 'ReplicaSet', 'Job'] as const;
 
 export function podTemplateOf(object: Manifest): core.PodTemplateSpec | undefined {

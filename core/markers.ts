@@ -23,6 +23,9 @@ export const SHARED_ANNOTATION = 'cdk8s-knative/shared';
 /** Carries the plan in the output of a CDK8s app that uses the library, which has no plan file. */
 export const PLAN_ANNOTATION = 'cdk8s-knative/plan';
 
+/** Likewise, on a single component: its registry settings, and the sources of its images. */
+export const REGISTRY_ANNOTATION = 'cdk8s-knative/registry';
+
 export type { ThirdPartyName };
 
 export type ComponentName =

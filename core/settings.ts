@@ -122,6 +122,12 @@ export interface PlanAnnotation extends Pick<Installation, 'istioOperator' | 'po
   readonly borrowed: Installation['foreignFields'];
 }
 
+/** What a single component leaves on one of its workloads. This is a stored format: add, never change. */
+export interface RegistryAnnotation {
+  readonly registry: Partial<RegistrySettings>;
+  readonly images: readonly ImagePair[];
+}
+
 export const MAGIC_DOMAIN = 'sslip.io';
 
 /** The sslip.io domain that resolves to `address`. */

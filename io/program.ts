@@ -8,6 +8,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
   readonly cwd?: string;
+  /** Takes `program` as a command line that the user wrote for a shell. */
+  readonly shell?: boolean;
   /** False keeps the output exact, for a digest. */
   readonly stripFinalNewline?: boolean;
 }
@@ -27,19 +29,20 @@ export class ProgramMissing extends CannotRun {
   }
 }
 
-/** Runs a program without a shell. A failure is a result, not an exception, since the output may hold a Secret. */
+/** Runs a program. A failure is a result, not an exception, since the output may hold a Secret. */
 export async function runProgram(
   program: string,
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const { input = '', env, signal, timeoutMs: timeout, cwd, stripFinalNewline = true } = options;
+  const { input = '', env, signal, timeoutMs: timeout, cwd, shell, stripFinalNewline = true } = options;
   signal?.throwIfAborted();
   const child = execa(program, args, {
     input,
     env,
     timeout,
     cwd,
+    shell,
     stripFinalNewline,
     cancelSignal: signal,
     reject: false,
@@ -67,6 +70,8 @@ export interface StartOptions {
   readonly folder?: string;
   /** Told what the program prints on stderr while it serves. */
   readonly onStderr?: (text: string) => void;
+  /** Lets it read this process's input. */
+  readonly isInteractive?: boolean;
 }
 
 export interface RunningProgram {
@@ -90,7 +95,7 @@ export function startProgram(
   args: readonly string[],
   options: StartOptions,
 ): RunningProgram {
-  const { announcement, folder = '', onStderr } = options;
+  const { announcement, folder = '', onStderr, isInteractive } = options;
   const watchdog = execa(process.execPath, ['--eval', WATCHDOG, folder], {
     detached: true,
     extendEnv: false,
@@ -99,7 +104,7 @@ export function startProgram(
     reject: false,
   });
   // A credential plugin may ask its questions on the terminal.
-  const child = execa(program, args, { stdin: 'inherit', reject: false });
+  const child = execa(program, args, { stdin: isInteractive ? 'inherit' : 'ignore', reject: false });
   watchdog.stdin.write(String(child.pid ?? ''));
 
   const ended = outcomeOf(program, child).finally(() => watchdog.kill());

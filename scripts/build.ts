@@ -2,13 +2,17 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { bundleCli } from './bundle-cli.js';
+import { bundleLibrary } from './bundle-library.js';
 
 rmSync('lib', { recursive: true, force: true });
 const bundled = await bundleCli(process.cwd(), 'lib/bin');
-writeFileSync('lib/bin/THIRD-PARTY-NOTICES.txt', licenceNotices(bundled));
 if (!process.argv.includes('--cli-only')) {
+  bundled.push(...(await bundleLibrary('lib')));
   execaSync('tsc', ['-p', 'tsconfig.build.json'], { preferLocal: true, stdio: 'inherit' });
+  // The declarations describe the one CommonJS bundle, for both kinds of importer.
+  writeFileSync('lib/types/package.json', '{ "type": "commonjs" }\n');
 }
+writeFileSync('lib/THIRD-PARTY-NOTICES.txt', licenceNotices(bundled));
 
 /** The licence and notice of every package that has a file among `paths`. */
 function licenceNotices(paths: readonly string[]): string {

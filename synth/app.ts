@@ -1,5 +1,8 @@
 import { loadConfig } from '../config/load.js';
 import { ExplainedError } from '../core/errors.js';
+import { silentProgress } from '../core/progress.js';
+import { APP_WARNING, requestedRelease } from '../core/release-choice.js';
+import { synthesizeAt } from './at-release.js';
 import { refuseUnsafeStep } from './folder/release-step.js';
 import { writeFolder } from './folder/write.js';
 import { synthesize } from './synthesize.js';
@@ -8,7 +11,10 @@ import { synthesize } from './synthesize.js';
 export async function runApp(file: string): Promise<void> {
   const folder = process.env.CDK8S_OUTDIR ?? 'dist';
   try {
-    const synthesis = await synthesize(loadConfig(file));
+    const loaded = loadConfig(file);
+    const choice = requestedRelease();
+    const progress = { ...silentProgress, warn: (message: string) => console.error(APP_WARNING + message) };
+    const synthesis = await (choice ? synthesizeAt(loaded, choice, progress) : synthesize(loaded));
     refuseUnsafeStep(folder, synthesis.installation.settings);
     writeFolder(folder, synthesis.files());
     for (const warning of synthesis.warnings) console.error(`warning: ${warning}`);

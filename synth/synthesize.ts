@@ -53,7 +53,11 @@ export async function synthesize(
 
   let knative: Knative;
   try {
-    knative = new Knative(new Chart(new App(), 'knative'), 'knative', { ...config, thirdParty });
+    knative = new Knative(new Chart(new App(), 'knative'), 'knative', {
+      ...config,
+      thirdParty,
+      isFromFile: true,
+    });
   } catch (error) {
     if (!(error instanceof InvalidConfiguration)) throw error;
     const unread = needed.map((manifest) => manifestNotGiven(manifest).message);

@@ -1,7 +1,7 @@
 import { addCommand, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
 import { addOptions, imageOptions } from '../flags/offline.js';
+import { optionsOf } from '../terminal/options.js';
 import { printResult } from '../terminal/output.js';
-import { createProgress } from '../terminal/progress.js';
 
 export function addImages(program: DocumentedCommand): void {
   const command = addCommand(program, {
@@ -15,7 +15,7 @@ export function addImages(program: DocumentedCommand): void {
 
 async function run(flags: CommonFlags): Promise<void> {
   const { images } = await import('../../api/images.js');
-  printResult(flags, await images({ ...flags, progress: createProgress(flags) }), (result) =>
+  printResult(flags, await images(optionsOf(flags)), (result) =>
     result.images.map(({ source, target }) => `${source} ${target}`).join('\n'),
   );
 }

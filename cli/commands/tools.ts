@@ -2,7 +2,7 @@ import { Argument, Option } from 'commander';
 import { DEFAULT_BASE_URL, TOOL_NAMES } from '../../api/options.js';
 import type { ToolName } from '../../api/index.js';
 import { addCommand, once, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
-import { addOptions, fromOption, platformOptions } from '../flags/offline.js';
+import { addOptions, platformOptions, routeOptions } from '../flags/offline.js';
 import { optionsOf } from '../terminal/options.js';
 import { printResult, table } from '../terminal/output.js';
 
@@ -22,7 +22,7 @@ export function addTools(program: DocumentedCommand): void {
         .env('CDK8S_KNATIVE_BASE_URL'),
     )
     .action(run);
-  addOptions(command, [fromOption(), ...platformOptions()]);
+  addOptions(command, [...routeOptions(), ...platformOptions()]);
 }
 
 async function run(names: ToolName[], flags: CommonFlags): Promise<void> {

@@ -8,6 +8,7 @@ import {
   type ClusterFlags,
   type DocumentedCommand,
 } from '../flags/common.js';
+import { appOption } from '../flags/offline.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { printResult, table } from '../terminal/output.js';
 import { formatUnproven } from '../text/images.js';
@@ -25,6 +26,7 @@ export function addUpgrade(program: DocumentedCommand): void {
     input: 'config',
     cluster: true,
   })
+    .addOption(appOption())
     .option('--to <release>', 'stop at this release (default: the configured one)', once)
     .addOption(
       new Option('--rollback', 'return from a step that failed before its migration').conflicts('to'),

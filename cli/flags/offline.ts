@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { ARCHITECTURES, DEFAULT_PARALLEL, SYSTEMS } from '../../api/options.js';
+import { ARCHITECTURES, DEFAULT_CONFIG, DEFAULT_PARALLEL, SYSTEMS } from '../../api/options.js';
 import { parseRegistryPrefix } from '../../core/image.js';
 import { once, type CommonFlags } from './common.js';
 
@@ -11,14 +11,22 @@ export function addOptions(command: Command, options: readonly Option[]): void {
   for (const option of options) command.addOption(option);
 }
 
-export function fromOption(): Option {
-  return new Option('--from <version>', 'add what an upgrade from this release passes through')
+export function appOption(): Option {
+  return new Option(
+    '--app <command>',
+    `a CDK8s app to run (default: with no ${DEFAULT_CONFIG}, that of cdk8s.yaml)`,
+  )
     .argParser(once)
-    .conflicts('dist');
+    .conflicts(['config', 'dist']);
+}
+
+export function routeOptions(): Option[] {
+  const from = new Option('--from <version>', 'add what an upgrade from this release passes through');
+  return [appOption(), from.argParser(once).conflicts('dist')];
 }
 
 export function imageOptions(): Option[] {
-  return [fromOption(), new Option('--smoke', 'add the image that `smoke` deploys')];
+  return [...routeOptions(), new Option('--smoke', 'add the image that `smoke` deploys')];
 }
 
 export function platformOptions(): Option[] {

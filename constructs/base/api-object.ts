@@ -1,6 +1,9 @@
 import { ApiObject, JsonPatch, Lazy, type GroupVersionKind } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { keyOf, type Manifest } from '../../core/manifest.js';
+import { CannotRun } from '../../core/errors.js';
+import { keyOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
+import { InvalidConfiguration } from '../../core/problem.js';
+import { suggest } from '../../core/suggest.js';
 import { k8s } from './k8s.js';
 
 /** A class that `cdk8s import` generates. */
@@ -35,6 +38,8 @@ export function addObject(
 
   return new (class extends Kind {
     private isEdited = false;
+    private isFinishing = false;
+    private readonly outputKeys: string[] = [];
 
     constructor() {
       super(scope, keyOf(manifest), manifest);
@@ -63,12 +68,21 @@ export function addObject(
 
     /** Rendering is slow, so only an object that an escape hatch reached is rendered. */
     get finished(): Manifest {
-      return this.isEdited ? this.toJson() : manifest;
+      if (!this.isEdited) return manifest;
+      this.isFinishing = true;
+      try {
+        return withoutAnnotations(this.toJson(), this.outputKeys);
+      } finally {
+        this.isFinishing = false;
+      }
     }
 
     annotateOutput(key: string, produce: () => string): void {
       const { isEdited } = this;
-      this.metadata.addAnnotation(key, Lazy.any({ produce }) as string);
+      // `produce` reads the finished objects, this one among them.
+      const value = Lazy.any({ produce: () => (this.isFinishing ? '' : produce()) }) as string;
+      this.metadata.addAnnotation(key, value);
+      this.outputKeys.push(key);
       this.isEdited = isEdited;
     }
   })();
@@ -76,8 +90,39 @@ export function addObject(
 
 /** Every object below `scope`, as it stands. */
 export function finishedObjects(scope: Construct): Manifest[] {
-  return scope.node
+  return objectsBelow(scope).map(
+    (object) => (object as Partial<ComponentObject>).finished ?? (object.toJson() as Manifest),
+  );
+}
+
+export function objectsBelow(scope: Construct): ApiObject[] {
+  return scope.node.findAll().filter((construct) => construct instanceof ApiObject);
+}
+
+/** The one object below `scope` of this kind and `name` or `namespace/name`. */
+export function findObject(scope: Construct, kind: string, name: string): ApiObject {
+  const all = objectsBelow(scope);
+  const fullName = (object: ApiObject): string =>
+    [object.metadata.namespace ?? [], object.name].flat().join('/');
+  const nameAsAsked = (object: ApiObject): string => (name.includes('/') ? fullName(object) : object.name);
+  const ofKind = all.filter((object) => object.kind === kind);
+  const found = ofKind.filter((object) => nameAsAsked(object) === name);
+  if (found[0] && found.length === 1) return found[0];
+
+  const refusal = (what: string, remedy: string): InvalidConfiguration =>
+    new InvalidConfiguration([{ path: [], message: `${scope.node.path} has ${what}`, remedy }]);
+  if (found.length > 1)
+    throw refusal(`more than one ${kind} "${name}"`, `use one of: ${found.map(fullName).join(', ')}`);
+  const kinds = [...new Set(all.map((object) => object.kind))].sort();
+  if (!kinds.includes(kind)) throw refusal(`no object of kind "${kind}"`, suggest(kind, kinds));
+  throw refusal(`no ${kind} "${name}"`, suggest(name, [...new Set(ofKind.map(nameAsAsked))].sort()));
+}
+
+/** Every object below `scope` as `App.synth` would write it, once the constructs there have passed their validations. */
+export function renderedObjects(scope: Construct): Manifest[] {
+  const errors = scope.node
     .findAll()
-    .filter((construct) => construct instanceof ApiObject)
-    .map((object) => (object as Partial<ComponentObject>).finished ?? (object.toJson() as Manifest));
+    .flatMap(({ node }) => node.validate().map((error) => `[${node.path}] ${error}`));
+  if (errors.length > 0) throw new CannotRun(errors.join('\n'));
+  return objectsBelow(scope).map((object) => object.toJson() as Manifest);
 }

@@ -1,33 +1,41 @@
+import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
 import type { Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
-import { formatProblem, InvalidConfiguration } from '../../core/problem.js';
+import { formatProblem, InvalidConfiguration, type Problem } from '../../core/problem.js';
 import type { Installation, PlanAnnotation, ResolvedSettings } from '../../core/settings.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
+import { findObject } from '../base/api-object.js';
 import { Component } from '../base/component.js';
 import { distinctImages } from '../base/customize/images.js';
 import type { Customized } from '../base/customize/index.js';
-import type { External, InstallContext, ThirdPartyManifests } from '../base/feature.js';
+import type { External, InstallContext } from '../base/feature.js';
 import { ThirdPartyComponent } from '../base/third-party/index.js';
+import { Eventing, EventingJobs } from '../eventing/components.js';
+import { Manifests } from '../manifests/index.js';
+import { Contour } from '../networking/contour/index.js';
+import { Istio } from '../networking/istio/manifest/index.js';
+import { Mesh } from '../networking/istio/mesh.js';
+import { Guardrails } from '../policy/guardrails/index.js';
 import { ServingCore } from '../serving/core/index.js';
 import { ServingCrds } from '../serving/crds/index.js';
 import { ServingHpa } from '../serving/hpa.js';
 import { PostInstallJobs, postInstallJobs } from '../serving/post-install.js';
+import { CertManager } from '../tls/cert-manager.js';
+import { TlsIssuer } from '../tls/issuer.js';
+import { NetCertManager } from '../tls/net-certmanager.js';
+import { NetHttp01 } from '../tls/net-http01.js';
+import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
+import { withoutKnockOns } from './rules/knock-ons.js';
 import { outputProblems, resultProblems, type Result } from './rules/result.js';
 import { configData } from './settings/config-data.js';
 import { featuresOf } from './settings/features.js';
 import { resolveSettings } from './settings/resolve.js';
 import { manifestNotGiven, neededManifests } from './settings/third-party.js';
 
-export interface KnativeProps extends KnativeConfig {
-  /**
-   * The manifests for each `install: manifest`, as `Yaml.load` returns them. Constructs read no file or URL,
-   * so `manifest.source` and `manifest.sha256` are for the command line only.
-   * @default none
-   */
-  readonly thirdParty?: ThirdPartyManifests;
-}
+export type { KnativeProps };
 
 /** A whole install of Knative Serving. Its props are the keys of `knative.yaml`. */
 export class Knative extends Construct {
@@ -40,6 +48,44 @@ export class Knative extends Construct {
   /** What works, but perhaps not as you expect. */
   readonly warnings: readonly string[];
 
+  /** Serving's CRDs. */
+  readonly crds: ServingCrds;
+  /** Serving's own workloads and ConfigMaps. */
+  readonly core: ServingCore;
+  /** The networking layer: a `NetIstio`, `NetKourier`, `NetContour` or `NetGatewayApi`. */
+  readonly ingress: Component;
+  /** With `extensions.hpa`. */
+  readonly hpa: ServingHpa | undefined;
+  /** With Istio from its manifest. */
+  readonly istio: Istio | undefined;
+  /** With Istio: the mTLS policy, and the namespaces labelled for sidecars. */
+  readonly mesh: Mesh | undefined;
+  /** With Contour from its manifest. */
+  readonly contour: Contour | undefined;
+  /** With cert-manager from its manifest. */
+  readonly certManager: CertManager | undefined;
+  /** With `tls`, before Knative 1.15. */
+  readonly netCertManager: NetCertManager | undefined;
+  /** With `tls.provider: http01`. */
+  readonly netHttp01: NetHttp01 | undefined;
+  /** With an issuer that we create. */
+  readonly issuer: TlsIssuer | undefined;
+  /** With `eventing`. */
+  readonly eventing: Eventing | undefined;
+  /** With `eventing` and `gitops`. */
+  readonly eventingPostInstall: EventingJobs | undefined;
+  /** With `manifests`. */
+  readonly manifests: Manifests | undefined;
+  /** With `guardrails`. */
+  readonly guardrails: Guardrails | undefined;
+  /** With `gitops`. Otherwise `upgrade` runs the Jobs, and they are not in the tree. */
+  readonly postInstall: PostInstallJobs | undefined;
+
+  /**
+   * The props that hold for the release that is built.
+   * @internal
+   */
+  readonly config: KnativeConfig;
   private readonly settings: ResolvedSettings;
   private readonly external: readonly External[];
   /** The Jobs that `upgrade` runs, which are therefore not in the tree. */
@@ -48,10 +94,19 @@ export class Knative extends Construct {
   /** Throws `InvalidConfiguration`, with every problem at once. */
   constructor(scope: Construct, id: string, props: KnativeProps) {
     super(scope, id);
-    const { thirdParty: given = {}, ...config } = props;
+    const { config, ...checked } = readProps(props);
+    const invalid = (found: readonly Problem[]): InvalidConfiguration =>
+      new InvalidConfiguration([...checked.problems, ...withoutKnockOns(found, checked.leftOut)]);
     const settings = resolveSettings(config);
     const { version, namespace } = settings;
     const needed = neededManifests(config, settings);
+    const given = Object.fromEntries(
+      needed.map(({ name, prop, release, files }) => [
+        prop,
+        props.thirdParty?.[prop] ??
+          props.readManifest?.({ name, release, files: files.flatMap(({ file }) => file ?? []) }),
+      ]),
+    );
     const missing = needed.filter(({ prop }) => !given[prop]);
     const problems = [...settingProblems(config, settings), ...missing.map(manifestNotGiven)];
 
@@ -59,16 +114,14 @@ export class Knative extends Construct {
       const context: InstallContext = {
         config,
         settings,
-        thirdParty: Object.fromEntries(needed.map(({ prop }) => [prop, given[prop]])),
-        props: { ...config, version, namespace, config: configData(config, settings) },
+        thirdParty: given,
+        props: { ...config, version, namespace, config: configData(config, settings), isPartOfInstall: true },
       };
       this.addComponents(context);
       this.jobs = settings.gitops ? undefined : postInstallJobs(context.props, featureJobs(context));
       this.external = featuresOf(settings).map((feature) => feature.external?.(context) ?? {});
     } catch (error) {
-      throw error instanceof InvalidConfiguration
-        ? new InvalidConfiguration([...problems, ...error.problems])
-        : error;
+      throw error instanceof InvalidConfiguration ? invalid([...problems, ...error.problems]) : error;
     }
     this.settings = this.external.reduce((all, external) => ({ ...all, ...external.settings }), settings);
 
@@ -87,12 +140,33 @@ export class Knative extends Construct {
         isWhole: missing.length === 0,
       }),
     );
-    if (problems.length > 0) throw new InvalidConfiguration(problems);
+    if (checked.problems.length + problems.length > 0) throw invalid(problems);
 
+    const child = <Kind>(kind: abstract new (...args: never[]) => Kind): Kind | undefined =>
+      this.node.children.find((each) => each instanceof kind) as Kind | undefined;
+    this.crds = this.node.findChild('crds') as ServingCrds;
+    this.core = this.node.findChild('core') as ServingCore;
+    this.ingress = this.node.findChild(PROVIDERS[settings.ingress.provider].component) as Component;
+    this.hpa = child(ServingHpa);
+    this.istio = child(Istio);
+    this.mesh = child(Mesh);
+    this.contour = child(Contour);
+    this.certManager = child(CertManager);
+    this.netCertManager = child(NetCertManager);
+    this.netHttp01 = child(NetHttp01);
+    this.issuer = child(TlsIssuer);
+    this.eventing = child(Eventing);
+    this.eventingPostInstall = child(EventingJobs);
+    this.manifests = child(Manifests);
+    this.guardrails = child(Guardrails);
+    this.postInstall = child(PostInstallJobs);
+
+    this.config = config;
     this.version = version;
     this.namespace = namespace;
     this.istioOperator = this.external.find((external) => external.istioOperator)?.istioOperator;
     this.warnings = [
+      ...checked.warnings,
       ...settingWarnings(config, settings),
       ...this.components.flatMap((component) =>
         component instanceof ThirdPartyComponent ? component.omissions : [],
@@ -116,8 +190,14 @@ export class Knative extends Construct {
     };
   }
 
-  private get components(): Component[] {
+  /** Every component of this install. */
+  get components(): Component[] {
     return this.node.children.filter((child) => child instanceof Component);
+  }
+
+  /** An object of any component, for an escape hatch. `name` may be `namespace/name`. The error names the nearest. */
+  object(kind: string, name: string): ApiObject {
+    return findObject(this, kind, name);
   }
 
   private addComponents(context: InstallContext): void {
@@ -154,17 +234,9 @@ export class Knative extends Construct {
 
   /** An app's output holds only objects, so the rest of what `apply --dist` needs goes on one of them. */
   private annotateNamespace(): void {
-    let isReading = false;
     const produce = (): string => {
-      // Reading the install renders this Namespace too, once an escape hatch has reached it.
-      if (isReading) return '';
-      isReading = true;
-      try {
-        const { settings: plan, istioOperator, foreignFields: borrowed, postInstall } = this.installation;
-        return JSON.stringify({ plan, istioOperator, borrowed, postInstall } satisfies PlanAnnotation);
-      } finally {
-        isReading = false;
-      }
+      const { settings: plan, istioOperator, foreignFields: borrowed, postInstall } = this.installation;
+      return JSON.stringify({ plan, istioOperator, borrowed, postInstall } satisfies PlanAnnotation);
     };
     this.components
       .flatMap(({ apiObjects }) => apiObjects)

@@ -70,6 +70,8 @@ export class KubectlProxy {
     const program = startProgram('kubectl', [...args, `--api-prefix=${path}/`, ...flags], {
       announcement: /Starting to serve on (.+)\n/,
       folder: this.folder,
+      // Nobody would see the question.
+      isInteractive: onLoginOutput !== undefined,
       onStderr: (text) => onLoginOutput?.(text.replace(LOG_LINE, '')),
     });
     void program.ended.then(() => (this.running = undefined));

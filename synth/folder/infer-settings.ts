@@ -1,13 +1,16 @@
-import { containersOf, ofKind, type Manifest } from '../../core/manifest.js';
-import { componentOf, type ComponentName, VERSION_LABEL } from '../../core/markers.js';
+import { CannotRun } from '../../core/errors.js';
+import { containersOf, isRecord, nameOf, ofKind, type Manifest } from '../../core/manifest.js';
+import { componentOf, type ComponentName, REGISTRY_ANNOTATION, VERSION_LABEL } from '../../core/markers.js';
 import {
   DEFAULT_CLUSTER_DOMAIN,
   PLAN_FORMAT_VERSION,
   type IstioSettings,
   type NamespacedName,
+  type RegistryAnnotation,
   type ResolvedSettings,
   type Provider,
 } from '../../core/settings.js';
+import { parseJson } from '../../core/text.js';
 import { istioFor } from '../../releases/index.js';
 import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
 import {
@@ -46,6 +49,46 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
     registry: { rewrite: true, pullSecrets: [], workloadNamespaces: [] },
     images: [...new Set(images)].sort().map((image) => ({ source: image, target: image })),
   };
+}
+
+/** With the mirrors of the single components among `objects`, and the sources of their images. */
+export function withSingleComponents(
+  settings: ResolvedSettings,
+  objects: readonly Manifest[],
+  source: string,
+): ResolvedSettings {
+  const carried = objects.flatMap((object) => registryAnnotationOf(object, source) ?? []);
+  if (carried.length === 0) return settings;
+  const pairs = carried.flatMap(({ images }) => images);
+  const others = settings.images.filter(
+    (image) => image.source !== image.target || !pairs.some(({ target }) => target === image.target),
+  );
+  const images = [...new Map([...others, ...pairs].map((pair) => [pair.source, pair])).values()];
+  const registries = carried.map(({ registry }) => registry);
+  const mirrors = registries.reduce<Record<string, string>>(
+    (all, registry) => ({ ...registry.mirrors, ...all }),
+    {},
+  );
+  return {
+    ...settings,
+    // A whole install's own mirrors hold.
+    registry: settings.registry.mirrors
+      ? settings.registry
+      : { ...settings.registry, ...registries[0], mirrors },
+    images: images.sort((a, b) => (a.source < b.source ? -1 : 1)),
+  };
+}
+
+function registryAnnotationOf(object: Manifest, source: string): RegistryAnnotation | undefined {
+  const text = object.metadata.annotations?.[REGISTRY_ANNOTATION];
+  if (text === undefined) return undefined;
+  const value = parseJson(text);
+  if (isRecord(value) && isRecord(value.registry) && Array.isArray(value.images))
+    return value as unknown as RegistryAnnotation;
+  throw new CannotRun(
+    `${source}: the annotation ${REGISTRY_ANNOTATION} of ${nameOf(object)} is damaged`,
+    'Synthesize the app again.',
+  );
 }
 
 function istioSettings(

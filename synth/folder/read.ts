@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
 import { parseJson } from '../../core/text.js';
-import { isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
-import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
+import { isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
+import { inPhaseOrder, PLAN_ANNOTATION, REGISTRY_ANNOTATION } from '../../core/markers.js';
 import {
   EXTRAS,
   UNFINISHED_MARKER,
@@ -15,7 +15,7 @@ import {
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
 import { holdsCharts } from './charts.js';
-import { inferSettings } from './infer-settings.js';
+import { inferSettings, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
 
 type Particulars = Omit<Installation, 'objects'>;
@@ -41,9 +41,23 @@ export function readDist(folder: string): Installation {
   const stored = readPlanFile(folder);
   requireWhole(folder, stored);
   const planned = stored && fromPlanFile(folder, stored);
-  const objects = readObjects(folder);
-  const particulars = planned ?? takeFromAnnotation(objects, folder) ?? inferred(objects, folder);
-  return { ...particulars, objects: inPhaseOrder(objects) };
+  return installationOf(readObjects(folder), folder, planned);
+}
+
+/** The install among an app's objects. The annotations that tell of it are for us, so they do not go to the cluster. */
+export function installationOf(
+  objects: readonly Manifest[],
+  source: string,
+  planned?: Particulars,
+): Installation {
+  const particulars = planned ?? fromAnnotation(objects, source) ?? inferred(objects, source);
+  return {
+    ...particulars,
+    settings: withSingleComponents(particulars.settings, objects, source),
+    objects: inPhaseOrder(
+      objects.map((object) => withoutAnnotations(object, [PLAN_ANNOTATION, REGISTRY_ANNOTATION])),
+    ),
+  };
 }
 
 /** The objects that `kubectl apply -f` would read. */
@@ -81,13 +95,10 @@ function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettin
   };
 }
 
-/** The `Knative` construct leaves them on its Namespace. They are for us, so they do not go to the cluster. */
-function takeFromAnnotation(objects: readonly Manifest[], folder: string): Particulars | undefined {
-  const metadata = objects.find((object) => object.metadata.annotations?.[PLAN_ANNOTATION])?.metadata;
-  if (!metadata?.annotations) return undefined;
-  const { [PLAN_ANNOTATION]: text = '', ...others } = metadata.annotations;
-  if (Object.keys(others).length > 0) metadata.annotations = others;
-  else delete metadata.annotations;
+/** The `Knative` construct leaves them on its Namespace. */
+function fromAnnotation(objects: readonly Manifest[], folder: string): Particulars | undefined {
+  const text = objects.map(({ metadata }) => metadata.annotations?.[PLAN_ANNOTATION]).find(Boolean);
+  if (!text) return undefined;
   const value = parseJson(text);
   checkedPlan(isRecord(value) ? value.plan : undefined, `the annotation ${PLAN_ANNOTATION} in ${folder}`);
   const { plan, borrowed, ...rest } = value as PlanAnnotation;

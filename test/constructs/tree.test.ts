@@ -33,9 +33,9 @@ function plannedImages(knative: Knative): { source: string; target: string }[] {
   return JSON.parse(namespace.metadata.annotations[PLAN_ANNOTATION]).plan.images;
 }
 
-test('every construct path of the first release resolves', () => {
+function variedInstalls() {
   const domain = 'a.example.com';
-  const installs = [
+  return [
     install({
       domain,
       extensions: { hpa: true },
@@ -60,6 +60,17 @@ test('every construct path of the first release resolves', () => {
     }),
     install({ ingress: { provider: 'gateway-api' } }),
   ];
+}
+
+test('every component is a property of its install', () => {
+  for (const knative of variedInstalls()) {
+    const lacking = knative.components.filter((component) => !Object.values(knative).includes(component));
+    expect(lacking.map(String)).toEqual([]);
+  }
+});
+
+test('every construct path of the first release resolves', () => {
+  const installs = variedInstalls();
   const paths = readFileSync(fixture('construct-paths.txt'), 'utf8').trim().split('\n');
   expect(paths).toContain(ACTIVATOR);
   expect(paths.filter((path) => !installs.some((knative) => find(knative, path)))).toEqual([]);

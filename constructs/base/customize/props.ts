@@ -23,6 +23,12 @@ export interface Customization extends Pick<
    * @default none
    */
   readonly gitops?: Pick<GitOpsConfig, 'engine'>;
+  /**
+   * Set by `Knative`, which has checked the props, has chosen their release and lists the images itself.
+   * @default false
+   * @internal
+   */
+  readonly isPartOfInstall?: boolean;
 }
 
 export interface ComponentProps extends Customization {

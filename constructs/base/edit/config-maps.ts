@@ -1,5 +1,18 @@
 import type { KnativeConfig } from '../../../config/types.js';
+import { equivalentKeys } from '../../../core/config-keys/index.js';
 import { ofKind, type Manifest } from '../../../core/manifest.js';
+
+export interface KeyName {
+  readonly configMap: string;
+  readonly key: string;
+}
+
+export const QUEUE_IMAGE_KEY: KeyName = { configMap: 'config-deployment', key: 'queue-sidecar-image' };
+
+/** True under any spelling that Knative reads. */
+export function isSameKey({ configMap, key }: KeyName, other: KeyName): boolean {
+  return configMap === other.configMap && [key, ...equivalentKeys(configMap, key)].includes(other.key);
+}
 
 /** `config-network` for both `network` and `config-network`. */
 export function configMapName(name: string): string {

@@ -5,6 +5,7 @@ import type { ReleasedComponent } from '../../../releases/index.js';
 import type { ObjectClass } from '../api-object.js';
 import type { Model } from '../component.js';
 import type { ComponentProps } from '../customize/props.js';
+import { versionOf } from '../props/single.js';
 import { Release } from './release.js';
 
 export type Labels = Readonly<Record<string, string>>;
@@ -84,7 +85,7 @@ export function modelOf<Props extends ComponentProps>(
   props: Props,
   define: (part: Part, props: Props) => void,
 ): Model {
-  const release = new Release(component, props.version);
+  const release = new Release(component, versionOf(component, props));
   const labels = { [NAME_LABEL]: APPLICATION, [VERSION_LABEL]: release.version };
   const namespace = props.namespace ?? DEFAULT_NAMESPACE;
   const model = { objects: [], classes: [] };

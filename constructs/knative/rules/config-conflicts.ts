@@ -5,12 +5,11 @@ import { formatPath, type Problem } from '../../../core/problem.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import type { DerivedKey } from '../../base/feature.js';
+import { isSameKey, QUEUE_IMAGE_KEY } from '../../base/edit/config-maps.js';
 import {
   derivedKeys,
   givenKeys,
-  isSameKey,
   LOCAL_REGISTRIES,
-  QUEUE_IMAGE_KEY,
   TAG_RESOLVING_KEY,
   type GivenKey,
 } from '../settings/config-data.js';

@@ -1,11 +1,11 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import { configKey, configText, equivalentKeys } from '../../../core/config-keys/index.js';
+import { configKey, configText } from '../../../core/config-keys/index.js';
 import { DOCKER_HUB, parseRegistryPrefix } from '../../../core/image.js';
 import type { KeyPath } from '../../../core/problem.js';
 import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { configMapName } from '../../base/edit/config-maps.js';
+import { configMapName, isSameKey, QUEUE_IMAGE_KEY, type KeyName } from '../../base/edit/config-maps.js';
 import type { DerivedKey } from '../../base/feature.js';
 import { featuresOf } from './features.js';
 
@@ -17,18 +17,10 @@ export interface GivenKey {
   readonly path: KeyPath;
 }
 
-type KeyName = Pick<GivenKey, 'configMap' | 'key'>;
-
-export const QUEUE_IMAGE_KEY: KeyName = { configMap: 'config-deployment', key: 'queue-sidecar-image' };
 export const TAG_RESOLVING_KEY: KeyName = {
   configMap: 'config-deployment',
   key: 'registries-skipping-tag-resolving',
 };
-
-/** True under any spelling that Knative reads. */
-export function isSameKey({ configMap, key }: KeyName, other: KeyName): boolean {
-  return configMap === other.configMap && [key, ...equivalentKeys(configMap, key)].includes(other.key);
-}
 
 export function givenKeys(config: KnativeConfig): GivenKey[] {
   return (['config', 'uncheckedConfig'] as const).flatMap((section) =>

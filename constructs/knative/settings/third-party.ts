@@ -40,7 +40,7 @@ export function manifestNotGiven({ name, prop, path }: NeededManifest): Problem 
   return {
     path,
     message: `${name} is to come from its manifest, which constructs cannot read`,
-    remedy: `pass its objects in thirdParty.${prop}${isDependency(name) ? ', or set install to "existing"' : ''}`,
+    remedy: `pass its objects in thirdParty.${prop} or through readManifest${isDependency(name) ? ', or set install to "existing"' : ''}`,
   };
 }
 

@@ -4,6 +4,7 @@ import { atLeast } from '../../../releases/version.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { Release } from '../../base/model/release.js';
+import { versionOf } from '../../base/props/single.js';
 import { definitionOf } from './definition.js';
 import { internalResources } from './internal.js';
 import type { Since } from './schema.js';
@@ -13,7 +14,7 @@ import { servingResources } from './serving.js';
 export class ServingCrds extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
     super(scope, id, 'serving-crds', props, {
-      objects: servingDefinitions(new Release('serving', props.version).version),
+      objects: servingDefinitions(new Release('serving', versionOf('serving', props)).version),
     });
   }
 }

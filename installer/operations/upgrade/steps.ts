@@ -100,6 +100,6 @@ function istioJump(reached: string, from: string, next: string, to: string): Ref
   const between = minorOf(istioOfMinor(from, Math.sign(minorDistance(from, to))));
   return new Refused(
     `Knative ${minorOf(next)} comes with Istio ${to}, which cannot replace ${from} in place: that skips Istio ${between}, and Istio moves one minor at a time`,
-    `Go as far as Knative ${minorOf(reached)} (\`cdk8s-knative upgrade --to ${minorOf(reached)}\`). At that version, apply Istio ${between}: name its manifest in ingress.istio.manifest.source, or with istioctl set ingress.istio.version. Then upgrade again.`,
+    `Go as far as Knative ${minorOf(reached)} (\`cdk8s-knative upgrade --to ${minorOf(reached)}\`). At that version, apply Istio ${between}: name its manifest in ingress.istio.manifest.source (in an app, thirdParty.istio), or with istioctl set ingress.istio.version. Then upgrade again.`,
   );
 }

@@ -29,7 +29,7 @@ export function unsafeStep(
   if (minorDistance(settled, version) > 1) {
     return new Refused(
       `the cluster has Knative ${settled}, and ${version} would skip a minor`,
-      'Run `cdk8s-knative upgrade`, which walks there one minor at a time.',
+      'Run `cdk8s-knative upgrade`, which walks there one minor at a time. For a CDK8s app, add --app COMMAND.',
     );
   }
   return undefined;

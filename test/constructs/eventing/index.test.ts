@@ -178,7 +178,7 @@ test('the library takes the objects, and says which are missing', () => {
   const build = (objects?: any[]) =>
     new Knative(Testing.chart(), 'knative', { ...BASE, eventing: true, thirdParty: { eventing: objects } });
   expect(build(standIn('eventing')).node.tryFindChild('eventing')).toBeDefined();
-  expect(() => build()).toThrow(/thirdParty.eventing$/m);
+  expect(() => build()).toThrow(/thirdParty.eventing or through readManifest$/m);
   expect(() => build(standIn('eventing').filter(({ kind }) => kind !== 'Job'))).toThrow(
     'eventing-post-install.yaml are missing',
   );

@@ -1,0 +1,90 @@
+import type { KnativeConfig, ManifestSource } from '../../../config/types.js';
+import { translateConfig } from '../../../core/config-keys/index.js';
+import { formatPath, InvalidConfiguration, type Problem } from '../../../core/problem.js';
+import { APP_WARNING, type ReleaseChoice } from '../../../core/release-choice.js';
+import { resolveVersion } from '../../../releases/index.js';
+import { atLeast } from '../../../releases/version.js';
+import { configMapName, isSameKey, QUEUE_IMAGE_KEY } from '../edit/config-maps.js';
+
+/** Replacement images for these do not depend on Knative's release. */
+const UNVERSIONED_IMAGES = /^(3scale-kourier-gateway|envoy|cert-manager.*)$/;
+
+/** A configuration as another release has to be told it, without the keys that `problems` name. */
+export function configAt(
+  written: KnativeConfig,
+  { version, ingressVersion, istioVersion }: ReleaseChoice,
+): { config: KnativeConfig; problems: Problem[] } {
+  const configured = resolveVersion('serving', written.version) ?? written.version;
+  const isSame = resolveVersion('serving', version) === configured;
+  const base = isSame ? written : withoutPins(written);
+  const translation = isSame ? undefined : translateConfig(base.config, configured, version);
+  const ingress = {
+    ...base.ingress,
+    ...(ingressVersion && { version: ingressVersion }),
+    ...(istioVersion && { istio: { ...base.ingress?.istio, version: istioVersion } }),
+  };
+  const workloads = isSame ? base.workloads : workloadsAt(base, version);
+  return {
+    config: { ...base, version, ingress, workloads, config: translation?.config ?? base.config },
+    problems: translation?.problems ?? [],
+  };
+}
+
+/** An app's props at the release that it is told to build. */
+export function propsAt(written: KnativeConfig, choice: ReleaseChoice): KnativeConfig {
+  const { config, problems } = configAt(written, choice);
+  if (problems.length > 0 && !choice.lenient) throw new InvalidConfiguration(problems);
+  for (const problem of problems) console.warn(APP_WARNING + leftOutWarning(problem));
+  return config;
+}
+
+export function leftOutWarning({ path, message }: Problem): string {
+  return `${formatPath(path)} is left out: ${message}`;
+}
+
+/** The Job `cleanup` came with 1.15. */
+function workloadsAt({ workloads }: KnativeConfig, version: string): KnativeConfig['workloads'] {
+  const { cleanup, ...others } = workloads ?? {};
+  return cleanup && !atLeast(version, '1.15') ? others : workloads;
+}
+
+/** Without what holds only for the configured release. */
+function withoutPins(config: KnativeConfig): KnativeConfig {
+  const { ingress: { istio, contour, ...ingress } = {}, tls, registry, eventing } = config;
+  const images = Object.entries(registry?.images ?? {}).filter(([name]) => UNVERSIONED_IMAGES.test(name));
+  return {
+    ...config,
+    config: withoutQueueImage(config.config),
+    uncheckedConfig: withoutQueueImage(config.uncheckedConfig),
+    ingress: {
+      ...ingress,
+      version: undefined,
+      ...(istio && { istio: unpinned(istio) }),
+      ...(contour && { contour: unpinned(contour) }),
+    },
+    tls: tls && {
+      ...tls,
+      version: undefined,
+      // A pinned cert-manager does not move with Knative.
+      ...(tls.certManager && !tls.certManager.version && { certManager: unpinned(tls.certManager) }),
+    },
+    eventing: typeof eventing === 'object' ? unpinned(eventing) : eventing,
+    registry: registry && { ...registry, images: Object.fromEntries(images) },
+  };
+}
+
+function withoutQueueImage(configMaps: KnativeConfig['config']): KnativeConfig['config'] {
+  const entries = Object.entries(configMaps ?? {}).map(([name, keys]) => {
+    const configMap = configMapName(name);
+    const others = Object.entries(keys).filter(([key]) => !isSameKey({ configMap, key }, QUEUE_IMAGE_KEY));
+    return [name, Object.fromEntries(others)] as const;
+  });
+  return configMaps && Object.fromEntries(entries);
+}
+
+/** Where every release reads the same file, its version and checksum hold for all. */
+function unpinned<Part extends { readonly manifest?: Pick<ManifestSource, 'source'> }>(part: Part): Part {
+  const source = part.manifest?.source;
+  if (source !== undefined && !source.includes('{version}')) return part;
+  return { ...part, version: undefined, manifest: source === undefined ? undefined : { source } };
+}

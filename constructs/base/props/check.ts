@@ -1,0 +1,112 @@
+import type * as z from 'zod';
+import {
+  describe,
+  keysAt,
+  placesOf,
+  remedyOf,
+  remove,
+  withinSection,
+  type Issue,
+} from '../../../config/schema/validate.js';
+import { valueAt } from '../../../core/field-path.js';
+import { isRecord } from '../../../core/manifest.js';
+import type { KeyPath, Problem } from '../../../core/problem.js';
+import { nearestWord, suggest } from '../../../core/suggest.js';
+import { isPlain, isTolerated, meansUnset, retyped } from './tolerance.js';
+
+export interface CheckedProps<Props> {
+  /** Without the bad values, so that the rest can be checked too. */
+  readonly props: Props;
+  readonly problems: readonly Problem[];
+  /** Where a value is missing for that reason. */
+  readonly leftOut: readonly KeyPath[];
+}
+
+/** Checks props against a part of the file's schema, and finds every problem. It changes a copy, never `given`. */
+export function checkProps<Props extends object>(given: Props, schema: z.ZodType): CheckedProps<Props> {
+  const props = copyOf({ ...given }) as Props;
+  const issuesNow = (): Issue[] =>
+    (schema.safeParse(props, { reportInput: true, jitless: true }).error?.issues ?? [])
+      .flatMap(withinSection)
+      .flatMap(oneKeyEach)
+      .filter((issue) => !isTolerated(issue, props))
+      .filter(
+        (issue, index, all) => all.findIndex(({ path }) => path.join() === issue.path.join()) === index,
+      );
+
+  for (const issue of issuesNow().toReversed()) mend(props, issue, schema);
+  const issues = issuesNow();
+  // Taking a value out may leave its section without a key that it needs.
+  for (let left = issues; left.some(({ path }) => isRemovable(props, path as KeyPath)); left = issuesNow()) {
+    // Last first, so that the indexes of earlier list items hold.
+    for (const { path } of left.toReversed()) remove(props, path as KeyPath);
+  }
+  return {
+    props,
+    problems: issues.map((issue) => problemOf(issue, schema)),
+    leftOut: issues.map((issue) => meantPath(issue, schema)),
+  };
+}
+
+function copyOf(value: unknown): unknown {
+  if (!isPlain(value)) return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copyOf(member)]));
+}
+
+/** The schema reports a section's unknown keys as one issue. */
+function oneKeyEach(issue: Issue): Issue[] {
+  if (issue.code !== 'unrecognized_keys') return [issue];
+  return issue.keys.map((key) => ({ ...issue, path: [...issue.path, key] }));
+}
+
+/** Takes out a value that means "not set", and gives a number or the like the type of its key, as a file does. */
+function mend(props: object, issue: Issue, schema: z.ZodType): void {
+  const path = issue.path as KeyPath;
+  const parent = valueAt(props, path.slice(0, -1));
+  const key = path.at(-1) ?? '';
+  if (!isPlain(parent) || !Object.hasOwn(parent, key)) return;
+  const value = valueAt(props, path);
+  const isOurKey = keysAt(schema, path.slice(0, -1)).includes(String(key)) && !Array.isArray(parent);
+  const typed = retyped(issue);
+  const isAbsent = isOurKey ? meansUnset(value, String(key)) : value === undefined && !Array.isArray(parent);
+  if (isAbsent) remove(props, path);
+  else if (typed !== undefined && (!isOurKey || value !== true)) Object.assign(parent, { [key]: typed });
+}
+
+function isRemovable(props: object, path: KeyPath): boolean {
+  return path.length > 1 || Object.hasOwn(props, path[0] ?? '');
+}
+
+/** For a misspelt key, the one that was meant. */
+function meantPath(issue: Issue, schema: z.ZodType): KeyPath {
+  const path = issue.path as KeyPath;
+  if (issue.code !== 'unrecognized_keys') return path;
+  const section = path.slice(0, -1);
+  const nearest = nearestWord(String(path.at(-1)), keysAt(schema, section));
+  return nearest ? [...section, nearest] : path;
+}
+
+function problemOf(issue: Issue, schema: z.ZodType): Problem {
+  const path = issue.path as KeyPath;
+  const key = String(path.at(-1));
+  if (issue.code === 'unrecognized_keys') {
+    const known = keysAt(schema, path.slice(0, -1));
+    const places = nearestWord(key, known) ? [] : placesOf(key, schema).slice(0, 3);
+    const remedy = places.length > 0 ? `it belongs at ${places.join(' or ')}` : suggest(key, known);
+    return { path, message: 'unknown key', remedy };
+  }
+  if (issue.code === 'invalid_key')
+    return { path, message: 'this is not a valid key', remedy: remedyOf(issue) };
+  const { input } = issue;
+  if (input === undefined) return { path, message: 'this key is required', remedy: `add "${key}"` };
+  return { path, message: `${describe(input)} is not valid here`, remedy: valueRemedy(issue) };
+}
+
+function valueRemedy(issue: Issue): string {
+  if (issue.code === 'invalid_value' && !isRecord(issue.input))
+    return suggest(String(issue.input), issue.values.map(String));
+  const expected = issue.code === 'invalid_type' ? issue.expected : undefined;
+  if (expected === 'array') return 'write an array';
+  return expected === 'object' || expected === 'record' ? 'write an object' : remedyOf(issue);
+}
