@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { inlineConfig } from '../config/load.js';
 import { configFile } from '../config/schema/index.js';
 import { starterFile, starterWorkloads, type Starter } from '../config/starter.js';
@@ -17,6 +17,8 @@ export interface InitOptions extends ClusterOptions {
   readonly config?: string;
   /** Describes the install that the cluster has, in place of `release`, `provider` and `domain`. */
   readonly fromCluster?: boolean;
+  /** A file with the Knative Operator's KnativeServing, and perhaps its KnativeEventing, to translate in their place. */
+  readonly fromFile?: string;
   /** Default: the newest. */
   readonly release?: string;
   /** Default: `istio`. */
@@ -47,7 +49,13 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       'Name another file with --config, or add --force to replace it.',
     );
   }
-  const starter = await (options.fromCluster ? fromCluster : fromOptions)(options);
+  const { fromFile } = options;
+  if (fromFile !== undefined && !options.write && resolve(fromFile) === resolve(file))
+    throw new CannotRun(`${file} is the file to translate`, 'Name another to write with --config.');
+  const starter =
+    fromFile === undefined
+      ? await (options.fromCluster ? fromCluster : fromOptions)(options)
+      : await (await import('../synth/operator/index.js')).translateFile(fromFile);
   const folder = dirname(file);
   const isInstalledHere = existsSync(join(folder, INSTALLED_SCHEMA));
   const text = starterFile(starter, `./${isInstalledHere ? INSTALLED_SCHEMA : SCHEMA_FILE}`);
@@ -65,8 +73,9 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     const schema = await import('../knative.schema.json', { with: { type: 'json' } });
     writeFileSync(join(folder, SCHEMA_FILE), `${JSON.stringify(schema.default, null, 2)}\n`);
   }
-  const next = options.fromCluster
-    ? '`cdk8s-knative diff`, then `cdk8s-knative apply --adopt`'
+  const adopt = fromFile === undefined ? options.fromCluster && '--adopt' : '--adopt-from operator';
+  const next = adopt
+    ? `\`cdk8s-knative diff\`, then \`cdk8s-knative apply ${adopt}\``
     : '`cdk8s-knative check`, then `cdk8s-knative apply`';
   progress.info(`Wrote ${file}. Read it, and run ${next}.`);
   return { file, config, unexpressed };

@@ -32,6 +32,14 @@ export function parseFile(text: string, file: string): ParsedFile {
   }
 }
 
+/** Also in a List, as kubectl prints one. */
+function isOperatorObject(tree: Tree): boolean {
+  if (tree.kind !== 'map') return false;
+  const [kind, items] = ['kind', 'items'].map((key) => tree.entries.get(key)?.value);
+  if (items?.kind === 'list') return items.items.some(isOperatorObject);
+  return kind?.kind === 'scalar' && /^Knative(Serving|Eventing)$/.test(kind.text);
+}
+
 class TreeReader {
   private readonly events: readonly Event[];
   private readonly anchors = new Map<string, { tree: Tree; nodes: number }>();
@@ -52,6 +60,11 @@ class TreeReader {
     const documents: Tree[] = [];
     while (this.events[this.next++]?.type === EVENT_ID.DOCUMENT) {
       while (!this.atEnd()) documents.push(this.readNode([]));
+    }
+    const operator = documents.find(isOperatorObject);
+    if (operator) {
+      const remedy = `translate it with \`cdk8s-knative init --from-file ${this.file}\``;
+      this.fail(operator, [], "this is the Knative Operator's object, not a configuration", remedy);
     }
     const [tree = this.emptyMap(), second] = documents.filter((document) => !isNull(document));
     if (second)

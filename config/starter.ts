@@ -6,7 +6,7 @@ import type { KnativeConfig } from './types.js';
 
 export interface Starter {
   readonly config: KnativeConfig;
-  /** For a configuration read from a cluster: what the cluster has, and the configuration cannot say. */
+  /** For a configuration of an existing install: what that has, and the configuration cannot say. */
   readonly unexpressed?: readonly string[];
 }
 
@@ -47,7 +47,7 @@ export function starterFile({ config, unexpressed }: Starter, schemaPath: string
       ? [
           commented(
             [
-              'Found in the cluster, and not expressed above:',
+              'Found in the install, and not expressed above:',
               ...unexpressed.map((item) => `- ${item}`),
             ].join('\n'),
           ),

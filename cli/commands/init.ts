@@ -5,6 +5,8 @@ import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/
 import { clusterOptionsOf } from '../terminal/options.js';
 import { print, printJson } from '../terminal/output.js';
 
+const SOURCES = ['fromCluster', 'fromFile'];
+
 export function addInit(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'init',
@@ -13,22 +15,25 @@ export function addInit(program: DocumentedCommand): void {
       'init',
       'init --provider kourier --domain apps.example.com',
       'init --from-cluster --context prod',
+      'init --from-file knative-serving.yaml',
     ],
     input: 'config',
     cluster: true,
   })
     .option('--from-cluster', 'describe the install that the cluster has')
     .addOption(
-      new Option('--release <version>', "Knative Serving's release (default: the newest)").conflicts(
-        'fromCluster',
-      ),
+      new Option(
+        '--from-file <file>',
+        "translate the Knative Operator's KnativeServing and KnativeEventing",
+      ).conflicts('fromCluster'),
     )
     .addOption(
-      new Option('--provider <name>', 'the networking layer')
-        .choices(PROVIDER_NAMES)
-        .conflicts('fromCluster'),
+      new Option('--release <version>', "Knative Serving's release (default: the newest)").conflicts(SOURCES),
     )
-    .addOption(new Option('--domain <domain>', 'the domain of Knative Services').conflicts('fromCluster'))
+    .addOption(
+      new Option('--provider <name>', 'the networking layer').choices(PROVIDER_NAMES).conflicts(SOURCES),
+    )
+    .addOption(new Option('--domain <domain>', 'the domain of Knative Services').conflicts(SOURCES))
     .option('--stdout', 'print the configuration, and write no file')
     .option('--force', 'replace a file that is there')
     .action(run);

@@ -1,6 +1,6 @@
 import { isActivator } from '../../constructs/base/gitops/order.js';
 import { isKind, type Manifest } from '../../core/manifest.js';
-import { componentOf, isThirdParty, PHASES, phaseOf } from '../../core/markers.js';
+import { componentOf, isDependency, PHASES, phaseOf } from '../../core/markers.js';
 import { CHARTS, type ChartName } from '../folder/charts.js';
 
 /**
@@ -9,7 +9,9 @@ import { CHARTS, type ChartName } from '../folder/charts.js';
  */
 export function chartsOf(objects: readonly Manifest[]): [ChartName, Manifest[]][] {
   const early = new Set(
-    objects.filter((object) => phaseOf(object) === 'dependencies').map(({ metadata }) => metadata.namespace),
+    objects
+      .filter((object) => isDependency(componentOf(object)) && phaseOf(object) === 'dependencies')
+      .map(({ metadata }) => metadata.namespace),
   );
   return Object.values(CHARTS)
     .map((name): [ChartName, Manifest[]] => [
@@ -24,9 +26,11 @@ function chartOf(object: Manifest, earlyNamespaces: ReadonlySet<string | undefin
   // With internal TLS the activator is not ready before its Certificate exists.
   if (phase > PHASES.indexOf('workloads') || isActivator(object)) return CHARTS.resources;
   if (phase > PHASES.indexOf('dependencies')) return CHARTS.serving;
+  const { name, namespace } = object.metadata;
+  // Of the user's own objects, those that a third party's pods may need.
   const isNeededEarly =
-    phaseOf(object) === 'dependencies' ||
-    isThirdParty(componentOf(object)) ||
-    (isKind(object, 'Namespace') && earlyNamespaces.has(object.metadata.name));
+    isDependency(componentOf(object)) ||
+    (isKind(object, 'Namespace') && earlyNamespaces.has(name)) ||
+    (phaseOf(object) === 'dependencies' && (namespace === undefined || earlyNamespaces.has(namespace)));
   return isNeededEarly ? CHARTS.dependencies : CHARTS.serving;
 }

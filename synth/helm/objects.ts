@@ -4,7 +4,7 @@ import { hasInternalTls, isSwitchedOn } from '../../constructs/base/gitops/order
 import { rollOnStartSettings } from '../../constructs/base/gitops/restarts.js';
 import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
-import { componentOf, isThirdParty, MANAGED_BY_LABEL, MANAGER, phaseOf } from '../../core/markers.js';
+import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
 import { sha256Of } from '../../io/checksum.js';
 
@@ -13,9 +13,8 @@ const LONGEST_JOB_NAME = 63;
 
 /** Copies of an install's objects and of its Jobs, fitted to Helm. */
 export function objectsForHelm({ objects, postInstall, settings }: Installation): Manifest[] {
-  const all = structuredClone([...objects, ...postInstall]).filter(
-    (object) => !isNeverReady(object, objects),
-  );
+  const copies = JSON.parse(JSON.stringify([...objects, ...postInstall])) as Manifest[];
+  const all = copies.filter((object) => !isNeverReady(object, objects));
   const configMaps = ofKind(all, 'ConfigMap').filter(
     ({ metadata }) => metadata.namespace === settings.namespace,
   );
@@ -27,7 +26,7 @@ export function objectsForHelm({ objects, postInstall, settings }: Installation)
     if (!isHook(object)) yieldToControllers(object);
     admitConfigMapsWhileDown(object);
     if (isKind(object, 'Deployment') && isAutoscaled(object, all)) delete object.spec?.replicas;
-    if (isKind(object, 'Job') && !isHook(object) && isThirdParty(componentOf(object))) nameByContent(object);
+    if (isKind(object, 'Job') && !isHook(object)) nameByContent(object);
     mark(object);
   }
   return all;
@@ -47,7 +46,7 @@ function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]
 }
 
 function isHook(object: Manifest): boolean {
-  return isKind(object, 'Job') && phaseOf(object) === 'jobs';
+  return isKind(object, 'Job') && componentOf(object) === 'post-install';
 }
 
 /** A Job's template is immutable. Under a new name, Helm creates the new Job and deletes the old one. */

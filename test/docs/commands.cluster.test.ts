@@ -9,6 +9,7 @@ import { describeUnless } from '../support/skip.js';
 import { blocksOf, commandsIn, filesOf, needsInternet, shownCommands } from './pages.js';
 
 const GETTING_STARTED = 'docs/getting-started.md';
+const OPERATOR_FILE = { 'knative-serving.yaml': filesOf('docs/operator.md')['knative-serving.yaml'] };
 const FLEET = filesOf('docs/fleets.md');
 
 describeUnless(noControlPlane())("the manual's commands, on a real control plane", () => {
@@ -55,7 +56,9 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
             : word,
         );
       const files =
-        args[0] === 'init' ? {} : { ...project, ...FLEET, 'knative/knative.yaml': project['knative.yaml'] };
+        args[0] === 'init'
+          ? OPERATOR_FILE
+          : { ...project, ...FLEET, 'knative/knative.yaml': project['knative.yaml'] };
       const cwd = folderWith(files);
       if (args.includes('--check'))
         await cli(

@@ -10,7 +10,7 @@ import { objectsForHelm } from '../../../synth/helm/objects.js';
 import { folderWith, readTree } from '../../support/files.js';
 import { configFile, KOURIER } from '../../support/installs.js';
 import { synthesized } from '../../support/synth.js';
-import { find, standInPath } from '../../support/third-party.js';
+import { EVENTING_STAND_IN, find, standInPath } from '../../support/third-party.js';
 import { writeCharts } from './support.js';
 
 const from = (name) => ({ install: 'manifest', manifest: { source: standInPath(name) } });
@@ -39,6 +39,38 @@ test('no other setting moves an object to another chart', async () => {
   expect([...before].filter(([key, chart]) => after.get(key) !== chart)).toEqual([]);
   expect(after.get('apps/Deployment/knative-serving/activator')).toBe('3-knative-resources');
   expect(after.get('/Namespace//cert-manager')).toBe('1-knative-dependencies');
+});
+
+test("Eventing and a user's own objects go where their phases put them", async () => {
+  const own = (apiVersion: string, kind: string, more = {}) => ({
+    apiVersion,
+    kind,
+    metadata: { name: 'own' },
+    ...more,
+  });
+  const template = { spec: { containers: [{ name: 'a', image: 'example.com/a:1' }] } };
+  const config = {
+    ...KOURIER,
+    eventing: EVENTING_STAND_IN,
+    manifests: [
+      own('v1', 'Secret'),
+      own('batch/v1', 'Job', { spec: { template } }),
+      own('eventing.knative.dev/v1', 'Broker'),
+    ],
+  };
+  const charts = Object.fromEntries(chartsOf(await objectsOf(config))) as Record<string, any[]>;
+  expect(Object.keys(charts)).toEqual(['2-knative-serving', '3-knative-resources']);
+  const [serving, resources] = Object.values(charts) as [any[], any[]];
+  expect([
+    find(serving, 'Deployment', 'eventing-webhook'),
+    find(serving, 'Secret', 'own'),
+    find(resources, 'Broker', 'own'),
+  ]).not.toContain(undefined);
+  const jobs = resources
+    .filter(({ kind }) => kind === 'Job')
+    .map(({ metadata }) => [metadata.name, !!metadata.annotations?.['helm.sh/hook']]);
+  expect(jobs).toContainEqual([expect.stringMatching(/^own-\w{8}$/), false]);
+  expect(jobs).toContainEqual([expect.stringMatching(/migration-eventing/), true]);
 });
 
 test('CRDs and namespaces are kept, and the post-install Jobs are hooks', async () => {
