@@ -26,7 +26,7 @@ export interface EventingSettings {
   readonly broker: 'in-memory' | 'none';
 }
 
-interface Settings {
+export interface Settings {
   readonly eventing?: EventingSettings;
 }
 
