@@ -37,9 +37,10 @@ export class Scrubber {
   /** By their first characters, so that one pass over a text finds any of thousands. */
   private readonly literals = new Map<string, Set<string>>();
   /** Names are shown anyway, so one stays readable even if a variable has the same value. */
-  private readonly harmless = new Set<string>();
+  private readonly harmless: Set<string>;
 
-  constructor(objects: Iterable<Manifest> = []) {
+  constructor(objects: Iterable<Manifest> = [], names: Iterable<string> = []) {
+    this.harmless = new Set(names);
     for (const object of objects) this.learn(object);
   }
 

@@ -1,9 +1,11 @@
+import { KNOWN_GROUP } from '../../core/disclosure/known.js';
 import { Scrubber } from '../../core/disclosure/scrubber.js';
 import { ExplainedError, messageOf } from '../../core/errors.js';
-import type { Manifest } from '../../core/manifest.js';
+import { groupOf, ofKind, type Manifest } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
 import { ApiError } from '../kube/api-error.js';
 import type { Snapshot } from '../kube/snapshot.js';
+import { domainArgumentOf } from '../state/istio.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 
@@ -96,7 +98,14 @@ export async function scrubberFor(
   outcomes: readonly Outcome[],
   configured: readonly Manifest[] = [],
 ): Promise<Scrubber> {
-  return new Scrubber(outcomes.some(isFault) ? [...configured, ...(await snapshot.objects())] : []);
+  const objects = outcomes.some(isFault) ? [...configured, ...(await snapshot.objects())] : [];
+  const domains = ofKind(objects, 'Deployment').flatMap((deployment) => domainArgumentOf(deployment) ?? []);
+  return new Scrubber(objects.filter(mayBeQuoted), domains);
+}
+
+/** Checks take facts, such as a range or a domain, from the cluster's own settings, but quote no program that reads those. */
+function mayBeQuoted(object: Manifest): boolean {
+  return object.metadata.namespace !== 'kube-system' && KNOWN_GROUP.test(groupOf(object));
 }
 
 /** An outcome with text that is safe to print, whatever the cluster put in it. */

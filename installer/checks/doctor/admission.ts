@@ -1,11 +1,12 @@
 import { REVISION_LABEL } from '../../../core/markers.js';
+import { listed, qualified } from '../../../core/text.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { fail, pass } from '../check.js';
 import { replicasOf } from '../../state/pods.js';
-import { listed, qualified } from '../../../core/text.js';
-import { allPods, userOwnerOf } from './pod-state.js';
+import { serviceOf } from '../../state/revisions.js';
+import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { allPods } from './pod-state.js';
 
 const MOST_NAMESPACES = 10;
 
@@ -135,7 +136,7 @@ async function userRefusals({ snapshot }: DoctorContext): Promise<Refusal[]> {
   const scans = [...namespaces].slice(0, MOST_NAMESPACES).map((namespace) =>
     snapshot.scan('ReplicaSet', { namespace, labelSelector: REVISION_LABEL }, (replicaSet) => {
       const message = conditionOf(replicaSet, 'ReplicaFailure')?.message;
-      return message ? [{ owner: userOwnerOf(replicaSet), message }] : [];
+      return message ? [{ owner: serviceOf(replicaSet), message }] : [];
     }),
   );
   return (await Promise.all(scans)).flat(2);

@@ -1,14 +1,15 @@
+import { listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { isInjected, isIstiod, takesSidecar } from '../../state/istio.js';
 import { hasSidecar } from '../../state/pods.js';
-import { listed, qualified } from '../../../core/text.js';
+import { serviceOf } from '../../state/revisions.js';
+import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
-import { strictPolicies } from './mtls.js';
-import { allPods, userOwnerOf } from './pod-state.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { strictPolicies } from './mtls.js';
+import { allPods } from './pod-state.js';
 
 const QUEUE_PROXY_PORT = 8012;
 
@@ -48,7 +49,7 @@ export const meshMtls: DoctorCheck = {
     if (outside.length === 0) return pass('the activator and the autoscaler have sidecars');
     const locked = [...callers, ...(await context.userPods())].filter(hasSidecar).flatMap((pod) => {
       const policy = strictOn(pod, QUEUE_PROXY_PORT);
-      return policy ? [{ owner: userOwnerOf(pod), policy }] : [];
+      return policy ? [{ owner: serviceOf(pod), policy }] : [];
     });
     if (locked.length === 0) return pass('no pod that Knative calls demands mTLS');
     return fail(

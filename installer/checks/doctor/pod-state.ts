@@ -1,9 +1,9 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { REVISION_LABEL } from '../../../core/markers.js';
+import { counted, qualified } from '../../../core/text.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { statusesOf, type Pod } from '../../state/pods.js';
-import { counted, qualified } from '../../../core/text.js';
+import { serviceOf } from '../../state/revisions.js';
 import type { DoctorContext } from './context.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {
@@ -39,16 +39,11 @@ export interface OwnedPod {
   readonly isSystem: boolean;
 }
 
-export function userOwnerOf({ metadata }: { metadata: Pod['metadata'] }): string {
-  const { labels = {}, namespace, name } = metadata;
-  return `${namespace}/${labels['serving.knative.dev/service'] ?? labels[REVISION_LABEL] ?? name}`;
-}
-
 /** The system's pods, and those of users' Services where they can be read. */
 export async function allPods(context: DoctorContext): Promise<OwnedPod[]> {
   const [system, users = []] = await Promise.all([context.systemPods(), ifReadable(context.userPods())]);
   return [
     ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
-    ...users.map((pod) => ({ pod, owner: userOwnerOf(pod), isSystem: false })),
+    ...users.map((pod) => ({ pod, owner: serviceOf(pod), isSystem: false })),
   ];
 }

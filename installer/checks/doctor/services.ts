@@ -1,14 +1,14 @@
+import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { fail, pass, skip, warn } from '../check.js';
 import { isReady, type Pod } from '../../state/pods.js';
-import { counted, listed, qualified } from '../../../core/text.js';
+import { serviceOf } from '../../state/revisions.js';
+import { fail, pass, skip, warn } from '../check.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
 import { logOf, unreadySample } from './log-lines.js';
-import { userOwnerOf } from './pod-state.js';
 import { examinePod, examineRevision, revisionOf, revisionsInUse } from './revisions.js';
 import { explainPod, NO_RECORDS, type Explanation } from './user-pod.js';
-import type { DoctorCheck, DoctorContext } from './context.js';
 
 /** Logs and events are read for this many Services, which fill the evidence. */
 const MOST_EXAMINED = 6;
@@ -109,7 +109,7 @@ function hasFailed({ service, isServing, explanation }: Ailing): boolean {
 async function ailingServices(context: DoctorContext): Promise<Ailing[]> {
   const podsOf = new Map<string, Pod[]>();
   for (const pod of (await ifReadable(context.userPods())) ?? [])
-    podsOf.set(userOwnerOf(pod), [...(podsOf.get(userOwnerOf(pod)) ?? []), pod]);
+    podsOf.set(serviceOf(pod), [...(podsOf.get(serviceOf(pod)) ?? []), pod]);
 
   const judged = (await context.userServices()).map(async (service): Promise<Ailing[]> => {
     if (service.metadata.deletionTimestamp) return [];

@@ -6,7 +6,7 @@ import { pluralOf } from '../../kube/resources.js';
 import { deniedAmong } from '../../kube/reviews.js';
 import { STATE_NAMESPACE } from '../../state/lock.js';
 import { fail, pass, warn } from '../check.js';
-import type { PreflightContext, PreflightCheck } from './context.js';
+import type { PreflightCheck, PreflightContext } from './context.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const REMEDY = 'Use a context with the cluster-admin role: Knative brings CRDs, ClusterRoles and webhooks.';
@@ -21,7 +21,17 @@ export const rights: PreflightCheck = {
     const tidying = needed
       .filter(({ verb }) => verb === 'create')
       .map((action) => ({ ...action, verb: 'delete' }));
-    const denied = await deniedAmong(context.snapshot.cluster, [...needed, ...granting, ...tidying]);
+    const proving = actions(['create', 'delete'], {
+      group: 'batch',
+      resource: 'jobs',
+      namespace: context.settings.namespace,
+    });
+    const denied = await deniedAmong(context.snapshot.cluster, [
+      ...needed,
+      ...granting,
+      ...tidying,
+      ...proving,
+    ]);
     if (denied.length === 0) return pass('you have every right that this install needs');
 
     const blocking = denied.filter((action) => needed.includes(action));
@@ -33,7 +43,7 @@ export const rights: PreflightCheck = {
       );
     }
     return warn(
-      "you may write every object, but pruning or granting Knative's roles may be forbidden",
+      "you may write every object, but pruning, proving images or granting Knative's roles may be forbidden",
       REMEDY,
       {
         evidence: describe(denied),

@@ -9,7 +9,7 @@ import { planDeletions } from '../../reconcile/plan/removal.js';
 import { describeUse, findInUse } from '../../reconcile/plan/shared.js';
 import type { ForeignChange, InUse, Removal, SharedScope } from '../../reconcile/plan/types.js';
 import { findKnative } from '../../state/discover.js';
-import { readInstalled } from '../../state/installed.js';
+import { describeUnclaimed, readInstalled } from '../../state/installed.js';
 import type { Inventory } from '../../state/inventory.js';
 import { listIstioctlObjects } from '../../state/istioctl-objects.js';
 import { notOurs } from '../../state/manager.js';
@@ -55,7 +55,8 @@ export async function planUninstall(
   cluster: Cluster,
   { stopTraffic, purge = false, removeShared = false }: UninstallOptions,
 ): Promise<UninstallPlan | undefined> {
-  const { inventory, entries, live } = await readInstalled(cluster);
+  const found = await readInstalled(cluster);
+  const { inventory, entries, live } = found;
   const isInstalled = inventory !== undefined && inventory.state !== 'uninstalled';
   const knative = isInstalled ? undefined : await findKnative(new Snapshot(cluster));
   if (knative) throw notOurs(knative);
@@ -119,6 +120,7 @@ export async function planUninstall(
       ...staying.map((each) => describeUse(each)),
       ...describeReleased(namespaces),
       ...heldCrds.values(),
+      ...describeUnclaimed(found),
     ],
   };
 }

@@ -1,4 +1,6 @@
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { isKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { conditionOf } from '../../kube/resources.js';
 
 /** Why an object is not there and rolled out, by the rules of `kubectl rollout status`. */
 export function rolloutProblem(live: Manifest | undefined): string | undefined {
@@ -46,6 +48,7 @@ function countsOf(object: Manifest): Counts | undefined {
   };
 }
 
-function creationFailure({ status }: Typed<'Deployment'>): string | undefined {
-  return status?.conditions?.find(({ type }) => type === 'ReplicaFailure')?.message;
+function creationFailure(deployment: Typed<'Deployment'>): string | undefined {
+  const message = conditionOf(deployment, 'ReplicaFailure')?.message;
+  return message && new Scrubber([deployment]).text(message);
 }

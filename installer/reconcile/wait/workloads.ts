@@ -1,7 +1,8 @@
-import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import type { LiveObjects } from '../../kube/cluster.js';
-import { printable } from '../../../core/text.js';
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { valueAt } from '../../../core/field-path.js';
+import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { printable } from '../../../core/text.js';
+import type { LiveObjects } from '../../kube/cluster.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { reasonsOf } from '../../state/pods.js';
 import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
@@ -79,6 +80,8 @@ export async function podProblem({ cluster }: Session, workload: Manifest): Prom
     }),
   );
   return (pods ?? [])
-    .flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(reason)}`))
+    .flatMap((pod) =>
+      reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(new Scrubber([pod]).text(reason))}`),
+    )
     .slice(0, 1);
 }

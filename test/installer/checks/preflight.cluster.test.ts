@@ -333,7 +333,7 @@ describeUnless(noControlPlane())('check', () => {
       'cert-manager': { status: 'fail', message: expect.stringContaining('system-internal-tls') },
       'cluster-issuer': { status: 'warn', message: expect.stringContaining('gone') },
       'pull-secrets': { status: 'warn', evidence: ['Secret knative-serving/mine does not exist'] },
-      'external-ips-allowed': { status: 'pass', message: expect.stringContaining('192.0.2.7') },
+      'external-ips-allowed': { status: 'fail' },
       contour: { status: 'skip', applies: false },
     });
   });
