@@ -4,10 +4,12 @@ import { execa, type Options } from 'execa';
 const scratch = process.env.TEST_SCRATCH ?? '';
 export const CLI = join(scratch, 'bin/cdk8s-knative.js');
 
+// A short run never earns back the CPU time of the optimizing compiler, or of frequent garbage collection.
+const THRIFTY = ['--no-opt', '--single-threaded-gc', '--min-semi-space-size=32'];
+
 /** Runs the built command line with no terminal, away from the user's own cluster and cache. */
 export function cli(args: string[], options: Options = {}) {
-  // A short run never earns back the optimizing compiler's CPU time.
-  return execa(process.execPath, ['--no-opt', CLI, ...args], {
+  return execa(process.execPath, [...THRIFTY, CLI, ...args], {
     reject: false,
     stdin: 'ignore',
     cwd: scratch,

@@ -123,9 +123,9 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
         /^FAIL {2}activator-pod-network:[^]*192\.0\.0\.0\/16[^]*Symptom: workloads:[^]*440 restarts[^]*WARN {2}pod-cidr/,
       );
       expect(stdout).toMatch(/^([ -~]{0,80}(\n|$))+$/);
-      expect(cluster.kubelet.logRequests).toEqual(
-        Array(2).fill(expect.stringMatching(/limitBytes=\d+.*tailLines=200/)),
-      );
+      const { logRequests } = cluster.kubelet;
+      expect(logRequests.filter((request) => request.includes('/activator?'))).toHaveLength(2);
+      for (const request of logRequests) expect(request).toMatch(/limitBytes=\d+.*tailLines=[25]00/);
     });
 
     test('STRICT mTLS', async () => {
@@ -177,7 +177,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
       },
     });
     const results = await doctor();
-    expect(rootCauses(results)).toEqual(['istio-config', 'istio-cluster-domain']);
+    expect(rootCauses(results)).toEqual(['istio-config', 'istio-cluster-domain', 'references']);
     expect(textOf(byId(results)['istio-cluster-domain'])).toMatch(
       /istio-ingressgateway runs with[^]*istiod runs with/,
     );

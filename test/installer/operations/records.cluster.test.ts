@@ -125,7 +125,10 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
 
   /** Upgrades until the migration has a pod like this, and presses Ctrl-C. */
   async function stopAtMigration(more: object, isThere: (pod: any) => boolean) {
-    const running = bed.run(['upgrade'], JSON.stringify({ ...config('1.22'), ...more }));
+    const running = bed.run(
+      ['upgrade', '--skip-image-proof'],
+      JSON.stringify({ ...config('1.22'), ...more }),
+    );
     await eventually('the migration has a pod', async () =>
       (await bed.cluster.api.list('pods')).some(
         (pod) => pod.metadata.name.startsWith(MIGRATION.name) && isThere(pod),

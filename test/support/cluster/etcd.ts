@@ -1,5 +1,3 @@
-import { eventually } from './eventually.js';
-
 /** Every stored object. Keys are text, and values are in base64. */
 export type Contents = ReadonlyMap<string, string>;
 
@@ -39,7 +37,11 @@ export class Etcd {
    * A controller that has seen half of a restore may act on it. Objects that it adds or deletes are put right again.
    * The rest it mends itself, and undoing that would only set it off anew.
    */
-  async restore(saved: Contents, hasSpread: () => Promise<unknown>): Promise<void> {
+  async restore(
+    saved: Contents,
+    hasSpread: () => Promise<unknown>,
+    until: (what: string, probe: () => Promise<boolean>) => Promise<void>,
+  ): Promise<void> {
     const differences = async (differs: (key: string, live: Contents) => boolean) => {
       const live = await this.read();
       // Removals come last, or a ReplicaSet would see a pod missing and start another.
@@ -48,7 +50,7 @@ export class Etcd {
     const pods = (contents: Contents) =>
       [...contents.keys()].filter((key) => key.startsWith('/registry/pods/'));
     await this.write(await differences((key, live) => live.get(key) !== saved.get(key)), saved);
-    await eventually('the controllers leave the restored objects alone', async () => {
+    await until('the controllers leave the restored objects alone', async () => {
       await hasSpread();
       const strays = await differences((key, live) => !DERIVED.test(key) && live.has(key) !== saved.has(key));
       if (strays.length === 0) return pods(this.last.contents).length <= pods(saved).length;

@@ -173,13 +173,24 @@ export class Cluster {
     };
     const [contents, servedThen] = await Promise.all([etcd.read(), served()]);
     return () =>
-      etcd.restore(contents, () =>
-        eventually(
-          'the API server and the stand-ins have seen the restored objects',
-          async () => (await served()) === servedThen && this.watches.areCurrent(),
-          10_000,
-        ),
+      etcd.restore(
+        contents,
+        () =>
+          eventually(
+            'the API server and the stand-ins have seen the restored objects',
+            async () => (await served()) === servedThen && this.watches.areCurrent(),
+            10_000,
+          ),
+        (what, probe) => this.untilControllers(what, probe),
       );
+  }
+
+  /** Waits for the controllers' work. A restore can leave their caches at odds with etcd, which a restart mends. */
+  async untilControllers(what: string, probe: () => Promise<boolean>): Promise<void> {
+    await eventually(what, probe, 15_000).catch(async () => {
+      await this.restartControllerManager();
+      await eventually(what, probe);
+    });
   }
 
   async stop(): Promise<void> {

@@ -32,7 +32,9 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
     const step = apply(kourier('1.22.0'));
     const { writes } = await cluster.audit(() =>
-      eventually('the Jobs start', async () => (await cluster.api.list('jobs')).length > 0),
+      eventually('the migration starts', async () =>
+        (await cluster.api.list('jobs')).some(({ metadata }) => metadata.name.includes('migration')),
+      ),
     );
     step.kill('SIGINT');
     await step;
