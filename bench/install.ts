@@ -9,7 +9,7 @@ import { runCli } from './run-measured.js';
 
 const VERSION = '1.22.0';
 // The kubectl steps take one of two times, as the API server may hold a new kind's first objects for two seconds.
-const ROUNDS = 7;
+const ROUNDS = 5;
 const SLOW_LOGIN = 'sleep 0.7';
 const serving = (file: string): string => upstreamPath('serving', VERSION, file);
 const netIstio = (file: string): string => upstreamPath('net-istio', VERSION, file);

@@ -64,6 +64,7 @@ const SHORTEST_REQUEST_MS = 12_000;
 const LONGEST_REQUEST_MS = 65_000;
 const PAGE_SIZE = '500';
 const READS_AT_ONCE = 16;
+const WORTH_A_LIST = 3;
 const ABSENT = ['NotFound', NOT_SERVED];
 
 /** The one way to a cluster, and its one reader. Every request has a deadline. */
@@ -140,6 +141,34 @@ export class Cluster {
       concurrency: READS_AT_ONCE,
     });
     return new Map(found.filter((pair): pair is [string, Manifest] => pair[1] !== undefined));
+  }
+
+  /** The same, where most of them match `labelSelector`: one list answers for several objects of a collection. */
+  async getMostlyLabelled(refs: readonly ObjectRef[], labelSelector: string): Promise<LiveObjects> {
+    const groups = new Map<string, Map<string, ObjectRef>>();
+    for (const ref of new Map(refs.map((each) => [keyOf(each), each])).values()) {
+      const name = [ref.apiVersion, ref.kind, ref.metadata.namespace].join();
+      groups.set(name, (groups.get(name) ?? new Map<string, ObjectRef>()).set(keyOf(ref), ref));
+    }
+    const found = await pMap(
+      groups.values(),
+      async (group) => {
+        const [first] = group.values();
+        const location =
+          first && group.size >= WORTH_A_LIST ? await ignoring(ABSENT, this.locate(first)) : undefined;
+        const query = { namespace: location?.namespace, labelSelector };
+        const listed = location && (await ignoring(['Forbidden'], this.list(location.resource, query)));
+        const matches = new Map(
+          listed?.filter((object) => group.has(keyOf(object))).map((object) => [keyOf(object), object]),
+        );
+        return [
+          ...matches,
+          ...(await this.getAll([...group.values()].filter((ref) => !matches.has(keyOf(ref))))),
+        ];
+      },
+      { concurrency: READS_AT_ONCE },
+    );
+    return new Map(found.flat());
   }
 
   /** Every match. A kind that the cluster does not serve has none. */

@@ -76,10 +76,10 @@ export async function readInstalled(
     ? CORE_WORKLOADS.map((name) => refTo('Deployment', { ...controller.metadata, name }))
     : [];
   // Of two versions of one object, the wanted one is read.
+  const refs = [SERVICES_CRD, ...core, ...(stored?.objects ?? []), ...(wanted ?? [])];
   const live = new Map(
-    await cluster.getAll([SERVICES_CRD, ...core, ...(stored?.objects ?? []), ...(wanted ?? [])]),
+    await (stored ? cluster.getMostlyLabelled(refs, COMPONENT_LABEL) : cluster.getAll(refs)),
   );
-
   const wantedKeys = new Set(wanted?.map(keyOf));
   const entries = new Map(stored?.objects.map((entry) => [keyOf(entry), entry]));
   const isUnlisted = (object: Manifest): boolean => !entries.has(keyOf(object)) && isPart(object);

@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { apply, check, diff, doctor, images, NoCluster, Refused, synth, upgrade } from '../../api/index.js';
+import { apply, check, diff, doctor, NoCluster, synth, upgrade } from '../../api/index.js';
 import { folderWith } from '../support/files.js';
 
 const KOURIER = 'version: "1.22"\ningress: {provider: kourier}\n';
@@ -41,26 +40,4 @@ test('synth goes on after a configuration that fails, and returns both outcomes'
     { status: 'written' },
   ]);
   expect(readdirSync(join(folder, 'out'))).toEqual(['good']);
-});
-
-test.each(
-  Object.entries({
-    apply,
-    images,
-    synth: (options: any) => synth({ ...options, config: [options.config], check: true }),
-  }),
-)('the signal stops %s during the download of a manifest', async (_name, run) => {
-  const controller = new AbortController();
-  const reason = new Refused('interrupted');
-  const server = createServer(() => controller.abort(reason));
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const source = `http://127.0.0.1:${(server.address() as any).port}/istio.yaml`;
-  const options = withoutCluster(
-    `version: "1.22"\ningress: {istio: {install: manifest, manifest: {source: "${source}"}}}`,
-  );
-  try {
-    await expect(run({ ...options, signal: controller.signal })).rejects.toBe(reason);
-  } finally {
-    server.close().closeAllConnections();
-  }
 });

@@ -16,7 +16,7 @@ export const KNATIVE_SERVICES = 'services.serving.knative.dev';
 /** Brings the cluster to a state, and gives what its set-up returned. */
 export type State<Value = unknown> = () => Promise<Value>;
 
-const API_SERVER_FLAGS = ['--profiling=false', '--enable-priority-and-fairness=false'];
+const API_SERVER_FLAGS = ['--profiling=false', '--enable-priority-and-fairness=false', '--watch-cache=false'];
 // An autoscaler takes its first look after one period, and only then starts its minimum of pods.
 const CONTROLLER_FLAGS = [...FAST_CONTROLLERS, '--horizontal-pod-autoscaler-sync-period=3s'];
 

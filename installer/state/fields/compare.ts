@@ -67,8 +67,16 @@ export function keyNamesOf(set: FieldSet | undefined): string[] | undefined {
 
 /** A short hash of plain data, whatever the order of its keys. */
 export function digestOf(value: unknown): string {
-  const sorted = JSON.stringify(value, (_key, item: unknown) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
-  return createHash('sha256').update(sorted).digest('hex').slice(0, 20);
+  return createHash('sha256')
+    .update(JSON.stringify(sorted(value)))
+    .digest('hex')
+    .slice(0, 20);
+}
+
+function sorted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sorted);
+  if (!isRecord(value)) return value;
+  const copy = Object.create(null) as Record<string, unknown>;
+  for (const key of Object.keys(value).sort()) copy[key] = sorted(value[key]);
+  return copy;
 }

@@ -96,3 +96,7 @@ test('a digest depends on the values, and not on the order of keys', () => {
     SEEDED,
   );
 });
+
+test('a digest is the one that released inventories hold', () => {
+  expect(digestOf({ b: [{ z: 1, 10: 2, 9: null }], a: 'x', B: undefined })).toBe('658a5cb02339aa1ec7c3');
+});
