@@ -1,4 +1,3 @@
-import { afterEach } from '@jest/globals';
 import type { CheckResult } from '../../../installer/checks/check.js';
 import type { Cluster as Connection } from '../../../installer/kube/cluster.js';
 import { connect, type ConnectOptions } from '../../../installer/kube/connect.js';
@@ -10,7 +9,8 @@ import type { PodOutcome, PodState } from './stand-ins/pod-status.js';
 import { isReady } from './stand-ins/pod-status.js';
 
 const connections: Connection[] = [];
-afterEach(
+// The benchmarks load this file too, outside Jest.
+(globalThis as any).afterEach?.(
   async () => void (await Promise.all(connections.splice(0).map((connection) => connection.close()))),
 );
 
