@@ -17,6 +17,7 @@ export interface FieldChange {
 
 /** The fields in which two states of an object differ, the API server's bookkeeping aside. */
 export function changedFields(before: Manifest, after: Manifest): FieldChange[] {
+  if (before === after) return [];
   return compare(
     content(before),
     content(after),

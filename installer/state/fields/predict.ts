@@ -40,6 +40,7 @@ function asStored(object: Manifest): Manifest {
 
 function merge(live: unknown, desired: unknown, path: FieldPath, sets: Sets): unknown {
   const { own, others, released } = sets;
+  if (live === desired && desired !== null) return live;
   const isSplit = [own, others].some((set) => stepsOf(set ?? {}).length > 0);
   if (desired === undefined || desired === null) {
     if (!released) return live;
@@ -55,6 +56,8 @@ function merge(live: unknown, desired: unknown, path: FieldPath, sets: Sets): un
 
   if (isRecord(live) && isRecord(desired ?? {}) && (isSplit || isEmpty(live) || (!own && !others))) {
     const entries = Object.keys({ ...live, ...(desired as object) }).map((key) => [key, into(key)]);
+    // What does not change stays the same value, which spares a comparison its descent.
+    if (entries.every(([key, value]) => value === live[key as string])) return live;
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
   const names = keyNamesOf(own) ?? keyNamesOf(others);
@@ -62,7 +65,10 @@ function merge(live: unknown, desired: unknown, path: FieldPath, sets: Sets): un
   if (names && Array.isArray(live) && Array.isArray(items)) {
     const added = items.filter((item) => !live.some((old) => hasKey(old, keyOfItem(item, names))));
     const keys = [...(live as unknown[]), ...(added as unknown[])].map((item) => keyOfItem(item, names));
-    return keys.map(into).filter((item) => item !== undefined);
+    const merged = keys.map(into);
+    return merged.every((item, index) => item === live[index])
+      ? live
+      : merged.filter((item) => item !== undefined);
   }
   // What an atomic value holds beyond ours are defaults, unless someone else has written it since.
   const isRewritten = typeof live === 'object' && others && !own;
