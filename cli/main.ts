@@ -32,18 +32,18 @@ if (fstatSync(process.stdout.fd).isFile()) {
 }
 
 // The work goes on, so that a change is not cut short. A reader such as `head` may close the pipe early.
-let outputFailure: Error | undefined;
-process.stdout.on('error', (error: Error) => {
-  if (codeOf(error) !== 'EPIPE') outputFailure ??= error;
-});
-process.on('exit', () => {
-  if (!outputFailure) return;
-  printError(
-    `could not write to standard output: ${outputFailure.message}`,
-    'The output is incomplete. Check the free space where it goes, then run the command again.',
-  );
-  process.exitCode = 2;
-});
+process.stdout
+  .on('error', () => undefined)
+  .once('error', (error: Error) => {
+    if (codeOf(error) === 'EPIPE') return;
+    process.on('exit', () => {
+      printError(
+        `could not write to standard output: ${error.message}`,
+        'The output is incomplete. Check the free space where it goes, then run the command again.',
+      );
+      process.exitCode = 2;
+    });
+  });
 process.stderr.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') process.exit(2);
 });
