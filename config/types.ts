@@ -91,6 +91,16 @@ export interface KnativeConfig {
    */
   readonly guardrails?: GuardrailsConfig;
   /**
+   * The policies that let Knative work under default-deny.
+   * @default none
+   */
+  readonly networkPolicies?: NetworkPoliciesConfig;
+  /**
+   * Metrics, alerts, a dashboard and traces.
+   * @default none
+   */
+  readonly monitoring?: MonitoringConfig;
+  /**
    * Settings for the cluster itself, written to `extras/tuning/`.
    * @default none
    */
@@ -951,6 +961,77 @@ export interface GuardrailsConfig {
    * @default 1 each
    */
   readonly shares?: Readonly<Record<string, number>>;
+}
+
+export interface NetworkPoliciesConfig {
+  /**
+   * Whether to write them.
+   * @default true, once any key here is set
+   */
+  readonly enabled?: boolean;
+  /**
+   * Where Services run. Their pods then accept only Knative's traffic. The namespaces are created if missing, and never deleted.
+   * @default none
+   */
+  readonly namespaces?: readonly string[];
+  /**
+   * Namespaces that deny both directions by default: of Services, or of a gateway that you run. Only there do we write Services' egress and that gateway's policy.
+   * @default none
+   */
+  readonly alreadyIsolated?: readonly string[];
+  /**
+   * The ports that the API server itself listens on, behind the Service `kubernetes`.
+   * @default 443 and 6443
+   */
+  readonly apiServerPorts?: readonly number[];
+  /**
+   * Opens the metrics ports to this namespace, and to no other.
+   * @default open to every address while Knative's metrics are on
+   */
+  readonly prometheusNamespace?: string;
+}
+
+export interface MonitoringConfig {
+  /**
+   * Turns metrics on, and adds monitors and alerts for the Prometheus Operator.
+   * @default false
+   */
+  readonly prometheus?: boolean | PrometheusConfig;
+  /**
+   * Adds a dashboard, as a ConfigMap that Grafana's sidecar loads.
+   * @default false
+   */
+  readonly dashboards?: boolean;
+  /**
+   * Where Knative sends traces.
+   * @default none
+   */
+  readonly tracing?: TracingConfig;
+}
+
+export interface PrometheusConfig {
+  /**
+   * The labels by which your Prometheus selects monitors and rules.
+   * @default none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
+}
+
+export interface TracingConfig {
+  /**
+   * The collector's URL: for OTLP from Knative 1.19, and for Zipkin before.
+   */
+  readonly endpoint: string;
+  /**
+   * OTLP's transport.
+   * @default `grpc` for port 4317, and else `http/protobuf`
+   */
+  readonly protocol?: 'grpc' | 'http/protobuf';
+  /**
+   * The share of requests that are traced.
+   * @default 0.1
+   */
+  readonly sampleRate?: number;
 }
 
 export interface EdgeConfig {

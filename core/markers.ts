@@ -39,6 +39,8 @@ export type ComponentName =
   | 'tls'
   | 'guardrails'
   | 'manifests'
+  | 'network-policies'
+  | 'monitoring'
   | ProviderComponent
   | ThirdPartyName;
 
@@ -108,6 +110,8 @@ export function phaseOf(object: Manifest): Phase {
   const component = componentOf(object);
   if (!component) return 'apps';
   if (component === 'post-install') return 'jobs';
+  // Under default-deny no pod starts without them, istiod included.
+  if (component === 'network-policies') return 'dependencies';
   // The mTLS policy must hold before the first injected pod starts.
   if (component === 'mesh') return 'config';
   if (isCustomResource(object)) return 'resources';

@@ -40,6 +40,13 @@ export interface RegistrySettings extends MirrorRules {
   readonly caBundle?: string;
 }
 
+export interface NetworkPolicySettings {
+  readonly namespaces: readonly string[];
+  readonly alreadyIsolated: readonly string[];
+  readonly apiServerPorts?: readonly number[];
+  readonly prometheusNamespace?: string;
+}
+
 /** What the installer needs to know beyond the objects. This is a stored format: add, never change. */
 export interface ResolvedSettings {
   readonly formatVersion: typeof PLAN_FORMAT_VERSION;
@@ -86,6 +93,7 @@ export interface ResolvedSettings {
   readonly guardrails?: { readonly namespaces: readonly string[] };
   /** Those of `workloads."*"`, where Knative lets a Service have any. */
   readonly smokeTolerations?: readonly Toleration[];
+  readonly networkPolicies?: NetworkPolicySettings;
   readonly gitops?: { readonly engine: 'flux' | 'argocd' };
   readonly eventing?: EventingSettings;
 }

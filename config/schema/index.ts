@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../core/settings.js';
 import { eventing } from './eventing.js';
 import { ingress } from './ingress.js';
+import { monitoring } from './monitoring.js';
+import { networkPolicies } from './network-policies.js';
 import { edge, gitops, guardrails, patch } from './operations.js';
 import { registry } from './registry.js';
 import { tls } from './tls.js';
@@ -103,6 +105,8 @@ export const knativeConfig = section('KnativeConfig', {
   ),
   uncheckedConfig: key(configMaps, 'Like `config`, for keys that we do not know. Nothing is checked.'),
   guardrails: key(guardrails, "Default resources and a quota for your users' namespaces."),
+  networkPolicies: key(networkPolicies, 'The policies that let Knative work under default-deny.'),
+  monitoring: key(monitoring, 'Metrics, alerts, a dashboard and traces.'),
   tuning: key(
     z.array(z.enum(['fast-rollout', 'fast-node-failure'])),
     'Settings for the cluster itself, written to `extras/tuning/`.',

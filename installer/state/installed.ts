@@ -39,6 +39,7 @@ const KINDS = {
   'rbac.authorization.k8s.io/v1': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
   'caching.internal.knative.dev/v1alpha1': ['Image'],
   'cert-manager.io/v1': ['Certificate', 'ClusterIssuer', 'Issuer'],
+  'monitoring.coreos.com/v1': ['PodMonitor', 'PrometheusRule'],
   'networking.internal.knative.dev/v1alpha1': ['Certificate'],
   'networking.istio.io/v1alpha3': ['EnvoyFilter'],
   'networking.k8s.io/v1': ['NetworkPolicy'],

@@ -16,7 +16,10 @@ import { knativeDeployments } from './readers.js';
 import type { ConfigKey, ValueType } from './types.js';
 
 /** The release that replaced OpenCensus with OpenTelemetry. */
-const OTEL = '1.19';
+export const OTEL = '1.19';
+
+/** Their exporter appends a unit such as `{pod}` to a metric's name. */
+export const MISNAMING_RELEASES = ['1.19.0', '1.19.1'];
 
 const LEVEL = orEmpty(choice('debug', 'info', 'warn', 'error', 'dpanic', 'panic', 'fatal'));
 const LOGGERS = ['activator', 'autoscaler', 'controller', 'hpaautoscaler', 'webhook'];

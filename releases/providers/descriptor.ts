@@ -1,3 +1,4 @@
+import type { Network, NetworkContext } from '../network.js';
 import type { ThirdParty } from '../third-parties/index.js';
 import type { NamespacedName, ReleasedComponent } from '../types.js';
 
@@ -24,4 +25,8 @@ export interface ProviderDescriptor {
   readonly gatewayObjects?: Required<Gateways> & { readonly className: string };
   /** The software that runs its gateways, unless that is its own or the user's. */
   readonly thirdParty?: ThirdParty;
+  /** Its gateways' pods and flows, unless a third party brings them. */
+  readonly network?: (context: NetworkContext) => Network;
+  /** The first release whose controller declares its metrics port, where not all do. */
+  readonly metricsPortSince?: string;
 }

@@ -1,4 +1,5 @@
 import { certManagerFor } from '../minors.js';
+import type { Network, NetworkContext, PodGroup } from '../network.js';
 import { bareVersion } from '../version.js';
 import {
   GATEWAY_TYPE,
@@ -47,6 +48,7 @@ export const CERT_MANAGER = {
     { type: `ClusterIssuer.${GROUP}`, reference: 'issuerRef', annotation: `${GROUP}/cluster-issuer` },
   ],
   implementsGatewayApi: false,
+  network,
   settingsIn: ({ tls }: { tls?: { certManager?: InstallMode } }) =>
     tls?.certManager && { install: tls.certManager },
   manifestRelease: ({ serving, configured }) => bareVersion(configured ?? certManagerFor(serving)),
@@ -55,3 +57,32 @@ export const CERT_MANAGER = {
     url: githubAsset('cert-manager/cert-manager', `v${release}`, 'cert-manager.yaml'),
   }),
 } as const satisfies ThirdPartyDescriptor;
+
+function network({ groups, has }: NetworkContext): Network {
+  const namespace = 'cert-manager';
+  const program = (name: string, app: string, webhookPort?: number): PodGroup[] => {
+    const selector = { matchLabels: { app } };
+    return has(name, namespace)
+      ? [{ name, namespace, selector, webhookPort, usesApi: true, metrics: { port: 9402 } }]
+      : [];
+  };
+  const controller = program('cert-manager', 'cert-manager');
+  // cert-manager starts one for each HTTP-01 challenge, in the Service's namespace.
+  const solver = {
+    name: 'acme-solver',
+    selector: { matchLabels: { [`acme.${GROUP}/http01-solver`]: 'true' } },
+  };
+  const gateways = groups.filter(({ gateway }) => gateway);
+  return {
+    groups: [
+      ...controller,
+      ...program('cert-manager-cainjector', 'cainjector'),
+      ...program('cert-manager-webhook', 'webhook', 10250),
+      solver,
+    ],
+    flows: [
+      { from: gateways, to: [solver], ports: [8089], purpose: 'ACME challenges', isOptional: true },
+      { from: controller, to: ['any address'], purpose: 'issuers, and its own check of a challenge' },
+    ],
+  };
+}

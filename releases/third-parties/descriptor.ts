@@ -1,3 +1,5 @@
+import type { Network, NetworkContext } from '../network.js';
+
 export type InstallMode = 'manifest' | 'existing' | 'istioctl';
 
 /** What an install has chosen for a third party. */
@@ -103,6 +105,8 @@ export interface ThirdPartyDescriptor {
   readonly implementsGatewayApi: boolean;
   readonly knativeProject?: KnativeProject;
   readonly controlledWorkloads?: readonly ControlledWorkload[];
+  /** Its pods and their flows, from which its network policies, their check and its monitors follow. */
+  readonly network?: (context: NetworkContext) => Network;
 
   /** Its part of the resolved settings. Undefined when the install does not use it. */
   settingsIn(settings: object): ThirdPartySettings | undefined;

@@ -1,4 +1,13 @@
 import { nearestIstio } from '../catalog.js';
+import {
+  podsOfApp,
+  requestPorts,
+  REVISION_PODS,
+  type Flow,
+  type Network,
+  type NetworkContext,
+  type PodGroup,
+} from '../network.js';
 import { githubAsset, type ThirdPartyDescriptor, type ThirdPartySettings } from './descriptor.js';
 
 export const ISTIO_NAMESPACE = 'istio-system';
@@ -34,6 +43,7 @@ export const ISTIO = {
   ],
   classes: { name: /^istio(-waypoint|-remote|-east-west)?$/, controller: /^istio\.io\// },
   implementsGatewayApi: true,
+  network,
   settingsIn: ({ istio }: { istio?: ThirdPartySettings }) => istio,
   manifestRelease: ({ ingress }) => ingress,
   officialManifest(wanted) {
@@ -42,3 +52,58 @@ export const ISTIO = {
     return { release, url, sha256 };
   },
 } as const satisfies ThirdPartyDescriptor;
+
+interface MeshSettings extends Required<ThirdPartySettings> {
+  readonly gateway: { readonly service: string; readonly selector: Readonly<Record<string, string>> };
+  readonly sidecarInjection: boolean;
+  readonly injectNamespaces: readonly string[];
+}
+
+/** Those of Knative's pods that refuse a sidecar. */
+const UNINJECTED = ['net-istio-controller', 'post-install'];
+
+function network(context: NetworkContext): Network {
+  const { istio } = context.settings as { istio: MeshSettings };
+  const { namespace, sidecarInjection, injectNamespaces: namespaces } = istio;
+  const isForeign = istio.install === 'existing';
+  const gateway: PodGroup = {
+    name: istio.gateway.service,
+    namespace,
+    selector: { matchLabels: { ...istio.gateway.selector } },
+    isForeign,
+    gateway: isForeign ? {} : { ports: [8080, 8081, 8443, 8444] },
+    metrics: { port: 15090, portName: 'http-envoy-prom', path: '/stats/prometheus' },
+  };
+  const istiod = podsOfApp(ISTIOD, namespace, {
+    isForeign,
+    usesApi: true,
+    webhookPort: 15017,
+    metrics: { port: 15014 },
+  });
+  const knative = context.groups.filter((group) => group.namespace === context.namespace);
+  const injected = sidecarInjection ? knative.filter(({ name }) => !UNINJECTED.includes(name)) : [];
+  const xds = { to: [istiod], ports: [15012], purpose: "Envoy's configuration and certificates" };
+  const sidecars = namespaces.length > 0 ? [REVISION_PODS] : [];
+  const inMesh: Flow = {
+    from: injected.length + sidecars.length > 0 ? ['any pod', REVISION_PODS] : [],
+    to: [...knative.filter(({ name }) => name === 'activator'), REVISION_PODS],
+    ports: requestPorts(context),
+    purpose: 'requests within the mesh',
+    isOptional: true,
+  };
+  const flows: Flow[] = [
+    { from: [gateway, ...injected], ...xds },
+    { from: sidecars, ...xds, namespaces },
+    { from: ['any address'], ...xds, purpose: 'other sidecars and gateways', isOptional: true },
+    inMesh,
+    {
+      from: ['any address'],
+      to: [gateway],
+      ports: [15021],
+      purpose: "a load balancer's health check",
+      isOptional: true,
+    },
+    { from: [gateway], to: ['any pod'], purpose: "routes that are not Knative's", isOptional: true },
+  ];
+  return { groups: [gateway, istiod], flows };
+}

@@ -4,6 +4,7 @@ import { commandsPage } from './commands-page.js';
 import { configTypes } from './config-types.js';
 import { configurationPage } from './configuration-page.js';
 import { editorSchema } from './editor-schema.js';
+import { flowsPage } from './flows-page.js';
 
 /** The committed files that are made from source, by path. A test fails when one is stale. */
 export async function generatedFiles(): Promise<Record<string, string>> {
@@ -13,6 +14,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
     'docs/checks.md': checksPage(),
     'docs/commands.md': commandsPage(),
     'docs/configuration.md': configurationPage(),
+    'docs/flows.md': flowsPage(),
   };
 }
 

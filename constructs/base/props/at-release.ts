@@ -2,6 +2,7 @@ import type { KnativeConfig, ManifestSource } from '../../../config/types.js';
 import { translateConfig } from '../../../core/config-keys/index.js';
 import { formatPath, InvalidConfiguration, type Problem } from '../../../core/problem.js';
 import { APP_WARNING, type ReleaseChoice } from '../../../core/release-choice.js';
+import { MISNAMING_RELEASES, OTEL } from '../../../releases/config-keys/observability.js';
 import { resolveVersion } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { configMapName, isSameKey, QUEUE_IMAGE_KEY } from '../edit/config-maps.js';
@@ -24,8 +25,9 @@ export function configAt(
     ...(istioVersion && { istio: { ...base.ingress?.istio, version: istioVersion } }),
   };
   const workloads = isSame ? base.workloads : workloadsAt(base, version);
+  const monitoring = isSame ? base.monitoring : base.monitoring && monitoringAt(base, configured, version);
   return {
-    config: { ...base, version, ingress, workloads, config: translation?.config ?? base.config },
+    config: { ...base, version, ingress, workloads, monitoring, config: translation?.config ?? base.config },
     problems: translation?.problems ?? [],
   };
 }
@@ -46,6 +48,19 @@ export function leftOutWarning({ path, message }: Problem): string {
 function workloadsAt({ workloads }: KnativeConfig, version: string): KnativeConfig['workloads'] {
   const { cleanup, ...others } = workloads ?? {};
   return cleanup && !atLeast(version, '1.15') ? others : workloads;
+}
+
+/** A collector's endpoint holds on one side of 1.19 only. */
+function monitoringAt(
+  { monitoring }: KnativeConfig,
+  configured: string,
+  version: string,
+): KnativeConfig['monitoring'] {
+  const { tracing, ...metrics } = monitoring ?? {};
+  return {
+    ...(!MISNAMING_RELEASES.includes(version) && metrics),
+    ...(atLeast(configured, OTEL) === atLeast(version, OTEL) && { tracing }),
+  };
 }
 
 /** Without what holds only for the configured release. */

@@ -9,6 +9,8 @@ const RELIES_ON: Readonly<Record<string, readonly string[]>> = {
   patches: ['ingress', 'extensions', 'tls', 'guardrails', 'namespace', 'patches'],
   tls: ['tls', 'domain'],
   guardrails: ['guardrails.namespaces', 'guardrails.quota'],
+  monitoring: ['monitoring.prometheus'],
+  networkPolicies: ['networkPolicies.namespaces', 'ingress'],
   registry: ['registry.mirrors'],
   workloads: ['extensions', 'ingress.istio.install'],
 };

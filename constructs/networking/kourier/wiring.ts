@@ -6,9 +6,7 @@ import type { Release } from '../../base/model/release.js';
 export const CONTROLLER = NET_KOURIER.controller;
 export const GATEWAY = KOURIER_GATEWAY;
 
-/** Where the gateway gets its routes from the controller. */
-export const XDS_PORT = 18000;
-export const STATS_PORT = 9000;
+export { STATS_PORT, XDS_PORT } from '../../../releases/providers/kourier.js';
 
 /** Envoy's admin interface: a socket, and in a release that drains, a port on loopback. */
 export const ADMIN_SOCKET = '/tmp/envoy.admin';

@@ -7,7 +7,7 @@ import { hasSidecar, isReady, type Pod } from '../../state/pods.js';
 import { classifyDial, LINK_FAILURE, type DialFailure } from './dial.js';
 import { unreadySample, logOf, type LogLine } from './log-lines.js';
 import { strictPolicies } from './mtls.js';
-import { policiesAgainst } from './network-policy.js';
+import { endOf, policiesAgainst } from '../shared/network-policy.js';
 import { wasKilledForMemory } from './pod-state.js';
 import type { DoctorContext } from './context.js';
 
@@ -68,10 +68,9 @@ async function readLink(
   const namespaceLabels = named((await ifReadable(snapshot.list('Namespace'))) ?? [], namespace)?.metadata
     .labels;
   const flow = autoscaler && {
-    from: activator,
-    to: autoscaler,
+    from: endOf(activator, namespaceLabels),
+    to: endOf(autoscaler, namespaceLabels),
     port: AUTOSCALER_PORT,
-    namespaceLabels: namespaceLabels ?? { 'kubernetes.io/metadata.name': namespace },
   };
   return {
     autoscaler,

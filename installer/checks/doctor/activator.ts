@@ -6,7 +6,7 @@ import { hasSidecar, isReady } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
 import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';
 import { judgeMemory } from './memory.js';
-import { policiesOn } from './network-policy.js';
+import { policiesOn } from '../shared/network-policy.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { POD_CAUSES } from './workloads.js';
 

@@ -10,7 +10,9 @@ import { jobPlacement } from './jobs.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
 import { ownManifests } from './manifests.js';
 import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } from './network.js';
+import { networkIsolation, networkPolicies } from './network-policies.js';
 import { podSecurity } from './pod-security.js';
+import { prometheusOperator } from './prometheus.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
 
@@ -31,6 +33,8 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   nodePorts,
   loadBalancerClass,
   ipv6,
+  networkPolicies,
+  networkIsolation,
   otherInstall,
   webhookOrphans,
   staleLeases,
@@ -45,6 +49,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   certManager,
   clusterIssuer,
   ownManifests,
+  prometheusOperator,
   podSecurity,
   pullSecrets,
   guardrailWorkloads,

@@ -41,7 +41,7 @@ export async function waitForDependencies(
   const essentials = byIstioctl && istio ? istioEssentials(istio) : [];
   const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
   const live = await waitForWebhooks(session, {
-    title: `Waiting for ${namesOf(objects, istio)}`,
+    title: `Waiting for ${namesOf(objects.filter(hasRollout), istio)}`,
     objects,
     namespace,
     workloads: [...objects.filter(hasRollout), ...essentials],

@@ -5,7 +5,7 @@ import { zonesOf } from '../../../installer/state/cluster-domain.js';
 import { classifyDial } from '../../../installer/checks/doctor/dial.js';
 import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
 import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';
-import { policiesAgainst } from '../../../installer/checks/doctor/network-policy.js';
+import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/kubernetes-version.js';
@@ -91,8 +91,8 @@ test.each([
   ],
 ])('whether the policy %j blocks the activator is %s', (spec, blocks) => {
   const pod = (app: string): any => ({ metadata: { labels: { app } }, status: { podIP: '10.1.0.2' } });
-  const flow = { from: pod('activator'), to: pod('autoscaler'), port: 8080, namespaceLabels: {} };
-  expect(policiesAgainst(flow, [{ spec } as any]).length > 0).toBe(blocks);
+  const flow = { from: endOf(pod('activator')), to: endOf(pod('autoscaler')), port: 8080 };
+  expect(policiesAgainst(flow, [{ metadata: {}, spec } as any]).length > 0).toBe(blocks);
 });
 
 test("the Kubernetes minimum allows a vendor's suffix, and can be lowered", () => {

@@ -1,0 +1,107 @@
+import type { PodGroup } from '../../releases/network.js';
+import {
+  byRevision,
+  jobOf,
+  longestQueue,
+  requestRate,
+  serverErrors,
+  type Hop,
+  type MetricNames,
+} from './metrics.js';
+
+export interface AlertRule {
+  readonly alert: string;
+  readonly expr: string;
+  readonly for: string;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: { readonly summary: string; readonly description: string };
+}
+
+const DOCTOR = 'Run `cdk8s-knative doctor`';
+const label = (name: string): string => `{{ $labels.${name} }}`;
+
+/** The alerts of an install whose monitors cover `groups`. Each description is the remedy. */
+export function alertRules(groups: readonly PodGroup[], names: MetricNames): AlertRule[] {
+  // Of others' pods we cannot be sure that the monitor finds them.
+  const essential = groups.filter(({ isForeign, metrics }) => !isForeign && !metrics?.scalesToZero);
+  return [
+    ...essential.map(componentDown),
+    ...activatorDisconnected(names),
+    revisionHasNoPods(names),
+    requestsFailing(names),
+    {
+      alert: 'KnativeWorkQueueBacklog',
+      expr: `${longestQueue(names)} > 100`,
+      for: '30m',
+      labels: { severity: 'warning' },
+      annotations: {
+        summary: `${label('job')} is behind with its work, so changes take effect late.`,
+        description:
+          'Look in its log for errors and throttling. Give it more CPU in `workloads`, or split its work with `highAvailability` and `leaderElection.buckets`.',
+      },
+    },
+  ];
+}
+
+function componentDown({ name, namespace = '' }: PodGroup): AlertRule {
+  const job = jobOf(name);
+  return {
+    alert: 'KnativeComponentDown',
+    expr: `absent(up{job="${job}", namespace="${namespace}"} == 1)`,
+    for: '5m',
+    labels: { severity: 'critical', job, namespace },
+    annotations: {
+      summary: `No pod of ${namespace}/${name} answers Prometheus.`,
+      description: `${DOCTOR}, which names the cause. If the pods are Ready, a NetworkPolicy or mutual TLS keeps Prometheus out.`,
+    },
+  };
+}
+
+function activatorDisconnected({ autoscalerLink }: MetricNames): AlertRule[] {
+  if (!autoscalerLink) return [];
+  return [
+    {
+      alert: 'KnativeActivatorDisconnected',
+      expr: `min by (namespace, pod) (${autoscalerLink}{job="${jobOf('activator')}"}) == 0`,
+      for: '5m',
+      labels: { severity: 'critical' },
+      annotations: {
+        summary: `${label('pod')} cannot reach the autoscaler, so it wakes no Service.`,
+        description: `${DOCTOR}, which tells DNS, a NetworkPolicy, mutual TLS and a dead autoscaler apart.`,
+      },
+    },
+  ];
+}
+
+function revisionHasNoPods(names: MetricNames): AlertRule {
+  return {
+    alert: 'KnativeRevisionHasNoPods',
+    expr: `${byRevision(names, names.podsWanted)} > 0 and ${byRevision(names, names.podsReady)} == 0`,
+    // Knative gives a Revision up after ten minutes, and then wants no pod.
+    for: '5m',
+    labels: { severity: 'critical' },
+    annotations: {
+      summary: `The Revision ${label(names.namespace)}/${label(names.revision)} needs pods, and has none that is Ready.`,
+      description: `${DOCTOR}, which names the image, quota, node or crash that keeps them from starting.`,
+    },
+  };
+}
+
+/** The activator sees the requests that never reach a pod, and queue-proxy those that bypass the activator. */
+function requestsFailing(names: MetricNames): AlertRule {
+  const failing = (hop: Hop): string => {
+    const errors = requestRate(names, hop, '5m', serverErrors(names));
+    // A Service with a request now and then would otherwise alert on a single error.
+    return `(${errors} > 0.02) / ${requestRate(names, hop, '5m')} > 0.05`;
+  };
+  return {
+    alert: 'KnativeRequestsFailing',
+    expr: `${failing('activator')} or ${failing('queue-proxy')}`,
+    for: '10m',
+    labels: { severity: 'critical' },
+    annotations: {
+      summary: `Over 5% of the requests to ${label(names.namespace)}/${label(names.service)} end in a 5xx.`,
+      description: `${DOCTOR}. If it finds nothing, read the Service's log, and move its traffic back to the last good Revision.`,
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { REVISION_LABEL } from '../../../core/markers.js';
+import { REVISION_PODS, type Network, type Peer, type PodGroup } from '../../../releases/network.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { isLive } from '../../state/pods.js';
+import { selects } from '../../state/selectors.js';
+import { endOf, type End } from '../shared/network-policy.js';
+import { workloadNamespaces, type PreflightContext } from './context.js';
+
+const DNS_NAMESPACES = ['kube-system', 'openshift-dns'];
+
+/** Finds the pods and addresses that the peers of an install's flows stand for, as they will be after apply. */
+export class FlowEnds {
+  private constructor(
+    private readonly context: PreflightContext,
+    private readonly network: Network,
+    private readonly labels: ReadonlyMap<string, Record<string, string>>,
+  ) {}
+
+  static async read(context: PreflightContext, network: Network): Promise<FlowEnds> {
+    const live = (await ifReadable(context.snapshot.list('Namespace'))) ?? [];
+    const ours = ofKind([...context.objects, ...context.foreignFields], 'Namespace');
+    const labels = new Map<string, Record<string, string>>();
+    for (const { metadata } of [...live, ...ours])
+      labels.set(metadata.name, { ...labels.get(metadata.name), ...metadata.labels });
+    return new FlowEnds(context, network, labels);
+  }
+
+  /** The pods that a group has now, a Service at zero included. */
+  async existing(group: PodGroup): Promise<PodTemplateSpec[]> {
+    const { snapshot } = this.context;
+    const pods = group.namespace
+      ? (await snapshot.within(group.namespace, 'Pod')).filter(isLive)
+      : templatesOf(await snapshot.list('Deployment', { labelSelector: REVISION_LABEL }));
+    return pods.filter(({ metadata }) => selects(group.selector, metadata?.labels));
+  }
+
+  /** A pod with no labels but those by which its group is selected. */
+  typical({ selector }: PodGroup, namespace: string): PodTemplateSpec {
+    const required = (selector.matchExpressions ?? []).map(({ key, values }) => [key, values?.[0] ?? 'any']);
+    const labels = { ...(Object.fromEntries(required) as Record<string, string>), ...selector.matchLabels };
+    return { metadata: { namespace, labels } };
+  }
+
+  async of(peer: Peer): Promise<End[]> {
+    if (typeof peer === 'string') return [this.elsewhere(peer)];
+    const pods = await this.context.snapshot.once(`pods of ${peer.namespace}/${peer.name}`, () =>
+      this.podsOf(peer),
+    );
+    if (peer.isForeign && pods.length === 0) return [this.elsewhere('any address')];
+    return pods.map((pod) => endOf(pod, this.labels.get(pod.metadata?.namespace ?? '')));
+  }
+
+  /** The address and port behind the Service `kubernetes`, which are what a policy sees. */
+  async apiServer(): Promise<{ end: End; ports: number[] } | undefined> {
+    const labelSelector = 'kubernetes.io/service-name=kubernetes';
+    const read = this.context.snapshot.list('EndpointSlice', { namespace: 'default', labelSelector });
+    const [slice] = (await ifReadable(read)) ?? [];
+    const ports = slice?.ports?.flatMap(({ port }) => port ?? []) ?? [];
+    const address = slice?.endpoints?.[0]?.addresses[0];
+    return ports.length > 0 ? { end: { namespaces: [], address }, ports } : undefined;
+  }
+
+  private async podsOf(group: PodGroup): Promise<PodTemplateSpec[]> {
+    const { objects, postInstall, settings } = this.context;
+    if (group.isForeign) return (await ifReadable(this.existing(group))) ?? [];
+    if (group.namespace) {
+      const planned = templatesOf([...objects, ...postInstall]).filter(
+        ({ metadata }) =>
+          metadata?.namespace === group.namespace && selects(group.selector, metadata?.labels),
+      );
+      return planned.length > 0 ? planned : [this.typical(group, group.namespace)];
+    }
+    const existing = (await ifReadable(this.existing(group))) ?? [];
+    if (group !== REVISION_PODS) return existing;
+    const listed = [...workloadNamespaces(settings), ...(settings.networkPolicies?.namespaces ?? [])];
+    // With no Service anywhere, one in a namespace without policies still shows what Knative's own pods may reach.
+    const empty = [...new Set(listed.length + existing.length > 0 ? listed : [''])].filter(
+      (name) => !existing.some(({ metadata }) => metadata?.namespace === name),
+    );
+    return [...existing, ...empty.map((name) => this.typical(group, name))];
+  }
+
+  /** Something that may be outside the cluster, or a pod in any namespace that is not Knative's. */
+  private elsewhere(peer: Exclude<Peer, PodGroup>): End {
+    const known = this.network.groups.flatMap(({ namespace, isForeign }) => (isForeign ? [] : namespace));
+    const names =
+      peer === 'DNS' ? DNS_NAMESPACES : [...this.labels.keys()].filter((name) => !known.includes(name));
+    return {
+      namespaces: names.map((name) => ({ 'kubernetes.io/metadata.name': name, ...this.labels.get(name) })),
+    };
+  }
+}
+
+function templatesOf(workloads: readonly Manifest[]): PodTemplateSpec[] {
+  return workloads.flatMap((workload) => {
+    const template = podTemplateOf(workload);
+    const { name, namespace } = workload.metadata;
+    return template ? { ...template, metadata: { ...template.metadata, name, namespace } } : [];
+  });
+}
