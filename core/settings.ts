@@ -1,6 +1,7 @@
 import type { Toleration } from 'kubernetes-types/core/v1.js';
 import type { Provider } from '../releases/providers/index.js';
 import type { EventingSettings } from '../releases/third-parties/eventing.js';
+import { KNATIVE_PROJECTS, type Project } from '../releases/third-parties/index.js';
 import type { NamespacedName } from '../releases/types.js';
 import type { Manifest } from './manifest.js';
 import type { ImagePair, MirrorRules } from './mirror.js';
@@ -134,6 +135,16 @@ export interface PlanAnnotation extends Pick<Installation, 'istioOperator' | 'po
 export interface RegistryAnnotation {
   readonly registry: Partial<RegistrySettings>;
   readonly images: readonly ImagePair[];
+}
+
+/** The other projects of Knative's that an install has. */
+export function projectsIn(settings: ResolvedSettings | undefined): Project[] {
+  return KNATIVE_PROJECTS.filter((project) => settings && project.settingsIn(settings));
+}
+
+/** Serving's namespace, and those of the install's other projects. */
+export function knativeNamespaces(settings: ResolvedSettings): string[] {
+  return [settings.namespace, ...projectsIn(settings).flatMap(({ namespaces }) => namespaces)];
 }
 
 export const MAGIC_DOMAIN = 'sslip.io';

@@ -28,6 +28,10 @@ export function addApply(program: DocumentedCommand): void {
     .option('--adopt', 'take over objects that were installed by hand')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
+    .option(
+      '--stop-traffic',
+      'remove Eventing, or its broker, while Brokers, Triggers, channels or sources exist',
+    )
     .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
     .option('--skip-image-proof', 'do not have the cluster pull new images first')
     .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)

@@ -44,6 +44,14 @@ async function run(flags: ClusterFlags): Promise<void> {
       ['Through', result.via],
       ['Answer', `${result.status} ${result.body}`],
       ...(result.scaledToZero ? [['Scaled', 'to zero, and back']] : []),
+      ...(result.event
+        ? [
+            [
+              'Event',
+              `through the Broker ${result.event.broker}, ${result.event.fromZero ? 'woke it from zero' : 'arrived'}`,
+            ],
+          ]
+        : []),
     ]),
   );
 }

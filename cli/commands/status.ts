@@ -1,6 +1,7 @@
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { listed, printable } from '../../core/text.js';
+import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
 import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/index.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
@@ -64,6 +65,7 @@ function formatStatus(found: InstalledStatus, context: string): string {
     ['Gateway', gateway ? `${addressOf(gateway)} (${gateway.namespace}/${gateway.name})` : 'none found'],
     ['Domain', [domain ?? 'none: Services are reachable only inside the cluster', ...selected].join(', ')],
     ...(services ? [['Services', `${services.ready} of ${services.total} Ready`]] : []),
+    ...projectRows(found),
   ];
   return [
     summary.map((row) => row.map(printable)),
@@ -75,6 +77,18 @@ function formatStatus(found: InstalledStatus, context: string): string {
     .map(table)
     .filter(Boolean)
     .join('\n\n');
+}
+
+function projectRows(found: InstalledStatus): string[][] {
+  return KNATIVE_PROJECTS.flatMap(({ name, knativeProject: { title } }) => {
+    const project = found[name];
+    if (!project) return [];
+    const { version = 'an unknown release', namespace, resources = {} } = project;
+    const counts = Object.entries(resources).map(
+      ([kind, { ready, total }]) => `${kind} ${ready} of ${total}`,
+    );
+    return [[title, `${version} in ${namespace}${counts.length > 0 ? `; Ready: ${counts.join(', ')}` : ''}`]];
+  });
 }
 
 function addressOf({ addresses, ports }: GatewayStatus): string {

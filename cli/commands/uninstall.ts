@@ -17,8 +17,11 @@ export function addUninstall(program: DocumentedCommand): void {
     input: 'config-or-dist',
     cluster: true,
   })
-    .option('--stop-traffic', 'go ahead while Knative Services exist; they and the CRDs stay')
-    .option('--purge', 'delete every Knative Service and the CRDs too')
+    .option(
+      '--stop-traffic',
+      'go ahead while Knative Services, Brokers or the like exist; they and the CRDs stay',
+    )
+    .option('--purge', 'delete those objects and the CRDs too')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option('--dry-run', 'show what would be removed, and change nothing')
     .action(run);

@@ -34,6 +34,10 @@ export function addUpgrade(program: DocumentedCommand): void {
     .option('--dry-run', 'check and show the route, and change nothing')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
+    .option(
+      '--stop-traffic',
+      'remove Eventing, or its broker, while Brokers, Triggers, channels or sources exist',
+    )
     .option('--skip-check <id>', 'waive a check; may be repeated', repeated)
     .option('--skip-image-proof', "do not have the cluster pull a step's images first")
     .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)

@@ -9,7 +9,13 @@ export const LOOPBACK = '127.0.0.1';
 /** Runs `work` while a free port on loopback leads to a port of a Service. kubectl logs in again for this. */
 export async function withPortForward<Result>(
   cluster: Cluster,
-  { namespace, name, port, timeoutMs }: NamespacedName & { port: number; timeoutMs: number },
+  {
+    namespace,
+    name,
+    port,
+    timeoutMs,
+    role = 'gateway',
+  }: NamespacedName & { port: number; timeoutMs: number; role?: string },
   work: (localPort: number) => Promise<Result>,
 ): Promise<Result> {
   const { signal } = cluster.options;
@@ -32,8 +38,8 @@ export async function withPortForward<Result>(
     signal?.throwIfAborted();
     if (typeof started === 'string') return await work(Number(started));
     throw new Refused(
-      `cannot forward a port to the gateway ${namespace}/${name}: ${started.stderr.trim() || 'kubectl ended'}`,
-      "Check the gateway's pods and your right to create pods/portforward, or use --external.",
+      `cannot forward a port to the ${role} ${namespace}/${name}: ${started.stderr.trim() || 'kubectl ended'}`,
+      `Check the ${role}'s pods and your right to create pods/portforward${role === 'gateway' ? ', or use --external' : ''}.`,
     );
   } finally {
     await program.stop();

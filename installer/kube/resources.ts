@@ -64,9 +64,10 @@ export function pluralOf(kind: string): string {
   return name.endsWith('s') ? `${name}es` : `${name.replace(/([^aeiou])y$/, '$1ie')}s`;
 }
 
-/** The kind that a CRD brings, in a version that it serves. */
+/** The kind that a CRD brings, in a version that it serves: if it can, the stored one, which needs no conversion. */
 export function definedBy({ spec }: Typed<'CustomResourceDefinition'>): Resource {
-  const version = spec.versions.find(({ served }) => served)?.name;
+  const versions = spec.versions.filter(({ served }) => served);
+  const version = (versions.find(({ storage }) => storage) ?? versions[0])?.name;
   return { apiVersion: `${spec.group}/${version}`, kind: spec.names.kind, plural: spec.names.plural };
 }
 

@@ -32,7 +32,7 @@ const KINDS = {
   v1: ['ConfigMap', 'LimitRange', 'Namespace', 'ResourceQuota', 'Secret', 'Service', 'ServiceAccount'],
   'admissionregistration.k8s.io/v1': ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
   'apiextensions.k8s.io/v1': ['CustomResourceDefinition'],
-  'apps/v1': ['DaemonSet', 'Deployment'],
+  'apps/v1': ['DaemonSet', 'Deployment', 'StatefulSet'],
   'autoscaling/v2': ['HorizontalPodAutoscaler'],
   'batch/v1': ['Job'],
   'policy/v1': ['PodDisruptionBudget'],

@@ -1,6 +1,7 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../core/manifest.js';
 import { COMPONENT_LABEL, type ComponentName } from '../../core/markers.js';
+import { knativeNamespaces, type ResolvedSettings } from '../../core/settings.js';
 import type { Cluster } from '../kube/cluster.js';
 import { conditionOf } from '../kube/resources.js';
 import { releaseOf } from './discover.js';
@@ -21,14 +22,14 @@ export interface PostInstall {
   readonly pods: readonly Pod[];
 }
 
-export async function readPostInstall(
-  cluster: Cluster,
-  namespace: string,
-  version: string,
-): Promise<PostInstall> {
+export async function readPostInstall(cluster: Cluster, settings: ResolvedSettings): Promise<PostInstall> {
   const labelSelector = `${COMPONENT_LABEL}=${'post-install' satisfies ComponentName}`;
-  const all = await cluster.list('Job', { namespace, labelSelector });
-  const jobs = all.filter((job) => isSameMinor(releaseOf(job), version));
+  const lists = knativeNamespaces(settings).map((namespace) =>
+    cluster.list('Job', { namespace, labelSelector }),
+  );
+  const jobs = (await Promise.all(lists))
+    .flat()
+    .filter((job) => isSameMinor(releaseOf(job), settings.version));
   const migrations = jobs.filter(({ metadata }) => metadata.name.startsWith('storage-version-migration'));
   return { jobs, migrations, pods: await podsOfJobs(cluster, migrations) };
 }
@@ -43,11 +44,11 @@ export async function podsOfJobs(cluster: Cluster, jobs: readonly Job[]): Promis
 /** How far the migration of a release has come, by the cluster and by the inventory: whichever says more. */
 export async function readMigration(
   cluster: Cluster,
-  namespace: string,
-  version: string,
+  settings: ResolvedSettings,
 ): Promise<'not started' | 'cannot have run' | 'may have run'> {
+  const { version } = settings;
   const [found, live, inventory] = await Promise.all([
-    readPostInstall(cluster, namespace, version),
+    readPostInstall(cluster, settings),
     cluster.getAll([SERVICES_CRD]),
     readInventory(cluster),
   ]);

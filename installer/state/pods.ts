@@ -1,10 +1,11 @@
 import type { Container, ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../core/manifest.js';
+import { controlledWorkload } from '../../core/markers.js';
 import { conditionOf } from '../kube/resources.js';
 import { hasLabels, selects } from './selectors.js';
 
 export type Pod = Typed<'Pod'>;
-export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'>;
+export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'> | Typed<'StatefulSet'>;
 
 export const SIDECAR = 'istio-proxy';
 
@@ -49,6 +50,11 @@ export function replicasOf(workload: Workload): { wanted: number; ready: number 
   }
   const { spec, status } = workload;
   return { wanted: spec?.replicas ?? 1, ready: status?.readyReplicas ?? 0 };
+}
+
+/** How many pods must be Ready. Zero is an outage, unless the workload rests there until a controller needs it. */
+export function neededPods(workload: Workload): number {
+  return Math.max(replicasOf(workload).wanted, controlledWorkload(workload) ? 0 : 1);
 }
 
 export function isServing(workload: Workload | undefined): boolean {

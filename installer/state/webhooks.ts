@@ -1,5 +1,7 @@
 import { isEmpty } from '../../core/field-path.js';
 import { isKind, ofKind, type Manifest, type Typed } from '../../core/manifest.js';
+import { componentOf } from '../../core/markers.js';
+import { thirdPartyNamed } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
 import { isSelectedBy } from './pods.js';
 
@@ -9,6 +11,11 @@ export type Webhook = NonNullable<WebhookConfiguration['webhooks']>[number];
 
 export function isWebhookConfiguration(object: Manifest): object is WebhookConfiguration {
   return isKind(object, 'MutatingWebhookConfiguration') || isKind(object, 'ValidatingWebhookConfiguration');
+}
+
+/** False for one that may stay without rules, or is never called. */
+export function isAwaited(configuration: WebhookConfiguration): boolean {
+  return !thirdPartyNamed(componentOf(configuration))?.idleWebhooks?.test(configuration.metadata.name);
 }
 
 export async function listWebhookConfigurations(cluster: Cluster): Promise<WebhookConfiguration[]> {

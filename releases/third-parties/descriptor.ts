@@ -60,6 +60,14 @@ export interface KnativeProject {
   readonly traffic: { readonly groups: readonly string[]; readonly except: readonly string[] };
   /** The ConfigMaps that its programs read only when they start. */
   readonly readAtStart: readonly string[];
+  /** What the settings may leave out. */
+  readonly optionalPart?: {
+    readonly title: string;
+    readonly workloads: readonly string[];
+    isWanted(settings: object): boolean;
+    /** Whether one of the objects of `traffic` stops working without it. */
+    serves(object: { kind: string; metadata: { annotations?: Record<string, string> } }): boolean;
+  };
 }
 
 /** A Deployment that rests at zero until one of the software's controllers scales it and writes its variables. */
@@ -90,8 +98,8 @@ export interface ThirdPartyDescriptor {
   readonly apiGroup: string;
   /** Objects that prove its webhooks. */
   readonly webhookSamples: readonly WebhookSample[];
-  /** Some of its webhooks are never called, so `apply` cannot wait for each. */
-  readonly hasIdleWebhooks?: boolean;
+  /** The webhook configurations that may never be called or get rules, so that `apply` cannot wait for them. */
+  readonly idleWebhooks?: RegExp;
   /** What it creates by itself, or Knative for it, and so is no user's. */
   readonly generated: readonly ObjectPattern[];
   /** Its API groups are this domain and those below it. Whoever has an object of one uses it. */

@@ -38,6 +38,17 @@ export function eventingRelease(version: string): string {
 
 const MESSAGING = 'messaging.knative.dev';
 
+export const BROKER_CLASS_ANNOTATION = 'eventing.knative.dev/broker.class';
+export const CHANNEL_BASED_BROKER = 'MTChannelBasedBroker';
+
+const IN_MEMORY_WORKLOADS = [
+  'imc-controller',
+  'imc-dispatcher',
+  'mt-broker-controller',
+  'mt-broker-filter',
+  'mt-broker-ingress',
+];
+
 const SAMPLES: readonly WebhookSample[] = [
   { group: 'eventing.knative.dev', version: 'v1', resource: 'brokers', kind: 'Broker' },
   { group: MESSAGING, version: 'v1', resource: 'inmemorychannels', kind: 'InMemoryChannel' },
@@ -54,14 +65,12 @@ export const EVENTING = {
     'pingsource-mt-adapter',
     'job-sink',
     'request-reply',
-    'imc-controller',
-    'imc-dispatcher',
-    'mt-broker-controller',
-    'mt-broker-filter',
-    'mt-broker-ingress',
+    ...IN_MEMORY_WORKLOADS,
   ],
   apiGroup: 'eventing.knative.dev',
   webhookSamples: SAMPLES,
+  // It has rules only for the kinds that SinkBindings name.
+  idleWebhooks: /^sinkbindings\./,
   // The locks of leader election. A field manager is the name of its program.
   generated: [
     'controller',
@@ -86,6 +95,14 @@ export const EVENTING = {
       except: ['EventType', 'EventPolicy'],
     },
     readAtStart: ['config-leader-election', 'config-observability'],
+    optionalPart: {
+      title: 'in-memory channel and broker',
+      workloads: IN_MEMORY_WORKLOADS,
+      isWanted: ({ eventing }: Settings) => eventing?.broker !== 'none',
+      serves: ({ kind, metadata }) =>
+        kind === 'InMemoryChannel' ||
+        (kind === 'Broker' && metadata.annotations?.[BROKER_CLASS_ANNOTATION] === CHANNEL_BASED_BROKER),
+    },
   },
   controlledWorkloads: [{ name: 'pingsource-mt-adapter', variables: ['NAMESPACE', 'SYSTEM_NAMESPACE'] }],
   settingsIn: ({ eventing }: Settings) => eventing && { install: 'manifest', version: eventing.version },

@@ -16,10 +16,16 @@ export interface ThirdParty extends ThirdPartyDescriptor {
 
 export const THIRD_PARTIES: readonly ThirdParty[] = DESCRIPTORS;
 
-export type Project = ThirdParty & { readonly knativeProject: KnativeProject };
+export interface Project extends ThirdParty {
+  readonly name: Extract<(typeof DESCRIPTORS)[number], { knativeProject: object }>['name'];
+  readonly knativeProject: KnativeProject;
+}
 
 /** Those that are projects of Knative's. */
 export const KNATIVE_PROJECTS = THIRD_PARTIES.filter((party): party is Project => !!party.knativeProject);
+
+/** The rest, which Knative needs and others may use too. */
+export const DEPENDENCIES = THIRD_PARTIES.filter((party) => !party.knativeProject);
 
 export function thirdPartyNamed(name: ThirdPartyName): ThirdParty;
 export function thirdPartyNamed(name: string | undefined): ThirdParty | undefined;

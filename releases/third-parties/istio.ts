@@ -25,7 +25,7 @@ export const ISTIO = {
   apiGroup: 'networking.istio.io',
   webhookSamples: [],
   // Which of them is live depends on labels, so `apply` proves the injector with a pod.
-  hasIdleWebhooks: true,
+  idleWebhooks: /./,
   generated: [
     // The root certificate in each namespace, the locks of leader election, and the self-signed CA.
     { types: ['ConfigMap', 'Lease.coordination.k8s.io', 'Secret'], manager: 'pilot-discovery' },

@@ -13,6 +13,7 @@ import {
 import { parseJson } from '../../core/text.js';
 import { istioFor } from '../../releases/index.js';
 import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
+import { EVENTING, EVENTING_CONTROLLER } from '../../releases/third-parties/eventing.js';
 import {
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
@@ -49,6 +50,18 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
     registry: { rewrite: true, pullSecrets: [], workloadNamespaces: [] },
     images: [...new Set(images)].sort().map((image) => ({ source: image, target: image })),
   };
+}
+
+/** With an Eventing that the app holds as a single component. */
+export function withEventing(settings: ResolvedSettings, objects: readonly Manifest[]): ResolvedSettings {
+  const workloads = ofKind(partOf(objects, EVENTING.name), 'Deployment').map(({ metadata }) => metadata);
+  const controller = workloads.find(({ name }) => name === EVENTING_CONTROLLER);
+  if (settings.eventing || !controller) return settings;
+  const version = controller.labels?.[VERSION_LABEL] ?? settings.version;
+  const hasBroker = workloads.some(({ name }) =>
+    EVENTING.knativeProject.optionalPart.workloads.includes(name),
+  );
+  return { ...settings, eventing: { version, broker: hasBroker ? 'in-memory' : 'none' } };
 }
 
 /** With the mirrors of the single components among `objects`, and the sources of their images. */

@@ -15,7 +15,7 @@ import {
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
 import { holdsCharts } from './charts.js';
-import { inferSettings, withSingleComponents } from './infer-settings.js';
+import { inferSettings, withEventing, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
 
 type Particulars = Omit<Installation, 'objects'>;
@@ -53,7 +53,7 @@ export function installationOf(
   const particulars = planned ?? fromAnnotation(objects, source) ?? inferred(objects, source);
   return {
     ...particulars,
-    settings: withSingleComponents(particulars.settings, objects, source),
+    settings: withSingleComponents(withEventing(particulars.settings, objects), objects, source),
     objects: inPhaseOrder(
       objects.map((object) => withoutAnnotations(object, [PLAN_ANNOTATION, REGISTRY_ANNOTATION])),
     ),

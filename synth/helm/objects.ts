@@ -5,7 +5,7 @@ import { rollOnStartSettings } from '../../constructs/base/gitops/restarts.js';
 import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../core/markers.js';
-import type { Installation } from '../../core/settings.js';
+import { knativeNamespaces, type Installation } from '../../core/settings.js';
 import { sha256Of } from '../../io/checksum.js';
 
 const CERTIFICATE_SWITCHES = ['external-domain-tls', 'auto-tls', 'autoTLS', 'cluster-local-domain-tls'];
@@ -15,13 +15,14 @@ const LONGEST_JOB_NAME = 63;
 export function objectsForHelm({ objects, postInstall, settings }: Installation): Manifest[] {
   const copies = JSON.parse(JSON.stringify([...objects, ...postInstall])) as Manifest[];
   const all = copies.filter((object) => !isNeverReady(object, objects));
-  const configMaps = ofKind(all, 'ConfigMap').filter(
-    ({ metadata }) => metadata.namespace === settings.namespace,
-  );
-  rollOnStartSettings(
-    all,
-    Object.fromEntries(configMaps.map(({ metadata, data = {} }) => [metadata.name, data])),
-  );
+  for (const namespace of knativeNamespaces(settings)) {
+    const readers = all.filter(({ metadata }) => metadata.namespace === namespace);
+    const configMaps = ofKind(readers, 'ConfigMap');
+    rollOnStartSettings(
+      readers,
+      Object.fromEntries(configMaps.map(({ metadata, data = {} }) => [metadata.name, data])),
+    );
+  }
   for (const object of all) {
     if (!isHook(object)) yieldToControllers(object);
     admitConfigMapsWhileDown(object);

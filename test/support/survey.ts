@@ -129,13 +129,14 @@ export function planFor(
     namespaceContents = none,
     customObjects = none,
     possibleUsers = none,
+    projectObjects = none,
     istioctlObjects = none,
     ...flags
   } = options;
   return decide(
     installation,
     survey,
-    { dryRun, namespaceContents, customObjects, possibleUsers, istioctlObjects },
+    { dryRun, namespaceContents, customObjects, possibleUsers, projectObjects, istioctlObjects },
     flags,
   );
 }

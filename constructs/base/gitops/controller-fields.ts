@@ -1,5 +1,5 @@
 import { containersOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
-import { VERSION_LABEL } from '../../../core/markers.js';
+import { controlledWorkload, VERSION_LABEL } from '../../../core/markers.js';
 import { atLeast } from '../../../releases/version.js';
 import { setEnvironment } from '../edit/containers.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
@@ -19,6 +19,16 @@ export function yieldToControllers(object: Manifest): void {
   if (isKind(object, 'ValidatingWebhookConfiguration') && isIstioValidator(object)) {
     for (const webhook of object.webhooks ?? []) delete webhook.failurePolicy;
   }
+  yieldWorkload(object);
+}
+
+/** With no count it has one pod, which idles on the variables that its controller would write too. */
+function yieldWorkload(object: Manifest): void {
+  const variables = controlledWorkload(object)?.variables;
+  if (!variables || !isKind(object, 'Deployment')) return;
+  if (object.spec?.replicas === 0) delete object.spec.replicas;
+  for (const container of containersOf(object))
+    container.env &&= variables.flatMap((name) => container.env?.find((each) => each.name === name) ?? []);
 }
 
 /** True for a Deployment whose count of pods belongs to one of the objects. */

@@ -38,6 +38,8 @@ export function configureWorkloads(
       isKind(owner.object, 'Deployment') &&
       ![...SINGLE_POD_WORKLOADS, ...CONTROLLED_WORKLOADS].includes(owner.name);
     const floor = canReplicate ? highAvailability?.replicas : undefined;
+    if (own?.env && CONTROLLED_WORKLOADS.includes(owner.name))
+      owner.refuse(['env'], `a controller replaces the variables of ${owner.name}`, 'remove this key');
     if (!own && !workloads[EVERY_WORKLOAD] && !floor) continue;
     if (workload) configure(workload, settings, floor);
     else configurePods(owner, settings);
@@ -72,7 +74,8 @@ function jobSettings(
   if (all.some(({ name, object }) => name === job.name && isKind(object, 'Deployment')))
     return placementOf(own);
   for (const key of LONG_RUNNING_KEYS.filter((each) => own[each] !== undefined)) {
-    job.refuse([key], `${job.name} is a Job, which runs one pod to its end`, 'remove this key');
+    if (isKind(job.object, 'StatefulSet')) job.refuse([key], `${job.name} is a StatefulSet`, 'use a patch');
+    else job.refuse([key], `${job.name} is a Job, which runs one pod to its end`, 'remove this key');
   }
   return { ...own, probes: undefined };
 }

@@ -1,6 +1,6 @@
 import type { Typed } from '../../../core/manifest.js';
 import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
+import { projectsIn, type ResolvedSettings } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
@@ -116,7 +116,8 @@ export class DoctorContext {
 
   /** The workloads that Knative needs, without whatever else shares their namespaces. */
   async workloads(): Promise<Workload[]> {
-    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet'))];
+    const sets = projectsIn(this.settings).length > 0 ? await this.system('StatefulSet') : [];
+    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet')), ...sets];
     const [home] = await this.namespaces();
     const gateways = bothOf((this.knativeIfAny && (await ifReadable(this.gateways()))) ?? {});
     const selectors = (await this.system('Service'))

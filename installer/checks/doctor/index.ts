@@ -8,6 +8,7 @@ import { apiAccess } from './api-access.js';
 import { references } from './broken-references.js';
 import { inOrderOfCause } from './causes.js';
 import { configKeys, configMaps } from './config-maps.js';
+import * as eventing from './eventing.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
 import * as ingress from './ingress.js';
@@ -29,6 +30,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   apiAccess,
   configMaps,
   release.releaseSkew,
+  eventing.eventingRelease,
   release.staleWorkloads,
   imagePull,
   admission.podsPending,
@@ -53,6 +55,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   webhooks.webhookOrphans,
   webhooks.webhookReachable,
   webhooks.webhookCertificate,
+  eventing.eventingWebhook,
   mesh.istioDomain,
   mesh.meshMtls,
   mesh.sidecars,
@@ -71,6 +74,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   routes,
   domainMappings,
   services.domain,
+  eventing.eventingResources,
   loggedErrors,
   finalizers,
   disruptionBudgets,

@@ -53,7 +53,7 @@ function judge(kind: string, all: readonly CustomObject[], found: readonly Expla
   );
 }
 
-function isUnready(object: CustomObject): boolean {
+export function isUnready(object: CustomObject): boolean {
   return conditionOf(object, 'Ready')?.status !== 'True' && !object.metadata.deletionTimestamp;
 }
 

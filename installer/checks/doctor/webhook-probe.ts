@@ -50,7 +50,7 @@ async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<P
   return [{ ...facts, result: failure ? classify(detail) : 'answered', detail }];
 }
 
-function classify(error: string): Probe['result'] {
+export function classify(error: string): Probe['result'] {
   if (/denied the request/.test(error)) return 'answered';
   if (!/failed calling webhook|failed to call webhook|did not end|request did not complete/.test(error))
     return 'untested';

@@ -2,7 +2,7 @@ import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { CORE_WORKLOADS } from '../../state/discover.js';
 import { fail, pass, skip, warn } from '../check.js';
-import { isReady, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
+import { isReady, neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
 import { selects } from '../../state/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { unreadySample, detailsOf, findInLogs, logOf } from './log-lines.js';
@@ -42,7 +42,7 @@ const PARTICULAR_CAUSES = [
 
 export const workloads: DoctorCheck = {
   id: 'workloads',
-  about: 'Every Deployment and DaemonSet of Knative and its networking layer has its pods Ready.',
+  about: 'Every workload of Knative and its networking layer has its pods Ready.',
   symptomOf: [...POD_CAUSES, ...PARTICULAR_CAUSES],
   async run(context) {
     const all = await context.workloads();
@@ -70,8 +70,7 @@ export const workloads: DoctorCheck = {
 };
 
 function isShort(workload: Workload, pods: readonly Pod[]): boolean {
-  const { wanted, ready } = replicasOf(workload);
-  return ready < Math.max(wanted, 1) || !pods.every(isReady);
+  return replicasOf(workload).ready < neededPods(workload) || !pods.every(isReady);
 }
 
 /** Beyond a pod that is merely starting beside Ready ones. */

@@ -4,6 +4,7 @@ import { isIP } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { messageOf, Refused } from '../../../core/errors.js';
 import { printable } from '../../../core/text.js';
+import type { Cluster } from '../../kube/cluster.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
 import { Deadline, pause } from '../../kube/retry.js';
 import { slashName } from '../../state/gateways.js';
@@ -58,7 +59,20 @@ export async function call(
   );
 }
 
-function timeFor(deadline: Deadline): number {
+/** Sends one request to a URL of a Service inside the cluster, through a forwarded port. */
+export function send(
+  url: URL,
+  localPort: number,
+  message: Message,
+  { options }: Cluster,
+  deadline: Deadline,
+): Promise<Answer> {
+  return withTimeout(timeFor(deadline), options.signal, (signal) =>
+    ask(url, { host: LOOPBACK, port: localPort }, signal, message),
+  );
+}
+
+export function timeFor(deadline: Deadline): number {
   return Math.min(REQUEST_TIMEOUT_MS, Math.max(deadline.remaining, SHORTEST_TRY_MS));
 }
 
@@ -72,7 +86,7 @@ async function getWithRetry(
   const retrying = new Deadline(Math.min(RETRY_MS, deadline.remaining));
   for (let attempt = 0; ; attempt++) {
     const answer = await withTimeout(timeFor(deadline), cluster.options.signal, (signal) =>
-      get(url, endpoint, signal),
+      ask(url, endpoint, signal),
     );
     const { status = 0, text, distrust } = answer;
     if (status >= 200 && status < 300) {
@@ -120,9 +134,17 @@ export interface Answer {
   readonly distrust?: string;
 }
 
+/** What a POST carries. */
+export interface Message {
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string;
+}
+
 /** Asks `endpoint` for `url`, as if the URL's name led there. It follows no redirect and uses no proxy. */
-function get(url: URL, endpoint: Endpoint, signal: AbortSignal): Promise<Answer> {
-  const options = { ...endpoint, headers: { host: url.host }, signal, agent: false };
+function ask(url: URL, endpoint: Endpoint, signal: AbortSignal, message?: Message): Promise<Answer> {
+  const headers = { ...message?.headers, host: url.host };
+  const method = message ? 'POST' : 'GET';
+  const options = { ...endpoint, method, path: url.pathname, headers, signal, agent: false };
   // Nothing secret is sent, and a private or pending certificate is worth a warning, not a failure.
   const tls = { rejectUnauthorized: false, servername: isIP(url.hostname) ? undefined : url.hostname };
   return new Promise((resolve) => {
@@ -141,6 +163,6 @@ function get(url: URL, endpoint: Endpoint, signal: AbortSignal): Promise<Answer>
         resolve({ status: response.statusCode, text: printable(body.slice(0, LONGEST_BODY)), distrust }),
       );
     });
-    request.end();
+    request.end(message?.body);
   });
 }

@@ -7,6 +7,7 @@ import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
 import { call, type Call, type CallOptions } from './call.js';
+import { canSendEvent, eventObjects, sendEvent, type SmokeEvent } from './event.js';
 import { create, remove, untilNoPod, untilReady } from './lifetime.js';
 import type { SmokeContext } from './route.js';
 import { smokeService, type ServiceOptions, type SmokeService } from './service.js';
@@ -28,6 +29,8 @@ export interface SmokeResult extends Call {
   readonly image: string;
   readonly url: string;
   readonly scaledToZero: boolean;
+  /** With Eventing: the event that reached the Service. */
+  readonly event?: SmokeEvent;
 }
 
 /** Deploys a Knative Service, calls it through the gateway, and removes it whatever happens. */
@@ -35,7 +38,10 @@ export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<Sm
   const context = await readContext(cluster, options);
   const service = smokeService({ ...options, settings: context.settings });
   const title = `${service.namespace}/${service.name}`;
-  await options.confirm?.(`Deploy, call and remove the Knative Service ${title}`);
+  const sendsEvent = await canSendEvent(service, context);
+  await options.confirm?.(
+    `Deploy, call and remove the Knative Service ${title}${sendsEvent ? ', with a Broker and a Trigger' : ''}`,
+  );
 
   // Ctrl-C stops neither of these two: a creation cut short might land after the removal.
   const steady = cluster.with({ signal: undefined });
@@ -43,13 +49,19 @@ export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<Sm
   try {
     refusal = await create(steady, service);
     if (refusal) throw refusal;
-    return { service: title, image: service.image, ...(await exercise(service, options, context)) };
+    const deadline = new Deadline(options.timeout);
+    const result = await exercise(service, options, context, deadline);
+    const event = sendsEvent ? await sendEvent(service, result.scaledToZero, context, deadline) : undefined;
+    return { service: title, image: service.image, ...result, ...(event && { event }) };
   } catch (error) {
     cluster.options.signal?.throwIfAborted();
     if (error instanceof Refused) await options.onFailure?.();
     throw error;
   } finally {
-    if (!refusal) await options.progress.step(`Remove ${title}`, () => remove(steady, service));
+    if (!refusal)
+      await options.progress.step(`Remove ${title}`, () =>
+        remove(steady, service, sendsEvent ? eventObjects(service) : []),
+      );
   }
 }
 
@@ -66,23 +78,24 @@ async function readContext(cluster: Cluster, options: SmokeOptions): Promise<Smo
     );
   }
   const autoscaler = named(await snapshot.within(knative.namespace, 'ConfigMap'), 'config-autoscaler');
-  if (options.scaleToZero && /^(false|f|0)$/i.test(autoscaler?.data?.['enable-scale-to-zero'] ?? '')) {
+  const canScaleToZero = !/^(false|f|0)$/i.test(autoscaler?.data?.['enable-scale-to-zero'] ?? '');
+  if (options.scaleToZero && !canScaleToZero) {
     throw new Refused(
       'enable-scale-to-zero is false in config-autoscaler',
       'Run smoke without --scale-to-zero.',
     );
   }
-  return { snapshot, knative, settings, progress: options.progress };
+  return { snapshot, knative, settings, canScaleToZero, progress: options.progress };
 }
 
 async function exercise(
   service: SmokeService,
   options: SmokeOptions,
   context: SmokeContext,
+  deadline: Deadline,
 ): Promise<Omit<SmokeResult, 'service' | 'image'>> {
   const { progress, scaleToZero = false } = options;
   const { cluster } = context.snapshot;
-  const deadline = new Deadline(options.timeout);
   const url = await progress.step(`Wait until ${service.image} is Ready`, (detail) =>
     untilReady(cluster, service, deadline, detail),
   );

@@ -1,5 +1,6 @@
 import { CannotRun, ExplainedError, messageOf, Refused } from '../../../core/errors.js';
-import { printable } from '../../../core/text.js';
+import type { ObjectRef } from '../../../core/manifest.js';
+import { listed, printable } from '../../../core/text.js';
 import { failureOf, NOT_SERVED } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
@@ -68,15 +69,25 @@ export async function untilNoPod(
   });
 }
 
-export async function remove(cluster: Cluster, { namespace, name }: SmokeService): Promise<void> {
-  const ref = refTo('Service.knative', { name, namespace });
-  try {
-    await retrying(cluster, new Deadline(REMOVAL_PATIENCE_MS), () => deleteObject(cluster, ref));
-  } catch (error) {
-    if (!(error instanceof ExplainedError)) throw error;
-    throw new Refused(
-      `the Service ${namespace}/${name} may still be there: ${printable(messageOf(error))}`,
-      `Remove it: kubectl delete ksvc ${name} -n ${namespace}`,
-    );
-  }
+/** Removes the Service, and the `others` that were made for it under its name. */
+export async function remove(
+  cluster: Cluster,
+  { namespace, name }: SmokeService,
+  others: readonly ObjectRef[],
+): Promise<void> {
+  const refs = [...others, refTo('Service.knative', { name, namespace })];
+  const deadline = new Deadline(REMOVAL_PATIENCE_MS);
+  // Each gets its chance, whatever becomes of another.
+  const outcomes = await Promise.allSettled(
+    refs.map((ref) => retrying(cluster, deadline, () => deleteObject(cluster, ref))),
+  );
+  const error: unknown = outcomes.find((outcome) => outcome.status === 'rejected')?.reason;
+  if (error === undefined) return;
+  if (!(error instanceof ExplainedError)) throw error as Error;
+  const left = refs.filter((_, index) => outcomes[index]?.status === 'rejected').map(({ kind }) => kind);
+  const kinds = left.map((kind) => (kind === 'Service' ? 'ksvc' : kind.toLowerCase()));
+  throw new Refused(
+    `the ${listed(left)} ${namespace}/${name} may still be there: ${printable(messageOf(error))}`,
+    `Remove it: kubectl delete ${kinds.join(',')} ${name} -n ${namespace}`,
+  );
 }

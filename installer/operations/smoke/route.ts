@@ -13,6 +13,7 @@ export interface SmokeContext {
   readonly snapshot: Snapshot;
   readonly knative: FoundKnative;
   readonly settings?: ResolvedSettings;
+  readonly canScaleToZero?: boolean;
   readonly progress: Progress;
 }
 

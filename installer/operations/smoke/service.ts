@@ -24,6 +24,8 @@ export interface SmokeService {
   readonly namespace: string;
   readonly name: string;
   readonly image: string;
+  /** It is Knative's sample, which logs each request. */
+  readonly isSample: boolean;
 }
 
 /** A Knative Service under a name of its own, so that it replaces nothing and two runs never meet. */
@@ -33,6 +35,7 @@ export function smokeService({ settings, scaleToZero, ...chosen }: ServiceOption
     throw new CannotRun(`"${source}" is not an image reference`, 'Write it as registry/path:tag.');
   }
   const image = settings?.registry.rewrite ? mirrorImage(source, settings.registry) : source;
+  const isSample = source === SMOKE_IMAGE;
   const name = `smoke-${randomBytes(3).toString('hex')}`;
   const namespace = chosen.namespace ?? settings?.registry.workloadNamespaces[0] ?? 'default';
   const pullSecrets = settings?.registry.pullSecrets ?? [];
@@ -43,17 +46,18 @@ export function smokeService({ settings, scaleToZero, ...chosen }: ServiceOption
     'autoscaling.knative.dev/window': '6s',
   };
   const template = {
-    ...(scaleToZero && { metadata: { annotations } }),
+    // Another image shows that an event has arrived by waking.
+    ...((scaleToZero || (settings?.eventing && !isSample)) && { metadata: { annotations } }),
     spec: {
       ...(pullSecrets.length > 0 && { imagePullSecrets: pullSecrets.map((secret) => ({ name: secret })) }),
       ...(settings?.smokeTolerations && { tolerations: settings.smokeTolerations }),
       // Another image may need root.
-      containers: [{ image, ...(source === SMOKE_IMAGE && { securityContext: restricted(settings) }) }],
+      containers: [{ image, ...(isSample && { securityContext: restricted(settings) }) }],
     },
   };
   const metadata = { name, namespace, labels: { [SMOKE_LABEL]: 'true' } };
   const object = { apiVersion: 'serving.knative.dev/v1', kind: 'Service', metadata, spec: { template } };
-  return { object, namespace, name, image };
+  return { object, namespace, name, image, isSample };
 }
 
 /** What Pod Security's strictest level asks for. OpenShift assigns the user itself. */

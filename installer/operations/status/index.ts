@@ -17,6 +17,7 @@ import { installerOfAny, type Manager } from '../../state/manager.js';
 import { blockedServices } from '../../state/revisions.js';
 import { unfinishedStep } from '../upgrade/record.js';
 import { findInstall } from './install.js';
+import { findProjects, projectStatuses, type ProjectStatuses } from './projects.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 
@@ -27,7 +28,7 @@ export interface GatewayStatus extends NamespacedName {
   readonly ports: readonly { readonly port: number; readonly nodePort?: number }[];
 }
 
-export interface InstalledStatus extends Domains {
+export interface InstalledStatus extends Domains, ProjectStatuses {
   readonly installed: true;
   /** Every workload is ready, no Service is blocked, and no run was left unfinished. */
   readonly ready: boolean;
@@ -59,14 +60,16 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
+  const projects = await findProjects(snapshot, inventory);
   const gateways = found ? await gatewayServicesOf(snapshot, found) : {};
-  const [workloads, gateway, configMaps, services, blocked = [], quota] = await Promise.all([
-    workloadsOf(snapshot, knative, bothOf(gateways), inventory),
+  const [workloads, gateway, configMaps, services, blocked = [], quota, ofProjects] = await Promise.all([
+    workloadsOf(snapshot, knative, bothOf(gateways), inventory, projects),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
     ifReadable(userServices(cluster)),
     ifReadable(blockedServices(cluster)),
     quotaUse(snapshot),
+    projectStatuses(snapshot, projects),
   ]);
   const unfinished = inventory && unfinishedRun(inventory);
   return {
@@ -86,6 +89,7 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     },
     blockedServices: blocked.map(({ id, pull: { image, cause } }) => ({ service: id, image, cause })),
     quota,
+    ...ofProjects,
   };
 }
 

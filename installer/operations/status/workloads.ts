@@ -1,12 +1,13 @@
 import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
-import type { NamespacedName } from '../../../core/settings.js';
-import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { projectsIn, type NamespacedName } from '../../../core/settings.js';
+import { THIRD_PARTIES, type Project } from '../../../releases/third-parties/index.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
-import { isSelectedBy, type Workload } from '../../state/pods.js';
+import { isSelectedBy, neededPods, type Workload } from '../../state/pods.js';
 import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { controllerOf } from '../../state/projects.js';
 import type { Inventory } from '../../state/inventory.js';
 
 export interface WorkloadStatus {
@@ -25,6 +26,7 @@ export async function workloadsOf(
   knative: Pick<FoundKnative, 'namespace' | 'provider' | 'deployments'>,
   gateways: readonly NamespacedName[],
   inventory: Inventory | undefined,
+  projects: readonly Project[],
 ): Promise<WorkloadStatus[]> {
   const expected: ObjectRef[] = [
     ...CORE_WORKLOADS.map((name) => ({
@@ -32,14 +34,25 @@ export async function workloadsOf(
       kind: 'Deployment',
       metadata: { name, namespace: knative.namespace },
     })),
+    ...projectsIn(inventory?.plan).map(controllerOf),
     ...(inventory?.objects ?? []).filter(
-      ({ kind, phase, fields }) => ['Deployment', 'DaemonSet'].includes(kind) && phase !== 'apps' && !fields,
+      ({ kind, phase, fields }) =>
+        ['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind) && phase !== 'apps' && !fields,
     ),
   ];
   const namespaces = new Set(
     [...gateways, ...expected.map(({ metadata }) => metadata)].map(({ namespace }) => namespace ?? ''),
   );
+  const ofProjects = projects.flatMap((project) => project.namespaces);
+  for (const namespace of ofProjects) namespaces.add(namespace);
+  const withSets = new Set([
+    ...ofProjects,
+    ...expected.flatMap(({ kind, metadata }) => (kind === 'StatefulSet' ? (metadata.namespace ?? []) : [])),
+  ]);
   const others = await Promise.all([
+    ...[...withSets].map((namespace) =>
+      snapshot.list('StatefulSet', { namespace, labelSelector: COMPONENT_LABEL }),
+    ),
     ...[...namespaces].map((namespace) => relevantIn(snapshot, namespace, gateways)),
     knative.provider === 'istio'
       ? ifReadable(findIstiods(snapshot, gateways[0]?.namespace ?? knative.namespace))
@@ -91,7 +104,7 @@ function statusOf(workload: Workload): WorkloadStatus {
   const { wanted = 0, ready = 0, updated = 0, present = 0 } = countsOf(workload);
   const isSeen = workload.status?.observedGeneration === workload.metadata.generation;
   const isCurrent = isSeen && updated >= wanted && present <= updated;
-  const state = ready < Math.max(wanted, 1) ? 'not ready' : isCurrent ? 'ready' : 'updating';
+  const state = ready < neededPods(workload) ? 'not ready' : isCurrent ? 'ready' : 'updating';
   const isIstio = isIstiod(workload) || workload.metadata.labels?.istio !== undefined;
   const version = isIstio ? istioVersionOf(workload) : releaseOf(workload);
   return { ...identity(workload), version, state, readyReplicas: ready, replicas: wanted };

@@ -1,5 +1,5 @@
 import { isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { DEPENDENCIES, KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
@@ -15,8 +15,9 @@ import { listIstioctlObjects } from '../../state/istioctl-objects.js';
 import { notOurs } from '../../state/manager.js';
 import { isOurs } from '../../state/ownership.js';
 import { isElectionObject, isMadeByKnative } from '../../state/patterns.js';
+import { isMadeByProject } from '../../state/projects.js';
+import { listTraffic, trafficWouldStop } from '../../state/traffic.js';
 import { crdsInUse, isKnativeCrd, objectsOf, type Crd } from './purge.js';
-import { listTraffic, trafficWouldStop } from './traffic.js';
 
 export interface UninstallOptions {
   /** Goes ahead although Knative Services, or other objects that take traffic, exist. They stay. */
@@ -61,8 +62,16 @@ export async function planUninstall(
   const knative = isInstalled ? undefined : await findKnative(new Snapshot(cluster));
   if (knative) throw notOurs(knative);
   if (!inventory) return undefined;
-  const traffic = isInstalled ? await listTraffic(cluster) : [];
-  if (traffic.length > 0 && !stopTraffic && !purge) throw trafficWouldStop(traffic);
+  const projects = KNATIVE_PROJECTS.filter(({ name }) =>
+    [...entries.values()].some(({ component, phase }) => component === name && phase === 'workloads'),
+  );
+  const traffic = isInstalled ? await listTraffic(cluster, projects) : [];
+  if (traffic.length > 0 && !stopTraffic && !purge) {
+    throw trafficWouldStop(
+      traffic,
+      'With --stop-traffic they and the CRDs stay, and serve again after a reinstall. With --purge they are deleted.',
+    );
+  }
 
   const recorded = [...entries.values()].flatMap((entry) => {
     const object = live.get(keyOf(entry));
@@ -86,7 +95,7 @@ export async function planUninstall(
   if (!isInstalled && !purge && candidates.length === 0) return undefined;
 
   const lookups = lookupsIn(cluster);
-  const sharing = { leaving: THIRD_PARTIES.map(({ name }) => name), ours, planned: [], removeShared };
+  const sharing = { leaving: DEPENDENCIES.map(({ name }) => name), ours, planned: [], removeShared };
   const inUse = await findInUse(candidates, sharing, lookups);
   const staying = removeShared ? [] : inUse;
   const going = candidates.filter((object) => !staying.some(({ objects }) => objects.includes(object)));
@@ -112,7 +121,9 @@ export async function planUninstall(
       .filter(({ entry }) => entry.fields)
       .map(({ entry, object }) => planTakeBack(entry, object)),
     purge,
-    lost: served.filter((object) => !isMadeByKnative(object) && !ourKeys.has(keyOf(object))),
+    lost: served.filter(
+      (object) => !isMadeByKnative(object) && !isMadeByProject(object) && !ourKeys.has(keyOf(object)),
+    ),
     traffic,
     sharing,
     inUse,

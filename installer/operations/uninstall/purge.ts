@@ -2,12 +2,13 @@ import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
 import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { definedBy } from '../../kube/resources.js';
 import type { Session } from '../../reconcile/session.js';
-import { isMadeByKnative } from '../../state/patterns.js';
+import { isMadeByKnative, typeOf } from '../../state/patterns.js';
 import { isServing } from '../../state/pods.js';
+import { isMadeByProject, isOfProject } from '../../state/projects.js';
 import { readOrReason } from '../../state/served.js';
 import { isDerived, othersThan } from '../../state/users.js';
 import { drain } from './drain.js';
@@ -23,7 +24,8 @@ const GENERATED = [
   ['Service', 'serving.knative.dev/route'],
 ] as const;
 
-export const isKnativeCrd = (crd: Crd): boolean => componentOf(crd) === 'serving-crds';
+export const isKnativeCrd = (crd: Crd): boolean =>
+  componentOf(crd) === 'serving-crds' || thirdPartyNamed(componentOf(crd))?.knativeProject !== undefined;
 
 /** Every object of these kinds, in every namespace. */
 export async function objectsOf(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
@@ -40,9 +42,12 @@ export async function purgeObjects(
   ours: readonly Manifest[],
   lost: readonly Manifest[],
 ): Promise<void> {
-  const shown = new Set(lost.map(keyOf));
+  const shown = new Set([...lost, ...ours].map(keyOf));
   const isUnseen = (object: Manifest): boolean =>
-    groupOf(object) === 'serving.knative.dev' && !isMadeByKnative(object) && !shown.has(keyOf(object));
+    (groupOf(object) === 'serving.knative.dev' || isOfProject(object)) &&
+    !isMadeByKnative(object) &&
+    !isMadeByProject(object) &&
+    !shown.has(keyOf(object));
   await drain(session, {
     title: 'Deleting the Knative Services',
     isAttended: ours.some(
@@ -58,13 +63,24 @@ export async function purgeObjects(
         );
       if (left.length > 0) return left;
       // The garbage collector cannot follow an owner whose CRD is gone.
-      return (
-        await Promise.all(GENERATED.map(([kind, labelSelector]) => cluster.list(kind, { labelSelector })))
-      )
-        .flat()
-        .filter(isMadeByKnative);
+      const lists = await Promise.all(
+        GENERATED.map(([kind, labelSelector]) => cluster.list(kind, { labelSelector })),
+      );
+      return [...lists.flat().filter(isMadeByKnative), ...(await madeByProjects(cluster, crds))];
     },
   });
+}
+
+/** What runs for an object of a project's CRDs, such as a source's adapter. Another CRD of its groups is not ours. */
+async function madeByProjects(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
+  const types = crds.filter(isKnativeCrd).map(definedBy).filter(isOfProject).map(typeOf);
+  if (types.length === 0) return [];
+  const lists = (['Deployment', 'Service'] as const).map((kind) =>
+    cluster.scan(kind, {}, (object): Manifest[] =>
+      object.metadata.ownerReferences?.some((owner) => types.includes(typeOf(owner))) ? [object] : [],
+    ),
+  );
+  return (await Promise.all(lists)).flat(2);
 }
 
 /** Other projects' CRDs that hold someone's objects, or may, each with the reason why it stays. */

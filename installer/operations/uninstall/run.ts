@@ -7,10 +7,11 @@ import type { Cluster } from '../../kube/cluster.js';
 import { refOf, RESOURCES } from '../../kube/resources.js';
 import { describeUse } from '../../reconcile/plan/shared.js';
 import { typeOf } from '../../state/patterns.js';
+import { isOfProject } from '../../state/projects.js';
 import { withLock } from '../../state/lock.js';
+import { countTraffic } from '../../state/traffic.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';
-import { countTraffic } from './traffic.js';
 import {
   deletionsOf,
   planUninstall,
@@ -73,9 +74,11 @@ export async function removeInstallation(
   if (!shown || dryRun) return { dryRun, ...removalsOf(shown) };
 
   const knative = `Knative ${shown.inventory.plan.version}`;
+  const others = shown.lost.filter(isOfProject);
+  const lost = `every Knative Service${others.length > 0 ? `, and ${countTraffic(others)}` : ''}`;
   await confirmChange(
     cluster,
-    purge ? `Purge ${knative}, its CRDs and every Knative Service` : `Uninstall ${knative}`,
+    purge ? `Purge ${knative}, its CRDs and ${lost}` : `Uninstall ${knative}`,
     options,
   );
   return withLock(cluster, { command: 'uninstall', timeout, progress }, async (locked) => {

@@ -15,9 +15,8 @@ export function noWayBack({ plan, settledVersion }: Inventory): Refused {
 
 /** Removes the Jobs of a step whose migration has not run, so that it cannot start during the rollback. */
 export async function cancelMigration(session: Session, inventory: Inventory): Promise<void> {
-  const { namespace, version } = inventory.plan;
   const found = await session.withRetry('reading the migration Job', (cluster) =>
-    readPostInstall(cluster, namespace, version),
+    readPostInstall(cluster, inventory.plan),
   );
   if (mayHaveRun(found)) throw noWayBack(inventory);
   await session.withRetry('removing the migration Job', (cluster) => deleteObjects(cluster, found.jobs));

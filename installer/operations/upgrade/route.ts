@@ -77,7 +77,7 @@ export async function planRollback(
     );
   }
   const isStepUp = minorDistance(settled, settings.version) > 0;
-  const migration = isStepUp ? await readMigration(cluster, settings.namespace, settings.version) : undefined;
+  const migration = isStepUp ? await readMigration(cluster, settings) : undefined;
   if (migration === 'may have run') throw noWayBack(inventory);
   const steps = [await at({ ...back, lenient: true })];
   await requireIstioctls(cluster, steps, settled);

@@ -18,6 +18,7 @@ export interface WalkOptions extends ProofOptions {
   readonly progress: Progress;
   readonly forceConflicts?: boolean;
   readonly removeShared?: boolean;
+  readonly stopTraffic?: boolean;
 }
 
 /** Applies each step of a route, and returns the last one's result. The caller holds the lock. */

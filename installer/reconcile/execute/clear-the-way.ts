@@ -1,5 +1,6 @@
 import { groupOf, isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isFromManifests } from '../../../core/markers.js';
+import { knativeNamespaces } from '../../../core/settings.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
@@ -10,10 +11,9 @@ import { executeRemovals } from './prune.js';
 
 /** Removes what would block or fight the new objects. Returns the removals that can wait until those are ready. */
 export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
-  const { namespace } = plan.installation.settings;
   const urgent = plan.removals.filter(({ action, object }) => action === 'prune' && isInTheWay(object, plan));
-  const hadNamespace = plan.live.has(
-    keyOf({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } }),
+  const existing = knativeNamespaces(plan.installation.settings).filter((name) =>
+    plan.live.has(keyOf({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
   );
   const startsAfresh = plan.objects.some(
     ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
@@ -22,7 +22,7 @@ export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Re
   await session.withRetry('removing leftovers', async (cluster) => {
     await deleteObjects(cluster, plan.orphans);
     await executeRemovals(cluster, urgent);
-    if (hadNamespace && startsAfresh) await removeAbandonedLeases(cluster, namespace);
+    for (const namespace of startsAfresh ? existing : []) await removeAbandonedLeases(cluster, namespace);
   });
   await waitUntilGone(session, plan.leaving);
   return plan.removals.filter((removal) => !urgent.includes(removal));

@@ -6,6 +6,7 @@ import type { Cluster } from '../../kube/cluster.js';
 import { applyObject, forEach, patchObject } from '../../kube/write.js';
 import { isReady, podsOf } from '../../state/pods.js';
 import {
+  isAwaited,
   isWebhookConfiguration,
   serversOf,
   type Webhook,
@@ -90,7 +91,7 @@ export async function validateUnjudged(
 function configurationsOf({ installation }: ApplyPlan): WebhookConfiguration[] {
   return installation.objects
     .filter(isWebhookConfiguration)
-    .filter((configuration) => phaseOf(configuration) === 'workloads');
+    .filter((configuration) => phaseOf(configuration) === 'workloads' && isAwaited(configuration));
 }
 
 function webhooksOf(object: Manifest | undefined): Webhook[] {

@@ -129,10 +129,11 @@ function recordProgress(session: Session, facts: Parameters<typeof writeStepProg
 
 /** From here on, the way back to the earlier minor is open only while the Job shows that it has not run. */
 export async function recordMigration(session: Session, plan: ApplyPlan): Promise<void> {
-  const { version: migratedVersion, namespace } = plan.installation.settings;
+  const { settings } = plan.installation;
+  const migratedVersion = settings.version;
   // The Job of an earlier attempt is about to be replaced, and with it what it shows.
   const hasRun = await session.withRetry('reading the migration Job', async (cluster) => {
-    const migration = await readMigration(cluster, namespace, migratedVersion);
+    const migration = await readMigration(cluster, settings);
     return migration === 'may have run';
   });
   await recordProgress(session, {

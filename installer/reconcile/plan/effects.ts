@@ -1,7 +1,8 @@
 import { containersOf, isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
-import { phaseOf } from '../../../core/markers.js';
+import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { startsWith } from '../../../core/field-path.js';
 import type { ApplyPlan, Difference, ObjectChange, Restart, Survey } from './types.js';
 
@@ -40,7 +41,7 @@ export function planEffects(
           restartedBy(configMap.name, key, settings.version).includes(name),
       ) ??
       changed.find(
-        ({ configMap }) => configMap.namespace === namespace && isGiven(configMap.name, deployment),
+        ({ configMap }) => configMap.namespace === namespace && isReadAtStart(configMap.name, deployment),
       );
     if (setting) return `it reads ${describe(setting)} only at start`;
     if (reinjected.includes(namespace) && takesSidecar(deployment)) return 'sidecar injection changes';
@@ -105,7 +106,8 @@ function takesSidecar(deployment: Manifest): boolean {
 }
 
 /** A file or a variable from a ConfigMap, such as Envoy's bootstrap or a CA bundle, is read once. */
-function isGiven(configMap: string, deployment: Manifest): boolean {
+function isReadAtStart(configMap: string, deployment: Manifest): boolean {
+  if (thirdPartyNamed(componentOf(deployment))?.knativeProject?.readAtStart.includes(configMap)) return true;
   const sources = [
     ...(podTemplateOf(deployment)?.spec?.volumes ?? []).map((volume) => volume.configMap),
     ...containersOf(deployment).flatMap(({ env = [], envFrom = [] }) => [

@@ -1,9 +1,10 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
 import { containersOf, keyOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { phaseOf } from '../../../core/markers.js';
+import { componentOf, controlledWorkload, phaseOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { parseJson } from '../../../core/text.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { isSame } from '../../state/fields/compare.js';
 import type { Inventory } from '../../state/inventory.js';
 import type { ApplyPlan } from './types.js';
@@ -41,6 +42,7 @@ export function newPulls(plan: ApplyPlan): Pull[] {
     if (by === 'sidecar' && !isSame(istio?.injectNamespaces, inventory?.plan.istio?.injectNamespaces))
       return true;
     if (typeof by === 'string') return !recorded.includes(image);
+    if (!isSettled && controlledWorkload(by)) return true;
     const running = live.get(keyOf(by));
     if (running) return !containersOf(running).some((container) => container.image === image);
     return plan.jobs.includes(by) || !(entries.has(keyOf(by)) && recorded.includes(image));
@@ -67,6 +69,12 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
   // cert-manager is told its solver's image in an argument.
   const isArgument = (image: string): boolean =>
     containers.some(({ args }) => args?.some((arg) => arg.endsWith(`=${image}`)));
+  // A project's controllers start pods from images that variables and ConfigMaps name.
+  const ofProjects = ours.filter((object) => thirdPartyNamed(componentOf(object))?.knativeProject);
+  const values = [
+    ...ofProjects.flatMap(containersOf).flatMap(({ env = [] }) => env.map(({ value }) => value)),
+    ...ofKind(ofProjects, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
+  ];
   const isOfIstioctl = (image: string): boolean =>
     istioOperator !== undefined && image !== queueProxy && !containers.some((each) => each.image === image);
   return [
@@ -79,7 +87,7 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
     ...(queueProxy ? [{ image: queueProxy, by: 'queue-proxy' as const }] : []),
     ...(sidecar ? [{ image: sidecar, by: 'sidecar' as const }] : []),
     ...pulledNames(settings)
-      .filter((image) => isArgument(image) || isOfIstioctl(image))
+      .filter((image) => isArgument(image) || values.includes(image) || isOfIstioctl(image))
       .map((image) => ({ image, by: 'others' as const })),
   ];
 }

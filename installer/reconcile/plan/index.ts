@@ -7,6 +7,7 @@ import { describeUnclaimed } from '../../state/installed.js';
 import { requireIstioctl } from '../../state/istioctl.js';
 import { listIstioctlObjects } from '../../state/istioctl-objects.js';
 import { namespaceContents } from '../../state/namespaces.js';
+import { listProjectObjects } from '../../state/projects.js';
 import { listPossibleUsers } from '../../state/users.js';
 import { dryRun } from './dry-run.js';
 import { tryEditedObjects } from './edited-objects.js';
@@ -19,6 +20,7 @@ import { lacksNeededPart } from './needed-parts.js';
 import { planObjects } from './objects.js';
 import { findOrphans } from './orphans.js';
 import { managedElsewhere, notAdopted } from './other-installers.js';
+import { projectJobs, stopsTraffic, unsafeProjectStep } from './projects.js';
 import { planPruning } from './prune.js';
 import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
 import { addressInUse } from './shared.js';
@@ -55,6 +57,7 @@ export function lookupsIn(cluster: Cluster): Lookups {
     namespaceContents: (namespace) => namespaceContents(cluster, namespace),
     customObjects: (crd) => cluster.list(definedBy(crd)),
     possibleUsers: (party) => listPossibleUsers(cluster, party),
+    projectObjects: (project) => listProjectObjects(cluster, project),
     istioctlObjects: (namespace) => listIstioctlObjects(cluster, namespace),
   };
 }
@@ -102,6 +105,8 @@ export async function decide(
     foreignIstio(installation, istiods, state.inventory),
     !options.adopt && notAdopted(owned, state, controller !== undefined),
     !options.anyVersion && installed && unsafeStep(installed, settings),
+    unsafeProjectStep(settings, state, installed),
+    !options.stopTraffic && (await stopsTraffic(settings, removals, lookups)),
     !options.anyVersion && istioJump(installation, istiods),
     missingForeignObject(installation, state),
     addressInUse(owned, pruning.kept),
@@ -121,7 +126,7 @@ export async function decide(
     leaving,
     istio,
     fromVersion: installed?.settled,
-    jobs: isStepUp ? postInstall : [],
+    jobs: isStepUp ? postInstall : projectJobs(installation, state),
     refusals: refusals.filter((refusal) => typeof refusal === 'object'),
     warnings: [
       ...warningsFor(installation, objects, state, pruning.removesIstioctl),

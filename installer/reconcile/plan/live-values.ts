@@ -1,4 +1,5 @@
-import { isKind, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { containersOf, isKind, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { controlledWorkload } from '../../../core/markers.js';
 import { isKubectl, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { isWebhookConfiguration, type WebhookConfiguration } from '../../state/webhooks.js';
 
@@ -11,8 +12,9 @@ export function yieldToControllers(
   scalers: readonly Manifest[],
 ): Manifest {
   if (isWebhookConfiguration(desired) && isWebhookConfiguration(live)) return webhookFields(desired, live);
-  if (isKind(desired, 'Deployment') && isKind(live, 'Deployment') && isScaled(desired, scalers)) {
-    return replicas(desired, live);
+  if (isKind(desired, 'Deployment') && isKind(live, 'Deployment')) {
+    const object = controlledWorkload(desired) ? asControlled(desired, live) : desired;
+    return isScaled(desired, scalers) ? replicas(object, live) : object;
   }
   if (isKind(desired, 'ClusterRole') && desired.aggregationRule) return { ...desired, rules: undefined };
   return desired;
@@ -52,6 +54,23 @@ function replicas(desired: Typed<'Deployment'>, live: Typed<'Deployment'>): Mani
   const isOnlyOurs = owners.length > 0 && owners.every(isUs);
   const count = isOnlyOurs ? (desired.spec?.replicas ?? live.spec?.replicas) : undefined;
   return { ...desired, spec: { ...desired.spec, replicas: count } };
+}
+
+/** With the count, and the variables, that its controller has written. A count that the settings name stays. */
+function asControlled(desired: Typed<'Deployment'>, live: Typed<'Deployment'>): Typed<'Deployment'> {
+  const object = structuredClone(desired);
+  if (object.spec?.replicas === 0) object.spec.replicas = live.spec?.replicas;
+  for (const container of containersOf(object)) {
+    const { name } = container;
+    const { env = [] } = containersOf(live).find((each) => each.name === name) ?? {};
+    const path = ['spec', 'template', 'spec', 'containers', { name }, 'env'];
+    // The controller replaces the whole list, and does so again when it finds another order.
+    if (
+      env.some((variable) => ownersOf(live, [...path, { name: variable.name }, 'value']).some(isController))
+    )
+      container.env = env;
+  }
+  return object;
 }
 
 function webhookFields(desired: WebhookConfiguration, live: WebhookConfiguration): Manifest {

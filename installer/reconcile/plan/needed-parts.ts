@@ -20,6 +20,7 @@ import { refTo, type ReadKind } from '../../kube/resources.js';
 import { CORE_WORKLOADS } from '../../state/discover.js';
 import { isSelectedBy, type Workload } from '../../state/pods.js';
 import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { isLeftOut } from './projects.js';
 import type { InstalledObjects, Removal } from './types.js';
 
 const secret = (name: string, namespace?: string): ObjectRef => ({
@@ -188,7 +189,8 @@ function isIrreplaceable(object: Manifest, installation: Installation): boolean 
   const siblings = partsOf(installation).filter((other) => componentOf(other) === component);
   const thirdParty = THIRD_PARTIES.find((each) => each.name === component);
   if (thirdParty) {
-    if (thirdParty.settingsIn(settings)?.install !== 'manifest') return false;
+    if (thirdParty.settingsIn(settings)?.install !== 'manifest' || isLeftOut(thirdParty, object, settings))
+      return false;
     const isReplaced = siblings.some(
       ({ kind, metadata }) =>
         kind === object.kind &&

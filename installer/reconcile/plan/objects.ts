@@ -3,6 +3,7 @@ import { startsWith } from '../../../core/field-path.js';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import {
   componentOf,
+  controlledWorkload,
   isCustomResource,
   isFromManifests,
   isThirdParty,
@@ -111,7 +112,7 @@ function withPods(object: Manifest, live: Manifest): Manifest {
 }
 
 function isStopped(live: Manifest): boolean {
-  return isKind(live, 'Deployment') && live.spec?.replicas === 0;
+  return isKind(live, 'Deployment') && live.spec?.replicas === 0 && !controlledWorkload(live);
 }
 
 /** A CRD's versions are one huge atomic field. While it is ours it is what we applied, and needs no comparing. */
@@ -136,7 +137,8 @@ function settle(change: ObjectChange, live: Manifest, { result, rejection }: Dry
   const fields = changedFields(live, outcome(live, object, isTakenOver, result));
   // Zero pods are an outage, not a setting to keep.
   const isRevived = isStopped(live) && phaseOf(object) !== 'apps';
-  const contested = fields.filter(({ path }) => !(isRevived && startsWith(path, 'spec', 'replicas')));
+  const takesCount = isRevived || controlledWorkload(object) !== undefined;
+  const contested = fields.filter(({ path }) => !(takesCount && startsWith(path, 'spec', 'replicas')));
   const conflicts = conflictsIn(live, contested, (owner) =>
     isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
   );

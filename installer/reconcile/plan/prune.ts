@@ -2,7 +2,7 @@ import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { DEPENDENCIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import { isOurs } from '../../state/ownership.js';
 import { planTakeBack } from './foreign-fields.js';
@@ -44,7 +44,7 @@ export async function planPruning(
     entry.fields || isFromOwnChart(entry) ? [] : (live.get(key) ?? []),
   );
   const sharing = {
-    leaving: THIRD_PARTIES.filter((party) => !party.settingsIn(settings)).map(({ name }) => name),
+    leaving: DEPENDENCIES.filter((party) => !party.settingsIn(settings)).map(({ name }) => name),
     ours: [...recorded, ...byIstioctl],
     planned: objects.filter((object) => !componentOf(object) && !live.has(keyOf(object))),
     removeShared,

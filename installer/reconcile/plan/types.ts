@@ -1,7 +1,7 @@
 import type { Refused } from '../../../core/errors.js';
 import type { Manifest, ObjectRef, Typed } from '../../../core/manifest.js';
 import type { Installation, NamespacedName } from '../../../core/settings.js';
-import type { ThirdParty, ThirdPartyName } from '../../../releases/third-parties/index.js';
+import type { Project, ThirdParty, ThirdPartyName } from '../../../releases/third-parties/index.js';
 import type { FieldChange } from '../../state/fields/compare.js';
 import type { InstalledObjects } from '../../state/installed.js';
 import type { InventoryEntry } from '../../state/inventory.js';
@@ -14,6 +14,8 @@ export interface PlanOptions {
   readonly forceConflicts?: boolean;
   /** Removes an Istio, Contour or cert-manager that others still use. */
   readonly removeShared?: boolean;
+  /** Removes Eventing, or its broker, although Brokers, Triggers, channels or sources exist. They stay. */
+  readonly stopTraffic?: boolean;
   /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
   readonly anyVersion?: boolean;
 }
@@ -38,6 +40,7 @@ export interface Lookups {
   namespaceContents(namespace: string): Promise<readonly Manifest[]>;
   customObjects(crd: Typed<'CustomResourceDefinition'>): Promise<readonly Manifest[]>;
   possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
+  projectObjects(project: Project): Promise<readonly Manifest[]>;
   istioctlObjects(namespace: string): Promise<readonly Manifest[]>;
 }
 

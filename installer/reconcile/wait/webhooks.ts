@@ -1,10 +1,9 @@
 import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { componentOf, isCustomResource } from '../../../core/markers.js';
-import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { isCustomResource } from '../../../core/markers.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { applyObject, createObject } from '../../kube/write.js';
-import { isWebhookConfiguration, serversOf, type Webhook } from '../../state/webhooks.js';
+import { isAwaited, isWebhookConfiguration, serversOf, type Webhook } from '../../state/webhooks.js';
 import type { Session } from '../session.js';
 import { probeFor } from './probes.js';
 import { waitForRollouts } from './workloads.js';
@@ -27,9 +26,7 @@ export interface WebhookGate {
 /** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
 export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<LiveObjects> {
   const { title, objects, namespace, workloads = [], probes = [] } = gate;
-  const configurations = objects
-    .filter(isWebhookConfiguration)
-    .filter((object) => !thirdPartyNamed(componentOf(object))?.hasIdleWebhooks);
+  const configurations = objects.filter(isWebhookConfiguration).filter(isAwaited);
   const refs = new Set([
     ...workloads,
     ...configurations.flatMap((object) => serversOf(object, objects)),

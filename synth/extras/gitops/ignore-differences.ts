@@ -1,6 +1,6 @@
 import { isAutoscaled, isIstioValidator } from '../../../constructs/base/gitops/controller-fields.js';
 import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty } from '../../../core/markers.js';
+import { componentOf, controlledWorkload, isDependency } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 
 interface Fields {
@@ -26,6 +26,7 @@ function ownedFields(object: Manifest, { objects, settings }: Installation): Fie
   }
   if (isKind(object, 'Secret')) return { jsonPointers: ['/data'] };
   if (isKind(object, 'ClusterRole') && object.aggregationRule) return { jsonPointers: ['/rules'] };
+  if (controlledWorkload(object)) return { jqPathExpressions: ['.spec.template.spec.containers[].env'] };
   if (isKind(object, 'Deployment') && isAutoscaled(object, objects))
     return { jsonPointers: ['/spec/replicas'] };
   if (isKind(object, 'CustomResourceDefinition') && object.spec.conversion?.webhook) {
@@ -41,7 +42,7 @@ function ownedFields(object: Manifest, { objects, settings }: Installation): Fie
 function webhookFields(configuration: Manifest): Fields {
   const fields = [
     'clientConfig.caBundle',
-    ...(isThirdParty(componentOf(configuration)) ? [] : KNATIVE_WEBHOOK_FIELDS),
+    ...(isDependency(componentOf(configuration)) ? [] : KNATIVE_WEBHOOK_FIELDS),
     ...(isIstioValidator(configuration) ? ['failurePolicy'] : []),
   ];
   return {

@@ -1,15 +1,16 @@
 import { expect, test } from '@jest/globals';
-import { Testing } from 'cdk8s';
+import { App, Chart, Testing } from 'cdk8s';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSettings } from '../../../api/settings.js';
 import { loadConfig } from '../../../config/load.js';
-import { Knative } from '../../../constructs/index.js';
+import { Eventing, Knative } from '../../../constructs/index.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import { silentProgress } from '../../../core/progress.js';
 import { sha256Of } from '../../../io/checksum.js';
 import { EVENTING } from '../../../releases/third-parties/eventing.js';
 import { synthesizeAt } from '../../../synth/at-release.js';
+import { readDist } from '../../../synth/folder/read.js';
 import { portableFiles } from '../../../synth/portable.js';
 import { locate } from '../../../synth/third-party.js';
 import { folderWith } from '../../support/files.js';
@@ -182,6 +183,16 @@ test('the library takes the objects, and says which are missing', () => {
   expect(() => build(standIn('eventing').filter(({ kind }) => kind !== 'Job'))).toThrow(
     'eventing-post-install.yaml are missing',
   );
+});
+
+test('as a single component, it reaches the settings that apply reads', () => {
+  const outdir = folderWith();
+  const app = new App({ outdir });
+  const chart = new Chart(app, 'platform');
+  new Knative(chart, 'knative', BASE);
+  new Eventing(chart, 'eventing', { objects: standIn('eventing') });
+  app.synth();
+  expect(readDist(outdir).settings.eventing?.broker).toBe('in-memory');
 });
 
 test('on the way to the configured release, its pins and the keys that a release lacks are left out', async () => {

@@ -1,5 +1,6 @@
 import { ExplainedError, Refused } from '../../../../core/errors.js';
 import { keyOf, type Typed } from '../../../../core/manifest.js';
+import { controlledWorkload } from '../../../../core/markers.js';
 import { counted, listed, printable } from '../../../../core/text.js';
 import { failureOf, ignoring } from '../../../kube/api-error.js';
 import type { Cluster } from '../../../kube/cluster.js';
@@ -56,7 +57,9 @@ export async function proveBeside(
   work: () => Promise<void>,
 ): Promise<void> {
   const pulls = newPulls(plan);
-  const atOnce = imagesOf(pulls.filter(({ by }) => typeof by !== 'string' && !plan.jobs.includes(by)));
+  const atOnce = imagesOf(
+    pulls.filter(({ by }) => typeof by !== 'string' && !plan.jobs.includes(by) && !controlledWorkload(by)),
+  );
   const later = pulls.filter(({ image }) => !atOnce.includes(image));
   const ended = new AbortController();
   const proving = prove(session.until(ended.signal), plan, later, options);

@@ -96,12 +96,38 @@ const validateIstio: Admit = ({ object: { kind, spec } }) =>
     ? 'configuration is invalid: gateway must have at least one server'
     : undefined;
 
+const EVENTING_RESOURCES = [
+  ['eventing.knative.dev/v1', 'brokers', 'triggers'],
+  ['sources.knative.dev/v1', 'pingsources'],
+];
+
+function eventingWebhook(): WebhookProgram {
+  const program = knativeWebhook('eventing-webhook-certs', EVENTING_RESOURCES);
+  const defaultBroker: Admit = ({ object: { kind, metadata } }) => {
+    if (kind === 'Broker')
+      (metadata.annotations ??= {})['eventing.knative.dev/broker.class'] ??= 'MTChannelBasedBroker';
+    return undefined;
+  };
+  return {
+    ...program,
+    paths: { '/defaulting': defaultBroker, '/resource-validation': admitAll, '/config-validation': admitAll },
+    // With no SinkBinding, that configuration gets no rules.
+    complete: (webhook, isMutating) =>
+      webhook.name.startsWith('sinkbindings.') || program.complete?.(webhook, isMutating),
+  };
+}
+
 /** By the name of the Service that stands before the pods. */
 export const WEBHOOK_PROGRAMS: Readonly<Record<string, WebhookProgram>> = {
   webhook: knativeWebhook('webhook-certs', SERVING_RESOURCES),
   'net-istio-webhook': knativeWebhook('net-istio-webhook-certs', [['apps/v1', 'deployments']]),
   'net-certmanager-webhook': knativeWebhook('net-certmanager-webhook-certs', []),
   'net-gateway-api-webhook': knativeWebhook('net-gateway-api-webhook-certs', []),
+  'eventing-webhook': eventingWebhook(),
+  'inmemorychannel-webhook': {
+    ...knativeWebhook('inmemorychannel-webhook-certs', [['messaging.knative.dev/v1', 'inmemorychannels']]),
+    manager: 'channel_controller',
+  },
   istiod: {
     manager: 'pilot-discovery',
     paths: { '/inject': injectSidecar, '/validate': validateIstio },

@@ -1,0 +1,179 @@
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { nameOf, type Manifest } from '../../../core/manifest.js';
+import { MANAGER } from '../../../core/markers.js';
+import { counted, listed } from '../../../core/text.js';
+import {
+  BROKER_CLASS_ANNOTATION,
+  CHANNEL_BASED_BROKER,
+  EVENTING,
+  EVENTING_NAMESPACE,
+} from '../../../releases/third-parties/eventing.js';
+import { minorOf } from '../../../releases/version.js';
+import { failureOf } from '../../kube/api-error.js';
+import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
+import { applyObject } from '../../kube/write.js';
+import { releaseOf } from '../../state/discover.js';
+import { textAt } from '../../state/embedded-yaml.js';
+import { typeOf } from '../../state/patterns.js';
+import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
+import { fail, NotApplicable, pass, skip, warn } from '../check.js';
+import type { DoctorCheck, DoctorContext } from './context.js';
+import { releaseIn } from './release.js';
+import { classify } from './webhook-probe.js';
+import { remedyFor } from './webhooks.js';
+
+const WEBHOOK = `${EVENTING_NAMESPACE}/eventing-webhook`;
+
+/** Its CRDs outlast it, so they alone do not show that it is meant to run. */
+async function controllerIn({ snapshot, settings }: DoctorContext): Promise<Manifest | undefined> {
+  const mayRun = settings ? settings.eventing : await snapshot.serves(EVENTING.apiGroup);
+  const controller = mayRun ? await runningController(snapshot, EVENTING) : undefined;
+  if (!controller && !settings?.eventing) throw new NotApplicable('the install has no Eventing');
+  return controller;
+}
+
+export const eventingRelease: DoctorCheck = {
+  id: 'eventing-release',
+  about: "Eventing is installed where the configuration has it, and is of Serving's minor.",
+  async run(context) {
+    const controller = await controllerIn(context);
+    if (!controller) {
+      return fail(
+        `Eventing's controller is not in ${EVENTING_NAMESPACE}`,
+        'Install it with `cdk8s-knative apply`.',
+      );
+    }
+    const [version, serving] = [releaseOf(controller), releaseIn(context)];
+    if (!version) return skip("Eventing's controller carries no release label");
+    if (minorOf(version) === minorOf(serving)) return pass(`Eventing ${version} is in ${EVENTING_NAMESPACE}`);
+    return warn(
+      `Eventing is ${version}, and Serving is ${serving}`,
+      'Bring both to one minor, one minor at a time. If an upgrade stopped midway, run `cdk8s-knative upgrade` again.',
+    );
+  },
+};
+
+export const eventingWebhook: DoctorCheck = {
+  id: 'eventing-webhook',
+  about: "The API server reaches and trusts Eventing's webhooks, in a dry run.",
+  symptomOf: ['workloads'],
+  async run(context) {
+    if (!(await controllerIn(context))) return skip('Eventing is not installed');
+    const { snapshot } = context;
+    const registered = await snapshot.list('MutatingWebhookConfiguration');
+    const own = named(registered, 'webhook.eventing.knative.dev');
+    if (!own?.webhooks?.[0]?.rules?.length) {
+      return (own ? warn : fail)(
+        `${WEBHOOK} ${own ? 'has not filled in its' : 'has no'} webhook configuration, so a new Broker gets no class`,
+        own ? "See the webhook's log." : 'Apply again to restore it.',
+        { workloads: [WEBHOOK] },
+      );
+    }
+    for (const { group, version, kind } of EVENTING.webhookSamples) {
+      const metadata = { name: `${MANAGER}-probe`, namespace: EVENTING_NAMESPACE };
+      const sample = { apiVersion: `${group}/${version}`, kind, metadata };
+      const failure = await failureOf(applyObject(snapshot.cluster, sample, { dryRun: true }));
+      const detail = failure?.timedOut ? 'the dry run did not end' : failure?.detail;
+      const result = detail === undefined ? 'answered' : classify(detail);
+      // The in-memory channel is optional.
+      if (result === 'answered' || (result === 'untested' && kind !== 'Broker')) continue;
+      if (result === 'untested') return skip(`the dry run got no answer from ${WEBHOOK}: ${detail}`);
+      const workload = kind === 'Broker' ? WEBHOOK : `${EVENTING_NAMESPACE}/imc-controller`;
+      return fail(
+        `the webhook ${workload} ${result === 'certificate' ? 'has a bad certificate' : 'is unreachable for the API server'}`,
+        result === 'certificate'
+          ? '`cdk8s-knative apply` replaces its Secret, and the webhook makes a new certificate.'
+          : remedyFor(detail ?? '').replace('workloads.webhook', `workloads.${workload.split('/')[1]}`),
+        { workloads: [workload], evidence: [detail ?? ''] },
+      );
+    }
+    return pass(`the API server reaches ${WEBHOOK}`);
+  },
+};
+
+export const eventingResources: DoctorCheck = {
+  id: 'eventing-resources',
+  about: 'Every Broker, Trigger, channel, source, sink and flow is Ready. It says why one is not.',
+  symptomOf: ['workloads', 'eventing-release', 'eventing-webhook'],
+  async run(context) {
+    await controllerIn(context);
+    const all = await listProjectObjects(context.snapshot.cluster, EVENTING);
+    const own = all.filter((object) => !isMadeByProject(object));
+    const found = own.filter((object) => !isReady(object)).map((object) => explain(object, all));
+    if (own.length === 0) return skip('there is no Broker, Trigger or source to judge');
+    if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
+    const first = found[0].object;
+    const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
+    const scrubber = new Scrubber(found.map(({ object }) => object));
+    return (found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn)(
+      `${found.length} of ${counted(own.length, 'object')} not Ready: ${listed(found.map(({ object }) => nameOf(object)))}`,
+      `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${typeOf(first).toLowerCase()} -n ${first.metadata.namespace} ${first.metadata.name}`,
+      { evidence: found.map(({ object, why }) => `${nameOf(object)}: ${scrubber.sentence(why)}`) },
+    );
+  },
+};
+
+const isReady = (object: CustomObject): boolean => conditionOf(object, 'Ready')?.status === 'True';
+
+/** What to do about each condition, the one that lies deepest first. */
+const REMEDIES: Readonly<Record<string, string>> = {
+  BrokerReady: "Mend the Trigger's Broker first.",
+  TriggerChannelReady:
+    "Point the Broker's spec.config at a ConfigMap whose channel-template-spec names a channel that is installed.",
+  IngressReady: 'Mend the pods of mt-broker-ingress.',
+  FilterReady: 'Mend the pods of mt-broker-filter.',
+  SubscriberResolved:
+    'Point spec.subscriber at something that exists and has an address, such as a Ready Service.',
+  SinkProvided: 'Point spec.sink at something that exists and has an address, such as a Ready Broker.',
+  DeadLetterSinkResolved: 'Point spec.delivery.deadLetterSink at something that exists and has an address.',
+  DependencyReady: "Mend the source that the Trigger's annotation knative.dev/dependency names.",
+  SufficientPermissions: "Let the source's ServiceAccount get, list and watch its resources.",
+  Deployed: "See the pods of the source's adapter: their image, pull secrets and log.",
+  ReceiveAdapterReady: "See the pods of the source's Deployment: their image, pull secrets and log.",
+};
+
+interface Explained {
+  readonly object: CustomObject;
+  readonly why: string;
+  readonly remedy?: string;
+}
+
+/** Why an object is not Ready. `all` are the objects that it may wait for. */
+export function explain(object: CustomObject, all: readonly CustomObject[]): Explained {
+  const open = object.status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
+  // One that is False stops the others, which then stay Unknown.
+  const candidates = open.some(isFalse) ? open.filter(isFalse) : open;
+  const telling =
+    Object.keys(REMEDIES).flatMap((type) => candidates.filter((one) => one.type === type))[0] ??
+    candidates[0];
+  const missing = object.kind === 'Trigger' ? missingBroker(object, all) : undefined;
+  if (missing) {
+    const remedy = "Create the Broker in the Trigger's namespace, or correct spec.broker.";
+    return { object, why: `its Broker ${missing} does not exist`, remedy };
+  }
+  if (telling) {
+    const why = [telling.reason, telling.message].filter(Boolean).join(': ');
+    return { object, why, remedy: REMEDIES[telling.type] };
+  }
+  const brokerClass = object.kind === 'Broker' && object.metadata.annotations?.[BROKER_CLASS_ANNOTATION];
+  if (!brokerClass) return { object, why: 'no controller has reconciled it' };
+  return {
+    object,
+    why: `no controller has reconciled its class, ${brokerClass}`,
+    remedy:
+      brokerClass === CHANNEL_BASED_BROKER
+        ? 'Mend mt-broker-controller, or install it with eventing.broker: in-memory.'
+        : 'Install the broker of that class, or create the Broker again with another.',
+  };
+}
+
+const isFalse = ({ status }: { status: string }): boolean => status === 'False';
+
+function missingBroker(trigger: CustomObject, all: readonly CustomObject[]): string | undefined {
+  const name = textAt(trigger, 'spec', 'brokerRef', 'name') ?? textAt(trigger, 'spec', 'broker');
+  const namespace = textAt(trigger, 'spec', 'brokerRef', 'namespace') ?? trigger.metadata.namespace;
+  const exists = all.some(
+    ({ kind, metadata }) => kind === 'Broker' && metadata.name === name && metadata.namespace === namespace,
+  );
+  return exists ? undefined : name;
+}

@@ -1,0 +1,172 @@
+import { chmodSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { silentProgress } from '../../../core/progress.js';
+import { diagnose } from '../../../installer/checks/doctor/index.js';
+import { smoke } from '../../../installer/operations/smoke/index.js';
+import { readStatus } from '../../../installer/operations/status/index.js';
+import { byId, connectTo } from '../../support/cluster/faults.js';
+import { eventually, noControlPlane } from '../../support/cluster/index.js';
+import { markReady, startPingAdapter } from '../../support/cluster/stand-ins/eventing.js';
+import { folderWith } from '../../support/files.js';
+import { useCluster } from '../../support/lifecycle.js';
+import { kubernetesPrograms } from '../../support/programs.js';
+import { startServer } from '../../support/server.js';
+import { describeUnless } from '../../support/skip.js';
+import { EVENTING_OFFICIAL } from '../../support/third-party.js';
+import { noUpstream } from '../../support/upstream.js';
+
+const BROKERS = 'brokers.eventing.knative.dev';
+const TRIGGERS = 'triggers.eventing.knative.dev';
+const ADAPTER = 'knative-eventing/pingsource-mt-adapter';
+
+const config = (version: string, eventing: object | false = EVENTING_OFFICIAL) =>
+  JSON.stringify({ version, ingress: { provider: 'kourier' }, eventing });
+const eventingObject = (kind: string, name: string, spec: object = {}) => ({
+  apiVersion: 'eventing.knative.dev/v1',
+  kind,
+  metadata: { name, namespace: 'default' },
+  spec,
+});
+
+// No kubelet runs here to carry a forwarded port, so this kubectl announces the test's own server instead.
+const wrapper = (port: number) => `#!/bin/sh
+case " $* " in
+  *" port-forward "*) echo "Forwarding from 127.0.0.1:${port} -> 8080"; exec sleep 600 ;;
+  *) exec "${join(kubernetesPrograms().path, 'kubectl')}" "$@" ;;
+esac
+`;
+
+describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files', () => {
+  const bed = useCluster();
+  const installed = bed.state(bed.empty, async () => {
+    const { api, kubelet } = bed.cluster;
+    const proven = new Set<string>();
+    kubelet.setRegistry(
+      (image, { metadata }) => void (metadata.name.includes('image-proof') && proven.add(image)),
+    );
+    await bed.succeed(['apply'], config('1.19'));
+    const status = await readStatus(await connectTo(bed.cluster.env));
+    const broker = await api.create(eventingObject('Broker', 'events'));
+    await markReady(api, broker);
+    await startPingAdapter(api);
+    return { broker, status, proven: [...proven].map((image) => /([\w-]+)[@:]/.exec(image)?.[1]) };
+  });
+
+  test('an install proves the images that no pod pulls, and is ready while the adapter rests', async () => {
+    const { status, proven, broker } = await installed();
+    expect(proven).toEqual(expect.arrayContaining(['mtping', 'apiserver_receive_adapter', 'timer-source']));
+    expect(status).toMatchObject({ ready: true, eventing: { version: '1.19.8', resources: {} } });
+    expect(broker.metadata.annotations).toEqual({
+      'eventing.knative.dev/broker.class': 'MTChannelBasedBroker',
+    });
+    expect((await bed.run(['diff'], config('1.19'))).exitCode).toBe(0);
+  });
+
+  test('it is upgraded through three minors with a Broker intact, and then purged', async () => {
+    const { broker } = await installed();
+    const { api } = bed.cluster;
+    const before = await api.get('deployments', ADAPTER);
+    const { writes } = await bed.cluster.audit(() => bed.succeed(['upgrade'], config('1.22')));
+    const jobs = writes.filter(({ resource, name }) => resource === 'jobs' && name?.includes('eventing'));
+    expect([...new Set(jobs.map(({ name }) => name))]).toEqual(
+      ['1-20-3', '1-21-4', '1-22-2'].map((release) => `storage-version-migration-eventing-${release}`),
+    );
+    expect((await api.get(BROKERS, 'default/events')).metadata.uid).toBe(broker.metadata.uid);
+    const { spec } = await api.get('deployments', ADAPTER);
+    const [[old], [now]] = [before.spec, spec].map(({ template }) => template.spec.containers);
+    expect([spec.replicas, now.env, now.image === old.image]).toEqual([1, old.env, false]);
+
+    const { stdout } = await bed.succeed(['status']);
+    expect(stdout).toMatch(/Eventing +1\.22\.2 in knative-eventing; Ready: Broker 1 of 1/);
+    expect(stdout).toMatch(/request-reply +1\.22\.2 +1\/1 +ready/);
+
+    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Broker would stop: default/events');
+    const { lost } = JSON.parse((await bed.succeed(['uninstall', '--purge', '-o', 'json'])).stdout as string);
+    expect(lost).toMatchObject([{ kind: 'Broker' }]);
+    expect(await bed.names('customresourcedefinitions')).toEqual([]);
+    for (const resource of ['namespaces', 'clusterroles', 'mutatingwebhookconfigurations'])
+      expect((await bed.names(resource)).filter((name) => /knative|eventing|imc-/.test(name))).toEqual([]);
+  }, 600_000);
+
+  test('without its key it goes only with --stop-traffic, and the Broker stays', async () => {
+    await installed();
+    expect(await bed.refuse(['apply'], config('1.19', false))).toMatch(
+      /1 Broker would stop[^]*--stop-traffic/,
+    );
+    await bed.succeed(['apply', '--stop-traffic'], config('1.19', false));
+    expect(await bed.names('deployments', { namespace: 'knative-eventing' })).toEqual([]);
+    expect(await bed.names(BROKERS)).toEqual(['events']);
+  });
+
+  test('doctor explains a Trigger, and names a webhook that cannot be reached', async () => {
+    await installed();
+    const { api, network, env } = bed.cluster;
+    const connection = await connectTo(env);
+    await api.create(
+      eventingObject('Trigger', 'orders', { broker: 'event', subscriber: { uri: 'http://shop' } }),
+    );
+    expect(byId(await diagnose(connection))).toMatchObject({
+      workloads: { status: 'pass' },
+      'eventing-release': { status: 'pass' },
+      'eventing-webhook': { status: 'pass' },
+      'eventing-resources': { evidence: ['Trigger default/orders: its Broker event does not exist'] },
+    });
+    network.setFault('knative-eventing/inmemorychannel-webhook', 'refused');
+    expect(byId(await diagnose(connection))['eventing-webhook']).toMatchObject({
+      status: 'fail',
+      message: expect.stringContaining('imc-controller is unreachable'),
+    });
+  });
+
+  test.each([true, false])(
+    'smoke believes only the log of its Service; the event arrives: %s',
+    async (arrives) => {
+      await installed();
+      const { api, kubelet, env } = bed.cluster;
+      const line = 'helloworld: received a request\n';
+      const server = await startServer(async ({ method, headers }, response) => {
+        const name = headers.host!.split('.')[0];
+        if (method === 'GET') {
+          const metadata = { name, namespace: 'default', labels: { 'serving.knative.dev/service': name } };
+          await api.create({
+            apiVersion: 'v1',
+            kind: 'Pod',
+            metadata,
+            spec: { containers: [{ name, image: 'sample' }] },
+          });
+          await eventually(
+            'it runs',
+            async () => (await api.get('pods', `default/${name}`)).status.phase === 'Running',
+          );
+        }
+        kubelet.setLogs({ name: 'smoke-' }, { current: line.repeat(method === 'POST' && arrives ? 2 : 1) });
+        response.writeHead(method === 'POST' ? 202 : 200).end();
+      });
+      try {
+        const bin = folderWith({ kubectl: wrapper(server.port) });
+        chmodSync(join(bin, 'kubectl'), 0o755);
+        const connection = await connectTo({ ...env, PATH: bin + delimiter + env.PATH });
+        const timeout = arrives ? 60_000 : 10_000;
+        const running = smoke(connection, { timeout, progress: silentProgress }).catch((error) => error);
+        const trigger = await eventually('there is a Trigger', async () => (await api.list(TRIGGERS))[0]);
+        const { name } = trigger.metadata;
+        await markReady(api, await api.get(BROKERS, `default/${name}`));
+        await markReady(api, await api.get(TRIGGERS, `default/${name}`));
+
+        expect(await running).toMatchObject(
+          arrives
+            ? { event: { broker: `default/${name}`, fromZero: false } }
+            : { message: expect.stringMatching(/did not reach the Service.* answered 202/) },
+        );
+        expect(server.requests[1]).toMatchObject({
+          url: `/default/${name}`,
+          headers: { 'ce-type': trigger.spec.filter.attributes.type },
+        });
+        expect([await bed.names(BROKERS), await bed.names(TRIGGERS)]).toEqual([['events'], []]);
+      } finally {
+        await server.stop();
+      }
+    },
+  );
+});
