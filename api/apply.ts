@@ -5,7 +5,7 @@ import {
   type ApplyResult,
 } from '../installer/operations/apply.js';
 import { withCluster } from './connect.js';
-import { loadInstallation } from './input.js';
+import { loadInstallationOrApps } from './input.js';
 import { withDefaults, type ClusterOptions, type InputOptions, type Own } from './options.js';
 
 export interface ApplyOptions extends InputOptions, ClusterOptions, Own<OperationOptions> {}
@@ -14,7 +14,11 @@ export interface ApplyOptions extends InputOptions, ClusterOptions, Own<Operatio
 export function apply(options: ApplyOptions = {}): Promise<ApplyResult> {
   return withCluster(options, async (connect) => {
     requireKnownChecks(options.skipChecks);
-    const installation = await loadInstallation(options, connect);
+    const installation = await loadInstallationOrApps(options, connect);
+    if (Array.isArray(installation)) {
+      const { applyApps } = await import('../installer/operations/apps/index.js');
+      return applyApps(await connect(), installation, withDefaults(options));
+    }
     return applyInstallation(await connect(), installation, withDefaults(options));
   });
 }

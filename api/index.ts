@@ -26,7 +26,7 @@ export type { Progress } from '../core/progress.js';
 export type { CheckResult, Status as CheckStatus } from '../installer/checks/check.js';
 export type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 export type { ToolName } from '../installer/offline/tools/names.js';
-export type { ApplyResult } from '../installer/operations/apply.js';
+export type { AppliedApp, ApplyResult } from '../installer/operations/apply.js';
 export type { ReviewReport } from '../installer/operations/review.js';
 export type { SmokeResult } from '../installer/operations/smoke/index.js';
 export type { GatewayStatus, InstalledStatus } from '../installer/operations/status/index.js';

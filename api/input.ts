@@ -1,3 +1,4 @@
+import type { Manifest } from '../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../core/settings.js';
 import type { Connect } from './connect.js';
 import { DEFAULT_CONFIG, type InputOptions } from './options.js';
@@ -20,6 +21,16 @@ export async function loadInstallation(
   const { installation, edited, warnings } = await synthesize(loaded, progress, signal);
   for (const warning of warnings) progress?.warn(warning);
   return { ...installation, edited };
+}
+
+/** Like `loadInstallation`, but a folder that holds only apps gives their objects. */
+export async function loadInstallationOrApps(
+  options: InputOptions,
+  connect: Connect,
+): Promise<Installation | Manifest[]> {
+  if (options.dist === undefined) return loadInstallation(options, connect);
+  void connect();
+  return (await import('../synth/folder/read.js')).readFolder(options.dist);
 }
 
 /** For an operation that works without an input, and so reads only one that is named. */

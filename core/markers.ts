@@ -66,6 +66,12 @@ export function componentOf(object: Manifest): ComponentName | undefined {
   return object.metadata.labels?.[COMPONENT_LABEL] as ComponentName | undefined;
 }
 
+/** True for an object of an install, ours or from the official files. */
+export function isPartOfKnative(object: Manifest): boolean {
+  const application = object.metadata.labels?.[NAME_LABEL] ?? '';
+  return componentOf(object) !== undefined || [APPLICATION, 'knative-eventing'].includes(application);
+}
+
 export function isThirdParty(component: string | undefined): component is ThirdPartyName {
   return thirdPartyNamed(component) !== undefined;
 }

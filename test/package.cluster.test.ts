@@ -101,8 +101,9 @@ export const props: KnativeProps = { version: '1.22', ingress: { provider: 'ngin
       domain: 'apps.example.com',
       ingress: { provider: 'kourier' },
     });
-    expect(objects.slice(-2)).toMatchObject([
+    expect(objects.slice(-3)).toMatchObject([
       { kind: 'Service', spec: { traffic: [{ percent: 90 }, { percent: 10 }] } },
+      { kind: 'ClusterDomainClaim' },
       { kind: 'DomainMapping' },
     ]);
   });

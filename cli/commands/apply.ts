@@ -8,7 +8,7 @@ import {
 } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { print, printJson } from '../terminal/output.js';
-import { formatAccess } from '../text/access.js';
+import { formatAccess, formatApps } from '../text/access.js';
 import { formatUnproven } from '../text/images.js';
 
 interface ApplyFlags extends ClusterFlags {
@@ -61,6 +61,8 @@ async function run(flags: ApplyFlags): Promise<void> {
     return throwWithChecks(error, flags);
   });
   if (flags.output === 'json') printJson(result);
+  else if (result.ready && result.apps)
+    print([`Your apps are ready (${summarize(result, 'done')}).`, ...formatApps(result.apps)].join('\n'));
   else if (result.ready)
     print(`Knative ${result.version} is ready (${summarize(result, 'done')}).\n${formatAccess(result)}`);
   else if (result.unprovenImages.length > 0) print(formatUnproven(result.unprovenImages).slice(1));

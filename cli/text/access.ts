@@ -1,4 +1,4 @@
-import type { Access } from '../../api/index.js';
+import type { Access, AppliedApp } from '../../api/index.js';
 import { table } from '../terminal/output.js';
 
 /** The end of an apply: the gateway's address, the DNS records to create, and the next step. */
@@ -8,6 +8,13 @@ export function formatAccess(access: Access): string {
     ...domainLines(access),
     'Next: `cdk8s-knative smoke` deploys a Service and calls it.',
   ].join('\n');
+}
+
+/** The end of an apply of apps: a line for each URL. */
+export function formatApps(apps: readonly AppliedApp[]): string[] {
+  return apps.flatMap(({ kind, namespace, name, url }) =>
+    url ? `  ${kind} ${namespace}/${name}: ${url}` : [],
+  );
 }
 
 function gatewayLines({ gateway }: Access): string[] {

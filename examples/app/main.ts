@@ -1,6 +1,6 @@
-// Knative and one Service in a CDK8s app. Install its output with `cdk8s-knative apply --dist dist`.
+// Knative and one app in a CDK8s app. Install its output with `cdk8s-knative apply --dist dist`.
 import { App, Chart } from 'cdk8s';
-import { DomainMapping, Knative, KnativeService } from 'cdk8s-knative';
+import { Knative, KnativeApp } from 'cdk8s-knative';
 
 const app = new App();
 
@@ -9,31 +9,25 @@ new Knative(platform, 'knative', {
   version: '1.22',
   ingress: { provider: 'kourier' },
   domain: 'apps.example.com',
-  config: { network: { 'autocreate-cluster-domain-claims': true } },
 });
 
 const shop = new Chart(app, 'shop', { namespace: 'default' });
 shop.addDependency(platform);
 
-// To release a new version, give the template a new name and image, and pin the old name at 90.
-const stable = 'shop-v1';
-const service = new KnativeService(shop, 'service', {
+new KnativeApp(shop, 'app', {
   metadata: { name: 'shop' },
-  spec: {
-    template: {
-      metadata: { name: 'shop-v1' },
-      spec: { containers: [{ image: 'registry.example.com/shop:1.0.0', ports: [{ containerPort: 8080 }] }] },
-    },
-    traffic: [
-      { revisionName: stable, percent: 90 },
-      { latestRevision: true, percent: 10, tag: 'canary' },
-    ],
-  },
-});
-
-new DomainMapping(shop, 'domain', {
-  metadata: { name: 'shop.example.com' },
-  spec: { ref: { apiVersion: service.apiVersion, kind: service.kind, name: service.name } },
+  image: 'registry.example.com/shop:1.0.0',
+  env: { CURRENCY: 'EUR' },
+  resources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { memory: '256Mi' } },
+  probes: { readiness: { path: '/healthz' } },
+  scale: { min: 1, max: 10, target: 50 },
+  // To release a new version, change the image and the revision. v1 keeps its 90 percent.
+  revision: 'v1',
+  traffic: [
+    { revision: 'v1', percent: 90 },
+    { percent: 10, tag: 'canary' },
+  ],
+  domains: ['shop.example.com'],
 });
 
 app.synth();

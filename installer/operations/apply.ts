@@ -18,9 +18,22 @@ export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOp
   readonly dryRun?: boolean;
 }
 
+/** A Service, DomainMapping, Broker or Trigger that is ready. */
+export interface AppliedApp {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly url?: string;
+}
+
 /** The JSON output of `apply`: add, never change. */
 export type ApplyResult =
-  | (ChangeReport & Access & { readonly ready: true })
+  | (ChangeReport &
+      Access & {
+        readonly ready: true;
+        /** Present for a folder that holds only apps. */
+        readonly apps?: readonly AppliedApp[];
+      })
   | (ChangeReport & {
       readonly ready?: undefined;
       readonly checks: readonly CheckResult[];

@@ -14,6 +14,7 @@ import {
 } from '../../core/settings.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
+import { holdsOnlyApps } from './apps.js';
 import { holdsCharts } from './charts.js';
 import { inferSettings, withEventing, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
@@ -24,6 +25,16 @@ const SYNTHESIZE = 'Write it with `cdk8s-knative synth`, or with a CDK8s app tha
 
 /** A synthesized folder, as it is: the output of `synth`, or of a CDK8s app that uses the library. */
 export function readDist(folder: string): Installation {
+  const read = readFolder(folder);
+  if (!Array.isArray(read)) return read;
+  throw new CannotRun(
+    `${folder} does not hold Knative Serving, only apps`,
+    'Only `diff` and `apply` take such a folder. Give the folder or the configuration of the install.',
+  );
+}
+
+/** Like `readDist`, but a folder that holds only apps gives their objects. */
+export function readFolder(folder: string): Installation | Manifest[] {
   if (!existsSync(folder) || !statSync(folder).isDirectory())
     throw new CannotRun(`${folder} is not a folder`, SYNTHESIZE);
   if (existsSync(join(folder, UNFINISHED_MARKER))) {
@@ -41,7 +52,9 @@ export function readDist(folder: string): Installation {
   const stored = readPlanFile(folder);
   requireWhole(folder, stored);
   const planned = stored && fromPlanFile(folder, stored);
-  return installationOf(readObjects(folder), folder, planned);
+  const objects = readObjects(folder);
+  if (!planned && holdsOnlyApps(folder, objects)) return inPhaseOrder(objects);
+  return installationOf(objects, folder, planned);
 }
 
 /** The install among an app's objects. The annotations that tell of it are for us, so they do not go to the cluster. */

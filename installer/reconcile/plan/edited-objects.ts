@@ -54,7 +54,7 @@ export async function tryEditedObjects(
 }
 
 /** The API server validates nothing in a namespace that it lacks, so such an object is tried in one that it has. */
-async function tryAnywhere(
+export async function tryAnywhere(
   object: Manifest,
   missing: ReadonlySet<string>,
   lookups: Lookups,

@@ -47,7 +47,7 @@ export function reportOf(plan: ApplyPlan): ChangeReport {
   };
 }
 
-function changeOf({ object, action, reason, fields, conflicts }: Difference): ReportedChange {
+export function changeOf({ object, action, reason, fields, conflicts }: Difference): ReportedChange {
   const { apiVersion, kind, metadata } = object;
   return {
     action: action as ReportedChange['action'],

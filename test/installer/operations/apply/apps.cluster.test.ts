@@ -1,0 +1,81 @@
+import { expect, test } from '@jest/globals';
+import { App, Chart } from 'cdk8s';
+import { ConfigMap, Namespace } from 'cdk8s-plus-27';
+import { KnativeApp } from '../../../../constructs/index.js';
+import { noControlPlane } from '../../../support/cluster/index.js';
+import { folderWith } from '../../../support/files.js';
+import { KOURIER, NS } from '../../../support/installs.js';
+import { KNATIVE_SERVICES, useCluster } from '../../../support/lifecycle.js';
+import { describeUnless } from '../../../support/skip.js';
+
+function folderOf(name: string, props: object = {}, more?: (chart: Chart) => unknown) {
+  const app = new App({ outdir: folderWith() });
+  const chart = new Chart(app, 'apps', { namespace: 'team' });
+  more?.(chart);
+  new KnativeApp(chart, name, { metadata: { name }, image: 'example.com/shop:1', ...props });
+  app.synth();
+  return ['--dist', app.outdir];
+}
+
+describeUnless(noControlPlane())('a folder that holds only apps', () => {
+  const bed = useCluster();
+  const config = JSON.stringify({ ...KOURIER, guardrails: { namespaces: ['team'], quota: { requests: { cpu: 8 }, limits: { cpu: 32, memory: '32Gi' } } } });
+  const installed = bed.state(bed.empty, () => bed.succeed(['apply', '--skip-image-proof'], config));
+  const team = (chart: Chart) =>
+    new Namespace(chart, 'team', { metadata: { name: 'team', labels: { a: 'b' } } });
+  const written = (writes: any[]) => writes.map(({ resource }) => resource);
+
+  test('is refused where there is no Knative', async () => {
+    await bed.empty();
+    expect(await bed.refuse(['apply', ...folderOf('shop')])).toContain('does not serve Service');
+  });
+
+  test('is applied once, and leaves the install and the other apps as they are', async () => {
+    await installed();
+    const { labels } = (await bed.cluster.api.get('namespaces', 'team')).metadata;
+    const shop = folderOf('shop', {}, team);
+    const first = await bed.cluster.audit(() => bed.succeed(['apply', ...shop]));
+    expect(written(first.writes)).toEqual(['namespaces', 'services']);
+    expect(first.result.stdout).toContain('Service team/shop: http://shop.team.svc.cluster.local');
+    expect((await bed.cluster.api.get('namespaces', 'team')).metadata.labels).toEqual({ ...labels, a: 'b' });
+
+    const again = await bed.cluster.audit(() => bed.succeed(['apply', ...shop]));
+    expect(written(again.writes)).toEqual([]);
+
+    const rules = [{ apiGroups: ['serving.knative.dev'], resources: ['services'], verbs: ['*'] }];
+    await bed.succeed(['apply', ...folderOf('blog')], undefined, await bed.cluster.restrictedUser(rules));
+    expect(await bed.names(KNATIVE_SERVICES)).toEqual(['blog', 'shop']);
+
+    const diff = await bed.run(['diff', '-o', 'json', ...folderOf('shop', { concurrency: 5 })]);
+    expect(diff.exitCode).toBe(1);
+    expect(JSON.parse(diff.stdout as string)).toMatchObject({
+      version: '1.22.0',
+      changes: [
+        { action: 'update', name: 'shop', fields: [{ path: 'spec.template.spec.containerConcurrency' }] },
+      ],
+    });
+    await bed.succeed(['diff'], config);
+  });
+
+  test("may not hold an object of the install, nor without --adopt someone else's", async () => {
+    await installed();
+    const metadata = { name: 'config-features', namespace: NS };
+    const folder = folderOf('shop', {}, (chart) => new ConfigMap(chart, 'features', { metadata }));
+    expect(await bed.refuse(['apply', '--adopt', '--force-conflicts', ...folder])).toContain(
+      'may not change the install',
+    );
+
+    await bed.deployService('old');
+    const old = folderOf('old', { metadata: { name: 'old', namespace: 'default' } });
+    expect(await bed.refuse(['apply', ...old])).toContain('--adopt');
+  });
+
+  test('is not called ready while a Service is not', async () => {
+    await installed();
+    const outcome = { status: 'False', reason: 'RevisionFailed', message: 'the container exited' } as const;
+    bed.cluster.knative.setOutcome({ name: 'shop' }, outcome);
+    const { exitCode, stderr } = await bed.run(['apply', '--timeout', '5s', ...folderOf('shop')]);
+    expect(exitCode).toBe(1);
+    expect(stderr).toMatch(/not ready after[^]*RevisionFailed.*team\/shop/);
+  });
+});

@@ -1,0 +1,37 @@
+import { expect, test } from '@jest/globals';
+import { readDist, readFolder } from '../../synth/folder/read.js';
+import { folderWith } from '../support/files.js';
+
+const object = (apiVersion: string, kind: string, labels = {}) =>
+  JSON.stringify({ apiVersion, kind, metadata: { name: 'a', labels } });
+const SERVICE = object('serving.knative.dev/v1', 'Service');
+const NAMESPACE = object('v1', 'Namespace');
+
+test('a folder of apps gives their objects, namespaces first, to diff and apply alone', () => {
+  const folder = folderWith({
+    '0000-a.k8s.yaml': SERVICE,
+    '0001-b.k8s.yaml': NAMESPACE,
+    '0002-all.k8s.yaml': '',
+  });
+  expect(readFolder(folder)).toMatchObject([{ kind: 'Namespace' }, { kind: 'Service' }]);
+  expect(() => readDist(folder)).toThrow('only apps');
+});
+
+test.each<[string, Record<string, string>]>([
+  ['no app', { 'a.yaml': NAMESPACE }],
+  [
+    'a part of ours',
+    { 'a.yaml': SERVICE, 'b.yaml': object('v1', 'ConfigMap', { 'cdk8s-knative/component': 'serving-core' }) },
+  ],
+  [
+    'a part of the official files',
+    {
+      'a.yaml': SERVICE,
+      'b.yaml': object('v1', 'ConfigMap', { 'app.kubernetes.io/name': 'knative-serving' }),
+    },
+  ],
+  ['a lost chart', { '0001-shop.k8s.yaml': SERVICE }],
+  ['an emptied chart', { 'platform.k8s.yaml': '', 'shop.k8s.yaml': SERVICE }],
+])('a folder with %s is a Knative that is not whole', (_, files) => {
+  expect(() => readFolder(folderWith(files))).toThrow('does not hold Knative Serving and a networking layer');
+});
