@@ -161,7 +161,7 @@ export class KnativeApp extends Construct {
 
   private *domainProblems(install: Install | undefined): Iterable<Problem> {
     if (this.domains.length === 0) return;
-    const clusterDomain = install?.settings.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN;
+    const clusterDomain = install?.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN;
     // Apps for different clusters are in different charts, or have different installs.
     const others = this.node.root.node.findAll().filter((each) => each instanceof KnativeApp);
     const [knative] = this.knatives;

@@ -1,16 +1,29 @@
 import type { IConstruct } from 'constructs';
-import { ofKind, type Manifest } from '../../../core/manifest.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
+import { containersOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { DEFAULT_CLUSTER_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { findKeys } from '../../../releases/config-keys/index.js';
+import { finishedObjects } from '../../base/api-object.js';
 import { Knative } from '../../knative/index.js';
 
 /** What an app needs to know of the Knative that it runs on, read from the finished objects. */
 export class Install {
-  readonly settings: ResolvedSettings;
+  readonly version: string;
   private readonly objects: readonly Manifest[];
 
-  constructor(knative: Knative) {
-    ({ settings: this.settings, objects: this.objects } = knative.installation);
+  constructor(private readonly knative: Knative) {
+    this.version = knative.version;
+    this.objects = finishedObjects(knative);
+  }
+
+  /** Slow, as it lists every image, and cdk8s validates each app once for each chart. */
+  get settings(): ResolvedSettings {
+    return this.knative.installation.settings;
+  }
+
+  get clusterDomain(): string {
+    const controller = ofKind(this.objects, 'Deployment').find((each) => this.isNamed(each, 'controller'));
+    const variables = controller ? containersOf(controller).flatMap(({ env = [] }) => env) : [];
+    return variables.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? DEFAULT_CLUSTER_DOMAIN;
   }
 
   has(kind: string, name: string): boolean {
@@ -19,10 +32,7 @@ export class Install {
 
   /** The keys of a ConfigMap such as `features`. */
   keys(configMap: string): Readonly<Record<string, string>> {
-    const found = ofKind(this.objects, 'ConfigMap').find(
-      ({ metadata }) =>
-        metadata.name === `config-${configMap}` && metadata.namespace === this.settings.namespace,
-    );
+    const found = ofKind(this.objects, 'ConfigMap').find((each) => this.isNamed(each, `config-${configMap}`));
     const { _example, ...keys } = found?.data ?? {};
     return keys;
   }
@@ -30,8 +40,12 @@ export class Install {
   /** A key's value in either of its spellings, or its default if the catalogue has one. */
   value(configMap: string, key: string): string | undefined {
     const keys = this.keys(configMap);
-    const [entry] = findKeys(configMap, key, this.settings.version);
+    const [entry] = findKeys(configMap, key, this.version);
     return entry && (keys[entry.name] ?? keys[entry.alias ?? ''] ?? entry.byDefault);
+  }
+
+  private isNamed({ metadata }: Manifest, name: string): boolean {
+    return metadata.name === name && metadata.namespace === this.knative.namespace;
   }
 }
 

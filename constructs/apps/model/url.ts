@@ -14,7 +14,7 @@ export function clusterUrlOf(
   { name, namespace = 'default' }: Metadata,
   install: Install | undefined,
 ): string {
-  return `http://${name}.${namespace}.svc.${install?.settings.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN}`;
+  return `http://${name}.${namespace}.svc.${install?.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN}`;
 }
 
 export function domainUrlOf(mapping: Manifest, install: Install | undefined): string {
@@ -41,7 +41,7 @@ export function routeUrlOf(metadata: Metadata, install: Install | undefined, tag
   if (domain === undefined && install.settings.domain === MAGIC_DOMAIN) {
     throw unknown("an sslip.io domain follows from the gateway's address", 'Set domain, or use clusterUrl.');
   }
-  if (domain === undefined || domain === `svc.${install.settings.clusterDomain}`) {
+  if (domain === undefined || domain === `svc.${install.clusterDomain}`) {
     return clusterUrlOf({ name, namespace }, install);
   }
   const host = render(install.value('network', 'domain-template') ?? '{{.Name}}.{{.Namespace}}.{{.Domain}}', {

@@ -20,6 +20,7 @@ import { AUTOSCALING, KPA, PROGRESS_DEADLINE, VISIBILITY } from '../model/servic
 import type { Subject } from './subject.js';
 
 const QUEUE_PROXY = 'queue.sidecar.serving.knative.dev';
+const SERVING = 'serving.knative.dev';
 const NETWORKING = 'networking.knative.dev';
 const PODS = integer({ min: 0, max: INT32_MAX });
 
@@ -134,14 +135,15 @@ export function* annotationProblems(subject: Subject): Iterable<Problem> {
 function remedyForUnknown(name: string, hasOtherAutoscaler: boolean): string | undefined {
   if (name === VISIBILITY) return 'use the prop visibility';
   const [group = '', word = ''] = name.split('/');
-  const meant = nearestWord(group, [AUTOSCALING, QUEUE_PROXY, NETWORKING]);
+  const meant = nearestWord(group, [AUTOSCALING, QUEUE_PROXY, NETWORKING, SERVING]);
   if (!meant) return undefined;
   const words = [...OF_REVISION, ...OF_SERVICE]
     .filter((entry) => entry.name.startsWith(`${meant}/`))
     .map((entry) => entry.name.slice(meant.length + 1));
   const nearest = nearestWord(word, words);
   if (nearest) return `did you mean "${meant}/${nearest}"?`;
-  return meant === group && !(group === AUTOSCALING && hasOtherAutoscaler) ? suggest(word, words) : undefined;
+  const isOpen = group === SERVING || (group === AUTOSCALING && hasOtherAutoscaler);
+  return meant === group && !isOpen ? suggest(word, words) : undefined;
 }
 
 function pathOf({ derived }: Subject, name: string): KeyPath {

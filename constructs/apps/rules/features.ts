@@ -28,7 +28,7 @@ const VOLUME_FLAGS = {
 export function* featureProblems(subject: Subject): Iterable<Problem> {
   const { install } = subject;
   if (!install) return;
-  const { version } = install.settings;
+  const { version } = install;
   const stateOf = (flag: string): string =>
     install.value('features', flag)?.toLowerCase() ?? (ON_BY_DEFAULT.includes(flag) ? 'enabled' : 'disabled');
   function* needs(flag: string, path: KeyPath, isAllowedEnough = false): Iterable<Problem> {

@@ -19,10 +19,10 @@ export function setKey(configMap: string, key: string, value: string | number | 
 }
 
 export function* needsRelease({ install }: Subject, since: string, path: KeyPath): Iterable<Problem> {
-  if (!install || atLeast(install.settings.version, since)) return;
+  if (!install || atLeast(install.version, since)) return;
   yield {
     path,
-    message: `Knative ${install.settings.version} does not take this`,
+    message: `Knative ${install.version} does not take this`,
     remedy: `leave it out, or upgrade to ${since} or later`,
   };
 }

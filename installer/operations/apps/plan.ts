@@ -81,7 +81,7 @@ export async function planApps(
     !options.adopt && notAdopted(objects),
     beingDeleted([...live.values()]),
     rejected(objects),
-    !options.forceConflicts && conflicting(objects),
+    !options.forceConflicts && (takesDomain(objects) ?? conflicting(objects)),
   ].filter((refusal) => typeof refusal === 'object');
   const changes = [...namespaces, ...objects].filter(({ action }) => action !== 'none').map(changeOf);
   const report = {
@@ -156,6 +156,19 @@ function notAdopted(objects: readonly ObjectChange[]): Refused | undefined {
   return new Refused(
     `the cluster has ${listed(names)} from other means than \`cdk8s-knative apply\``,
     'Review `cdk8s-knative diff`, then take over with `apply --adopt`.',
+  );
+}
+
+/** Every folder writes as the same field manager, so another team's claim would be no conflict. */
+function takesDomain(objects: readonly ObjectChange[]): Refused | undefined {
+  const taken = objects.filter(
+    ({ object, fields }) =>
+      object.kind === 'ClusterDomainClaim' && fields.some(({ path }) => path[0] === 'spec'),
+  );
+  if (taken.length === 0) return undefined;
+  return new Refused(
+    `another namespace has claimed ${listed(taken.map(({ object }) => object.metadata.name))}`,
+    'To move a domain, and so end its traffic there, add --force-conflicts.',
   );
 }
 

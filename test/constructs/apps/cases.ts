@@ -31,6 +31,7 @@ export const REFUSED: [string, object][] = [
   [annotation('target-burst-capacity'), scaling({ 'target-burst-capacity': '-2' })],
   ...[
     'autoscaling.knative.io/min-scale',
+    'serving.knative.dev/progres-deadline',
     'networking.knative.dev/ingress-class',
     'queue.sidecar.serving.knative.dev/resource-percentage',
   ].map((name): [string, object] => [

@@ -3,6 +3,7 @@ import { JsonPatch, Testing } from 'cdk8s';
 import { ConfigMap, Secret } from 'cdk8s-plus-27';
 import fc from 'fast-check';
 import { KnativeApp } from '../../../constructs/index.js';
+import { standIn } from '../../support/third-party.js';
 import { NEEDS_KEYS, REFUSED } from './cases.js';
 import { IMAGE, pathsOf, shop } from './support.js';
 
@@ -22,6 +23,7 @@ test('a misspelt annotation gets the right spelling, and those of others pass', 
     'autoscaling.knative.dev/max-scal': '3',
     'autoscaling.knative.dev/minScale': '1',
     'autoscaling.keda.sh/paused': 'true',
+    'serving.knative.dev/no-gc': 'true',
     'prometheus.io/scrape': 'true',
   };
   expect(shop({ podMetadata: { annotations } }).app.node.validate()).toEqual([
@@ -109,8 +111,12 @@ describe('with a Knative in the App', () => {
   });
 
   test('a subscription needs Eventing', () => {
-    const { app } = shop({ subscriptions: { orders: { broker: 'default' } } }, {});
-    expect(app.node.validate()).toEqual([expect.stringMatching(/has no Eventing\n.*eventing: true/)]);
+    const props = { subscriptions: { orders: { broker: 'default' } } };
+    expect(shop(props, {}).app.node.validate()).toEqual([
+      expect.stringMatching(/has no Eventing\n.*eventing: true/),
+    ]);
+    const install = { version: '1.22', eventing: true, thirdParty: { eventing: standIn('eventing') } };
+    expect(shop(props, install).app.node.validate()).toEqual([]);
   });
 
   test('of several installs, the app takes the nearest or the one that it is given', () => {

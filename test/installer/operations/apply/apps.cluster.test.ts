@@ -19,7 +19,13 @@ function folderOf(name: string, props: object = {}, more?: (chart: Chart) => unk
 
 describeUnless(noControlPlane())('a folder that holds only apps', () => {
   const bed = useCluster();
-  const config = JSON.stringify({ ...KOURIER, guardrails: { namespaces: ['team'], quota: { requests: { cpu: 8 }, limits: { cpu: 32, memory: '32Gi' } } } });
+  const config = JSON.stringify({
+    ...KOURIER,
+    guardrails: {
+      namespaces: ['team'],
+      quota: { requests: { cpu: 8 }, limits: { cpu: 32, memory: '32Gi' } },
+    },
+  });
   const installed = bed.state(bed.empty, () => bed.succeed(['apply', '--skip-image-proof'], config));
   const team = (chart: Chart) =>
     new Namespace(chart, 'team', { metadata: { name: 'team', labels: { a: 'b' } } });
@@ -68,6 +74,21 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     await bed.deployService('old');
     const old = folderOf('old', { metadata: { name: 'old', namespace: 'default' } });
     expect(await bed.refuse(['apply', ...old])).toContain('--adopt');
+  });
+
+  test('does not take the domain of another namespace', async () => {
+    await installed();
+    const claim = {
+      apiVersion: 'networking.internal.knative.dev/v1alpha1',
+      kind: 'ClusterDomainClaim',
+      metadata: { name: 'shop.example.com' },
+      spec: { namespace: 'default' },
+    };
+    await bed.cluster.api.apply(claim, { manager: 'cdk8s-knative' });
+    const folder = folderOf('shop', { domains: ['shop.example.com'] });
+    expect(await bed.refuse(['apply', ...folder])).toContain(
+      'another namespace has claimed shop.example.com',
+    );
   });
 
   test('is not called ready while a Service is not', async () => {
