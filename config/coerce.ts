@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { isRecord } from '../core/manifest.js';
 import { formatPath, type KeyPath, type Problem } from '../core/problem.js';
 import { foldSpelling, nearestWord, suggest } from '../core/suggest.js';
+import { unknownKeyRemedy } from './schema/hints.js';
 import { configFile } from './schema/index.js';
-import { placesOf, sectionIn, unwrap } from './schema/validate.js';
+import { sectionIn, unwrap } from './schema/validate.js';
 import {
   dataOf,
   isNull,
@@ -80,14 +81,9 @@ export class Coercion {
     known: readonly string[],
     path: KeyPath,
   ): string | undefined {
-    const nearest = nearestWord(written, known);
-    const places = placesOf(written, configFile);
-    const remedy =
-      places.length > 0 && !nearest
-        ? `it belongs at ${places.slice(0, 3).join(' or ')}`
-        : suggest(written, known);
-    this.report(entry, [...path, written], 'unknown key', remedy);
-    return nearest;
+    const keyPath = [...path, written];
+    this.report(entry, keyPath, 'unknown key', unknownKeyRemedy(configFile, keyPath));
+    return nearestWord(written, known);
   }
 
   private readRecord(tree: Mapping, valueSchema: Schema, path: KeyPath): unknown {

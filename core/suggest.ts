@@ -9,8 +9,11 @@ export function foldSpelling(text: string): string {
 export function nearestWord(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0) return undefined;
   const folded = candidates.map(foldSpelling);
-  const best = closest(foldSpelling(word), folded);
-  const isNear = distance(foldSpelling(word), best) <= Math.max(2, Math.floor(word.length / 4));
+  const written = foldSpelling(word);
+  const best = closest(written, folded);
+  // Two changes make another word of a short one, unless they only swap its letters.
+  const isShort = written.length <= 4 && [...written].sort().join() !== [...best].sort().join();
+  const isNear = distance(written, best) <= (isShort ? 1 : Math.max(2, Math.floor(word.length / 4)));
   return isNear ? candidates[folded.indexOf(best)] : undefined;
 }
 

@@ -138,3 +138,20 @@ registry:
   expect(problems).toHaveLength(2);
   expect(problems.join()).not.toContain('hunter2');
 });
+
+test.each([
+  ['ingress: {istio: {project: a}}', /use one of: install, /],
+  ['ingress: {contour: {namespace: a}}', /use one of: install, /],
+  ['tls: {name: a}', /use one of: /],
+  ['registry: {replicas: 2}', /use one of: mirrors, /],
+  ['name: knative', /use one of: /],
+  ['tsl: {selfSigned: true}', /did you mean "tls"/],
+  ['ingress: {type: NodePort}', /it belongs at ingress.service.type$/],
+  ['ingress: {kourier: {externalIPs: [192.0.2.1]}}', /it belongs at ingress.service.externalIPs$/],
+  ['ingress: {clusterDomain: a.local}', /it belongs at clusterDomain$/],
+  ['workloads: {webhook: {limits: {cpu: 1}}}', /it belongs at workloads.<name>.resources.limits$/],
+])('the hint for %s makes sense', async (yaml, hint) => {
+  expect((await problemsOf(`version: 1.22\n${yaml}`)).find((text) => text.includes('unknown key'))).toMatch(
+    hint,
+  );
+});

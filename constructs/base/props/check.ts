@@ -1,8 +1,8 @@
 import type * as z from 'zod';
+import { unknownKeyRemedy } from '../../../config/schema/hints.js';
 import {
   describe,
   keysAt,
-  placesOf,
   remedyOf,
   remove,
   withinSection,
@@ -90,12 +90,8 @@ function meantPath(issue: Issue, schema: z.ZodType): KeyPath {
 function problemOf(issue: Issue, schema: z.ZodType): Problem {
   const path = issue.path as KeyPath;
   const key = String(path.at(-1));
-  if (issue.code === 'unrecognized_keys') {
-    const known = keysAt(schema, path.slice(0, -1));
-    const places = nearestWord(key, known) ? [] : placesOf(key, schema).slice(0, 3);
-    const remedy = places.length > 0 ? `it belongs at ${places.join(' or ')}` : suggest(key, known);
-    return { path, message: 'unknown key', remedy };
-  }
+  if (issue.code === 'unrecognized_keys')
+    return { path, message: 'unknown key', remedy: unknownKeyRemedy(schema, path) };
   if (issue.code === 'invalid_key')
     return { path, message: 'this is not a valid key', remedy: remedyOf(issue) };
   const { input } = issue;
