@@ -46,6 +46,11 @@ function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]
   );
 }
 
+/** Kubernetes may write an aggregated role anew while its parts go, without the marks that the next install needs. */
+function isKept(object: Manifest): boolean {
+  return holdsUserData(object) || (isKind(object, 'ClusterRole') && object.aggregationRule !== undefined);
+}
+
 function isHook(object: Manifest): boolean {
   return isKind(object, 'Job') && componentOf(object) === 'post-install';
 }
@@ -63,7 +68,7 @@ function mark(object: Manifest): void {
   const own = Object.entries(metadata.annotations ?? {}).filter(([key]) => !key.startsWith('helm.sh/hook'));
   const annotations = {
     ...Object.fromEntries(own),
-    ...(holdsUserData(object) && { 'helm.sh/resource-policy': 'keep' }),
+    ...(isKept(object) && { 'helm.sh/resource-policy': 'keep' }),
     ...(isHook(object) && {
       // An install may find the stored objects of the minor before, since an uninstall keeps them.
       'helm.sh/hook': 'post-install,post-upgrade',

@@ -73,12 +73,12 @@ test("Eventing and a user's own objects go where their phases put them", async (
   expect(jobs).toContainEqual([expect.stringMatching(/migration-eventing/), true]);
 });
 
-test('CRDs and namespaces are kept, and the post-install Jobs are hooks', async () => {
+test('CRDs, namespaces and aggregated roles are kept, and the post-install Jobs are hooks', async () => {
   const objects = await objectsOf(ISTIO);
   const kindsWith = (key: string) => [
     ...new Set(objects.filter(({ metadata }) => metadata.annotations?.[key]).map(({ kind }) => kind)),
   ];
-  expect(kindsWith('helm.sh/resource-policy')).toEqual(['CustomResourceDefinition', 'Namespace']);
+  expect(kindsWith('helm.sh/resource-policy')).toEqual(['CustomResourceDefinition', 'Namespace', 'ClusterRole']);
   expect(kindsWith('helm.sh/hook')).toEqual(['Job']);
 });
 
