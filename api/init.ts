@@ -52,7 +52,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const { fromFile } = options;
   if (fromFile !== undefined && !options.write && resolve(fromFile) === resolve(file))
     throw new CannotRun(`${file} is the file to translate`, 'Name another to write with --config.');
-  const starter =
+  const starter: Starter & { source?: string } =
     fromFile === undefined
       ? await (options.fromCluster ? fromCluster : fromOptions)(options)
       : await (await import('../synth/operator/index.js')).translateFile(fromFile);
@@ -73,7 +73,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     const schema = await import('../knative.schema.json', { with: { type: 'json' } });
     writeFileSync(join(folder, SCHEMA_FILE), `${JSON.stringify(schema.default, null, 2)}\n`);
   }
-  const adopt = fromFile === undefined ? options.fromCluster && '--adopt' : '--adopt-from operator';
+  const source = fromFile === undefined ? starter.source : 'operator';
+  const adopt = source ? `--adopt-from ${source}` : options.fromCluster && '--adopt';
   const next = adopt
     ? `\`cdk8s-knative diff\`, then \`cdk8s-knative apply ${adopt}\``
     : '`cdk8s-knative check`, then `cdk8s-knative apply`';

@@ -92,6 +92,11 @@ export function isFromManifests(object: Manifest): boolean {
   return componentOf(object) === 'manifests';
 }
 
+/** True for a label or an annotation that Helm or the Knative Operator keeps for itself. */
+export function isBookkeeping(key: string): boolean {
+  return /^(manifestival$|(meta\.)?helm\.sh\/)/.test(key);
+}
+
 export function isShared(object: Manifest): boolean {
   return object.metadata.annotations?.[SHARED_ANNOTATION] === 'true';
 }

@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { ChangeRefused } from '../../api/errors.js';
 import {
   addCommand,
@@ -20,12 +21,24 @@ export function addApply(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'apply',
     description: 'install or reconcile Knative, and wait until it is ready',
-    examples: ['apply', 'apply --dry-run', 'apply --dist dist --context prod --yes', 'apply --adopt'],
+    examples: [
+      'apply',
+      'apply --dry-run',
+      'apply --dist dist --context prod --yes',
+      'apply --adopt',
+      'apply --adopt-from operator',
+    ],
     input: 'config-or-dist',
     cluster: true,
   })
     .option('--dry-run', 'run the checks and show the changes, but change nothing')
     .option('--adopt', 'take over objects that were installed by hand')
+    .addOption(
+      new Option(
+        '--adopt-from <installer>',
+        'take the install over from the Knative Operator or from Helm',
+      ).choices(['operator', 'helm']),
+    )
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option(

@@ -1,7 +1,14 @@
 import { structuredPatch } from 'diff';
 import { nameOf } from '../../core/manifest.js';
+import {
+  COMPONENT_LABEL,
+  isBookkeeping,
+  MANAGED_BY_LABEL,
+  MANAGER,
+  PHASE_LABEL,
+} from '../../core/markers.js';
 import { toYaml } from '../../core/yaml.js';
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import type { ChangeReport, ReportedChange, ReportedField } from '../../api/index.js';
 import { paint } from '../terminal/output.js';
 
@@ -14,12 +21,53 @@ const ACTIONS = {
 } as const;
 
 const MOST_LINES = 40;
+const MARKERS = [COMPONENT_LABEL, PHASE_LABEL];
 
 /** The output of `diff`: each object, and each field of it that changes. */
 export function formatChanges(report: ChangeReport): string {
   if (!report.changed) return 'No changes.';
   const summary = [...describeEffects(report), `Plan: ${summarize(report, 'planned')}.`];
-  return [...report.changes.flatMap(formatChange), '', ...summary].join('\n').trimStart();
+  const changes = report.changes.flatMap(formatChange);
+  return [...changes, ...countRoutine(report), ...listLeftAlone(report), '', ...summary]
+    .join('\n')
+    .trimStart();
+}
+
+/** An adoption makes these changes to nearly every object, and none of them changes what Knative does. */
+function routineOf({ path, before, after, conflictsWith }: ReportedField): string | undefined {
+  if (conflictsWith) return undefined;
+  const [, section, key = ''] = /^metadata\.(labels|annotations)(?:\.|\[")(.*?)(?:"\])?$/.exec(path) ?? [];
+  const isMarker =
+    key === MANAGED_BY_LABEL ? after === MANAGER : before === undefined && MARKERS.includes(key);
+  if (section === 'labels' && isMarker) return 'get our labels';
+  if (after !== undefined) return undefined;
+  if (path === 'data._example' || key === 'knative.dev/example-checksum') return 'lose the _example text';
+  return isBookkeeping(key) ? "lose their installer's marks" : undefined;
+}
+
+function countRoutine({ changes }: ChangeReport): string[] {
+  const counts = new Map<string, number>();
+  for (const { fields } of changes) {
+    for (const routine of new Set(fields.flatMap((field) => routineOf(field) ?? [])))
+      counts.set(routine, (counts.get(routine) ?? 0) + 1);
+  }
+  if (counts.size === 0) return [];
+  const parts = [...counts].map(([routine, count]) => `    objects that ${routine}: ${count}`);
+  return [paint('yellow', '~ only counted here; -o json has them all'), ...parts];
+}
+
+function listLeftAlone({ changes }: ChangeReport): string[] {
+  const paths = new Set(changes.flatMap(({ leftAlone = [] }) => leftAlone));
+  const lines = [...paths].map((path) => {
+    const holders = changes.filter(({ leftAlone }) => leftAlone?.includes(path)).map(nameOfChange);
+    return `    ${path} of ${holders.length > 2 ? counted(holders.length, 'object') : listed(holders)}`;
+  });
+  if (lines.length === 0) return [];
+  return [paint('cyan', '= left as they are, since the configuration does not name them'), ...lines];
+}
+
+function nameOfChange({ apiVersion, kind, name, namespace }: ReportedChange): string {
+  return nameOf({ apiVersion, kind, metadata: { name, namespace } });
 }
 
 /** `3 to create, 1 to prune`, or `3 created, 1 pruned`. */
@@ -31,10 +79,12 @@ export function summarize({ changes }: ChangeReport, tense: 'planned' | 'done'):
   return counts.join(', ') || 'no changes';
 }
 
-export function describeEffects({ restarts, userPodsRestartFor }: ChangeReport): string[] {
-  const lines = restarts.map(
-    ({ namespace, name, reason }) => `Restarts Deployment ${namespace}/${name}: ${reason}.`,
-  );
+export function describeEffects({ restarts, userPodsRestartFor, takeover }: ChangeReport): string[] {
+  const lines = [
+    ...(takeover ? [`Before any object changes, --adopt-from ${takeover.from} takes these steps:`] : []),
+    ...(takeover?.steps ?? []).map((step, index) => `  ${index + 1}. ${step}.`),
+    ...restarts.map(({ namespace, name, reason }) => `Restarts Deployment ${namespace}/${name}: ${reason}.`),
+  ];
   if (userPodsRestartFor.length === 0) return lines;
   return [
     ...lines,
@@ -42,17 +92,12 @@ export function describeEffects({ restarts, userPodsRestartFor }: ChangeReport):
   ];
 }
 
-function formatChange({
-  action,
-  apiVersion,
-  kind,
-  namespace,
-  name,
-  reason,
-  fields,
-}: ReportedChange): string[] {
+function formatChange(change: ReportedChange): string[] {
+  const { action, kind, reason } = change;
+  const fields = change.fields.filter((field) => !routineOf(field));
+  if (action === 'update' && !reason && fields.length === 0 && change.fields.length > 0) return [];
   const { sign, colour } = ACTIONS[action];
-  const heading = `${sign} ${action} ${nameOf({ apiVersion, kind, metadata: { name, namespace } })}`;
+  const heading = `${sign} ${action} ${nameOfChange(change)}`;
   const texts = kind === 'CustomResourceDefinition' ? fields.filter(isHelpText) : [];
   return [
     paint(colour, heading) + (reason ? ` (${reason})` : ''),

@@ -57,12 +57,14 @@ export function accept(reviewed: Review, { onReview }: ReviewOptions, shown?: Ap
 /** True when `plan` would do anything that `confirmed` did not show. A plan that was not shown covers nothing. */
 export function goesBeyond(plan: ApplyPlan, confirmed: ApplyPlan | undefined): boolean {
   const effectsOf = (each: ApplyPlan): string[] => {
-    const { changes, restarts, userPodsRestartFor } = reportOf(each);
+    const { changes, restarts, userPodsRestartFor, takeover } = reportOf(each);
     const fields = changes.flatMap(({ fields, ...change }) => [
       change,
       ...fields.map((field) => [change, field]),
     ]);
-    return [...fields, ...restarts, ...userPodsRestartFor].map((effect) => JSON.stringify(effect));
+    return [...fields, ...restarts, ...userPodsRestartFor, ...(takeover?.steps ?? [])].map((effect) =>
+      JSON.stringify(effect),
+    );
   };
   const shown = new Set(confirmed && effectsOf(confirmed));
   return effectsOf(plan).some((effect) => !shown.has(effect));

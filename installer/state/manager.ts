@@ -1,11 +1,21 @@
+import type { OwnerReference } from 'kubernetes-types/meta/v1.js';
 import { Refused } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
-import { APPLICATION, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
+import { APPLICATION, isBookkeeping, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
 import type { FoundKnative } from './discover.js';
-import { managersOf } from './fields/owners.js';
+import { HELM_MANAGER, managersOf, OPERATOR_MANAGER } from './fields/owners.js';
 import { wasAppliedByUs } from './ownership.js';
 
 export type Manager = 'cdk8s-knative' | 'operator' | 'helm' | 'flux' | 'argocd' | 'kubectl';
+
+/** The installers that `--adopt-from` takes an install from. */
+export type AdoptionSource = 'operator' | 'helm';
+
+/** The Operator's kinds, each with the Deployment that shows what an object of it has installed. */
+export const OPERATOR_KINDS: Readonly<Record<string, string>> = {
+  KnativeServing: 'controller',
+  KnativeEventing: 'eventing-controller',
+};
 
 /** Another tool that installs Knative and keeps it as it wants it. */
 export interface OtherInstaller {
@@ -20,6 +30,9 @@ export interface OtherInstaller {
 
 const THROUGH_GIT =
   'Change the configuration in git, run `cdk8s-knative synth` and commit the output. `diff`, `status` and `doctor` work as ever.';
+
+const adoptFrom = (source: AdoptionSource): string =>
+  `To take the install over, describe it with \`cdk8s-knative init --from-cluster\`, review \`cdk8s-knative diff\`, then run \`cdk8s-knative apply --adopt-from ${source}\`.`;
 
 // Not the label managed-by: Helm, which Istio's plain manifest carries too.
 const INSTALLERS: readonly OtherInstaller[] = [
@@ -41,16 +54,15 @@ const INSTALLERS: readonly OtherInstaller[] = [
     id: 'operator',
     name: 'the Knative Operator',
     marks: /^manifestival$/,
-    managers: /^manifestival$/,
-    remedy: 'It would undo every change. Keep to the Operator, or remove its KnativeServing first.',
+    managers: OPERATOR_MANAGER,
+    remedy: `${adoptFrom('operator')} Do not delete its KnativeServing: that removes Knative.`,
   },
   {
     id: 'helm',
     name: 'Helm',
     marks: /^meta\.helm\.sh\/release-name$/,
-    managers: /^helm$/,
-    remedy:
-      'Its next upgrade or uninstall would undo every change. Keep to Helm, or uninstall that release first.',
+    managers: HELM_MANAGER,
+    remedy: `${adoptFrom('helm')} Do not uninstall its release: that removes Knative.`,
   },
 ];
 
@@ -59,14 +71,35 @@ export function installerOf(live: Manifest, desired?: Manifest): OtherInstaller 
   const marksOf = (object?: Manifest): string[] =>
     Object.keys({ ...object?.metadata.labels, ...object?.metadata.annotations });
   const marks = marksOf(live).filter((mark) => !marksOf(desired).includes(mark));
-  if (live.metadata.ownerReferences?.some(({ kind }) => kind === 'KnativeServing'))
-    marks.push('manifestival');
+  if (live.metadata.ownerReferences?.some(isOperatorReference)) marks.push('manifestival');
   if (isLabelledByHelm(live)) marks.push('meta.helm.sh/release-name');
   return INSTALLERS.find(
     (installer) =>
       marks.some((mark) => installer.marks.test(mark)) ||
       managersOf(live).some(({ manager = '' }) => installer.managers.test(manager)),
   );
+}
+
+export function isOperatorReference({ kind }: OwnerReference): boolean {
+  return Object.hasOwn(OPERATOR_KINDS, kind);
+}
+
+export function isAdoptionSource(id: Manager | undefined): id is AdoptionSource {
+  return id === 'operator' || id === 'helm';
+}
+
+/** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
+export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
+  const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
+    const isMark = ([key, value]: [string, string]): boolean =>
+      (isBookkeeping(key) || (key === MANAGED_BY_LABEL && value === 'Helm')) &&
+      desired?.metadata[section]?.[key] !== value;
+    const entries = live.metadata[section];
+    return entries && Object.fromEntries(Object.entries(entries).filter((entry) => !isMark(entry)));
+  };
+  const ownerReferences = live.metadata.ownerReferences?.filter((owner) => !isOperatorReference(owner));
+  const marks = { labels: rest('labels'), annotations: rest('annotations'), ownerReferences };
+  return { ...live, metadata: { ...live.metadata, ...marks } };
 }
 
 /** Knative's own files never carry this label, so there it does count. */

@@ -5,7 +5,7 @@ import { resolveVersion } from '../../../releases/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative, type FoundKnative } from '../../state/discover.js';
-import { installerOfAny } from '../../state/manager.js';
+import { installerOfAny, isAdoptionSource, type AdoptionSource } from '../../state/manager.js';
 import { describeBasics } from './basics.js';
 import { describeConfigKeys } from './config-keys.js';
 import { Draft, type Model } from './draft.js';
@@ -19,6 +19,8 @@ export interface Description {
   readonly config: KnativeConfig;
   /** What the cluster has, and no key of the configuration says. */
   readonly unexpressed: string[];
+  /** The installer that `apply` must take it from. */
+  readonly source?: AdoptionSource;
 }
 
 /**
@@ -35,7 +37,9 @@ export async function describeCluster(cluster: Cluster, model: Model): Promise<D
 
   const modelled = new Set(draft.objects.map(keyOf));
   const strangers = knative.deployments.filter((deployment) => !modelled.has(keyOf(deployment)));
+  const installer = installerOfAny(knative.deployments)?.id;
   return {
+    source: isAdoptionSource(installer) ? installer : undefined,
     config: draft.config,
     unexpressed: [
       ...draft.notes,
@@ -52,10 +56,6 @@ function describable(knative: FoundKnative | undefined): FoundKnative & { versio
       'this cluster has no Knative Serving',
       'Check the context, or run `cdk8s-knative init` without --from-cluster.',
     );
-  }
-  const installer = installerOfAny(knative.deployments);
-  if (installer?.id === 'operator' || installer?.id === 'helm') {
-    throw new Refused(`${installer.name} owns the Knative in ${knative.namespace}`, installer.remedy);
   }
   const { version } = knative;
   if (version && resolveVersion('serving', version)) return { ...knative, version };

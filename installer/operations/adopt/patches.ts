@@ -4,7 +4,7 @@ import { formatFieldPath } from '../../../core/field-path.js';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
 import { KEEP_ANNOTATION } from '../../state/kept-fields.js';
-import { asWritten } from './as-written.js';
+import { asWritten } from '../../state/fields/defaults.js';
 import { editedKeys } from './config-keys.js';
 import type { Draft, Pair } from './draft.js';
 import { noteOn } from './withheld.js';

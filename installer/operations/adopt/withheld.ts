@@ -4,8 +4,7 @@ import { nameOf, type Manifest } from '../../../core/manifest.js';
 import { isSame, LAST_APPLIED } from '../../state/fields/compare.js';
 import { isUs, ownersOf } from '../../state/fields/owners.js';
 import { copyField, stepsIn } from '../../state/kept-fields.js';
-import { isFileApply } from '../../state/ownership.js';
-import { asWritten } from './as-written.js';
+import { asWritten } from '../../state/fields/defaults.js';
 import { editedKeys } from './config-keys.js';
 import type { Pair } from './draft.js';
 
@@ -21,11 +20,11 @@ export function pairOf(modelled: Manifest, whole: Manifest): Pair & { readonly w
     const steps = PAIR_LISTS.includes(path.at(-2)) ? [] : stepsIn(value);
     return steps.length > 0 ? steps.flatMap((step) => within([...path, step])) : [path];
   };
-  // Adoption removes only the annotations that came with the files. The others stay without our help.
+  // The annotations that we never set stay without our help.
   const annotations = Object.keys(whole.metadata.annotations ?? {})
     .filter((key) => key !== LAST_APPLIED)
     .map((key) => ['metadata', 'annotations', key])
-    .filter((path) => ownersOf(whole, path).some((owner) => isFileApply(owner) || isUs(owner)));
+    .filter((path) => ownersOf(whole, path).some(isUs));
   const keys = Object.keys(editedKeys({ modelled, live: whole })).map((key) => ['data', key]);
   const withheld = [...annotations, ...keys, ['spec']].flatMap(within);
   const live = withheld.reduce((object, path) => copyField(modelled, object, path) as Manifest, whole);

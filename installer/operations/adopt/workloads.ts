@@ -1,7 +1,7 @@
 import type { Container, Probe } from 'kubernetes-types/core/v1.js';
 import type { ProbeConfig, WorkloadConfig } from '../../../config/types.js';
 import { isKind, type BuiltInKind, type Typed } from '../../../core/manifest.js';
-import { asWritten } from './as-written.js';
+import { asWritten } from '../../state/fields/defaults.js';
 import { omitIfDefault, type Draft, type Pair } from './draft.js';
 
 const PROBE_TIMINGS = [

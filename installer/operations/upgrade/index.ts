@@ -16,7 +16,7 @@ import { releasesOf, type Releases, type SynthesizeAt } from './steps.js';
 import { walk, type WalkOptions } from './walk.js';
 
 export interface UpgradeOptions
-  extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'anyVersion'> {
+  extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'anyVersion'> {
   /** The release to stop at. Default: the configured one. */
   readonly to?: string;
   /** Returns from a step that failed before its migration. */

@@ -55,6 +55,7 @@ export async function executePlan(
   const waitForUsers = await prepareUserRollouts(session, plan, options.ignoreServices);
   await options.beforeWrites?.();
 
+  for (const step of plan.takeover?.steps ?? []) await step.run(session);
   await recordIntent(session, plan);
   await retryPulls(session, plan);
   const removals = await clearTheWay(session, plan);

@@ -3,7 +3,7 @@ import { phaseOf } from '../../../core/markers.js';
 import { failureOf, type ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { applyObject, deleteObject, forEach, patchObject, replaceObject } from '../../kube/write.js';
-import { takenOver } from '../../state/ownership.js';
+import { takenOver } from '../../state/adoption.js';
 import type { ForeignChange, ObjectChange } from '../plan/types.js';
 import type { Session } from '../session.js';
 

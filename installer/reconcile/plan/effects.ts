@@ -90,7 +90,10 @@ function changedSettings({ object, action, fields }: ObjectChange): Setting[] {
     action === 'create'
       ? Object.keys(object.data ?? {})
       : fields.filter(({ path }) => startsWith(path, 'data')).map(({ path }) => path[1]);
-  return keys.filter((key) => typeof key === 'string').map((key) => ({ configMap: object.metadata, key }));
+  return keys
+    .filter((key) => typeof key === 'string')
+    .filter((key) => key !== '_example')
+    .map((key) => ({ configMap: object.metadata, key }));
 }
 
 function changesInjection({ object, fields }: Difference): boolean {

@@ -19,7 +19,7 @@ import { liveGateway, onlyHostName, withMagicDomain } from './magic-domain.js';
 import { lacksNeededPart } from './needed-parts.js';
 import { planObjects } from './objects.js';
 import { findOrphans } from './orphans.js';
-import { managedElsewhere, notAdopted } from './other-installers.js';
+import { adoptionSourceOf, managedElsewhere, notAdopted } from './other-installers.js';
 import { projectJobs, stopsTraffic, unsafeProjectStep } from './projects.js';
 import { planPruning } from './prune.js';
 import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
@@ -48,7 +48,13 @@ export async function planApply(
     operator &&
     istio &&
     (await planIstio(cluster, istioctl, { istio, operator }, found.inventory));
-  return decide(installation, found, lookupsIn(cluster), options, byIstioctl);
+  const source = options.adoptFrom ?? adoptionSourceOf(installation, found);
+  const takeover =
+    source &&
+    (await import('../takeover/index.js').then(({ planTakeover }) =>
+      planTakeover(cluster, source, installation, found, options.adoptFrom !== undefined),
+    ));
+  return decide(installation, { ...found, takeover }, lookupsIn(cluster), options, byIstioctl);
 }
 
 export function lookupsIn(cluster: Cluster): Lookups {
@@ -99,11 +105,15 @@ export async function decide(
   const isStepUp = installed !== undefined && minorDistance(installed.settled, settings.version) > 0;
 
   const refusals = [
-    managedElsewhere(owned, found),
+    managedElsewhere(owned, found, options.adoptFrom),
+    ...(found.takeover?.refusals ?? []),
     otherNamespace(settings, state, controllers),
     lacksNeededPart(installation, state, removals),
     foreignIstio(installation, istiods, state.inventory),
-    !options.adopt && notAdopted(owned, state, controller !== undefined),
+    !options.adopt &&
+      !options.adoptFrom &&
+      !found.takeover &&
+      notAdopted(owned, state, controller !== undefined),
     !options.anyVersion && installed && unsafeStep(installed, settings),
     unsafeProjectStep(settings, state, installed),
     !options.stopTraffic && (await stopsTraffic(settings, removals, lookups)),
@@ -130,6 +140,7 @@ export async function decide(
     refusals: refusals.filter((refusal) => typeof refusal === 'object'),
     warnings: [
       ...warningsFor(installation, objects, state, pruning.removesIstioctl),
+      ...(found.takeover?.warnings ?? []),
       ...describeUnclaimed(state),
       ...pruning.warnings,
     ],

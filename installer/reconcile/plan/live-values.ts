@@ -1,9 +1,9 @@
 import { containersOf, isKind, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { controlledWorkload } from '../../../core/markers.js';
-import { isKubectl, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
+import { isInstaller, isKubectl, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { isWebhookConfiguration, type WebhookConfiguration } from '../../state/webhooks.js';
 
-const isController = (owner: Owner): boolean => !isUs(owner) && !isKubectl(owner);
+const isController = (owner: Owner): boolean => !isUs(owner) && !isKubectl(owner) && !isInstaller(owner);
 
 /** `desired` without a claim on the values that controllers keep changing. `scalers` are the HPAs that will exist. */
 export function yieldToControllers(

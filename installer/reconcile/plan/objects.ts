@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { startsWith } from '../../../core/field-path.js';
-import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import {
   componentOf,
   controlledWorkload,
@@ -9,11 +9,12 @@ import {
   isThirdParty,
   phaseOf,
 } from '../../../core/markers.js';
-import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
+import { afterAdoption, fieldsLeftAlone, needsAdoption } from '../../state/adoption.js';
+import { changedFields, digestOf, isSame, type FieldChange } from '../../state/fields/compare.js';
 import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import { withKeptFields } from '../../state/kept-fields.js';
-import { entryOf, isFileApply, wasAppliedByUs, writtenByHand } from '../../state/ownership.js';
+import { entryOf } from '../../state/ownership.js';
 import { isMalformed, passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
 import { isUnusableCertificate } from './webhook-certificates.js';
@@ -85,7 +86,7 @@ function draft(
     return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
   }
   const object = withPods(yieldToControllers(withKeptFields(desired, live), live, scalers), live);
-  const isTakenOver = !wasAppliedByUs(live);
+  const isTakenOver = needsAdoption(live, desired);
   if (isUnusableCertificate(desired, live, all)) {
     const reason = 'its certificate cannot be verified, and the webhook will make another';
     return { ...base, object, live, isTakenOver, action: 'replace', needsWrite: true, reason };
@@ -100,6 +101,7 @@ function draft(
     live,
     fields,
     isTakenOver,
+    leftAlone: isTakenOver ? fieldsLeftAlone(live, object) : undefined,
     action: 'none',
     needsWrite: isTakenOver || !isRecorded,
   };
@@ -134,11 +136,15 @@ function jobOutputExists(job: Manifest, all: readonly Manifest[], { live, invent
 
 function settle(change: ObjectChange, live: Manifest, { result, rejection }: DryRun): ObjectChange {
   const { object, isTakenOver } = change;
-  const fields = changedFields(live, outcome(live, object, isTakenOver, result));
+  const outcome = isTakenOver
+    ? afterAdoption(live, object, result)
+    : (result ?? predictApply(live, object, isOurApply));
+  const changed = changedFields(live, outcome);
+  const fields = isTakenOver && result ? withReordering(changed, live, result) : changed;
   // Zero pods are an outage, not a setting to keep.
   const isRevived = isStopped(live) && phaseOf(object) !== 'apps';
   const takesCount = isRevived || controlledWorkload(object) !== undefined;
-  const contested = fields.filter(({ path }) => !(takesCount && startsWith(path, 'spec', 'replicas')));
+  const contested = changed.filter(({ path }) => !(takesCount && startsWith(path, 'spec', 'replicas')));
   const conflicts = conflictsIn(live, contested, (owner) =>
     isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
   );
@@ -163,19 +169,11 @@ function settle(change: ObjectChange, live: Manifest, { result, rejection }: Dry
   };
 }
 
-function outcome(live: Manifest, object: Manifest, isTakenOver: boolean, dryRun?: Manifest): Manifest {
-  if (!isTakenOver) return dryRun ?? predictApply(live, object, isOurApply);
-  // A dry run comes before the takeover, so it does not show what we would inherit and remove.
-  const before = {
-    ...(dryRun ?? live),
-    metadata: { ...(dryRun ?? live).metadata, managedFields: live.metadata.managedFields },
-  };
-  return predictApply(
-    before,
-    object,
-    (owner) => dryRun !== undefined || isFileApply(owner),
-    writtenByHand(live),
-  );
+/** The items of a list are compared by name, but another order of a pod's variables or volumes replaces it too. */
+function withReordering(fields: FieldChange[], live: Manifest, result: Manifest): FieldChange[] {
+  const [before, after] = [podTemplateOf(live), podTemplateOf(result)];
+  const isTold = isSame(before, after) || fields.some(({ path }) => startsWith(path, 'spec', 'template'));
+  return isTold ? fields : [...fields, { path: ['spec', 'template'], before, after }];
 }
 
 /** Deleting these interrupts nothing that runs. */

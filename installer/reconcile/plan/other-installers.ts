@@ -4,21 +4,38 @@ import {
   componentOf,
   isDependency,
   isFromManifests,
+  isShared,
   isThirdParty,
   MANAGED_BY_LABEL,
   MANAGER,
 } from '../../../core/markers.js';
+import type { Installation } from '../../../core/settings.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
-import { installerOf } from '../../state/manager.js';
+import { installerOf, isAdoptionSource, type AdoptionSource } from '../../state/manager.js';
 import { isOurs, wasAppliedByUs } from '../../state/ownership.js';
 import type { Survey } from './types.js';
 
-/** Refuses objects that another tool looks after. No flag overrides this. */
-export function managedElsewhere(objects: readonly Manifest[], { live }: Survey): Refused | undefined {
+/** The Operator or Helm, where one of them has an object that the installation wants as a whole. */
+export function adoptionSourceOf({ objects }: Installation, { live }: Survey): AdoptionSource | undefined {
+  return objects
+    .filter((object) => !isKind(object, 'Namespace') && !isShared(object))
+    .map((object) => {
+      const found = live.get(keyOf(object));
+      return found && installerOf(found, object)?.id;
+    })
+    .find(isAdoptionSource);
+}
+
+/** Refuses objects that another tool looks after, unless they are being taken from it. */
+export function managedElsewhere(
+  objects: readonly Manifest[],
+  { live }: Survey,
+  adoptFrom?: AdoptionSource,
+): Refused | undefined {
   for (const object of objects.filter((candidate) => !isKind(candidate, 'Namespace'))) {
     const found = live.get(keyOf(object));
     const installer = found && installerOf(found, object);
-    if (!installer) continue;
+    if (!installer || installer.id === adoptFrom) continue;
     return new Refused(
       `${installer.name} manages ${nameOf(object)}, and apply will not fight it`,
       [installer.remedy, ...leaveAlone([object])].join('\n'),

@@ -1,6 +1,7 @@
 import { isSame } from '../../state/fields/compare.js';
 import { masked } from '../../state/fields/describe.js';
 import { formatFieldPath } from '../../../core/field-path.js';
+import type { AdoptionSource } from '../../state/manager.js';
 import { differencesOf } from './index.js';
 import type { ApplyPlan, Difference, Restart } from './types.js';
 
@@ -20,6 +21,8 @@ export interface ReportedChange {
   readonly name: string;
   readonly reason?: string;
   readonly fields: readonly ReportedField[];
+  /** In an adoption, the paths of the fields that the configuration does not name, and that stay as they are. */
+  readonly leftAlone?: readonly string[];
 }
 
 /** A plan as `-o json` prints it, with only the values that are known to be harmless. This is a public format: add, never change. */
@@ -30,24 +33,37 @@ export interface ChangeReport {
   readonly restarts: readonly Restart[];
   /** The settings whose change replaces the pods of every Knative Service. */
   readonly userPodsRestartFor: readonly string[];
+  /** The steps that free the install from the Operator or Helm, before any of the changes. */
+  readonly takeover?: { readonly from: AdoptionSource; readonly steps: readonly string[] };
   readonly warnings: readonly string[];
   readonly refusals: readonly { readonly message: string; readonly remedy?: string }[];
 }
 
 export function reportOf(plan: ApplyPlan): ChangeReport {
   const changes = differencesOf(plan).map(changeOf);
+  const { takeover } = plan;
+  const steps = takeover?.steps.map(({ description }) => description) ?? [];
   return {
     version: plan.installation.settings.version,
-    changed: changes.length > 0 || plan.restarts.length > 0,
+    changed:
+      changes.length > 0 || plan.restarts.length > 0 || (steps.length > 0 && plan.refusals.length === 0),
     changes,
     restarts: plan.restarts,
     userPodsRestartFor: plan.userPodRollers,
+    ...(takeover && steps.length > 0 && { takeover: { from: takeover.source, steps } }),
     warnings: plan.warnings,
     refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),
   };
 }
 
-export function changeOf({ object, action, reason, fields, conflicts }: Difference): ReportedChange {
+export function changeOf({
+  object,
+  action,
+  reason,
+  fields,
+  conflicts,
+  leftAlone = [],
+}: Difference): ReportedChange {
   const { apiVersion, kind, metadata } = object;
   return {
     action: action as ReportedChange['action'],
@@ -61,5 +77,6 @@ export function changeOf({ object, action, reason, fields, conflicts }: Differen
       const conflictsWith = conflicts.find((conflict) => isSame(conflict.path, path))?.managers;
       return { path: formatFieldPath(path), before, after, conflictsWith };
     }),
+    ...(leftAlone.length > 0 && { leftAlone: leftAlone.map(formatFieldPath) }),
   };
 }

@@ -1,15 +1,20 @@
 import type { Refused } from '../../../core/errors.js';
+import type { FieldPath } from '../../../core/field-path.js';
 import type { Manifest, ObjectRef, Typed } from '../../../core/manifest.js';
 import type { Installation, NamespacedName } from '../../../core/settings.js';
 import type { Project, ThirdParty, ThirdPartyName } from '../../../releases/third-parties/index.js';
 import type { FieldChange } from '../../state/fields/compare.js';
 import type { InstalledObjects } from '../../state/installed.js';
 import type { InventoryEntry } from '../../state/inventory.js';
+import type { AdoptionSource } from '../../state/manager.js';
+import type { Takeover } from '../takeover/types.js';
 import type { DryRun } from './dry-run.js';
 
 export interface PlanOptions {
   /** Takes over objects that were installed by hand. */
   readonly adopt?: boolean;
+  /** Takes the install over from the Knative Operator or from Helm. It includes `adopt`. */
+  readonly adoptFrom?: AdoptionSource;
   /** Overwrites fields that someone else has changed. */
   readonly forceConflicts?: boolean;
   /** Removes an Istio, Contour or cert-manager that others still use. */
@@ -32,6 +37,8 @@ export interface Survey extends InstalledObjects {
   readonly autoscalers: readonly Manifest[];
   /** True when something depends on the installed release: a controller runs, or a Knative Service is stored. */
   readonly isInUse: boolean;
+  /** What it takes to free the install from the Operator or Helm, where one of them has it. */
+  readonly takeover?: Takeover;
 }
 
 /** What a plan asks the cluster only about the objects that it turns out to concern. */
@@ -57,6 +64,8 @@ export interface Difference {
   readonly fields: readonly FieldChange[];
   readonly conflicts: readonly Conflict[];
   readonly reason?: string;
+  /** In an adoption, the fields that came with the object and that the configuration does not name. */
+  readonly leftAlone?: readonly FieldPath[];
 }
 
 /** An object that is ours as a whole. */
@@ -67,7 +76,7 @@ export interface ObjectChange extends Difference {
   readonly entry: InventoryEntry;
   /** Also true where only the ownership of fields changes. */
   readonly needsWrite: boolean;
-  /** The object exists, and we have never applied it. */
+  /** The object exists, and is not ours yet. */
   readonly isTakenOver: boolean;
   /** Why the API server would not take the change. */
   readonly rejection?: string;

@@ -38,12 +38,11 @@ export function union(sets: readonly FieldSet[]): FieldSet {
   return Object.fromEntries([...members].map((member) => [member, union(childrenAt(member))]));
 }
 
-/** The part of the set that `value` has too. */
-export function within(set: FieldSet, value: unknown): FieldSet {
-  return mapMembers(set, (child, step) => {
-    const inner = valueAt(value, [step]);
-    return inner === undefined ? undefined : within(child, inner);
-  });
+/** The part of the set at and below `path`. */
+export function only(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
+  if (first === undefined) return set;
+  const member = memberFor(set, first) ?? '';
+  return set[member] ? { [member]: only(set[member], rest) } : {};
 }
 
 /** The part of the set that `value` does not have. */

@@ -73,12 +73,6 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     expect(await bed.refuse(['uninstall'])).toContain('--adopt');
   });
 
-  test("it is refused when it is Helm's", async () => {
-    await installed();
-    await byHand('annotate deployment controller meta.helm.sh/release-name=knative');
-    expect(await bed.refuse(['init', '--from-cluster'])).toContain('Helm');
-  });
-
   test('init --from-cluster describes the edits, and lists what no key can say', async () => {
     const { result, writes, yaml } = await described();
     expect(writes).toEqual([]);

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { differencesOf } from '../../../../installer/reconcile/plan/index.js';
-import { takenOver } from '../../../../installer/state/ownership.js';
+import { takenOver } from '../../../../installer/state/adoption.js';
 import {
   changing,
   edited,

@@ -1,24 +1,30 @@
-import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../../core/manifest.js';
+import { valueAt, type FieldPath } from '../../../core/field-path.js';
+import { isKind, isRecord, type Manifest } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
+import { isSame } from './compare.js';
 
 /** The values that the API server gives to fields that were left out, by the field's name. */
 const SERVER_DEFAULTS: Readonly<Record<string, readonly unknown[]>> = {
   apiVersion: ['v1'],
+  backoffLimit: [6],
+  completionMode: ['NonIndexed'],
+  completions: [1],
   creationTimestamp: [null],
   defaultMode: [0o644],
   divisor: ['0'],
   dnsPolicy: ['ClusterFirst'],
   externalTrafficPolicy: ['Cluster'],
   failureThreshold: [3],
-  imagePullPolicy: ['IfNotPresent'],
   internalTrafficPolicy: ['Cluster'],
   ipFamilyPolicy: ['SingleStack'],
   allocateLoadBalancerNodePorts: [true],
+  manualSelector: [false],
   maxSurge: ['25%'],
   maxUnavailable: ['25%'],
+  parallelism: [1],
   path: ['/'],
   periodSeconds: [10],
+  podReplacementPolicy: ['TerminatingOrFailed'],
   progressDeadlineSeconds: [600],
   protocol: ['TCP'],
   replicas: [1],
@@ -29,12 +35,27 @@ const SERVER_DEFAULTS: Readonly<Record<string, readonly unknown[]>> = {
   service: [''],
   sessionAffinity: ['None'],
   successThreshold: [1],
+  suspend: [false],
   terminationGracePeriodSeconds: [30],
   terminationMessagePath: ['/dev/termination-log'],
   terminationMessagePolicy: ['File'],
   timeoutSeconds: [1],
   type: ['RollingUpdate', 'ClusterIP'],
 };
+
+const WEBHOOK_DEFAULTS: Readonly<Record<string, unknown>> = {
+  failurePolicy: 'Fail',
+  matchPolicy: 'Equivalent',
+  namespaceSelector: {},
+  objectSelector: {},
+  port: 443,
+  reinvocationPolicy: 'Never',
+  timeoutSeconds: 10,
+};
+
+/** Maps whose keys are anyone's to choose. */
+const FREE_MAPS: readonly unknown[] = ['annotations', 'labels', 'matchLabels', 'nodeSelector', 'selector'];
+const DEFAULTED_KINDS = ['DaemonSet', 'Deployment', 'Job', 'Service', 'StatefulSet'] as const;
 
 /** Fields whose values the cluster or kubectl chooses. */
 const ASSIGNED = new Set([
@@ -44,14 +65,13 @@ const ASSIGNED = new Set([
   'healthCheckNodePort',
   'ipFamilies',
   'nodePort',
-  'serviceAccount',
   'kubectl.kubernetes.io/restartedAt',
   'cdk8s-knative/restarted-at',
 ]);
 
 const ZERO_VALUES: readonly unknown[] = [false, 0, '', null, [], {}];
 const isAmong = (values: readonly unknown[], value: unknown): boolean =>
-  values.some((each) => isDeepStrictEqual(each, value));
+  values.some((each) => isSame(each, value));
 
 /** A live value as its author wrote it: without the server's additions, and in the model's spelling where they agree. */
 export function asWritten(live: unknown, modelled: unknown, field = ''): unknown {
@@ -67,20 +87,38 @@ export function asWritten(live: unknown, modelled: unknown, field = ''): unknown
     const isQuantity = (field === 'requests' || field === 'limits') && key in model;
     const isSameAmount = isQuantity && parseQuantity(String(value)) === parseQuantity(String(model[key]));
     const inner = isSameAmount ? model[key] : asWritten(value, model[key], key);
-    if (key in model || !isFilledIn(key, inner, live)) written[key] = inner;
+    if (key in model || !(ASSIGNED.has(key) || isFilledIn(key, inner, live, field))) written[key] = inner;
   }
   return written;
 }
 
-function isFilledIn(key: string, value: unknown, parent: Record<string, unknown>): boolean {
+/** True for a field that the API server would put back as it is, were it removed. */
+export function isServerDefault(live: Manifest, path: FieldPath): boolean {
+  const [key, value, parent] = [path.at(-1), valueAt(live, path), valueAt(live, path.slice(0, -1))];
+  if (typeof key !== 'string' || !isRecord(parent)) return false;
+  if (path[0] === 'webhooks') return isSame(value, WEBHOOK_DEFAULTS[key]);
+  if (isKind(live, 'CustomResourceDefinition'))
+    return key === 'listKind' ? value === `${live.spec.names.kind}List` : isSame(value, { strategy: 'None' });
+  if (path[0] !== 'spec' || !DEFAULTED_KINDS.some((kind) => isKind(live, kind))) return false;
+  const isDefaultThroughout =
+    isRecord(value) &&
+    key !== 'emptyDir' &&
+    !FREE_MAPS.includes(path.at(-2)) &&
+    Object.keys(value).every((inner) => isServerDefault(live, [...path, inner]));
+  return isDefaultThroughout || isFilledIn(key, value, parent, path.at(-2));
+}
+
+function isFilledIn(key: string, value: unknown, parent: Record<string, unknown>, field: unknown): boolean {
+  if (FREE_MAPS.includes(field) && typeof value === 'string') return false;
   if (key === 'targetPort') return value === parent.port;
+  if (key === 'serviceAccount') return value === parent.serviceAccountName;
+  if (key === 'imagePullPolicy') {
+    const isLatest = /:latest(@|$)|^(?!.*@)(.*\/)?[^:/]*$/.test(String(parent.image));
+    return value === (isLatest ? 'Always' : 'IfNotPresent');
+  }
   // An empty emptyDir still says what kind of volume it is.
   const isEmpty = key !== 'emptyDir' && isAmong([{}, []], value);
-  return (
-    isEmpty ||
-    ASSIGNED.has(key) ||
-    (Object.hasOwn(SERVER_DEFAULTS, key) && isAmong(SERVER_DEFAULTS[key] ?? [], value))
-  );
+  return isEmpty || (Object.hasOwn(SERVER_DEFAULTS, key) && isAmong(SERVER_DEFAULTS[key] ?? [], value));
 }
 
 function counterpart(item: unknown, index: number, list: unknown): unknown {

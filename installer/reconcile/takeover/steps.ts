@@ -1,0 +1,61 @@
+import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
+import { listed } from '../../../core/text.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { forEach, replaceObject } from '../../kube/write.js';
+import { LAST_APPLIED } from '../../state/fields/compare.js';
+import { union } from '../../state/fields/field-set.js';
+import {
+  BEFORE_ADOPTION,
+  HELM_MANAGER,
+  OPERATOR_MANAGER,
+  setOf,
+  type Owner,
+} from '../../state/fields/owners.js';
+import { installerOf, withoutMarks, type AdoptionSource } from '../../state/manager.js';
+import type { Claim, Step } from './types.js';
+
+/** A step that is repeated through failures that may pass. */
+export function step(description: string, title: string, work: (cluster: Cluster) => Promise<unknown>): Step {
+  return {
+    description,
+    async run(session) {
+      await session.progress.step(title, () => session.withRetry(title.toLowerCase(), work));
+    },
+  };
+}
+
+/** An object that we do not take over, with no sign of its installer left. */
+export function withoutInstaller(live: Manifest): Manifest {
+  const { metadata } = withoutMarks(live);
+  const { [LAST_APPLIED]: lastApplied, ...annotations } = metadata.annotations ?? {};
+  const isFormer = ({ manager = '' }: Owner): boolean =>
+    manager === BEFORE_ADOPTION || OPERATOR_MANAGER.test(manager) || HELM_MANAGER.test(manager);
+  const owners = metadata.managedFields ?? [];
+  const former = owners.filter(isFormer);
+  const renamed = former.slice(0, 1).map((owner) => ({
+    ...owner,
+    manager: BEFORE_ADOPTION,
+    operation: 'Update',
+    fieldsV1: union(former.map(setOf)),
+  }));
+  const managedFields = [...renamed, ...owners.filter((owner) => !isFormer(owner))];
+  return { ...live, metadata: { ...metadata, annotations, managedFields } };
+}
+
+/** A namespace that was there before us is never ours as a whole, so no later write would remove its marks. */
+export function namespaceSteps({ live }: Claim, source: AdoptionSource): Step[] {
+  const namespaces = live.filter(
+    (object) => isKind(object, 'Namespace') && installerOf(object)?.id === source,
+  );
+  if (namespaces.length === 0) return [];
+  return [
+    step(
+      `Remove its marks from ${listed(namespaces.map(nameOf))}`,
+      'Unmarking the namespaces',
+      async (cluster) =>
+        forEach((await cluster.getAll(namespaces)).values(), (namespace) =>
+          replaceObject(cluster, withoutInstaller(namespace)),
+        ),
+    ),
+  ];
+}
