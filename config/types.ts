@@ -46,7 +46,7 @@ export interface KnativeConfig {
    */
   readonly domains?: Readonly<Record<string, DomainConfig>>;
   /**
-   * Certificates for the domains.
+   * Certificates for the domains, and inside the cluster.
    * @default none: plain HTTP
    */
   readonly tls?: TlsConfig;
@@ -347,6 +347,11 @@ export interface IstioConfig {
    */
   readonly gateway?: IstioGatewayConfig;
   /**
+   * The revision or tag of an `existing` Istio, or of a manifest. Namespaces get `istio.io/rev`, and not `istio-injection`.
+   * @default the default one
+   */
+  readonly revision?: string;
+  /**
    * Gives Knative's own pods sidecars, by labelling its namespace.
    * @default false
    */
@@ -501,12 +506,17 @@ export interface TlsConfig {
    */
   readonly version?: string;
   /**
+   * A TLS Secret in the gateway's namespace, with a wildcard certificate that you have. It needs no issuer and no cert-manager.
+   * @default none
+   */
+  readonly secret?: string;
+  /**
    * A ClusterIssuer. It is created when `acme` or `selfSigned` is given, and must exist otherwise.
    * @default `knative-issuer` when it is created
    */
   readonly issuer?: string;
   /**
-   * Creates an ACME issuer that answers HTTP-01 challenges. With `http01`, it names the server.
+   * Creates an ACME issuer. With `http01`, it names the server.
    * @default none
    */
   readonly acme?: AcmeConfig;
@@ -515,6 +525,16 @@ export interface TlsConfig {
    * @default false
    */
   readonly selfSigned?: boolean;
+  /**
+   * One certificate for each namespace, and not for each Service. It needs DNS-01, or an issuer that is not ACME.
+   * @default false
+   */
+  readonly wildcard?: boolean;
+  /**
+   * TLS inside the cluster too, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.
+   * @default false
+   */
+  readonly internal?: boolean;
   /**
    * Redirects HTTP to HTTPS.
    * @default false
@@ -538,6 +558,11 @@ export interface AcmeConfig {
    * @default Let's Encrypt
    */
   readonly server?: string;
+  /**
+   * cert-manager's DNS-01 solver, as it is.
+   * @default none: HTTP-01 challenges
+   */
+  readonly dns01?: Readonly<Record<string, unknown>>;
 }
 
 export interface CertManagerConfig {

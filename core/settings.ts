@@ -26,6 +26,8 @@ export interface IstioSettings {
   readonly version: string;
   readonly namespace: string;
   readonly gateway: { readonly service: string; readonly selector: Readonly<Record<string, string>> };
+  /** The revision or tag whose injector the namespaces ask for. */
+  readonly revision?: string;
   readonly sidecarInjection: boolean;
   readonly injectNamespaces: readonly string[];
   readonly mtls?: 'PERMISSIVE' | 'STRICT' | 'DISABLE';
@@ -88,6 +90,8 @@ export interface ResolvedSettings {
     readonly issuer?: string;
     readonly certManager?: 'manifest' | 'existing';
   };
+  /** The name of the Secret with the gateway's own certificate. */
+  readonly tlsSecret?: string;
   readonly registry: RegistrySettings;
   /** Every image that the install can pull, sorted by source. */
   readonly images: readonly ImagePair[];
@@ -145,6 +149,16 @@ export function projectsIn(settings: ResolvedSettings | undefined): Project[] {
 /** Serving's namespace, and those of the install's other projects. */
 export function knativeNamespaces(settings: ResolvedSettings): string[] {
   return [settings.namespace, ...projectsIn(settings).flatMap(({ namespaces }) => namespaces)];
+}
+
+/** The Secret of `tls.secret`, which is in the gateway's namespace. */
+export function tlsSecretOf({
+  tlsSecret: name,
+  ingress,
+  gatewayApi,
+}: ResolvedSettings): NamespacedName | undefined {
+  const gateway = ingress.gateway ?? gatewayApi?.external;
+  return name && gateway ? { namespace: gateway.namespace, name } : undefined;
 }
 
 export const MAGIC_DOMAIN = 'sslip.io';

@@ -6,7 +6,7 @@ import type { Installation } from '../core/settings.js';
 
 /** The objects, by `keyOf`, that may hold fields which the configuration's schema has not checked. */
 export function editedBy(
-  { patches = [], workloads = {} }: KnativeConfig,
+  { patches = [], workloads = {}, tls }: KnativeConfig,
   { objects, postInstall, foreignFields }: Installation,
 ): string[] {
   const hasRawPodFields = Object.values(workloads).some(
@@ -16,6 +16,7 @@ export function editedBy(
     .filter(
       (object) =>
         isFromManifests(object) ||
+        (object.kind === 'ClusterIssuer' && (hasRawPodFields || tls?.acme?.dns01)) ||
         patches.some(({ target }) => isTarget(target, object)) ||
         (hasRawPodFields && podTemplateOf(object)),
     )

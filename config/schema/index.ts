@@ -73,7 +73,7 @@ export const knativeConfig = section('KnativeConfig', {
     ),
     'More domains, each for the Services with certain labels.',
   ),
-  tls: key(tls, 'Certificates for the domains.', 'none: plain HTTP'),
+  tls: key(tls, 'Certificates for the domains, and inside the cluster.', 'none: plain HTTP'),
   extensions: key(
     section('ExtensionsConfig', { hpa: key(z.boolean(), 'Adds the HPA autoscaler class.', 'false') }),
     "Serving's optional parts.",

@@ -67,6 +67,11 @@ const istio = section('IstioConfig', {
     'The ingress gateway that Knative uses.',
     "Istio's default gateway",
   ),
+  revision: key(
+    dnsLabel,
+    'The revision or tag of an `existing` Istio, or of a manifest. Namespaces get `istio.io/rev`, and not `istio-injection`.',
+    'the default one',
+  ),
   sidecarInjection: key(
     z.boolean(),
     "Gives Knative's own pods sidecars, by labelling its namespace.",

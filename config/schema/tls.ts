@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { dnsName, exactVersion, httpUrl, key, manifestSource, section, text, version } from './values.js';
+import {
+  anyMap,
+  dnsName,
+  exactVersion,
+  httpUrl,
+  key,
+  manifestSource,
+  section,
+  text,
+  version,
+} from './values.js';
 
 export const tls = section('TlsConfig', {
   provider: key(
@@ -11,6 +21,10 @@ export const tls = section('TlsConfig', {
     version,
     'The net-certmanager or net-http01 release, where there is one.',
     "the newest of Serving's minor",
+  ),
+  secret: key(
+    dnsName,
+    "A TLS Secret in the gateway's namespace, with a wildcard certificate that you have. It needs no issuer and no cert-manager.",
   ),
   issuer: key(
     dnsName,
@@ -24,10 +38,21 @@ export const tls = section('TlsConfig', {
         'The address of the ACME account. cert-manager needs it; `http01` does not use it.',
       ),
       server: key(httpUrl, "The ACME directory's URL.", "Let's Encrypt"),
+      dns01: key(anyMap, "cert-manager's DNS-01 solver, as it is.", 'none: HTTP-01 challenges'),
     }),
-    'Creates an ACME issuer that answers HTTP-01 challenges. With `http01`, it names the server.',
+    'Creates an ACME issuer. With `http01`, it names the server.',
   ),
   selfSigned: key(z.boolean(), 'Creates a self-signed issuer.', 'false'),
+  wildcard: key(
+    z.boolean(),
+    'One certificate for each namespace, and not for each Service. It needs DNS-01, or an issuer that is not ACME.',
+    'false',
+  ),
+  internal: key(
+    z.boolean(),
+    'TLS inside the cluster too, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.',
+    'false',
+  ),
   redirect: key(z.boolean(), 'Redirects HTTP to HTTPS.', 'false'),
   certManager: key(
     section('CertManagerConfig', {

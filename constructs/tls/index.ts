@@ -2,38 +2,56 @@ import type { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
 import type { Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
-import { toYaml } from '../../core/yaml.js';
+import { EVENTING_NAMESPACE } from '../../releases/third-parties/eventing.js';
 import { atLeast, minorOf } from '../../releases/version.js';
-import { addOnProblems, addOnRelease } from '../base/add-on.js';
-import type { DerivedKey, Feature, InstallContext } from '../base/feature.js';
+import { addOnProblems, addOnRelease, nearestRelease } from '../base/add-on.js';
+import type { Feature, InstallContext } from '../base/feature.js';
 import { CertManager } from './cert-manager.js';
+import { InternalCa } from './internal-ca.js';
 import { issuerNameOf, TlsIssuer } from './issuer.js';
+import { tlsKeys } from './keys.js';
+import { internalSwitches, issuesForDomains, needsInternalIssuer } from './modes.js';
 import { NetCertManager } from './net-certmanager.js';
 import { NetHttp01 } from './net-http01.js';
+import { internalProblems, issuerProblems, secretProblems, tlsWarnings, wildcardProblems } from './rules.js';
 
 const BUILT_IN_CERT_MANAGER_SINCE = '1.15';
+// Before this, Serving's controller signed what TLS inside the cluster needs.
+const INTERNAL_CERT_MANAGER_SINCE = '1.14';
 
 export const certificates: Feature = {
-  settings: (config) => ({ tls: tlsSettings(config) }),
-  rules: [releaseProblems, issuerProblems],
-  derivedKeys: tlsKeys,
+  settings: (config) => ({
+    tls: tlsSettings(config),
+    ...(config.tls?.secret && { tlsSecret: config.tls.secret }),
+  }),
+  rules: [releaseProblems, issuerProblems, secretProblems, wildcardProblems, internalProblems],
+  warnings: tlsWarnings,
+  derivedKeys: (config, settings) => [...tlsKeys(config, settings)],
   add,
 };
 
-function tlsSettings({ tls }: KnativeConfig): ResolvedSettings['tls'] {
-  if (!tls) return undefined;
+function tlsSettings(config: KnativeConfig): ResolvedSettings['tls'] {
+  const { tls = {} } = config;
   if (tls.provider === 'http01') return { provider: 'http01' };
+  if (!callsCertManager(config) && !tls.certManager) return undefined;
   return {
     provider: 'cert-manager',
-    issuer: issuerNameOf(tls),
+    issuer: issuesForDomains(config) ? issuerNameOf(tls) : undefined,
     certManager: tls.certManager?.install ?? 'existing',
   };
 }
 
+function callsCertManager(config: KnativeConfig): boolean {
+  const isLateEnough = atLeast(nearestRelease('serving', config.version), INTERNAL_CERT_MANAGER_SINCE);
+  return issuesForDomains(config) || (isLateEnough && internalSwitches(config).length > 0);
+}
+
 /** The separate component that TLS needs at this release, if any. */
-function tlsAddOn({ tls }: KnativeConfig, serving: string): 'net-http01' | 'net-certmanager' | undefined {
-  if (tls?.provider === 'http01') return 'net-http01';
-  return tls && !atLeast(serving, BUILT_IN_CERT_MANAGER_SINCE) ? 'net-certmanager' : undefined;
+function tlsAddOn(config: KnativeConfig, serving: string): 'net-http01' | 'net-certmanager' | undefined {
+  if (config.tls?.provider === 'http01') return 'net-http01';
+  return callsCertManager(config) && !atLeast(serving, BUILT_IN_CERT_MANAGER_SINCE)
+    ? 'net-certmanager'
+    : undefined;
 }
 
 function add(scope: Construct, { config, settings, thirdParty, props }: InstallContext): void {
@@ -49,24 +67,11 @@ function add(scope: Construct, { config, settings, thirdParty, props }: InstallC
   if (addOn) new NetCertManager(scope, addOn, { ...props, version });
   if (tls?.acme ?? tls?.selfSigned)
     new TlsIssuer(scope, 'issuer', { ...props, tls, ingressProvider: settings.ingress.provider });
-}
-
-function tlsKeys({ tls }: KnativeConfig, settings: ResolvedSettings): DerivedKey[] {
-  if (!settings.tls) return [];
-  const network = (key: string, value: string, from: string): DerivedKey => ({
-    configMap: 'config-network',
-    key,
-    value,
-    from,
-  });
-  const issuerRef = toYaml({ kind: 'ClusterIssuer', name: settings.tls.issuer });
-  return [
-    network(atLeast(settings.version, '1.12') ? 'external-domain-tls' : 'auto-tls', 'Enabled', 'tls'),
-    ...(tls?.redirect ? [network('http-protocol', 'Redirected', 'tls.redirect')] : []),
-    settings.tls.provider === 'http01'
-      ? network('certificate-class', 'net-http01.certificate.networking.knative.dev', 'tls.provider')
-      : { configMap: 'config-certmanager', key: 'issuerRef', value: issuerRef, from: 'tls.issuer' },
-  ];
+  if (needsInternalIssuer(config) && atLeast(settings.version, INTERNAL_CERT_MANAGER_SINCE)) {
+    // Eventing delivers to the addresses of Knative Services.
+    const bundleNamespaces = [settings.namespace, ...(settings.eventing ? [EVENTING_NAMESPACE] : [])];
+    new InternalCa(scope, 'internal-ca', { ...props, bundleNamespaces, bundlesOnly: addOn !== undefined });
+  }
 }
 
 function* releaseProblems(config: KnativeConfig, { version }: ResolvedSettings): Iterable<Problem> {
@@ -77,36 +82,10 @@ function* releaseProblems(config: KnativeConfig, { version }: ResolvedSettings):
   } else if (config.tls?.version) {
     yield {
       path: ['tls', 'version'],
-      message: `cert-manager support is built into Knative ${minorOf(version)}`,
+      message: callsCertManager(config)
+        ? `cert-manager support is built into Knative ${minorOf(version)}`
+        : 'no certificate is issued, so no add-on is installed',
       remedy: 'remove this key',
-    };
-  }
-}
-
-function* issuerProblems({ tls }: KnativeConfig): Iterable<Problem> {
-  if (!tls) return;
-  if (tls.provider === 'http01') {
-    for (const key of (['issuer', 'selfSigned', 'certManager'] as const).filter((name) => tls[name])) {
-      yield {
-        path: ['tls', key],
-        message: 'http01 asks an ACME server directly, and does not use this',
-        remedy: 'remove it, or use "provider: cert-manager"',
-      };
-    }
-  } else if (tls.acme && tls.selfSigned) {
-    yield {
-      path: ['tls', 'selfSigned'],
-      message: 'an issuer is either ACME or self-signed',
-      remedy: 'remove "acme" or "selfSigned"',
-    };
-  } else if (tls.acme && !tls.acme.email) {
-    yield { path: ['tls', 'acme'], message: 'an ACME account needs an address', remedy: 'add "email"' };
-  } else if (!tls.issuer && !tls.acme && !tls.selfSigned) {
-    yield {
-      path: ['tls'],
-      message: 'cert-manager needs an issuer',
-      remedy:
-        'name an existing ClusterIssuer in "issuer", or add "acme" with an email, or "selfSigned: true"',
     };
   }
 }

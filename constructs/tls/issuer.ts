@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
 import type { TlsConfig } from '../../config/types.js';
-import type { Manifest } from '../../core/manifest.js';
 import type { Provider } from '../../core/settings.js';
-import { ClusterIssuer, type ClusterIssuerSpec } from '../../imports/cert-manager.io.js';
+import { ClusterIssuer } from '../../imports/cert-manager.io.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { Component } from '../base/component.js';
 import type { Customization } from '../base/customize/props.js';
+import { EVERY_WORKLOAD, placementOf } from '../base/workloads/settings.js';
 import { LETS_ENCRYPT } from './net-http01.js';
 
 const DEFAULT_ISSUER = 'knative-issuer';
@@ -23,8 +23,12 @@ export interface TlsIssuerProps extends Customization {
 /** The cert-manager ClusterIssuer of Knative's certificates. */
 export class TlsIssuer extends Component {
   constructor(scope: Construct, id: string, props: TlsIssuerProps) {
-    const metadata = { name: issuerNameOf(props.tls) };
-    const issuer = ClusterIssuer.manifest({ metadata, spec: issuerSpec(props) }) as Manifest;
+    // Not through the generated class, which would drop the fields of a solver that it spells in another way.
+    const issuer = {
+      ...ClusterIssuer.GVK,
+      metadata: { name: issuerNameOf(props.tls) },
+      spec: issuerSpec(props),
+    };
     super(scope, id, 'tls', props, { objects: [issuer], classes: [ClusterIssuer] });
   }
 }
@@ -33,16 +37,24 @@ export function issuerNameOf(tls: Pick<TlsConfig, 'issuer'>): string {
   return tls.issuer ?? DEFAULT_ISSUER;
 }
 
-function issuerSpec({ tls, ingressProvider = 'istio' }: TlsIssuerProps): ClusterIssuerSpec {
+function issuerSpec(props: TlsIssuerProps): object {
+  const { tls } = props;
   if (!tls.acme) return { selfSigned: {} };
-  // Knative routes challenges itself. The class keeps other ingress controllers from claiming them.
-  const ingressClass = ingressProvider === 'istio' ? 'istio' : PROVIDERS[ingressProvider].ingressClass;
+  const { email, server = LETS_ENCRYPT, dns01 } = tls.acme;
   return {
     acme: {
-      email: tls.acme.email,
-      server: tls.acme.server ?? LETS_ENCRYPT,
+      ...(email && { email }),
+      server,
       privateKeySecretRef: { name: `${issuerNameOf(tls)}-account-key` },
-      solvers: [{ http01: { ingress: { class: ingressClass } } }],
+      solvers: [dns01 ? { dns01: structuredClone(dns01) } : httpSolver(props)],
     },
   };
+}
+
+function httpSolver({ ingressProvider = 'istio', workloads }: TlsIssuerProps): object {
+  // Knative routes challenges itself. The class keeps other ingress controllers from claiming them.
+  const ingressClass = ingressProvider === 'istio' ? 'istio' : PROVIDERS[ingressProvider].ingressClass;
+  const placement = Object.entries(placementOf(workloads?.[EVERY_WORKLOAD])).filter(([, value]) => value);
+  const podTemplate = { spec: structuredClone(Object.fromEntries(placement)) };
+  return { http01: { ingress: { class: ingressClass, ...(placement.length > 0 && { podTemplate }) } } };
 }

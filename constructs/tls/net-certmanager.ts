@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
-import { Certificate, CertificateSpecUsages, ClusterIssuer } from '../../imports/cert-manager.io.js';
+import { Certificate, ClusterIssuer } from '../../imports/cert-manager.io.js';
+import { INTERNAL_CA } from '../../releases/tls.js';
 import { Component } from '../base/component.js';
 import type { ComponentProps } from '../base/customize/props.js';
 import {
@@ -15,6 +16,7 @@ import { modelOf, type Part } from '../base/model/part.js';
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../base/model/rbac.js';
 import { netWebhook } from '../base/model/webhook.js';
 import { OBSERVABILITY_SERVICE_PORTS, Workload } from '../base/model/workload.js';
+import { caSpec, ROOT_ISSUER } from './internal-ca.js';
 
 const NAME = 'net-certmanager';
 
@@ -55,18 +57,8 @@ function addInternalAuthority(parent: Part): void {
   const isRenamed = parent.release.since('1.13');
   const part = parent.labelled(isRenamed ? { 'knative.dev/issuer-install': 'true' } : {});
   const prefix = isRenamed ? 'knative-selfsigned' : 'knative-internal-encryption';
-  const root = 'selfsigned-cluster-issuer';
   const secretName = `${prefix}-ca`;
-  part.addClusterScoped(ClusterIssuer, root, { spec: { selfSigned: {} } });
+  part.addClusterScoped(ClusterIssuer, ROOT_ISSUER, { spec: { selfSigned: {} } });
   part.addClusterScoped(ClusterIssuer, `${prefix}-issuer`, { spec: { ca: { secretName } } });
-  // A ClusterIssuer reads its Secret from cert-manager's own namespace.
-  part.in('cert-manager').add(Certificate, secretName, {
-    spec: {
-      secretName,
-      commonName: 'knative.dev',
-      usages: [CertificateSpecUsages.SERVER_AUTH],
-      isCa: true,
-      issuerRef: { kind: 'ClusterIssuer', name: root },
-    },
-  });
+  part.in(INTERNAL_CA.namespace).add(Certificate, secretName, { spec: caSpec(secretName) });
 }

@@ -1,7 +1,7 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
 import type { Typed } from '../../core/manifest.js';
-import { ISTIOD } from '../../releases/third-parties/istio.js';
+import { ISTIOD, REVISION_LABEL, TAG_LABEL } from '../../releases/third-parties/istio.js';
 import { liveIn, releaseOf } from './discover.js';
 import { ISTIOD_SELECTOR } from './istioctl.js';
 import type { Snapshot } from '../kube/snapshot.js';
@@ -14,6 +14,20 @@ const INJECT = 'sidecar.istio.io/inject';
 export async function findIstiods(snapshot: Snapshot, likely: string): Promise<Typed<'Deployment'>[]> {
   const near = (await liveIn(snapshot, likely, 'Deployment')).filter(isIstiod);
   return near.length > 0 ? near : snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
+}
+
+/** The istiods of a revision, or of the one that a tag of that name points at. They may be in any namespace. */
+export async function istiodsOfRevision(snapshot: Snapshot, name: string): Promise<Typed<'Deployment'>[]> {
+  const [tag] = await snapshot.list('MutatingWebhookConfiguration', {
+    labelSelector: `${TAG_LABEL}=${name}`,
+  });
+  const revision = tag?.metadata.labels?.[REVISION_LABEL] ?? name;
+  const all = await snapshot.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
+  return all.filter((istiod) => revisionOf(istiod) === revision);
+}
+
+export function revisionOf({ metadata }: Workload): string {
+  return metadata.labels?.[REVISION_LABEL] ?? 'default';
 }
 
 export function isIstiod({ metadata }: Workload): boolean {

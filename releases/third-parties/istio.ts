@@ -16,6 +16,13 @@ export const ISTIOD = 'istiod';
 export const ISTIO_GATEWAY = 'istio-ingressgateway';
 export const ISTIO_GATEWAY_SELECTOR = { istio: 'ingressgateway' } as const;
 
+/** On a namespace, it asks for the default revision's sidecars, and outranks `REVISION_LABEL`. */
+export const INJECTION_LABEL = 'istio-injection';
+export const REVISION_LABEL = 'istio.io/rev';
+export const TAG_LABEL = 'istio.io/tag';
+/** The injector puts the proxy's image in place of this word. */
+export const INJECTED_IMAGE = 'auto';
+
 export const ISTIO = {
   name: 'istio',
   prop: 'istio',

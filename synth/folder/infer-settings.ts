@@ -113,7 +113,10 @@ function istioSettings(
     ({ metadata }) => metadata.name === PROVIDERS.istio.services.local.name,
   );
   const injected = ofKind(objects, 'Namespace')
-    .filter(({ metadata }) => metadata.labels?.['istio-injection'] === 'enabled')
+    .filter(
+      ({ metadata }) =>
+        metadata.labels?.['istio-injection'] === 'enabled' || metadata.labels?.['istio.io/rev'],
+    )
     .map(({ metadata }) => metadata.name);
   // config-istio names the gateway's Service only when it is not the usual one.
   const named = /(?:^|\s)(?!knative-local-gateway\.)([a-z0-9-]+)\.[a-z0-9-]+\.svc\./.exec(

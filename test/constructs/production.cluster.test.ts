@@ -1,13 +1,60 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { toYamlStream } from '../../core/yaml.js';
 import { cli } from '../support/cli.js';
 import { type Cluster, eventually, noControlPlane } from '../support/cluster/index.js';
-import { folderWith } from '../support/files.js';
+import { folderWith, ROOT } from '../support/files.js';
 import { useCluster } from '../support/lifecycle.js';
 import { describeUnless } from '../support/skip.js';
+import { synthesized } from '../support/synth.js';
+import { find, standIn } from '../support/third-party.js';
+import { noUpstream, upstreamObjects, upstreamPath } from '../support/upstream.js';
 
 const KOURIER = 'version: 1.22\ningress: {provider: kourier}\n';
+const CERTIFICATE = readFileSync(join(ROOT, 'test/fixtures/wildcard.crt'), 'utf8');
+const KEY = 'stands-for-a-private-key';
+const SERVICE = {
+  externalTrafficPolicy: 'Local',
+  loadBalancerIP: '203.0.113.10',
+  loadBalancerClass: 'example.com/nlb',
+  loadBalancerSourceRanges: ['203.0.113.0/24'],
+  ipFamilyPolicy: 'PreferDualStack',
+  labels: { team: 'a' },
+};
+const EVERY = { tolerations: [{ key: 'dedicated', operator: 'Exists' }], priorityClassName: 'knative' };
+const PRIORITY = {
+  apiVersion: 'scheduling.k8s.io/v1',
+  kind: 'PriorityClass',
+  metadata: { name: 'knative' },
+  value: 9,
+};
 
-describeUnless(noControlPlane())('production settings on a real control plane', () => {
+const tlsSecret = (namespace: string, name: string) => ({
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name, namespace },
+  stringData: { 'tls.crt': CERTIFICATE, 'tls.key': KEY },
+});
+
+const crdOf = (kind: string) => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: `${kind.toLowerCase()}s.example.com` },
+  spec: {
+    group: 'example.com',
+    scope: 'Namespaced',
+    names: { kind, plural: `${kind.toLowerCase()}s` },
+    versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+  },
+});
+const custom = (kind: string, name: string) => ({
+  apiVersion: 'example.com/v1',
+  kind,
+  metadata: { name, namespace: 'team' },
+});
+
+describeUnless(noControlPlane(), noUpstream)('production settings on a real control plane', () => {
   let cluster: Cluster;
   const bed = useCluster({ nodes: [1, 2, 3].map((n) => ({ name: `node-${n}`, address: `192.0.2.10${n}` })) });
   beforeAll(() => void (cluster = bed.cluster));
@@ -75,5 +122,200 @@ describeUnless(noControlPlane())('production settings on a real control plane', 
     expect(await cluster.api.get('resourcequotas', 'team-a/knative-guardrails')).toBeUndefined();
     expect((await cluster.api.get('namespaces', 'team-b')).metadata.deletionTimestamp).toBeUndefined();
     expect(await cluster.api.get('pods', 'team-a/one')).toBeDefined();
+  });
+
+  async function findings(command: string, config: object) {
+    const { stdout, stderr } = await bed.run([command, '-o', 'json'], JSON.stringify(config));
+    for (const secret of [KEY, btoa(KEY)]) expect(`${stdout}${stderr}`).not.toContain(secret);
+    const { checks } = JSON.parse(stdout as string);
+    return Object.fromEntries(checks.map((check: any) => [check.id, check]));
+  }
+
+  test('on tainted nodes an upgrade from 1.14 finishes, keeps the internal CA, and prunes manifests', async () => {
+    await bed.empty();
+    for (const name of await bed.names('nodes'))
+      await cluster.api.patch('nodes', name, {
+        spec: { taints: [{ key: 'dedicated', effect: 'NoSchedule' }] },
+      });
+    const source = upstreamPath('cert-manager', '1.18.0', 'cert-manager.yaml');
+    const base = {
+      version: '1.15',
+      ingress: { provider: 'kourier', service: SERVICE },
+      tls: { internal: true, certManager: { install: 'manifest', manifest: { source } } },
+      workloads: { '*': EVERY, controller: { env: { NODE: { fieldRef: { fieldPath: 'spec.nodeName' } } } } },
+      manifests: [PRIORITY],
+    };
+    const team = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'team' } };
+    const own = [custom('Cup', 'ours'), custom('Jar', 'ours'), crdOf('Cup'), crdOf('Jar'), team, PRIORITY];
+    await apply(JSON.stringify({ ...base, version: '1.14', manifests: own }));
+    await cluster.api.create(custom('Jar', 'theirs'));
+    // As cert-manager would.
+    await cluster.api.create(tlsSecret('cert-manager', 'knative-selfsigned-ca'));
+    const authority = async () =>
+      [
+        await cluster.api.get('clusterissuers.cert-manager.io', 'knative-selfsigned-issuer'),
+        await cluster.api.get('certificates.cert-manager.io', 'cert-manager/knative-selfsigned-ca'),
+      ].map(({ metadata }) => metadata.uid);
+    const before = await authority();
+
+    const stranded = {
+      ...base,
+      workloads: { ...base.workloads, migrate: { nodeSelector: { pool: 'none' } } },
+    };
+    expect(await bed.refuse(['upgrade'], JSON.stringify(stranded))).toMatch(
+      /no node takes the pod of the Job.*storage-version/,
+    );
+    await bed.succeed(['upgrade'], JSON.stringify(base));
+
+    const jobs = await cluster.api.list('jobs', {
+      namespace: 'knative-serving',
+      labels: '!cdk8s-knative/image-proof',
+    });
+    expect(jobs.map(({ status }) => status.succeeded)).toEqual([1, 1]);
+    expect(await authority()).toEqual(before);
+    expect((await cluster.api.get('configmaps', 'knative-serving/knative-trust-bundle')).data).toEqual({
+      'ca.crt': CERTIFICATE,
+    });
+    expect(await bed.names('jars.example.com')).toEqual(['theirs']);
+    expect((await cluster.api.get('namespaces', 'team')).metadata.deletionTimestamp).toBeUndefined();
+    await eventually(
+      'the empty CRD is gone',
+      async () => !(await bed.names('customresourcedefinitions')).includes('cups.example.com'),
+    );
+    await bed.succeed(['diff'], JSON.stringify(base));
+  });
+
+  test('the API server takes what each key adds, under strict validation with the published CRDs', async () => {
+    await bed.empty();
+    const kinds = ['Gateway', 'TLSCertificateDelegation', 'ClusterIssuer', 'Certificate'];
+    const crds = [
+      ...upstreamObjects('net-istio', '1.22.0', 'istio.yaml'),
+      ...upstreamObjects('net-contour', '1.22.0', 'contour.yaml'),
+      ...upstreamObjects('cert-manager', '1.18.0', 'cert-manager.yaml'),
+    ].filter(({ spec }) => kinds.includes(spec?.names?.kind));
+    for (const crd of crds) await cluster.api.apply(crd);
+    await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+
+    const acme = { email: 'a@example.com' };
+    const dns01 = { route53: { region: 'eu-west-1', hostedZoneID: 'Z1' } };
+    const env = {
+      A: { secretKeyRef: { name: 's', key: 'k', optional: true } },
+      B: { resourceFieldRef: { resource: 'limits.memory', divisor: '1Mi' } },
+    };
+    const objects: any[] = [];
+    for (const [ingress, tls] of [
+      [{ istio: { install: 'existing' } }, { secret: 'own', redirect: true }],
+      [
+        { provider: 'contour', contour: { install: 'existing' } },
+        { secret: 'own', internal: true },
+      ],
+      [
+        { provider: 'kourier', service: SERVICE },
+        { acme: { ...acme, dns01 }, wildcard: true },
+      ],
+      [{ provider: 'kourier' }, { issuer: 'http', acme }],
+    ]) {
+      const config = {
+        version: '1.22',
+        domain: 'example.com',
+        ingress,
+        tls,
+        workloads: { '*': { ...EVERY, env } },
+      };
+      const { installation } = await synthesized(JSON.stringify(config));
+      objects.push(...installation.objects, ...installation.postInstall);
+    }
+    const tried = objects
+      .filter(
+        ({ kind, apiVersion }) =>
+          [...kinds, 'Deployment', 'Job', 'Service'].includes(kind) && !apiVersion.includes('knative'),
+      )
+      .map((object) => ({
+        ...object,
+        metadata: { ...object.metadata, namespace: object.metadata.namespace && 'default' },
+      }));
+    const distinct = [...new Map(tried.map((object) => [JSON.stringify(object), object])).values()];
+    const strictly = (items: any[]) =>
+      cluster.tryKubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], toYamlStream(items));
+    expect(distinct.map(({ kind }) => kind)).toEqual(expect.arrayContaining(kinds));
+    expect(await strictly(distinct)).toMatchObject({ exitCode: 0 });
+    const issuer = find(distinct, 'ClusterIssuer', 'http');
+    expect((await strictly([{ ...issuer, spec: { ...issuer.spec, misspelt: 1 } }])).stderr).toContain(
+      'unknown field',
+    );
+  });
+
+  test("a revision injects, a gateway whose image is auto waits for it, and the certificate's key is never shown", async () => {
+    await bed.empty();
+    const istio = standIn('istio');
+    const gateway = find(istio, 'Deployment', 'istio-ingressgateway').spec.template;
+    gateway.spec.containers[0].image = 'auto';
+    gateway.metadata.labels = {
+      ...gateway.metadata.labels,
+      'istio.io/rev': '1-29',
+      'sidecar.istio.io/inject': 'true',
+    };
+    const injector = find(istio, 'MutatingWebhookConfiguration', 'istio-sidecar-injector');
+    const [hook] = injector.webhooks;
+    const selector = { matchLabels: { 'istio.io/rev': '1-29' } };
+    injector.webhooks = [
+      { ...hook, namespaceSelector: selector },
+      { ...hook, name: 'object.sidecar-injector.istio.io', namespaceSelector: {}, objectSelector: selector },
+    ];
+    for (const { metadata } of [injector, find(istio, 'Deployment', 'istiod')])
+      metadata.labels = { ...metadata.labels, ...selector.matchLabels };
+    const source = join(folderWith({ 'istio.yaml': toYamlStream(istio) }), 'istio.yaml');
+    const base = { version: '1.22', domain: 'apps.example.com', tls: { secret: 'own' } };
+    const withIstio = (given: object) => ({
+      ...base,
+      ingress: { istio: { sidecarInjection: true, ...given } },
+    });
+
+    await apply(
+      JSON.stringify({
+        ...withIstio({ install: 'manifest', manifest: { source }, revision: '1-29' }),
+        manifests: [tlsSecret('istio-system', 'own')],
+      }),
+    );
+    const imagesOf = async (labels: string) =>
+      (await cluster.api.list('pods', { labels })).flatMap(({ spec }) =>
+        spec.containers.map(({ image }: any) => image),
+      );
+    expect(await imagesOf('istio=ingressgateway')).toEqual(['docker.io/istio/proxyv2']);
+    expect(await imagesOf('app=activator')).toContain('docker.io/istio/proxyv2');
+
+    expect(await findings('check', withIstio({ install: 'existing', revision: '1-29' }))).toMatchObject({
+      'istio-injection': { status: 'pass' },
+      'istio-version': { status: expect.stringMatching(/pass|warn/) },
+      'tls-secret': { status: 'pass' },
+    });
+    const wrong = {
+      ...withIstio({ install: 'existing', revision: 'gone' }),
+      domain: 'other.example.com',
+      manifests: [
+        custom('Jar', 'a'),
+        { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'team' } },
+      ],
+    };
+    expect(
+      await findings('check', { ...wrong, ingress: { ...wrong.ingress, service: SERVICE } }),
+    ).toMatchObject({
+      'istio-injection': { status: 'fail', remedy: expect.stringContaining('1-29') },
+      'istio-version': { status: 'fail', message: expect.stringContaining('gone') },
+      'tls-secret': { status: 'fail', message: expect.stringContaining('shop-default.other.example.com') },
+      'load-balancer-class': { status: 'fail' },
+      manifests: {
+        status: 'fail',
+        evidence: [
+          expect.stringContaining('does not serve Jar'),
+          expect.stringContaining('team does not exist'),
+        ],
+      },
+    });
+    await cluster.api.patch('secrets', 'istio-system/own', { data: { 'tls.crt': btoa(KEY) } });
+    expect((await findings('doctor', base))['tls-secret']).toMatchObject({
+      status: 'fail',
+      message: expect.stringContaining('no PEM certificate'),
+    });
   });
 });

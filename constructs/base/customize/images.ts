@@ -1,5 +1,6 @@
 import { containersOf, isRecord, type Manifest } from '../../../core/manifest.js';
 import { mirrorImage, type ImagePair, type MirrorRules } from '../../../core/mirror.js';
+import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import { mainContainerOf, settingsKeyOf } from '../edit/containers.js';
 import type { Customization } from './props.js';
 
@@ -18,14 +19,11 @@ export interface ImageRules {
   mirrorPrefixes?(objects: readonly Manifest[], rules: MirrorRules): void;
 }
 
-/** Istio's injector puts the proxy's image in place of this word. */
-const FILLED_BY_INJECTOR = 'auto';
-
 function containerSites(object: Manifest): ImageSite[] {
   const main = mainContainerOf(object);
   const key = settingsKeyOf(object);
   return containersOf(object)
-    .filter(({ image }) => image !== FILLED_BY_INJECTOR)
+    .filter(({ image }) => image !== INJECTED_IMAGE)
     .flatMap((container) => fieldSite(container, 'image', container === main ? key : undefined));
 }
 

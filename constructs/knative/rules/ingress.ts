@@ -5,6 +5,7 @@ import type { Problem } from '../../../core/problem.js';
 import { PROVIDER_NAMES, PROVIDERS } from '../../../releases/providers/index.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { issuesForDomains } from '../../tls/modes.js';
 import { hasDomain } from '../settings/config-data.js';
 import { sectionOf } from '../settings/third-party.js';
 
@@ -108,10 +109,10 @@ export function* domainProblems(config: KnativeConfig, settings: ResolvedSetting
         remedy: 'add a label, or set it as "domain"',
       };
   }
-  if (tls && !hasDomain(config)) {
+  if ((tls?.secret ?? issuesForDomains(config)) && !hasDomain(config)) {
     yield {
       path: ['tls'],
-      message: 'TLS needs a domain to issue certificates for',
+      message: `TLS needs a domain ${tls?.secret ? 'that the certificate covers' : 'to issue certificates for'}`,
       remedy: 'add "domain: apps.example.com" with a domain of yours, or "domain: sslip.io" to try it out',
     };
   }

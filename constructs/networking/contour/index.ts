@@ -9,7 +9,7 @@ import {
   type GatewayProps,
   type ThirdPartyProps,
 } from '../../base/third-party/index.js';
-import { NetContour } from './net-contour.js';
+import { defaultSecretKey, NetContour } from './net-contour.js';
 
 const GATEWAY = NET_CONTOUR.services.external;
 
@@ -32,9 +32,14 @@ export class Contour extends ThirdPartyComponent {
 export const contour: Networking = {
   settings: ({ ingress }) => ({ contour: { install: ingress?.contour?.install ?? 'manifest' } }),
   gateway: () => GATEWAY,
+  derivedKeys: ({ tls }) => (tls?.secret ? [{ ...defaultSecretKey(tls.secret), from: 'tls.secret' }] : []),
   add(scope, { config, settings, thirdParty: { contour: objects }, props }) {
     if (objects) new Contour(scope, 'contour', { ...props, objects, service: config.ingress?.service });
-    new NetContour(scope, 'net-contour', { ...props, version: settings.ingress.version });
+    new NetContour(scope, 'net-contour', {
+      ...props,
+      version: settings.ingress.version,
+      tlsSecret: settings.tlsSecret,
+    });
   },
   external: ({ config, settings }) =>
     settings.contour?.install === 'existing'

@@ -17,20 +17,47 @@ import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE_IN_BULK } from '../../base/model/rbac.js';
 import { Workload } from '../../base/model/workload.js';
 
+const GATEWAY_NAMESPACE = NET_CONTOUR.services.external.namespace;
+
+export interface NetContourProps extends ComponentProps {
+  /**
+   * A TLS Secret in `contour-external`, for every name that has no certificate of its own.
+   * @default none
+   */
+  readonly tlsSecret?: string;
+}
+
+export function defaultSecretKey(name: string): { configMap: string; key: string; value: string } {
+  return {
+    configMap: NET_CONTOUR.configMap,
+    key: 'default-tls-secret',
+    value: `${GATEWAY_NAMESPACE}/${name}`,
+  };
+}
+
 /** Knative's networking layer for Contour. It does not install Contour. */
 export class NetContour extends Component {
-  constructor(scope: Construct, id: string, props: ComponentProps) {
+  constructor(scope: Construct, id: string, props: NetContourProps) {
     super(scope, id, 'net-contour', props, modelOf('net-contour', props, define));
   }
 }
 
-function define(part: Part): void {
+function define(part: Part, { tlsSecret }: NetContourProps): void {
   const { release } = part;
   const contour = part.component('net-contour').labelled(ingressProviderLabel('contour'));
   clusterRole(contour.labelled(FOR_CONTROLLER), 'knative-serving-contour', [
     allow(MANAGE_IN_BULK, 'projectcontour.io', 'httpproxies'),
   ]);
-  contour.add(k8s.KubeConfigMap, NET_CONTOUR.configMap, {});
+  const setting = tlsSecret === undefined ? undefined : defaultSecretKey(tlsSecret);
+  contour.add(k8s.KubeConfigMap, NET_CONTOUR.configMap, {
+    data: setting && { [setting.key]: setting.value },
+  });
+  if (tlsSecret) {
+    // Each Service's HTTPProxy is in its own namespace, from where Contour refuses a Secret that is not delegated.
+    contour.in(GATEWAY_NAMESPACE).add(TlsCertificateDelegation, 'knative-default-certificate', {
+      spec: { delegations: [{ secretName: tlsSecret, targetNamespaces: ['*'] }] },
+    });
+  }
 
   const secretName = release.since('1.15') ? ROUTING_CERTS : DATA_PLANE_CERTS;
   contour.add(TlsCertificateDelegation, DATA_PLANE_CERTS, {

@@ -1,8 +1,12 @@
-import type { IstioGatewayConfig } from '../../../config/types.js';
+import type { IstioGatewayConfig, TlsConfig } from '../../../config/types.js';
 import { isEmpty } from '../../../core/field-path.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
-import { Gateway } from '../../../imports/networking.istio.io.js';
+import {
+  Gateway,
+  GatewaySpecServersTlsMode as TlsMode,
+  type GatewaySpecServers,
+} from '../../../imports/networking.istio.io.js';
 import { NET_ISTIO } from '../../../releases/providers/istio.js';
 import {
   ISTIO_GATEWAY,
@@ -18,6 +22,8 @@ import { servicePort } from '../../base/model/workload.js';
 const EXTERNAL = 'knative-ingress-gateway';
 const LOCAL = NET_ISTIO.services.local.name;
 const LOCAL_PORT = 8081;
+
+type GatewayTls = Pick<TlsConfig, 'secret' | 'redirect'>;
 
 export interface IngressGateway {
   readonly namespace: string;
@@ -35,13 +41,14 @@ export function gatewayOf(
 }
 
 /** Everything that names the ingress gateway. One left at its default would leave Knative without endpoints. */
-export function addGateways(istio: Part, gateway: IngressGateway, customization: Customization): void {
+export function addGateways(
+  istio: Part,
+  gateway: IngressGateway,
+  props: Customization & { tls?: GatewayTls },
+): void {
   const { selector } = gateway;
-  for (const [name, number] of Object.entries({ [EXTERNAL]: 80, [LOCAL]: LOCAL_PORT })) {
-    istio.add(Gateway, name, {
-      spec: { selector, servers: [{ port: { number, name: 'http', protocol: 'HTTP' }, hosts: ['*'] }] },
-    });
-  }
+  istio.add(Gateway, EXTERNAL, { spec: { selector, servers: externalServers(props.tls) } });
+  istio.add(Gateway, LOCAL, { spec: { selector, servers: [server('HTTP', LOCAL_PORT)] } });
   const ports = [
     servicePort('http2', 80, LOCAL_PORT),
     ...when(istio.release.since('1.14'), servicePort('https', 443, 8444)),
@@ -50,7 +57,19 @@ export function addGateways(istio: Part, gateway: IngressGateway, customization:
     .in(gateway.namespace)
     .labelled({ 'experimental.istio.io/disable-gateway-port-translation': 'true' })
     .add(k8s.KubeService, LOCAL, { spec: { type: 'ClusterIP', selector, ports } });
-  istio.add(k8s.KubeConfigMap, NET_ISTIO.configMap, { data: gatewaySettings(istio, gateway, customization) });
+  istio.add(k8s.KubeConfigMap, NET_ISTIO.configMap, { data: gatewaySettings(istio, gateway, props) });
+}
+
+function externalServers({ secret, redirect }: GatewayTls = {}): GatewaySpecServers[] {
+  if (!secret) return [server('HTTP', 80)];
+  return [
+    { ...server('HTTP', 80), ...(redirect && { tls: { httpsRedirect: true } }) },
+    { ...server('HTTPS', 443), tls: { mode: TlsMode.SIMPLE, credentialName: secret } },
+  ];
+}
+
+function server(protocol: string, number: number): GatewaySpecServers {
+  return { port: { number, name: protocol.toLowerCase(), protocol }, hosts: ['*'] };
 }
 
 /**

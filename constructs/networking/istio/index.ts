@@ -17,7 +17,7 @@ import {
   istioWorkloadNames,
 } from './istioctl/operator.js';
 import { Istio } from './manifest/index.js';
-import { INJECTION_LABELS, istioVersionOf } from './manifest/values.js';
+import { injectionLabels, istioVersionOf } from './manifest/values.js';
 import { Mesh, mtlsModeOf } from './mesh.js';
 import { NetIstio } from './net-istio.js';
 import { istioProblems } from './problems.js';
@@ -26,7 +26,7 @@ export const istio: Networking = {
   settings: (config, { namespace, release }) => ({ istio: istioSettings(config, namespace, release) }),
   gateway: gatewayService,
   rules: [istioProblems],
-  namespaceLabels: (settings) => (settings.istio?.sidecarInjection ? INJECTION_LABELS : undefined),
+  namespaceLabels: ({ istio: own }) => (own?.sidecarInjection ? injectionLabels(own.revision) : undefined),
   add(scope, { config, settings, thirdParty: { istio: objects }, props }) {
     const { service, istio: given } = config.ingress ?? {};
     if (objects) new Istio(scope, 'istio', { ...props, objects, istio: given, service });
@@ -39,6 +39,7 @@ export const istio: Networking = {
       version: settings.ingress.version,
       istioNamespace: given?.namespace,
       gateway: given?.gateway,
+      tls: config.tls,
     });
   },
   external,
@@ -58,6 +59,7 @@ function istioSettings(config: KnativeConfig, namespace: string, netIstioVersion
     version: given.version ? bareVersion(given.version) : istioFor(netIstioVersion),
     namespace: gateway.namespace,
     gateway: { service: gateway.name, selector: given.gateway?.selector ?? ISTIO_GATEWAY_SELECTOR },
+    ...(given.revision && { revision: given.revision }),
     sidecarInjection,
     injectNamespaces: [...new Set(given.injectNamespaces)].filter((name) => name !== namespace),
     mtls: mtlsModeOf({ ...given, sidecarInjection }),

@@ -5,7 +5,7 @@ import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
 import { Component, sharedNamespace } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
-import { INJECTION_LABELS } from './manifest/values.js';
+import { injectionLabels } from './manifest/values.js';
 
 export interface MeshProps extends Customization {
   /**
@@ -14,7 +14,7 @@ export interface MeshProps extends Customization {
    */
   readonly namespace?: string;
   /**
-   * `sidecarInjection`, `mtls` and `injectNamespaces` are read.
+   * `sidecarInjection`, `mtls`, `revision` and `injectNamespaces` are read.
    * @default no policy and no namespaces
    */
   readonly istio?: IstioConfig;
@@ -33,7 +33,7 @@ export class Mesh extends Component {
     const injected = [...new Set(istio.injectNamespaces)].filter(
       (name) => name !== namespace && !exceptNamespaces.includes(name),
     );
-    const namespaces = injected.map((name) => sharedNamespace(name, INJECTION_LABELS));
+    const namespaces = injected.map((name) => sharedNamespace(name, injectionLabels(istio.revision)));
     super(scope, id, 'mesh', props, {
       objects: [...namespaces, ...(mode ? [peerAuthentication(namespace, mode)] : [])],
       classes: [PeerAuthentication],

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import type { IstioGatewayConfig } from '../../../config/types.js';
+import type { IstioGatewayConfig, TlsConfig } from '../../../config/types.js';
 import {
   PeerAuthentication,
   PeerAuthenticationSpecPortLevelMtlsMode as MtlsMode,
@@ -34,6 +34,11 @@ export interface NetIstioProps extends ComponentProps {
    * @default the Service `istio-ingressgateway`, whose pods have the label `istio: ingressgateway`
    */
   readonly gateway?: IstioGatewayConfig;
+  /**
+   * `secret` is the gateway's own certificate, in its namespace. With that, `redirect` is read too.
+   * @default none
+   */
+  readonly tls?: Pick<TlsConfig, 'secret' | 'redirect'>;
 }
 
 /** Knative's networking layer for Istio. It does not install Istio. */

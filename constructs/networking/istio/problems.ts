@@ -67,6 +67,13 @@ function* manifestProblems({ manifest }: IstioConfig, istio: IstioSettings): Ite
 }
 
 function* istioctlProblems(config: KnativeConfig, istio: IstioSettings): Iterable<Problem> {
+  if (istio.revision) {
+    yield {
+      path: istioPath('revision'),
+      message: 'through istioctl we install the default revision, and upgrade it in place',
+      remedy: 'remove this key, or install the revision yourself and write "install: existing"',
+    };
+  }
   if (!atLeast(istio.version, OLDEST)) {
     yield {
       path: istioPath('version'),

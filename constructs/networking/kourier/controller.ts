@@ -17,7 +17,7 @@ import { CONTROLLER, overTcp, scrapedAt, XDS_PORT } from './wiring.js';
 
 const ACCOUNT = 'net-kourier';
 
-export function addController(kourier: Part, gatewayNamespace: string): void {
+export function addController(kourier: Part, gatewayNamespace: string, tlsSecret?: string): void {
   const { release } = kourier;
   kourier.add(k8s.KubeConfigMap, NET_KOURIER.configMap, {});
   clusterRole(kourier, ACCOUNT, rules(release));
@@ -35,7 +35,7 @@ export function addController(kourier: Part, gatewayNamespace: string): void {
     container: {
       name: 'controller',
       resources: resources([200, 200], [release.since('1.12.1') ? 1000 : 500, 500]),
-      env: environment(release, gatewayNamespace),
+      env: environment(release, gatewayNamespace, tlsSecret),
       ports: containerPorts(
         { 'http2-xds': XDS_PORT, ...(hasMetricsPort && { metrics: METRICS_PORT }) },
         'TCP',
@@ -49,10 +49,10 @@ export function addController(kourier: Part, gatewayNamespace: string): void {
   });
 }
 
-function environment(release: Release, gatewayNamespace: string): k8s.EnvVar[] {
+function environment(release: Release, gatewayNamespace: string, tlsSecret?: string): k8s.EnvVar[] {
   return [
-    envValue('CERTS_SECRET_NAMESPACE', ''),
-    envValue('CERTS_SECRET_NAME', ''),
+    envValue('CERTS_SECRET_NAMESPACE', tlsSecret ? gatewayNamespace : ''),
+    envValue('CERTS_SECRET_NAME', tlsSecret ?? ''),
     SYSTEM_NAMESPACE,
     metricsDomain('samples'),
     envValue(KOURIER_NAMESPACE_VARIABLE, gatewayNamespace),

@@ -22,6 +22,11 @@ export interface NetKourierProps extends ComponentProps {
    * @default a LoadBalancer
    */
   readonly service?: GatewayServiceConfig;
+  /**
+   * A TLS Secret in the gateway's namespace, for every name that has no certificate of its own.
+   * @default none
+   */
+  readonly tlsSecret?: string;
 }
 
 /** Kourier, Knative's own networking layer: a controller and an Envoy gateway. */
@@ -36,20 +41,31 @@ export const kourier: Networking = {
     namespace: ingress?.kourier?.namespace ?? KOURIER_NAMESPACE,
     name: NET_KOURIER.services.external.name,
   }),
+  // From 1.19 these keys would outrank the controller's variables.
+  derivedKeys: ({ tls }) =>
+    (tls?.secret ? ['certs-secret-name', 'certs-secret-namespace'] : []).map((key) => ({
+      configMap: NET_KOURIER.configMap,
+      key,
+      from: 'tls.secret',
+    })),
   add(scope, { config: { ingress }, settings, props }) {
     new NetKourier(scope, 'net-kourier', {
       ...props,
       version: settings.ingress.version,
       gatewayNamespace: ingress?.kourier?.namespace,
       service: ingress?.service,
+      tlsSecret: settings.tlsSecret,
     });
   },
 };
 
-function define(part: Part, { gatewayNamespace = KOURIER_NAMESPACE, service }: NetKourierProps): void {
+function define(
+  part: Part,
+  { gatewayNamespace = KOURIER_NAMESPACE, service, tlsSecret }: NetKourierProps,
+): void {
   const own = part.component('net-kourier').labelled(ingressProviderLabel('kourier'));
   if (gatewayNamespace !== own.namespace) own.addClusterScoped(k8s.KubeNamespace, gatewayNamespace, {});
-  addController(own, gatewayNamespace);
+  addController(own, gatewayNamespace, tlsSecret);
   addGateway(own.in(gatewayNamespace), own.namespace);
   const { name } = NET_KOURIER.services.external;
   const external = ofKind(part.model.objects, 'Service').find(({ metadata }) => metadata.name === name);

@@ -19,6 +19,7 @@ import * as release from './release.js';
 import { domainMappings, routes } from './routes.js';
 import * as services from './services.js';
 import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
+import { tlsSecret } from './tls-secret.js';
 import * as webhooks from './webhooks.js';
 import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 
@@ -64,6 +65,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   ingress.gatewayEndpoints,
   ingress.gatewayAddress,
   ingress.externalIPs,
+  tlsSecret,
   podRanges,
   release.ipv6,
   references,

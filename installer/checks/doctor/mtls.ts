@@ -1,5 +1,5 @@
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { named, type CustomObject } from '../../kube/resources.js';
+import type { CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { valueAt } from '../../../core/field-path.js';
 import type { Pod } from '../../state/pods.js';
@@ -15,7 +15,10 @@ export async function strictPolicies(context: DoctorContext): Promise<StrictPoli
     // Of two in the same place, Istio takes the older.
     (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),
   );
-  const mesh = named((await ifReadable(context.system('ConfigMap'))) ?? [], 'istio');
+  // A revision's is named after it.
+  const mesh = (await ifReadable(context.system('ConfigMap')))?.find(
+    ({ metadata, data }) => /^istio(-|$)/.test(metadata.name) && data?.mesh,
+  );
   const root = textAt(embeddedYaml(mesh, 'mesh'), 'rootNamespace') ?? ISTIO_NAMESPACE;
   const selectorOf = ({ spec }: CustomObject): Record<string, string> | undefined =>
     valueAt(spec, ['selector', 'matchLabels']) as Record<string, string> | undefined;

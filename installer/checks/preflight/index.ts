@@ -1,11 +1,13 @@
 import { connection, kubectlVersion } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
 import { capacity, nodeSize } from './capacity.js';
+import { internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
 import { clusterDomain, kubernetesVersion, openShift } from './cluster.js';
 import type { PreflightCheck } from './context.js';
 import { certManager, clusterIssuer, contour, gatewayApi } from './dependencies.js';
 import { guardrailQuota, guardrailWorkloads } from './guardrails.js';
 import { istioctl, istioDomain, istioGateway, istioOwner, istioVersion } from './istio.js';
+import { istioInjection } from './istio-injection.js';
 import { jobPlacement } from './jobs.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
 import { ownManifests } from './manifests.js';
@@ -44,10 +46,14 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   istioVersion,
   istioGateway,
   istioDomain,
+  istioInjection,
   contour,
   gatewayApi,
   certManager,
   clusterIssuer,
+  wildcardIssuer,
+  internalCa,
+  tlsSecret,
   ownManifests,
   prometheusOperator,
   podSecurity,

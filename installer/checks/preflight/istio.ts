@@ -8,7 +8,7 @@ import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { liveIn } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
-import { findIstiods, istioVersionOf } from '../../state/istio.js';
+import { findIstiods, istiodsOfRevision, istioVersionOf, revisionOf } from '../../state/istio.js';
 import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
 import { isSelectedBy, isServing, type Workload } from '../../state/pods.js';
 import { formatLabels, hasLabels } from '../../state/selectors.js';
@@ -56,11 +56,18 @@ export const istioVersion: PreflightCheck = {
     'An `existing` Istio is there, runs, and is within one minor of the version tested with the release.',
   async run({ snapshot, settings }) {
     const istio = existingIstio(settings);
-    const istiods = await findIstiods(snapshot, istio.namespace);
+    const istiods = await istiodsInUse(snapshot, istio);
     if (!(await snapshot.serves(ISTIO.apiGroup))) {
       return fail(
         "ingress.istio.install is existing, but the cluster has no Istio: Istio's CRDs are missing",
         'Install Istio first, or set ingress.istio.install to istioctl or manifest.',
+      );
+    }
+    const others = istiods.length === 0 ? await findIstiods(snapshot, istio.namespace) : [];
+    if (others.length > 0) {
+      return fail(
+        `the cluster has no istiod of the revision or tag ${istio.revision}`,
+        `Set ingress.istio.revision to one that it has: ${others.map(revisionOf).join(', ')}.`,
       );
     }
     if (!istiods.some(isServing)) {
@@ -97,7 +104,7 @@ export const istioGateway: PreflightCheck = {
       live
         ? `no gateway pod in ${istio.namespace} has the labels ${formatLabels(selector)}, so knative-local-gateway would have no endpoints`
         : `the gateway's Service ${istio.namespace}/${service} does not exist`,
-      "Set ingress.istio.namespace, gateway.service and gateway.selector to those of your Istio's ingress gateway.",
+      gatewayRemedy(others),
       {
         evidence: others.map(
           (other) => `Service ${qualified(other)} selects ${formatLabels(other.spec?.selector)}`,
@@ -112,7 +119,7 @@ export const istioDomain: PreflightCheck = {
   about: "An `existing` Istio uses the cluster's domain.",
   async run({ snapshot, settings }) {
     const istio = existingIstio(settings);
-    const workloads = [await findIstiods(snapshot, istio.namespace), await gatewayWorkloads(snapshot, istio)];
+    const workloads = [await istiodsInUse(snapshot, istio), await gatewayWorkloads(snapshot, istio)];
     return judgeIstioDomain(snapshot, workloads.flat());
   },
 };
@@ -120,6 +127,24 @@ export const istioDomain: PreflightCheck = {
 function existingIstio({ istio }: ResolvedSettings): IstioSettings {
   if (istio?.install === 'existing') return istio;
   throw new NotApplicable('this install uses no existing Istio');
+}
+
+function istiodsInUse(
+  snapshot: Snapshot,
+  { revision, namespace }: IstioSettings,
+): Promise<Typed<'Deployment'>[]> {
+  return revision ? istiodsOfRevision(snapshot, revision) : findIstiods(snapshot, namespace);
+}
+
+/** Istio's Helm chart names a gateway after its release, and puts it in any namespace. */
+function gatewayRemedy(services: readonly Typed<'Service'>[]): string {
+  const [only, ...more] = services.filter(
+    ({ spec }) => spec?.selector?.istio && !/egress|eastwest/.test(spec.selector.istio),
+  );
+  if (!only || more.length > 0)
+    return "Set ingress.istio.namespace, gateway.service and gateway.selector to those of your Istio's ingress gateway.";
+  const { name, namespace } = only.metadata;
+  return `For the cluster's one ingress gateway, set ingress.istio.namespace: ${namespace}, gateway.service: ${name} and gateway.selector: {istio: ${only.spec?.selector?.istio}}.`;
 }
 
 async function gatewayWorkloads(

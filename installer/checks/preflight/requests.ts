@@ -3,7 +3,6 @@ import { isRecord, keyOf, ofKind, type Manifest, type Typed } from '../../../cor
 import type { Installation } from '../../../core/settings.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
-import { named } from '../../kube/resources.js';
 import { valueAt } from '../../../core/field-path.js';
 import { takesSidecar } from '../../state/istio.js';
 import { SIDECAR, type Workload } from '../../state/pods.js';
@@ -86,7 +85,10 @@ const ISTIOD_RESOURCES = { requests: { cpu: '500m', memory: '2Gi' } };
 export function sidecarOf({ objects, istioOperator }: Installation): Container {
   const values =
     valueAt(istioOperator, ['spec', 'values']) ??
-    embeddedYaml(named(ofKind(objects, 'ConfigMap'), 'istio-sidecar-injector'), 'values');
+    embeddedYaml(
+      ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name.startsWith('istio-sidecar-injector')),
+      'values',
+    );
   return withResources(SIDECAR, PROXY_RESOURCES, valueAt(values, ['global', 'proxy', 'resources']));
 }
 

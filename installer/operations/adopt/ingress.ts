@@ -4,9 +4,11 @@ import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
 import {
+  INJECTION_LABEL,
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
   ISTIO_NAMESPACE,
+  REVISION_LABEL,
 } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -15,6 +17,7 @@ import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
 import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
 import { storedInventory } from '../../state/inventory.js';
+import { isInjected } from '../../state/istio.js';
 import { omitIfDefault } from './draft.js';
 
 /** Annotations that tools keep for themselves. */
@@ -74,13 +77,21 @@ async function describeIstio(
   gateway: NamespacedName | undefined,
 ): Promise<IstioConfig> {
   const [namespaces, policies, routing] = await Promise.all([
-    snapshot.list('Namespace', { labelSelector: 'istio-injection=enabled' }),
+    snapshot.list('Namespace'),
     snapshot.list('PeerAuthentication.istio', { namespace }),
     snapshot.get(
       `/apis/networking.istio.io/v1beta1/namespaces/${namespace}/gateways/knative-ingress-gateway`,
     ),
   ]);
-  const injected = namespaces.map(({ metadata }) => metadata.name);
+  const revisionIn = ({ metadata: { labels = {} } }: Typed<'Namespace'>): string | undefined =>
+    INJECTION_LABEL in labels ? undefined : labels[REVISION_LABEL];
+  const labelled = namespaces.filter(isInjected);
+  // A configuration has one revision. Namespaces of another keep their labels, which are then not ours.
+  const first = named(labelled, namespace) ?? labelled[0];
+  const revision = first && revisionIn(first);
+  const injected = labelled
+    .filter((one) => revisionIn(one) === revision)
+    .map(({ metadata }) => metadata.name);
   const sidecarInjection = injected.includes(namespace) || undefined;
   const mode = textAt(named(policies, 'default'), 'spec', 'mtls', 'mode') as IstioConfig['mtls'];
   const selector = valueAt(routing, ['spec', 'selector']) as Record<string, string> | undefined;
@@ -91,6 +102,7 @@ async function describeIstio(
       service: omitIfDefault(ISTIO_GATEWAY, gateway?.name),
       selector: omitIfDefault(ISTIO_GATEWAY_SELECTOR, selector),
     },
+    revision,
     sidecarInjection,
     mtls: mode ?? (sidecarInjection && 'none'),
     injectNamespaces: injected.filter((name) => name !== namespace),

@@ -1,6 +1,7 @@
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isThirdParty, phaseOf } from '../../../core/markers.js';
 import type { IstioSettings } from '../../../core/settings.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorOf } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Istioctl, IstioctlFailed, istiodVersion } from '../../state/istioctl.js';
@@ -8,7 +9,7 @@ import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
-import { injectionProbe } from '../wait/probes.js';
+import { gatewayProbes, injectionProbe } from '../wait/probes.js';
 import { pullProblems } from '../wait/pulls.js';
 import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
@@ -45,7 +46,10 @@ export async function waitForDependencies(
     objects,
     namespace,
     workloads: [...objects.filter(hasRollout), ...essentials],
-    probes: injected ? [injectionProbe(injected)] : [],
+    probes: [
+      ...(injected ? [injectionProbe(injected)] : []),
+      ...gatewayProbes(installation.objects.filter((object) => componentOf(object) === ISTIO.name)),
+    ],
   });
 
   const istiod = essentials[0] && live.get(keyOf(essentials[0]));

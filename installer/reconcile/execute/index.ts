@@ -23,6 +23,7 @@ import { prune } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart } from './restart.js';
 import { retryPulls } from './retry-pulls.js';
+import { fillTrustBundles } from './trust-bundle.js';
 import { write, writeForeignFields, writeOrDefer, type Deferred } from './write.js';
 
 export interface ApplyOptions extends PlanOptions, ProofOptions {
@@ -62,6 +63,7 @@ export async function executePlan(
   const deferred = await prepare(session, plan);
   const workloads = (): Promise<void> => rollOut(session, plan, deferred);
   await (isRunning ? workloads() : proveBeside(session, plan, options, workloads));
+  await fillTrustBundles(session, plan);
   await removeStaleBuckets(session, plan);
   const pruned = await prune(session, plan, removals);
   await options.beforeJobs?.(session);

@@ -1,7 +1,8 @@
-import type { Manifest } from '../../../core/manifest.js';
+import { containersOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import type { Webhook } from '../../state/webhooks.js';
 
 const NAME = `${MANAGER}-probe`;
@@ -82,4 +83,19 @@ export function probeFor({ rules = [], objectSelector }: Webhook, namespace: str
 /** A pod, which Istio's injector must admit in a namespace that is labelled for sidecars. */
 export function injectionProbe(namespace: string): Manifest {
   return { apiVersion: 'v1', kind: 'Pod', metadata: { name: NAME, namespace }, spec: POD };
+}
+
+/** A pod of each workload whose image the injector must fill in, as Istio's gateway chart has it. */
+export function gatewayProbes(objects: readonly Manifest[]): Manifest[] {
+  return objects
+    .filter((object) => containersOf(object).some(({ image }) => image === INJECTED_IMAGE))
+    .map((object) => {
+      const { metadata, spec } = podTemplateOf(object) ?? {};
+      return {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { ...metadata, name: NAME, namespace: object.metadata.namespace },
+        spec,
+      };
+    });
 }

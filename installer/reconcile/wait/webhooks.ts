@@ -1,5 +1,6 @@
-import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
+import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { applyObject, createObject } from '../../kube/write.js';
@@ -55,8 +56,16 @@ async function unanswered(
 ): Promise<string[]> {
   // For two seconds the API server holds each POST of a brand-new kind, but not an apply.
   const send = isCustomResource(probe) ? applyObject : createObject;
-  const failure = await failureOf(send(cluster, probe, { dryRun: true }));
-  if (!failure) return [];
+  const sending = send(cluster, probe, { dryRun: true });
+  const failure = await failureOf(sending);
+  if (!failure) {
+    const admitted = await sending;
+    return isKind(admitted, 'Pod') && admitted.spec?.containers.some(({ image }) => image === INJECTED_IMAGE)
+      ? [
+          `Istio's injector does not fill in the image "auto" of a gateway in ${probe.metadata.namespace}; its pod's labels must name the injector's revision`,
+        ]
+      : [];
+  }
   if (failure.timedOut) {
     const names = webhooks.map(({ name }) => name).join(', ') || "Istio's sidecar injector";
     return [

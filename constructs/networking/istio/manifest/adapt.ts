@@ -1,10 +1,11 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import type { Resources } from '../../../../config/types.js';
 import { containersOf, isKind, ofKind, type Manifest } from '../../../../core/manifest.js';
+import { PHASE_LABEL } from '../../../../core/markers.js';
 import { InvalidConfiguration } from '../../../../core/problem.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../../core/settings.js';
 import { toYaml } from '../../../../core/yaml.js';
-import { ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
+import { INJECTED_IMAGE, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
 import type { Customization } from '../../../base/customize/props.js';
 import { mainContainerOf } from '../../../base/edit/containers.js';
 import { mergeResources } from '../../../base/edit/resources.js';
@@ -40,6 +41,14 @@ export function shrink(objects: readonly Manifest[]): Manifest[] {
     else if (spec) spec.replicas = 1;
   }
   return objects.filter((object) => !isKind(object, 'PodDisruptionBudget'));
+}
+
+/** A pod that is created before the injector answers keeps the image `auto` for ever. The label tells every engine. */
+export function startAfterInjector(objects: readonly Manifest[]): void {
+  for (const object of objects) {
+    if (containersOf(object).some(({ image }) => image === INJECTED_IMAGE))
+      object.metadata.labels = { ...object.metadata.labels, [PHASE_LABEL]: 'workloads' };
+  }
 }
 
 export function setSidecarResources(objects: readonly Manifest[], resources: Resources): void {

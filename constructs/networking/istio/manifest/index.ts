@@ -1,8 +1,14 @@
 import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../../config/types.js';
-import { podTemplateOf, type Manifest } from '../../../../core/manifest.js';
+import { ofKind, podTemplateOf, type Manifest } from '../../../../core/manifest.js';
 import { InvalidConfiguration } from '../../../../core/problem.js';
-import { ISTIO, ISTIO_GATEWAY, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
+import {
+  ISTIO,
+  ISTIO_GATEWAY,
+  ISTIO_NAMESPACE,
+  REVISION_LABEL,
+  TAG_LABEL,
+} from '../../../../releases/third-parties/istio.js';
 import { compareVersions } from '../../../../releases/version.js';
 import { configureGatewayService } from '../../../base/edit/gateway-service.js';
 import {
@@ -19,6 +25,7 @@ import {
   setOpenShiftPlatform,
   setSidecarResources,
   shrink,
+  startAfterInjector,
 } from './adapt.js';
 import { INJECTOR_IMAGES } from './images.js';
 import { istiodOf, istioPath, istioVersionOf } from './values.js';
@@ -56,6 +63,8 @@ function adapt(source: Manifest[], props: IstioProps): Manifest[] {
   const namespace = istio.namespace ?? ISTIO_NAMESPACE;
   const objects = shrink(relocate(source, namespace));
   offerLiveness(objects, workloads);
+  startAfterInjector(objects);
+  if (istio.revision) requireRevision(objects, istio.revision);
   if (clusterDomain) setClusterDomain(objects, clusterDomain);
   if (istio.proxy?.resources) setSidecarResources(objects, istio.proxy.resources);
   if (registry?.pullSecrets?.length) addSidecarPullSecrets(objects, registry.pullSecrets);
@@ -66,6 +75,20 @@ function adapt(source: Manifest[], props: IstioProps): Manifest[] {
   if (istio.gateway?.selector) requireGatewayPods(objects, istio.gateway.selector);
   if (service) configureGatewayService(requireService(objects, gateway, ['ingress', 'service']), service);
   return objects;
+}
+
+function requireRevision(objects: readonly Manifest[], revision: string): void {
+  const offered = ofKind(objects, 'MutatingWebhookConfiguration').flatMap(({ metadata: { labels = {} } }) =>
+    [labels[REVISION_LABEL], labels[TAG_LABEL]].filter((name) => name !== undefined),
+  );
+  if (offered.includes(revision)) return;
+  throw new InvalidConfiguration([
+    {
+      path: istioPath('revision'),
+      message: `the manifest has no injector of this revision (it has: ${[...new Set(offered)].join(', ') || 'none'})`,
+      remedy: `name one that it has, or generate it with --revision ${revision}`,
+    },
+  ]);
 }
 
 function requireGatewayPods(objects: readonly Manifest[], selector: Readonly<Record<string, string>>): void {

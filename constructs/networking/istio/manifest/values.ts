@@ -4,14 +4,19 @@ import { VERSION_LABEL } from '../../../../core/markers.js';
 import type { KeyPath } from '../../../../core/problem.js';
 import { parseYaml } from '../../../../core/yaml.js';
 import {
+  INJECTION_LABEL,
   ISTIO,
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
   ISTIOD,
+  REVISION_LABEL,
 } from '../../../../releases/third-parties/istio.js';
 import type { Requirements } from '../../../base/edit/resources.js';
 
-export const INJECTION_LABELS = { 'istio-injection': 'enabled' } as const;
+/** The label that gets a namespace's pods their sidecars. */
+export function injectionLabels(revision: string | undefined): Record<string, string> {
+  return revision ? { [REVISION_LABEL]: revision } : { [INJECTION_LABEL]: 'enabled' };
+}
 
 /** Where Istio's settings stand in a configuration. */
 export const istioPath = (...keys: KeyPath): KeyPath => [...ISTIO.configKey, ...keys];

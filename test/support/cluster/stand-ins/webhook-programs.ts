@@ -66,6 +66,10 @@ function knativeWebhook(secret: string, resources: string[][]): WebhookProgram {
 }
 
 const injectSidecar: Admit = ({ object: { metadata, spec } }) => {
+  // A gateway of Istio's Helm chart brings the container, and leaves its image open.
+  for (const container of spec.containers) {
+    if (container.image === 'auto') container.image = 'docker.io/istio/proxyv2';
+  }
   const wish =
     metadata.labels?.['sidecar.istio.io/inject'] ?? metadata.annotations?.['sidecar.istio.io/inject'];
   if (

@@ -1,0 +1,28 @@
+import type { Manifest, Typed } from '../../core/manifest.js';
+import type { NamespacedName } from '../../core/settings.js';
+import type { Cluster } from '../kube/cluster.js';
+
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** All that may be known of a TLS Secret. */
+export interface PublicPart {
+  /** The certificates of `tls.crt` in PEM, and nothing else that it may hold. */
+  readonly chain: readonly string[];
+  readonly hasKey: boolean;
+}
+
+export function publicPartOf(secret: Manifest): PublicPart {
+  const { data = {} } = secret as Typed<'Secret'>;
+  const text = Buffer.from(data['tls.crt'] ?? '', 'base64').toString();
+  return { chain: text.match(CERTIFICATE) ?? [], hasKey: Boolean(data['tls.key']) };
+}
+
+/** The API sends a Secret only whole. It is read past every cache and snapshot, so that its key is dropped here. */
+export async function readPublicPart(
+  cluster: Cluster,
+  { namespace, name }: NamespacedName,
+): Promise<PublicPart | undefined> {
+  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/secrets/${encodeURIComponent(name)}`;
+  const secret = await cluster.getPath<Manifest>(path, undefined, `Secret ${namespace}/${name}`);
+  return secret && publicPartOf(secret);
+}
