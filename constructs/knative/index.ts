@@ -23,6 +23,7 @@ import { ServingCrds } from '../serving/crds/index.js';
 import { ServingHpa } from '../serving/hpa.js';
 import { PostInstallJobs, postInstallJobs } from '../serving/post-install.js';
 import { CertManager } from '../tls/cert-manager.js';
+import { InternalCa } from '../tls/internal-ca.js';
 import { TlsIssuer } from '../tls/issuer.js';
 import { NetCertManager } from '../tls/net-certmanager.js';
 import { NetHttp01 } from '../tls/net-http01.js';
@@ -70,6 +71,8 @@ export class Knative extends Construct {
   readonly netHttp01: NetHttp01 | undefined;
   /** With an issuer that we create. */
   readonly issuer: TlsIssuer | undefined;
+  /** With TLS inside the cluster, from Knative 1.14. */
+  readonly internalCa: InternalCa | undefined;
   /** With `eventing`. */
   readonly eventing: Eventing | undefined;
   /** With `eventing` and `gitops`. */
@@ -155,6 +158,7 @@ export class Knative extends Construct {
     this.netCertManager = child(NetCertManager);
     this.netHttp01 = child(NetHttp01);
     this.issuer = child(TlsIssuer);
+    this.internalCa = child(InternalCa);
     this.eventing = child(Eventing);
     this.eventingPostInstall = child(EventingJobs);
     this.manifests = child(Manifests);

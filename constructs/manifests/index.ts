@@ -21,7 +21,7 @@ export interface ManifestsProps extends Customization {
   readonly namespace?: string;
   /**
    * A namespace that would come too late, such as the one that istioctl makes. It is created if an object is in it.
-   * @default none
+   * @internal
    */
   readonly lateNamespace?: string;
 }
@@ -41,13 +41,20 @@ export class Manifests extends Component {
 }
 
 /** Settings by name are left out, since a user's Deployment may be called `controller` too. */
-function sharedSettings({ registry, workloads, patches, gitops }: Customization): Customization {
+function sharedSettings({
+  registry,
+  workloads,
+  patches,
+  gitops,
+  isPartOfInstall,
+}: Customization): Customization {
   const every = workloads?.[EVERY_WORKLOAD];
   return {
     registry: registry && { ...registry, images: undefined },
     workloads: every && { [EVERY_WORKLOAD]: every },
     patches,
     gitops,
+    isPartOfInstall,
   };
 }
 

@@ -33,6 +33,7 @@ export function readEntries(
   const objects = entries.map(({ object }) => object);
   for (const object of objects) {
     dropServerFields(object);
+    delete object.metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
     encodeSecret(object);
   }
   placeInNamespaces(objects, namespace);

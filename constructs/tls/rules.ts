@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../../config/types.js';
 import type { KeyPath, Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
-import { INTERNAL_TLS_SINCE } from '../../releases/tls.js';
+import { PROVIDERS } from '../../releases/providers/index.js';
 import { atLeast } from '../../releases/version.js';
 import {
   givenDomainTemplate,
@@ -92,7 +92,7 @@ export function* internalProblems(
 ): Iterable<Problem> {
   if (!tls?.internal) return;
   const path = ['tls', 'internal'];
-  const since = INTERNAL_TLS_SINCE[ingress.provider];
+  const since = PROVIDERS[ingress.provider].internalTlsSince;
   if (!since) {
     yield {
       path,
@@ -114,7 +114,7 @@ export function* tlsWarnings(config: KnativeConfig, settings: ResolvedSettings):
   if (
     switches.includes('system-internal-tls') &&
     atLeast(version, '1.15') &&
-    !INTERNAL_TLS_SINCE[ingress.provider]
+    !PROVIDERS[ingress.provider].internalTlsSince
   )
     yield `The provider ${ingress.provider} cannot speak TLS to Knative's pods, so with system-internal-tls no request will arrive.`;
   if (gitops && eventing && switches.includes('cluster-local-domain-tls') && needsInternalIssuer(config))

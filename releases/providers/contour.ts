@@ -12,4 +12,5 @@ export const NET_CONTOUR = {
     local: { namespace: CONTOUR.namespaces[1], name: 'envoy' },
   },
   thirdParty: CONTOUR,
+  internalTlsSince: '1.15',
 } as const satisfies ProviderDescriptor;

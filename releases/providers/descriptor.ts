@@ -29,4 +29,6 @@ export interface ProviderDescriptor {
   readonly network?: (context: NetworkContext) => Network;
   /** The first release whose controller declares its metrics port, where not all do. */
   readonly metricsPortSince?: string;
+  /** From this release on it speaks TLS to Knative's pods, and serves it for cluster-local names. */
+  readonly internalTlsSince?: string;
 }

@@ -30,6 +30,7 @@ export const NET_KOURIER = {
   },
   network,
   metricsPortSince: METRICS_PORTS_SINCE,
+  internalTlsSince: '1.14',
 } as const satisfies ProviderDescriptor;
 
 function network({ settings, ingressVersion, groups }: NetworkContext): Network {
