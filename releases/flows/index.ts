@@ -8,7 +8,7 @@ import {
   type PodGroup,
 } from '../network.js';
 import type { ProviderDescriptor } from '../providers/descriptor.js';
-import { THIRD_PARTIES } from '../third-parties/index.js';
+import { KNATIVE_PROJECTS, THIRD_PARTIES } from '../third-parties/index.js';
 import { servingNetwork } from './serving.js';
 
 /** A policy sees the port behind the Service `kubernetes`, which on most clusters is one of these. */
@@ -72,7 +72,11 @@ function gatewayFlows(context: NetworkContext, provider: ProviderDescriptor): Fl
 function commonFlows(context: NetworkContext, options: FlowOptions): Flow[] {
   const { groups } = context;
   const { apiServerPorts = API_SERVER_PORTS, isOpenShift } = options;
-  const collectors = collectorPorts(context);
+  // Another project of Knative's has the same ConfigMaps in its own namespace.
+  const readers = [context.namespace, ...KNATIVE_PROJECTS.flatMap(({ namespaces }) => namespaces)].map(
+    (namespace) => ({ ...context, configData: (name: string) => context.configData(name, namespace) }),
+  );
+  const collectors = [...new Set(readers.flatMap(collectorPorts))];
   const senders = collectors.length > 0 ? groups.filter(({ sendsTelemetry }) => sendsTelemetry) : [];
   const byPort = (portOf: (group: PodGroup) => number | undefined, from: Peer, purpose: string): Flow[] =>
     [...new Set(groups.flatMap((group) => portOf(group) ?? []))].map((port) => ({
@@ -93,7 +97,7 @@ function commonFlows(context: NetworkContext, options: FlowOptions): Flow[] {
     { from: groups.filter((group) => group.usesApi ?? group.gateway ?? senders.includes(group)), ...dns },
     { from: senders.includes(REVISION_PODS) ? [] : [REVISION_PODS], ...dns, isOptional: true },
     { from: senders, to: ['any address'], ports: collectors, purpose: 'sending traces and metrics' },
-    ...((options.isScraped ?? servesMetrics(context))
+    ...((options.isScraped ?? readers.some(servesMetrics))
       ? byPort(({ metrics }) => metrics?.port, 'Prometheus', 'metrics')
       : []),
     { from: ['the kubelet'], to: groups, purpose: 'readiness and liveness probes' },

@@ -1,4 +1,6 @@
-import { bareVersion, minorOf } from '../version.js';
+import { OTEL } from '../config-keys/observability.js';
+import { REVISION_PODS, type Network, type NetworkContext, type PodGroup } from '../network.js';
+import { atLeast, bareVersion, minorOf } from '../version.js';
 import { githubAsset, type ThirdPartyDescriptor, type WebhookSample } from './descriptor.js';
 
 export const EVENTING_NAMESPACE = 'knative-eventing';
@@ -105,6 +107,7 @@ export const EVENTING = {
     },
   },
   controlledWorkloads: [{ name: 'pingsource-mt-adapter', variables: ['NAMESPACE', 'SYSTEM_NAMESPACE'] }],
+  network,
   settingsIn: ({ eventing }: Settings) => eventing && { install: 'manifest', version: eventing.version },
   manifestRelease: ({ serving, configured }) => eventingRelease(bareVersion(configured ?? minorOf(serving))),
   manifestFiles: ({ eventing }: Settings) => [
@@ -119,3 +122,64 @@ export const EVENTING = {
     url: githubAsset('knative/eventing', `knative-v${release}`, '{file}'),
   }),
 } as const satisfies ThirdPartyDescriptor;
+
+/** For HTTP, and for HTTPS with transport encryption. */
+const EVENT_PORTS = [8080, 8443];
+
+function network({ version, has, groups: earlier }: NetworkContext): Network {
+  const program = (name: string, traits: Partial<PodGroup> = {}, component = name): PodGroup[] => {
+    const selector = { matchLabels: { 'app.kubernetes.io/component': component } };
+    const metrics = { port: 9090, portName: 'metrics' };
+    const usual = { namespace: EVENTING_NAMESPACE, selector, usesApi: true, sendsTelemetry: true, metrics };
+    return has(name, EVENTING_NAMESPACE) ? [{ name, ...usual, ...traits }] : [];
+  };
+  const onDataPort = { metrics: { port: 9092, portName: 'metrics' } };
+  const ingress = program('mt-broker-ingress', onDataPort, 'broker-ingress');
+  const filter = program('mt-broker-filter', onDataPort, 'broker-filter');
+  const dispatcher = program('imc-dispatcher');
+  const requestReply = program('request-reply', { metrics: undefined, sendsTelemetry: false });
+  // With OpenTelemetry it no longer listens on the port that it declares.
+  const adapterPort = atLeast(version, OTEL)
+    ? { port: 9092, container: 'dispatcher' }
+    : { port: 9090, portName: 'metrics' };
+  const adapter = program('pingsource-mt-adapter', { metrics: { ...adapterPort, scalesToZero: true } });
+  const receivers = [
+    ...ingress,
+    ...filter,
+    ...dispatcher,
+    ...program('job-sink', onDataPort),
+    ...requestReply,
+  ];
+  const senders = [...ingress, ...filter, ...dispatcher, ...adapter, ...requestReply];
+  const migration: PodGroup = {
+    name: 'post-install',
+    namespace: EVENTING_NAMESPACE,
+    selector: { matchLabels: { app: 'storage-version-migration-eventing' } },
+    usesApi: true,
+  };
+  const ports = EVENT_PORTS;
+  return {
+    groups: [
+      ...program(EVENTING_CONTROLLER),
+      ...program('eventing-webhook', { webhookPort: 8443 }),
+      ...program('imc-controller', { webhookPort: 8443 }),
+      ...program('mt-broker-controller', {}, 'broker-controller'),
+      ...receivers,
+      ...adapter,
+      migration,
+    ],
+    flows: [
+      { from: [...adapter, ...dispatcher], to: ingress, ports, purpose: 'pings and replies' },
+      { from: ingress, to: dispatcher, ports, purpose: "a Broker's channel" },
+      { from: dispatcher, to: filter, ports, purpose: 'Triggers' },
+      ...earlier.flatMap((group) =>
+        group.gateway
+          ? { from: filter, to: [group], ports: group.gateway.ports, purpose: 'events for Services' }
+          : [],
+      ),
+      // Sources, and another channel's dispatcher, may run anywhere.
+      { from: ['any pod', REVISION_PODS], to: receivers, ports, purpose: 'sending events', isOptional: true },
+      { from: senders, to: ['any address'], purpose: 'subscribers and sinks', isOptional: true },
+    ],
+  };
+}

@@ -17,6 +17,7 @@ const SECTIONS: Readonly<Record<string, Variant>> = {
   Contour: { ingress: { provider: 'contour' } },
   'Gateway API': { ingress: { provider: 'gateway-api' } },
   'cert-manager': { ...KOURIER, tls: { issuer: 'issuer' } },
+  Eventing: { ...KOURIER, eventing: true },
 };
 
 const COLLECTOR_PORT = 1;

@@ -1,9 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { componentOf } from '../../../core/markers.js';
 import { parseYaml } from '../../../core/yaml.js';
+import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { ignoreDifferences } from '../../../synth/extras/gitops/ignore-differences.js';
 import { chartsOf } from '../../../synth/helm/layout.js';
 import { objectsForHelm } from '../../../synth/helm/objects.js';
+import { defaultDeny } from '../../support/network.js';
 import { problemsOf, synthesized } from '../../support/synth.js';
 import { EVENTING_STAND_IN, find, podOf } from '../../support/third-party.js';
 
@@ -99,3 +101,57 @@ test("Helm has all of it, its Job as a hook, and restarts it for its own keys an
   ]);
   expectYieldedAdapter(objects);
 });
+
+test('under default-deny an event gets through a Broker, and little else does', async () => {
+  const { objects } = await synthesized(
+    file({ networkPolicies: { namespaces: ['team-a'], alreadyIsolated: ['team-a'] } }),
+  );
+  const policies = [
+    ...objects.filter(({ kind }) => kind === 'NetworkPolicy'),
+    ...['knative-eventing', 'team-a'].map(defaultDeny),
+  ];
+  const pod = (namespace: string, labels: object) => endOf({ metadata: { namespace, labels } } as any);
+  const own = (component: string) => pod('knative-eventing', { 'app.kubernetes.io/component': component });
+  const service = pod('team-a', { 'serving.knative.dev/revision': 'shop-00001' });
+  const outside = { namespaces: [], address: '192.0.2.1' };
+  const allows = (from: any, to: any, port: number) =>
+    policiesAgainst({ from, to, port }, policies).length === 0;
+  expect([
+    allows(service, own('broker-ingress'), 8080),
+    allows(pod('sources', {}), own('broker-ingress'), 8080),
+    allows(own('broker-ingress'), own('imc-dispatcher'), 8080),
+    allows(own('imc-dispatcher'), pod('kourier-system', { app: '3scale-kourier-gateway' }), 8081),
+    allows(outside, own('eventing-webhook'), 8443),
+    allows(outside, own('imc-controller'), 8443),
+    allows(own('eventing-controller'), outside, 6443),
+  ]).not.toContain(false);
+  expect([
+    allows(outside, own('broker-ingress'), 8080),
+    allows(service, own('eventing-controller'), 8080),
+    allows(own('eventing-controller'), outside, 80),
+  ]).not.toContain(true);
+});
+
+test.each([
+  ['1.18', { 'metrics.backend-destination': 'prometheus' }, { backend: 'zipkin', 'sample-rate': '0.1' }],
+  ['1.22', { 'metrics-protocol': 'prometheus', 'tracing-endpoint': 'http://collector' }, {}],
+])('monitoring sets its keys at %s, and watches its pods', async (version, observability, tracing) => {
+  const monitoring = { prometheus: true, tracing: { endpoint: 'http://collector' } };
+  const { find } = await synthesized(file({ version, monitoring }));
+  expect(find('ConfigMap', 'config-observability', 'knative-eventing').data).toMatchObject(observability);
+  expect(find('ConfigMap', 'config-tracing', 'knative-eventing').data).toMatchObject(tracing);
+  expect(find('PodMonitor', 'knative-mt-broker-ingress').spec.namespaceSelector.matchNames).toEqual([
+    'knative-eventing',
+  ]);
+  const watched = find('PrometheusRule', 'knative').spec.groups[0].rules.map(({ labels }: any) => labels.job);
+  expect(watched).toContain('knative/eventing-controller');
+  expect(watched).not.toContain('knative/pingsource-mt-adapter');
+});
+
+test.each([{ 'metrics-protocol': 'none' }, { 'metrics-endpoint': ':1' }])(
+  '%j conflicts with monitoring',
+  async (keys) => {
+    const text = file({ monitoring: { prometheus: true } }, { config: { 'config-observability': keys } });
+    expect(await problemsOf(text)).toEqual([expect.stringContaining('follows from monitoring.prometheus')]);
+  },
+);

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import { prepareManifest } from '../../../constructs/base/third-party/prepare.js';
 import { Knative } from '../../../constructs/index.js';
 import { keyOf } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, MANAGED_BY_LABEL, PHASE_LABEL } from '../../../core/markers.js';
+import { networkOf } from '../../../core/network.js';
+import { selects } from '../../../installer/state/selectors.js';
 import { minorsOf } from '../../../releases/index.js';
 import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
@@ -35,6 +38,23 @@ function comparable(objects: readonly any[]) {
   return Object.fromEntries(plain.map((object) => [keyOf(object), object]));
 }
 
+/** So that a policy and a monitor find it, and its metrics where they look. */
+function expectEachPodInOneGroup(own: any[], settings: any) {
+  const groups = networkOf(settings, own).groups.filter(({ namespace }) => namespace === 'knative-eventing');
+  const templates = own.flatMap(({ spec }) => spec?.template ?? []);
+  expect(groups).toHaveLength(templates.length);
+  for (const { metadata, spec } of templates) {
+    const found = groups.filter(({ selector }) => selects(selector, metadata.labels));
+    expect(found).toHaveLength(1);
+    const { port, portName, container } = found[0].metrics ?? {};
+    if (portName)
+      expect(spec.containers[0].ports).toContainEqual(
+        expect.objectContaining({ name: portName, containerPort: port }),
+      );
+    if (container) expect(spec.containers[0].name).toBe(container);
+  }
+}
+
 test('every minor of Serving has a release of Eventing', () => {
   expect(EVENTING_RELEASES.map(minorOf)).toEqual(minorsOf('serving'));
 });
@@ -44,11 +64,17 @@ describeUnless(noUpstream)('the official files', () => {
     const files = EVENTING.manifestFiles({}).flatMap((file) => upstreamObjects('eventing', release, file));
     const { own, settings } = build(release, files);
     expect(settings.eventing?.version).toBe(release);
-    expect(comparable(own)).toEqual(comparable(prepareManifest(files, 'knative-eventing')));
+    const [ours, theirs] = [comparable(own), comparable(prepareManifest(files, 'knative-eventing'))];
+    const keys = Object.keys({ ...ours, ...theirs });
+    expect(keys.filter((key) => !isDeepStrictEqual(ours[key], theirs[key]))).toEqual([]);
     for (const { kind, metadata } of own.filter((object) => /^(Deployment|StatefulSet)$/.test(object.kind)))
       expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
+    expectEachPodInOneGroup(own, settings);
 
-    const mirrored = build(release, files, { registry: { mirrors: { '*': 'm.test' }, strict: true } });
+    const mirrored = build(release, files, {
+      registry: { mirrors: { '*': 'm.test' }, strict: true },
+      monitoring: { prometheus: true, tracing: { endpoint: 'http://collector' } },
+    });
     const named = new Set(JSON.stringify(files).match(/\b(gcr|ghcr|quay|docker)\.io\/[^"\\\s]+/g));
     expect(named.size).toBeGreaterThanOrEqual(10);
     expect(mirrored.settings.images.map(({ source }) => source)).toEqual(expect.arrayContaining([...named]));
