@@ -81,7 +81,8 @@ export class PodWriter {
       resources: resources && { requests: asText(resources.requests), limits: asText(resources.limits) },
       readinessProbe: probes.readiness && probeOf(probes.readiness, port),
       livenessProbe: probes.liveness && probeOf(probes.liveness, port),
-      startupProbe: probes.startup && probeOf(probes.startup, port),
+      // Knative fills in no port here, and Kubernetes would refuse the pod.
+      startupProbe: probes.startup && probeOf({ ...probes.startup, port: probes.startup.port ?? port }, port),
       volumeMounts: unlessEmpty(mounts),
       securityContext: {
         runAsNonRoot: security.ensureNonRoot ?? true,

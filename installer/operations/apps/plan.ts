@@ -7,6 +7,7 @@ import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
+import { lacksNewAccount } from '../../reconcile/plan/dry-run.js';
 import { tryAnywhere } from '../../reconcile/plan/edited-objects.js';
 import { planForeignObjects } from '../../reconcile/plan/foreign-fields.js';
 import { lookupsIn } from '../../reconcile/plan/index.js';
@@ -39,9 +40,15 @@ export interface AppsPlan {
 /** Writes nothing, and needs no right beyond the folder's own objects. */
 export async function planApps(
   cluster: Cluster,
-  apps: readonly Manifest[],
+  given: readonly Manifest[],
   options: PlanOptions = {},
 ): Promise<AppsPlan> {
+  // A chart stamps its namespace on a Namespace too, which the inventory knows without one.
+  const apps = given.map((object) =>
+    isKind(object, 'Namespace')
+      ? { ...object, metadata: { ...object.metadata, namespace: undefined } }
+      : object,
+  );
   const [live, inventory, crd, unserved, homeless] = await Promise.all([
     cluster.getAll(apps),
     ifReadable(readInventory(cluster)),
@@ -62,14 +69,17 @@ export async function planApps(
   const lookups = lookupsIn(cluster);
   const isPatched = (object: Manifest): boolean => isKind(object, 'Namespace') && live.has(keyOf(object));
   const owned = apps.filter((object) => !isPatched(object));
-  const created = new Set(ofKind(owned, 'Namespace').map(({ metadata }) => metadata.name));
+  const created = owned.filter((object) => !live.has(keyOf(object)));
+  const newNamespaces = new Set(ofKind(created, 'Namespace').map(({ metadata }) => metadata.name));
   const namespaces = planForeignObjects(apps.filter(isPatched), found);
   const objects = await pMap(
     await planObjects(owned, found, lookups),
-    async (change) =>
-      change.action === 'create'
-        ? { ...change, rejection: await tryAnywhere(change.object, created, lookups) }
-        : { ...change, needsWrite: change.action !== 'none' || change.isTakenOver },
+    async (change) => {
+      if (change.action !== 'create')
+        return { ...change, needsWrite: change.action !== 'none' || change.isTakenOver };
+      const rejection = await tryAnywhere(change.object, newNamespaces, lookups);
+      return lacksNewAccount(rejection, created) ? change : { ...change, rejection };
+    },
     { concurrency: 16 },
   );
 

@@ -1,4 +1,4 @@
-import { isKind, type Manifest } from '../../../core/manifest.js';
+import { isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
 import { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -17,6 +17,12 @@ const WEBHOOK_PATIENCE = { timeoutMs: 15_000 };
 /** True for a field that the kind lacks, or one of another type. The API server finds those before it asks anyone. */
 export function isMalformed(rejection: string): boolean {
   return /field not declared in schema|failed to create typed patch/.test(rejection);
+}
+
+/** Knative's webhook answers a dry run by trying a pod, which fails while one of `created` is its missing account. */
+export function lacksNewAccount(rejection: string | undefined, created: readonly Manifest[]): boolean {
+  const name = /error looking up service account [^/]+\/([^:]+):/.exec(rejection ?? '')?.[1];
+  return ofKind(created, 'ServiceAccount').some(({ metadata }) => metadata.name === name);
 }
 
 export function passesWebhook(object: Manifest): boolean {

@@ -15,7 +15,7 @@ import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from '../../state/
 import { predictApply } from '../../state/fields/predict.js';
 import { withKeptFields } from '../../state/kept-fields.js';
 import { entryOf } from '../../state/ownership.js';
-import { isMalformed, passesWebhook, type DryRun } from './dry-run.js';
+import { isMalformed, lacksNewAccount, passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
 import { isUnusableCertificate } from './webhook-certificates.js';
 import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
@@ -31,13 +31,15 @@ export async function planObjects(
   const changesCrds = drafts.some(
     ({ object, needsWrite }) => needsWrite && isKind(object, 'CustomResourceDefinition'),
   );
+  const created = drafts.filter(({ live }) => !live).map(({ object }) => object);
   return pMap(
     drafts,
     async (change) => {
       if (change.action === 'replace') return change;
       if (!change.live || !(change.needsWrite || change.fields.length > 0)) return change;
       const answer = await lookups.dryRun(change.object);
-      return settle(change, change.live, isPremature(change, answer, changesCrds) ? {} : answer);
+      const mayPass = isPremature(change, answer, changesCrds) || lacksNewAccount(answer.rejection, created);
+      return settle(change, change.live, mayPass ? {} : answer);
     },
     { concurrency: 16 },
   );

@@ -149,7 +149,7 @@ test('scale, timeouts, probes and traffic become the fields and annotations that
     resources: { requests: { cpu: '0.5' } },
     readinessProbe: { grpc: { port: 9000 } },
     livenessProbe: { httpGet: { path: '/live' }, periodSeconds: 5 },
-    startupProbe: { tcpSocket: {} },
+    startupProbe: { tcpSocket: { port: 9000 } },
   });
   expect(service.spec.traffic).toEqual([
     { revisionName: 'shop-v1', latestRevision: false, percent: 90 },
