@@ -59,7 +59,9 @@ export async function planUninstall(
   const { inventory, entries, live } = found;
   const isInstalled = inventory !== undefined && inventory.state !== 'uninstalled';
   const knative = isInstalled ? undefined : await findKnative(new Snapshot(cluster));
-  if (knative) throw notOurs(knative);
+  // A snapshot leaves out the managed fields, which tell who installed it.
+  const controllers = ofKind(found.controllers, 'Deployment');
+  if (knative) throw notOurs({ ...knative, deployments: [...controllers, ...knative.deployments] });
   if (!inventory) return undefined;
   const traffic = isInstalled ? await listTraffic(cluster) : [];
   if (traffic.length > 0 && !stopTraffic && !purge) throw trafficWouldStop(traffic);
