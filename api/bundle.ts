@@ -1,11 +1,11 @@
 import { basename, extname, join } from 'node:path';
-import { isOnMirror } from '../core/mirror.js';
+import { isOnMirror, type ImagePair } from '../core/mirror.js';
 import type { Progress } from '../core/progress.js';
 import { createBundle, distFiles, type BundleContent } from '../installer/offline/bundle/create.js';
-import type { BundleDescription } from '../installer/offline/bundle/format.js';
 import { pushBundle } from '../installer/offline/bundle/push.js';
 import type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 import { platformOf, toolsFor, type Platform, type Tool } from '../installer/offline/tools/assets.js';
+import type { ToolName } from '../installer/offline/tools/names.js';
 import { isToolCached } from '../installer/offline/tools/store.js';
 import manifest from '../package.json' with { type: 'json' };
 import { portableFiles } from '../synth/portable.js';
@@ -20,7 +20,15 @@ export interface BundleCreateOptions extends ImagesOptions, CopyOptions, Partial
   readonly force?: boolean;
 }
 
-export interface BundleCreateResult extends Pick<BundleDescription, 'version' | 'images' | 'tools'> {
+// Not taken from the format's schema: a user's compiler would then have to read zod's declarations.
+interface BundleSummary {
+  /** Serving's release. */
+  readonly version: string;
+  readonly tools: readonly { name: ToolName; version: string; os: string; arch: string }[];
+}
+
+export interface BundleCreateResult extends BundleSummary {
+  readonly images: readonly (ImagePair & { readonly digest: string })[];
   readonly file: string;
   /** In bytes. */
   readonly size: number;
@@ -36,8 +44,7 @@ export interface BundlePushOptions extends InputOptions, CopyOptions {
 }
 
 /** It has `config` or `dist`: the path of what was unpacked. */
-export interface BundlePushResult
-  extends Pick<BundleDescription, 'version' | 'tools'>, Pick<InputOptions, 'config' | 'dist'> {
+export interface BundlePushResult extends BundleSummary, Pick<InputOptions, 'config' | 'dist'> {
   readonly images: readonly DeliveredImage[];
   readonly out: string;
 }

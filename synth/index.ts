@@ -2,17 +2,27 @@
 import type { App } from 'cdk8s';
 import { renderedObjects } from '../constructs/base/api-object.js';
 import type { Knative } from '../constructs/index.js';
+import { CannotRun } from '../core/errors.js';
 import type { Files } from '../core/manifest.js';
-import type { Installation } from '../core/settings.js';
+import { InvalidConfiguration } from '../core/problem.js';
 import { filesOf } from './files.js';
 import { installationOf } from './folder/read.js';
 import { refuseUnsafeStep } from './folder/release-step.js';
 import { writeFolder } from './folder/write.js';
+import { chartFolder, helmProblems } from './helm/index.js';
 
 export * from '../constructs/index.js';
 export type { Files };
 
-export interface SynthFolderOptions {
+export interface FolderOptions {
+  /**
+   * Plain manifests, or Helm charts.
+   * @default plain
+   */
+  readonly format?: 'plain' | 'helm';
+}
+
+export interface SynthFolderOptions extends FolderOptions {
   /**
    * Where to write.
    * @default the app's `outdir`
@@ -26,8 +36,14 @@ export interface SynthFolderOptions {
 }
 
 /** By path, the text of each file that `synthFolder` would write. */
-export function folderFiles(knative: Knative): Files {
-  return filesOf(knative.config, wholeApp(knative));
+export function folderFiles(knative: Knative, { format = 'plain' }: FolderOptions = {}): Files {
+  const { config, node } = knative;
+  const installation = installationOf(renderedObjects(node.root), node.path);
+  if (format === 'plain') return filesOf(config, installation);
+  if (format !== 'helm') throw new CannotRun(`there is no format "${String(format)}"; use plain or helm`);
+  const problems = helmProblems(config);
+  if (problems.length > 0) throw new InvalidConfiguration(problems);
+  return chartFolder(config, installation);
 }
 
 /**
@@ -36,11 +52,7 @@ export function folderFiles(knative: Knative): Files {
  */
 export function synthFolder(knative: Knative, options: SynthFolderOptions = {}): void {
   const { outdir = (knative.node.root as App).outdir, allowVersionJump } = options;
-  const installation = wholeApp(knative);
-  if (!allowVersionJump) refuseUnsafeStep(outdir, installation.settings);
-  writeFolder(outdir, filesOf(knative.config, installation));
-}
-
-function wholeApp(knative: Knative): Installation {
-  return installationOf(renderedObjects(knative.node.root), knative.node.path);
+  const files = folderFiles(knative, options);
+  if (!allowVersionJump) refuseUnsafeStep(outdir, knative.installation.settings);
+  writeFolder(outdir, files);
 }

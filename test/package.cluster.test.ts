@@ -1,125 +1,165 @@
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
+import { Testing } from 'cdk8s';
 import { execa } from 'execa';
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { readDist } from '../synth/folder/read.js';
+import { Knative, snapshotOf } from '../synth/index.js';
+import { noControlPlane } from './support/cluster/index.js';
 import { folderWith, readTree, ROOT } from './support/files.js';
+import { useCluster } from './support/lifecycle.js';
+import { describeUnless } from './support/skip.js';
 
 // `npm ci` has filled the cache with the packages of the lock file, so npm needs no registry.
-const env = {
+const NPM = {
   npm_config_offline: 'true',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
   npm_config_update_notifier: 'false',
 };
-const run = (cwd: string, program: string, ...args: string[]) =>
-  execa(program, args, { cwd, env, stdin: 'ignore' });
+const run = (cwd: string, program: string, args: string[], env = {}) =>
+  execa(program, args, { cwd, env: { ...NPM, ...env }, stdin: 'ignore' });
+const bin = (name: string) => join(ROOT, 'node_modules/.bin', name);
+const FORMATS = ['c', 'm'];
 
-/** A git repository of the files that a commit would hold now. */
-async function repository() {
+let tarball: string;
+let project: string;
+
+/** Packs the files that a commit would hold now. As for a git URL, it is the script `prepare` that builds them. */
+async function pack() {
   const folder = folderWith();
-  const { stdout } = await run(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard');
-  for (const path of stdout.split('\n').filter((file) => existsSync(join(ROOT, file))))
+  const { stdout: files } = await run(ROOT, 'git', [
+    'ls-files',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  ]);
+  for (const path of files.split('\n').filter((file) => existsSync(join(ROOT, file))))
     cpSync(join(ROOT, path), join(folder, path));
-  await run(folder, 'git', 'init', '--quiet');
-  await run(folder, 'git', 'add', '.');
-  await run(
-    folder,
-    'git',
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@example.com',
-    '-c',
-    'commit.gpgsign=false',
-    'commit',
-    '-qm',
-    'test',
-  );
-  return folder;
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  const { stdout } = await run(folder, 'npm', ['pack', '--silent']);
+  return join(folder, stdout.split('\n').at(-1)!);
 }
 
 /** A project with nothing but our package. Its lock file pins the dependencies to ours, which the cache holds. */
-async function projectWith(source: string) {
+async function consumer() {
   const lock = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
-  const folder = folderWith({
-    'package.json': '{"type": "module"}',
+  const sources = readTree(join(ROOT, 'test/fixtures/consumer'));
+  const example = readFileSync(join(ROOT, 'examples/app/main.ts'), 'utf8');
+  const files = {
+    ...sources,
+    'package.json': '{}',
     'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: { ...lock.packages, '': {} } }),
-  });
-  await run(folder, 'npm', 'install', '--omit=optional', source);
+  };
+  for (const format of FORMATS) {
+    files[`main.${format}ts`] = example;
+    files[`install.test.${format}ts`] = sources['snapshot.mts'];
+  }
+  const folder = folderWith(files);
+  await run(folder, 'npm', ['install', '--omit=optional', tarball]);
   return folder;
 }
 
-async function expectInitAndSynth(project: string) {
-  await run(project, 'npx', 'cdk8s-knative', 'init');
-  await run(project, 'npx', 'cdk8s-knative', 'synth');
+let compiled: Promise<unknown> | undefined;
+
+/** Type-checks and compiles the consumer, with every declaration file that it reaches. */
+function compile() {
+  const files = [
+    'program.mts',
+    ...FORMATS.flatMap((format) => [`main.${format}ts`, `install.test.${format}ts`]),
+  ];
+  const types = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', 'node'];
+  const flags = ['--strict', '--module', 'node16', '--target', 'es2022', '--skipDefaultLibCheck', ...types];
+  return (compiled ??= run(project, bin('tsc'), [...flags, ...files]));
+}
+
+beforeAll(async () => {
+  tarball = await pack();
+  project = await consumer();
+});
+
+test('publint and Are The Types Wrong find nothing', async () => {
+  expect((await run(project, bin('publint'), ['run', tarball, '--strict'])).stdout).toContain('All good');
+  const { stdout } = await run(project, bin('attw'), [tarball, '--no-definitely-typed']);
+  expect(stdout).toContain('No problems found');
+});
+
+test('init and synth work', async () => {
+  const cli = join(project, 'node_modules/.bin/cdk8s-knative');
+  const env = { KUBECONFIG: join(project, 'no-kubeconfig') };
+  await run(project, cli, ['init'], env);
+  await run(project, cli, ['synth'], env);
   const [, schema] = /\$schema=(\S+)/.exec(readFileSync(join(project, 'knative.yaml'), 'utf8'))!;
   expect(schema).toContain('node_modules');
   expect(existsSync(join(project, schema))).toBe(true);
   expect(
     readDist(join(project, 'dist')).objects.filter(({ kind }) => kind === 'CustomResourceDefinition'),
   ).toHaveLength(12);
-}
+});
 
-describe('from npm pack', () => {
-  let project: string;
-  beforeAll(async () => {
-    const source = await repository();
-    symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-    const { stdout } = await run(source, 'npm', 'pack', '--silent');
-    project = await projectWith(join(source, stdout.split('\n').at(-1)!));
-  });
-
-  test('init and synth work', () => expectInitAndSynth(project));
-
-  test('the example app type-checks, and synthesizes a folder that apply can read', async () => {
-    cpSync(join(ROOT, 'examples/app/main.ts'), join(project, 'main.ts'));
-    writeFileSync(
-      join(project, 'wrong.ts'),
-      `import type { KnativeProps } from 'cdk8s-knative';
-// @ts-expect-error There is no such provider.
-export const props: KnativeProps = { version: '1.22', ingress: { provider: 'nginx' } };`,
-    );
-    await run(
-      project,
-      join(ROOT, 'node_modules/.bin/tsc'),
-      '--strict',
-      '--module',
-      'nodenext',
-      '--target',
-      'es2022',
-      'main.ts',
-      'wrong.ts',
-    );
-    await execa('node', ['main.js'], { cwd: project, env: { CDK8S_OUTDIR: 'app' } });
-
-    expect(Object.keys(readTree(join(project, 'app')))).toHaveLength(2);
-    const { settings, objects } = readDist(join(project, 'app'));
+test.each(FORMATS)(
+  'the example app type-checks as main.%sts, and synthesizes what apply can read',
+  async (format) => {
+    await compile();
+    const folder = folderWith();
+    await run(project, 'node', [`main.${format}js`], { CDK8S_OUTDIR: folder });
+    const { settings, objects } = readDist(folder);
     expect(settings).toMatchObject({
       version: '1.22.1',
       domain: 'apps.example.com',
       ingress: { provider: 'kourier' },
     });
-    expect(objects.slice(-3)).toMatchObject([
+    expect(objects.filter(({ apiVersion }) => apiVersion.startsWith('serving.knative.dev/'))).toMatchObject([
       { kind: 'Service', spec: { traffic: [{ percent: 90 }, { percent: 10 }] } },
-      { kind: 'ClusterDomainClaim' },
       { kind: 'DomainMapping' },
     ]);
-  });
+  },
+);
 
-  test('CommonJS can load the library', async () => {
-    const { stdout } = await run(
-      project,
-      'node',
-      '--input-type=commonjs',
-      '--print',
-      "typeof require('cdk8s-knative').Knative",
-    );
-    expect(stdout).toBe('function');
+test("under Jest, as CommonJS and as an ES module, an install's snapshot is that of the source", async () => {
+  await compile();
+  const text = snapshotOf(new Knative(Testing.chart(), 'knative', { version: '1.22' }));
+  const header = '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing';
+  const stored = `${header}\n\nexports[\`install 1\`] = \`\n"${text.replace(/`|\\|\$\{/g, '\\$&')}"\n\`;\n`;
+  const snapshots = Object.fromEntries(FORMATS.map((format) => [`install.test.${format}js.snap`, stored]));
+  cpSync(folderWith(snapshots), join(project, '__snapshots__'), { recursive: true });
+  const config = JSON.stringify({
+    testMatch: ['**/*.test.[cm]js'],
+    transform: {},
+    cacheDirectory: folderWith(),
   });
+  const args = ['--experimental-vm-modules', bin('jest'), '--ci', '--runInBand', '--config', config];
+  expect((await run(project, 'node', args)).stderr).toMatch(/Tests: +4 passed[^]*Snapshots: +2 passed/);
 });
 
-test('from a git URL, init and synth work', async () => {
-  await expectInitAndSynth(await projectWith(`git+${pathToFileURL(await repository())}`));
+test('an app that loads both builds has each class once, and the package brings no cdk8s of its own', async () => {
+  const script = `
+    const { Knative, CannotRun } = require('cdk8s-knative');
+    Promise.all([import('cdk8s-knative'), import('cdk8s-knative/installer')]).then(([library, installer]) =>
+      console.log(library.Knative === Knative, installer.CannotRun === CannotRun));`;
+  expect((await run(project, 'node', ['--eval', script])).stdout).toBe('true true');
+  const installed = JSON.parse(
+    readFileSync(join(project, 'node_modules/cdk8s-knative/package.json'), 'utf8'),
+  );
+  expect(Object.keys(installed.dependencies).filter((name) => /^(cdk8s|constructs)/.test(name))).toEqual([]);
+});
+
+describeUnless(noControlPlane())('a program, with no command line', () => {
+  const bed = useCluster();
+
+  test('installs, diagnoses, and upgrades an app with its escape hatch, and nothing else is printed', async () => {
+    await Promise.all([compile(), bed.empty()]);
+    const { stdout, stderr } = await run(project, 'node', ['program.mjs'], bed.cluster.env);
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout)).toEqual({
+      applied: '1.21.3',
+      faults: [],
+      ignoring: expect.stringMatching(/told to build Knative 1\.22\.1, and built Knative 1\.23\.0/),
+      steps: ['1.22.1'],
+      status: '1.22.1',
+      events: expect.arrayContaining(['step-start', 'step-done', 'info']),
+    });
+    const { metadata } = await bed.cluster.api.get('deployments', 'knative-serving/activator');
+    expect(metadata.labels).toMatchObject({ team: 'platform', 'app.kubernetes.io/version': '1.22.1' });
+  });
 });

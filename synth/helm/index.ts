@@ -1,10 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import type { LoadedConfig } from '../../config/load.js';
+import type { KnativeConfig } from '../../config/types.js';
 import { applyOnlyProblems } from '../../constructs/knative/rules/gitops.js';
 import { resolveSettings } from '../../constructs/knative/settings/resolve.js';
 import { CannotRun } from '../../core/errors.js';
 import { nameOf, type Files, type Manifest } from '../../core/manifest.js';
 import { componentOf } from '../../core/markers.js';
+import type { Problem } from '../../core/problem.js';
 import type { Progress } from '../../core/progress.js';
 import type { Installation, ResolvedSettings } from '../../core/settings.js';
 import { toYaml } from '../../core/yaml.js';
@@ -35,7 +37,15 @@ export async function synthesizeCharts(
   progress?: Progress,
   signal?: AbortSignal,
 ): Promise<Synthesis> {
-  const { config } = loaded;
+  const problems = helmProblems(loaded.config);
+  if (problems.length > 0) throw invalidConfiguration(loaded, problems);
+  const synthesis = await synthesize(loaded, progress, signal);
+  const files = chartFolder(loaded.config, synthesis.installation);
+  return { ...synthesis, files: () => files };
+}
+
+/** The settings that charts cannot carry. */
+export function helmProblems(config: KnativeConfig): Problem[] {
   const problems = [...applyOnlyProblems(config, resolveSettings(config), 'Helm')];
   if (config.gitops) {
     problems.push({
@@ -44,9 +54,10 @@ export async function synthesizeCharts(
       remedy: 'remove this key and give the charts to your engine, or leave out --format helm',
     });
   }
-  if (problems.length > 0) throw invalidConfiguration(loaded, problems);
-  const synthesis = await synthesize(loaded, progress, signal);
-  const { installation } = synthesis;
+  return problems;
+}
+
+export function chartFolder(config: KnativeConfig, installation: Installation): Files {
   refuseForeignFields(installation);
   const { settings } = installation;
   const charts = chartsOf(objectsForHelm(installation)).flatMap(([name, objects]) =>
@@ -55,10 +66,7 @@ export async function synthesizeCharts(
   const extras = extraFiles(config, installation);
   const files = withEndLines({ ...Object.fromEntries(charts), ...extras });
   // A chart's files show by their end lines whose they are, so a folder of charts alone needs no list.
-  return {
-    ...synthesis,
-    files: (): Files => (Object.keys(extras).length > 0 ? withPlanFile(files, settings) : files),
-  };
+  return Object.keys(extras).length > 0 ? withPlanFile(files, settings) : files;
 }
 
 function refuseForeignFields({ foreignFields }: Installation): void {
@@ -77,7 +85,7 @@ function chartFiles(
 ): [string, string][] {
   const { version } = settings;
   const templates = [...new Set(objects.map(componentOf))].map((component): [string, string] => [
-    `charts/${OBJECTS_CHART}/templates/${component}.yaml`,
+    `charts/${OBJECTS_CHART}/templates/${component ?? 'apps'}.yaml`,
     objectsTemplate(objects.filter((object) => componentOf(object) === component)),
   ]);
   const content = Buffer.from(templates.map(([, text]) => text).join(''));

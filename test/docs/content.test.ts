@@ -31,21 +31,22 @@ test.each(blocks.filter(({ language, title }) => language === 'yaml' && !title))
   },
 );
 
-test.each(blocks.filter(({ language, code }) => language === 'ts' && code.includes("from 'cdk8s-knative'")))(
-  'the app at $place synthesizes a folder that apply can read',
-  async ({ code }) => {
-    const source = code
-      .replace("'cdk8s-knative'", JSON.stringify(join(ROOT, 'constructs/index.ts')))
-      .replace("'cdk8s'", JSON.stringify(createRequire(import.meta.url).resolve('cdk8s')));
-    const folder = folderWith({ 'app.mts': source });
-    await execa('tsx', [join(folder, 'app.mts')], {
-      cwd: ROOT,
-      preferLocal: true,
-      env: { CDK8S_OUTDIR: join(folder, 'dist') },
-    });
-    expect(readDist(join(folder, 'dist')).settings.ingress.provider).toBe('kourier');
-  },
-);
+test.each(
+  blocks.filter(
+    ({ language, title, code }) => language === 'ts' && !title && code.includes("from 'cdk8s-knative'"),
+  ),
+)('the app at $place synthesizes a folder that apply can read', async ({ code }) => {
+  const source = code
+    .replace("'cdk8s-knative'", JSON.stringify(join(ROOT, 'synth/index.ts')))
+    .replace("'cdk8s'", JSON.stringify(createRequire(import.meta.url).resolve('cdk8s')));
+  const folder = folderWith({ 'app.mts': source });
+  await execa('tsx', [join(folder, 'app.mts')], {
+    cwd: ROOT,
+    preferLocal: true,
+    env: { CDK8S_OUTDIR: join(folder, 'dist') },
+  });
+  expect(readDist(join(folder, 'dist')).settings.ingress.provider).toBe('kourier');
+});
 
 test('every link within the project leads to a file, and to a heading if it names one', () => {
   const anchorsOf = (page: string) =>

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { ApiObject, App, Chart, JsonPatch, Testing, Yaml } from 'cdk8s';
+import { inlineConfig } from '../../config/load.js';
 import { environmentFor } from '../../core/release-choice.js';
 import { readDist } from '../../synth/folder/read.js';
+import { synthesizeCharts } from '../../synth/helm/index.js';
 import {
   folderFiles,
   Knative,
@@ -111,6 +113,13 @@ describe('the folder of an app', () => {
     const files = folderFiles(install(props));
     expect(files).toEqual((await synthesized(JSON.stringify({ ...KOURIER, ...props }))).files());
     expect(Object.keys(files).join()).toMatch(/extras\/gitops/);
+  });
+
+  test("as Helm charts is the file's too", async () => {
+    const charts = await synthesizeCharts(inlineConfig(KOURIER, 'file'));
+    const files = folderFiles(install(), { format: 'helm' });
+    expect(Object.keys(files)).toEqual(Object.keys(charts.files()));
+    expect(files).toEqual(charts.files());
   });
 
   test("holds the app's own objects for as long as the app does", () => {

@@ -52,6 +52,15 @@ describeUnless(noRegistries)('bundle', () => {
     },
   );
 
+  test("of an app carries the app's output", async () => {
+    const dist = gap.dist(`${gap.inside.host}/app`);
+    const { home, run } = gap.machine(['crane']);
+    const app = `/bin/cp -R '${dist}/.' "$CDK8S_OUTDIR"`;
+    expect(await run('bundle', 'create', 'knative.tar', '--app', app)).toMatchObject({ exitCode: 0 });
+    await extract({ file: join(home, 'knative.tar'), cwd: home });
+    expect(readTree(join(home, 'files/dist'))).toEqual(readTree(dist));
+  });
+
   test('is a tar file whose root is an OCI layout', async () => {
     const cwd = folderWith();
     await extract({ file: await bundleOf(gap.dist(gap.inside.host)), cwd });
