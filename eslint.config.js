@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 
 // scripts/lint/ checks the layout: who may import what.
 export default defineConfig(
-  { ignores: ['lib/', 'dist/', 'imports/', 'coverage/'] },
+  { ignores: ['lib/', 'dist/', 'imports/', 'coverage/', 'test/fixtures/consumer/'] },
   eslint.configs.recommended,
   typescript.configs.strict,
   {

@@ -14,10 +14,12 @@ import type { External, InstallContext } from '../base/feature.js';
 import { ThirdPartyComponent } from '../base/third-party/index.js';
 import { Eventing, EventingJobs } from '../eventing/components.js';
 import { Manifests } from '../manifests/index.js';
+import { Monitoring } from '../monitoring/index.js';
 import { Contour } from '../networking/contour/index.js';
 import { Istio } from '../networking/istio/manifest/index.js';
 import { Mesh } from '../networking/istio/mesh.js';
 import { Guardrails } from '../policy/guardrails/index.js';
+import { NetworkPolicies } from '../policy/network/index.js';
 import { ServingCore } from '../serving/core/index.js';
 import { ServingCrds } from '../serving/crds/index.js';
 import { ServingHpa } from '../serving/hpa.js';
@@ -79,6 +81,10 @@ export class Knative extends Construct {
   readonly eventingPostInstall: EventingJobs | undefined;
   /** With `manifests`. */
   readonly manifests: Manifests | undefined;
+  /** With `networkPolicies`. */
+  readonly networkPolicies: NetworkPolicies | undefined;
+  /** With `monitoring.prometheus`. */
+  readonly monitoring: Monitoring | undefined;
   /** With `guardrails`. */
   readonly guardrails: Guardrails | undefined;
   /** With `gitops`. Otherwise `upgrade` runs the Jobs, and they are not in the tree. */
@@ -162,6 +168,8 @@ export class Knative extends Construct {
     this.eventing = child(Eventing);
     this.eventingPostInstall = child(EventingJobs);
     this.manifests = child(Manifests);
+    this.networkPolicies = child(NetworkPolicies);
+    this.monitoring = child(Monitoring);
     this.guardrails = child(Guardrails);
     this.postInstall = child(PostInstallJobs);
 

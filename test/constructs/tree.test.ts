@@ -59,6 +59,12 @@ function variedInstalls() {
       tls: { provider: 'http01' },
     }),
     install({ ingress: { provider: 'gateway-api' } }),
+    install({
+      ingress: { provider: 'kourier' },
+      networkPolicies: { enabled: true },
+      monitoring: { prometheus: true },
+      manifests: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'own' } }],
+    }),
   ];
 }
 
