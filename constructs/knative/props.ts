@@ -49,6 +49,9 @@ interface ReadProps {
 /** An app may pass a parsed `knative.yaml`, or its chart's props. */
 const IGNORED = /^(\$schema|formatVersion|x-.*|labels|disableResourceNameHashes)$/;
 
+/** The keys that are easily written one level too high. Those of other sections are common words. */
+const MISPLACED = /^(ingress|registry|extensions|highAvailability)\.\w+$/;
+
 /** Checks props by the file's schema. It throws only when they name no release, without which nothing can be built. */
 export function readProps({ thirdParty, readManifest, isFromFile, ...given }: KnativeProps): ReadProps {
   if (isFromFile) return { config: given, problems: [], leftOut: [], warnings: [] };
@@ -68,7 +71,8 @@ export function readProps({ thirdParty, readManifest, isFromFile, ...given }: Kn
 
 /** A construct that wraps `Knative` often passes its own props on. A misspelt or misplaced key of ours is not one. */
 function isForeign(key: string): boolean {
-  if (key === 'extends' || nearestWord(key, [...Object.keys(knativeConfig.shape), 'thirdParty']))
-    return false;
-  return key === 'name' || !placesOf(key, knativeConfig).some((place) => place.split('.').length === 2);
+  const nearest = nearestWord(key, [...Object.keys(knativeConfig.shape), 'thirdParty']);
+  // Any short word is near another, as `tags` is to `tls`.
+  if (key === 'extends' || (nearest && (key.length > 4 || key.length === nearest.length))) return false;
+  return !placesOf(key, knativeConfig).some((place) => MISPLACED.test(place));
 }

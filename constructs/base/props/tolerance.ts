@@ -6,13 +6,23 @@ import type { KeyPath } from '../../../core/problem.js';
 /** Text that Flux, Helm or envsubst fills in later. */
 const PLACEHOLDER = /\$\{.+\}|\{\{.+\}\}/;
 
-const isText = (value: unknown): boolean => typeof value === 'string';
+type Test = (value: unknown) => boolean;
+
+const isText: Test = (value) => typeof value === 'string';
+const matching =
+  (form: RegExp): Test =>
+  (value) =>
+    form.test(String(value));
 
 /** By dotted path, the values that work, and that the schema refuses only as likely mistakes. */
-const WORKING_VALUES: readonly (readonly [RegExp, (value: unknown) => boolean])[] = [
-  [/^highAvailability\.replicas$/, (value) => value === 1],
+const WORKING_VALUES: readonly (readonly [RegExp, Test])[] = [
+  [/^highAvailability\.replicas$/, matching(/^\d+$/)],
+  [/\.tolerationSeconds$/, Number.isInteger],
+  [/\.rollout\.maxSurge$/, matching(/^\d+%$/)],
+  [/^kubernetes\.(version|minVersion)$|^ingress\.istio\.version$/, matching(/^v?\d+\.\d+/)],
+  [/^registry\.images\./, matching(/^ko:\/\//)],
   [/^guardrails\.namespaces$/, (value) => Array.isArray(value)],
-  [/(^|\.)nodePorts\.|\.probes\.|^guardrails\.shares\./, (value) => value === 0],
+  [/(^|\.)nodePorts\.|\.probes\.|^guardrails\.shares\.|\.buckets$/, (value) => value === 0],
   [/^registry\.(proxy|skipTagResolving)\./, isText],
   [/^gitops\.path$|\.manifest\.(source|sha256)$/, isText],
 ];
