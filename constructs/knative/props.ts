@@ -53,7 +53,8 @@ const IGNORED = /^(\$schema|formatVersion|x-.*|labels|disableResourceNameHashes)
 const MISPLACED = /^(ingress|registry|extensions|highAvailability)\.\w+$/;
 
 /** Checks props by the file's schema. It throws only when they name no release, without which nothing can be built. */
-export function readProps({ thirdParty, readManifest, isFromFile, ...given }: KnativeProps): ReadProps {
+export function readProps(all: KnativeProps): ReadProps {
+  const { thirdParty, readManifest, isFromFile, ...given } = all;
   if (isFromFile) return { config: given, problems: [], leftOut: [], warnings: [] };
   const entries = Object.entries(given).filter(([key]) => !IGNORED.test(key));
   const foreign = entries.map(([key]) => key).filter(isForeign);
