@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 
-const ENTRIES = { index: 'synth/index.js', installer: 'api/index.js' };
+const ENTRIES = { index: 'api/library.js', installer: 'api/index.js' };
 
 /**
  * Builds both entries as one CommonJS bundle, with a thin CommonJS file and ES module for each. However an app loads

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readDist } from '../synth/folder/read.js';
-import { Knative, snapshotOf } from '../synth/index.js';
+import { Knative, snapshotOf } from '../api/library.js';
 import { noControlPlane } from './support/cluster/index.js';
 import { folderWith, readTree, ROOT } from './support/files.js';
 import { useCluster } from './support/lifecycle.js';

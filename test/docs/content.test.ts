@@ -37,7 +37,7 @@ test.each(
   ),
 )('the app at $place synthesizes a folder that apply can read', async ({ code }) => {
   const source = code
-    .replace("'cdk8s-knative'", JSON.stringify(join(ROOT, 'synth/index.ts')))
+    .replace("'cdk8s-knative'", JSON.stringify(join(ROOT, 'api/library.ts')))
     .replace("'cdk8s'", JSON.stringify(createRequire(import.meta.url).resolve('cdk8s')));
   const folder = folderWith({ 'app.mts': source });
   await execa('tsx', [join(folder, 'app.mts')], {

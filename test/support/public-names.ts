@@ -1,5 +1,5 @@
 import { toJsonSchema } from '../../config/json-schema.js';
-import * as library from '../../synth/index.js';
+import * as library from '../../api/library.js';
 import { allCommands } from '../../cli/program.js';
 
 /** The names that users' programs and files rely on. */

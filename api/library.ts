@@ -5,11 +5,11 @@ import type { Knative } from '../constructs/index.js';
 import { CannotRun } from '../core/errors.js';
 import type { Files } from '../core/manifest.js';
 import { InvalidConfiguration } from '../core/problem.js';
-import { filesOf } from './files.js';
-import { installationOf } from './folder/read.js';
-import { refuseUnsafeStep } from './folder/release-step.js';
-import { writeFolder } from './folder/write.js';
-import { chartFolder, helmProblems } from './helm/index.js';
+import { filesOf } from '../synth/files.js';
+import { installationOf } from '../synth/folder/read.js';
+import { refuseUnsafeStep } from '../synth/folder/release-step.js';
+import { writeFolder } from '../synth/folder/write.js';
+import { chartFolder, helmProblems } from '../synth/helm/index.js';
 
 export * from '../constructs/index.js';
 export type { Files };

@@ -14,7 +14,7 @@ import {
   ServingCrds,
   snapshotOf,
   synthFolder,
-} from '../../synth/index.js';
+} from '../../api/library.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { synthesized } from '../support/synth.js';
 
