@@ -178,7 +178,7 @@ export interface RegistryConfig {
   readonly pullSecrets?: readonly string[];
   /**
    * Where Knative Services will run. queue-proxy is pulled there, so `check` looks for the pull secrets there too.
-   * @default the namespaces of `guardrails` and `injectNamespaces`
+   * @default the namespaces of `guardrails`, `injectNamespaces` and `networkPolicies`
    */
   readonly workloadNamespaces?: readonly string[];
   /**

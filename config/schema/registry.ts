@@ -36,7 +36,7 @@ export const registry = section('RegistryConfig', {
   workloadNamespaces: key(
     z.array(dnsLabel),
     'Where Knative Services will run. queue-proxy is pulled there, so `check` looks for the pull secrets there too.',
-    'the namespaces of `guardrails` and `injectNamespaces`',
+    'the namespaces of `guardrails`, `injectNamespaces` and `networkPolicies`',
   ),
   caBundle: key(
     z.string().min(1, 'write the path of a PEM file'),

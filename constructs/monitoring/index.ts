@@ -16,7 +16,6 @@ import { isMonitored, MONITORING_API, podMonitors } from './monitors.js';
 
 /** Monitors, alerts and the dashboard, for the components that `scope` has so far. */
 export class Monitoring extends Component {
-  /** @internal */
   constructor(scope: Construct, id: string, { config, settings, props }: InstallContext) {
     const { prometheus, dashboards } = config.monitoring ?? {};
     const { labels } = typeof prometheus === 'object' ? prometheus : {};

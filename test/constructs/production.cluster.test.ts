@@ -1,11 +1,13 @@
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { componentOf } from '../../core/markers.js';
 import { toYamlStream } from '../../core/yaml.js';
 import { cli } from '../support/cli.js';
 import { type Cluster, eventually, noControlPlane } from '../support/cluster/index.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { useCluster } from '../support/lifecycle.js';
+import { defaultDeny, installWith, MODES } from '../support/network.js';
 import { describeUnless } from '../support/skip.js';
 import { synthesized } from '../support/synth.js';
 import { find, standIn } from '../support/third-party.js';
@@ -316,6 +318,64 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     expect((await findings('doctor', base))['tls-secret']).toMatchObject({
       status: 'fail',
       message: expect.stringContaining('no PEM certificate'),
+    });
+  });
+
+  describe('network policies and monitors', () => {
+    const KEYS = 'networkPolicies: {namespaces: [team-a]}\nmonitoring: {prometheus: true, dashboards: true}';
+    const run = (command: string, yaml: string) =>
+      cli([command], { env: cluster.env, cwd: folderWith({ 'knative.yaml': yaml }) });
+    async function addCrds() {
+      await cluster.kubectl([
+        'apply',
+        '--server-side',
+        '-f',
+        upstreamPath('prometheus-operator/0.93.0/crds.yaml'),
+      ]);
+      await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+    }
+
+    test('check names what they lack, and they are applied, stored as written and pruned', async () => {
+      await installed();
+      await cluster.api.apply(defaultDeny('knative-serving'));
+      const { exitCode, stdout } = await run('check', `${KOURIER}monitoring: {prometheus: true}`);
+      expect(exitCode).toBe(1);
+      expect(stdout).toContain("lacks the Prometheus Operator's PodMonitor and PrometheusRule");
+      expect(stdout).toContain('the API server to knative-serving/webhook, port 8443');
+
+      await addCrds();
+      await apply(KOURIER + KEYS);
+      expect(await run('diff', KOURIER + KEYS)).toMatchObject({ exitCode: 0 });
+      expect(await cluster.api.get('networkpolicies', 'team-a/knative-queue-proxy')).toBeDefined();
+      expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toHaveLength(7);
+
+      await apply(KOURIER);
+      expect(await cluster.api.list('networkpolicies')).toMatchObject([{ metadata: { name: 'deny' } }]);
+      expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toEqual([]);
+    });
+
+    test('strict validation accepts those of each provider and each generation of metrics', async () => {
+      await installed();
+      await addCrds();
+      const variants = [
+        { ...MODES.kourier, version: '1.11', domain: 'example.com', tls: { selfSigned: true } },
+        { ...MODES.istioctl, version: '1.19' },
+        MODES.contour,
+        MODES['gateway-api'],
+      ];
+      const keys = {
+        networkPolicies: { namespaces: ['a'], alreadyIsolated: ['a'] },
+        monitoring: { prometheus: true },
+      };
+      const objects = (await Promise.all(variants.map((variant) => installWith(variant, keys))))
+        .flatMap((install) => install.objects)
+        .filter(
+          (object) => /network-policies|monitoring/.test(componentOf(object)!) && object.metadata.namespace,
+        )
+        .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'default' } }));
+      const flags = ['--validate=strict', '--dry-run=server', '-o', 'name', '-f', '-'];
+      const created = await cluster.kubectl(['create', ...flags], toYamlStream(objects));
+      expect(created.trim().split('\n')).toHaveLength(objects.length);
     });
   });
 });

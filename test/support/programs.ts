@@ -1,5 +1,14 @@
-import { accessSync, constants, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execaSync } from 'execa';
 
@@ -30,6 +39,25 @@ const CONDA_PACKAGES = { etcd: 'etcd', kustomize: 'kustomize', crane: 'crane', h
 export function condaProgram(name: keyof typeof CONDA_PACKAGES): Found {
   const folder = binFolder(name, [name], [CONDA_PACKAGES[name]]);
   return { ...folder, path: join(folder.path, name) };
+}
+
+/** conda-forge has none, and Debian's package would start a server, so that is only unpacked. */
+export function promtool(): Found {
+  const onPath = programOnPath('promtool');
+  if (!onPath.missing) return onPath;
+  const path = join(CACHE, 'promtool/usr/bin/promtool');
+  // It has a package of its own since Debian 13.
+  for (const name of ['promtool', 'prometheus']) {
+    if (isExecutable(path)) break;
+    const cwd = mkdtempSync(join(tmpdir(), 'promtool-'));
+    mkdirSync(CACHE, { recursive: true });
+    execaSync('apt-get', ['download', name], { cwd, reject: false });
+    for (const file of readdirSync(cwd)) execaSync('dpkg', ['-x', file, join(CACHE, 'promtool')], { cwd });
+    rmSync(cwd, { recursive: true });
+  }
+  return isExecutable(path)
+    ? { path }
+    : { path, missing: `${onPath.missing}, and apt could not download it` };
 }
 
 /** The folder of a Kubernetes release's control plane and kubectl. They are installed on first use. */

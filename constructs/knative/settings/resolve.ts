@@ -70,8 +70,17 @@ function smokeSettings(config: KnativeConfig): Pick<ResolvedSettings, 'smokeTole
   return /^(enabled|allowed|true)$/i.test(flag ?? '') ? { smokeTolerations: tolerations } : {};
 }
 
-function registrySettings({ registry = {}, guardrails, ingress }: KnativeConfig): RegistrySettings {
-  const userNamespaces = [...(guardrails?.namespaces ?? []), ...(ingress?.istio?.injectNamespaces ?? [])];
+function registrySettings({
+  registry = {},
+  guardrails,
+  ingress,
+  networkPolicies,
+}: KnativeConfig): RegistrySettings {
+  const userNamespaces = [
+    ...(guardrails?.namespaces ?? []),
+    ...(ingress?.istio?.injectNamespaces ?? []),
+    ...(networkPolicies?.namespaces ?? []),
+  ];
   return {
     mirrors:
       registry.mirrors && Object.fromEntries(mirrorRulesOf(registry).map(({ from, to }) => [from, to])),

@@ -12,7 +12,6 @@ import { policiesFor, type PolicyOptions } from './policies.js';
 
 /** What lets Knative work under default-deny. It is made from the components that `scope` has so far. */
 export class NetworkPolicies extends Component {
-  /** @internal */
   constructor(scope: Construct, id: string, { config, settings, props }: InstallContext) {
     const objects = finishedObjects(scope);
     const usesHostNetwork = ({ name, namespace }: PodGroup): boolean => {
