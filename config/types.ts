@@ -1010,6 +1010,11 @@ export interface NetworkPoliciesConfig {
    */
   readonly apiServerPorts?: readonly number[];
   /**
+   * The ports that the cluster's DNS pods listen on.
+   * @default 53, 1053, 5353 and 8053
+   */
+  readonly dnsPorts?: readonly number[];
+  /**
    * Opens the metrics ports to this namespace, and to no other.
    * @default open to every address while Knative's metrics are on
    */

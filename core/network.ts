@@ -22,8 +22,8 @@ export function networkOf(settings: ResolvedSettings, objects: readonly Manifest
     {
       provider: PROVIDERS[settings.ingress.provider],
       apiServerPorts: settings.networkPolicies?.apiServerPorts,
+      dnsPorts: settings.networkPolicies?.dnsPorts,
       isScraped: settings.networkPolicies?.prometheusNamespace ? true : undefined,
-      isOpenShift: settings.platform === 'openshift',
     },
   );
 }

@@ -47,6 +47,7 @@ export interface NetworkPolicySettings {
   readonly namespaces: readonly string[];
   readonly alreadyIsolated: readonly string[];
   readonly apiServerPorts?: readonly number[];
+  readonly dnsPorts?: readonly number[];
   readonly prometheusNamespace?: string;
 }
 

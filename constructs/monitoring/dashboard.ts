@@ -99,6 +99,8 @@ function servicePanels(names: MetricNames): Panel[] {
       queries: {
         [`${revision} wanted`]: byRevision(names, names.podsWanted, chosen),
         [`${revision} ready`]: byRevision(names, names.podsReady, chosen),
+        // The autoscaler wants nothing of a new Revision until its first pod is Ready.
+        [`${revision} not ready`]: byRevision(names, names.podsNotReady, chosen),
       },
     },
   ];

@@ -24,6 +24,7 @@ export interface MetricNames {
   readonly requests: Readonly<Record<Hop, Histogram>>;
   readonly podsWanted: string;
   readonly podsReady: string;
+  readonly podsNotReady: string;
   /** A label matcher, because before OpenTelemetry each program had a prefix of its own. */
   readonly queueDepth: string;
   readonly admission: Histogram;
@@ -47,6 +48,7 @@ export function metricNames(version: string): MetricNames {
       },
       podsWanted: 'autoscaler_requested_pods',
       podsReady: 'autoscaler_actual_pods',
+      podsNotReady: 'autoscaler_not_ready_pods',
       queueDepth: '__name__=~".+_workqueue_depth"',
       admission: milliseconds('webhook_request_latencies'),
     };
@@ -60,6 +62,7 @@ export function metricNames(version: string): MetricNames {
     requests: { activator: requests, 'queue-proxy': requests },
     podsWanted: 'kn_revision_pods_requested',
     podsReady: 'kn_revision_pods_count',
+    podsNotReady: 'kn_revision_pods_not_ready_count',
     queueDepth: '__name__="kn_workqueue_depth"',
     admission: seconds('kn_webhook_handler_duration'),
     autoscalerLink: atLeast(version, '1.21') ? 'kn_activator_stats_conn_reachable' : undefined,

@@ -21,7 +21,7 @@ export function podMonitors(groups: readonly PodGroup[], settings: ResolvedSetti
       metadata: { name: `knative-${group.name}`, namespace: settings.namespace },
       spec: {
         namespaceSelector: group.namespace ? { matchNames: namespaces } : { any: true },
-        selector: structuredClone(group.selector),
+        selector: JSON.parse(JSON.stringify(group.selector)) as object,
         // In a newer format 1.19 would give Prometheus 3 its names with dots.
         ...(minorOf(settings.version) === OTEL && {
           scrapeProtocols: ['PrometheusText0.0.4'],

@@ -12,14 +12,17 @@ import { KNATIVE_PROJECTS, THIRD_PARTIES } from '../third-parties/index.js';
 import { servingNetwork } from './serving.js';
 
 /** A policy sees the port behind the Service `kubernetes`, which on most clusters is one of these. */
-export const API_SERVER_PORTS = [443, 6443];
+const API_SERVER_PORTS = [443, 6443];
+
+/** The same holds for DNS, whose pods listen on a high port where they do not run as root. */
+const DNS_PORTS = [53, 1053, 5353, 8053];
 
 export interface FlowOptions {
   readonly provider: ProviderDescriptor;
   readonly apiServerPorts?: readonly number[];
+  readonly dnsPorts?: readonly number[];
   /** A Prometheus scrapes, whatever Knative's keys say. */
   readonly isScraped?: boolean;
-  readonly isOpenShift?: boolean;
 }
 
 /** The table of an install's pods and flows. It gives the policies, their check and page, and the monitors. */
@@ -71,7 +74,7 @@ function gatewayFlows(context: NetworkContext, provider: ProviderDescriptor): Fl
 /** The flows that follow from the groups' traits. */
 function commonFlows(context: NetworkContext, options: FlowOptions): Flow[] {
   const { groups } = context;
-  const { apiServerPorts = API_SERVER_PORTS, isOpenShift } = options;
+  const { apiServerPorts = API_SERVER_PORTS, dnsPorts = DNS_PORTS } = options;
   // Another project of Knative's has the same ConfigMaps in its own namespace.
   const readers = [context.namespace, ...KNATIVE_PROJECTS.flatMap(({ namespaces }) => namespaces)].map(
     (namespace) => ({ ...context, configData: (name: string) => context.configData(name, namespace) }),
@@ -85,7 +88,7 @@ function commonFlows(context: NetworkContext, options: FlowOptions): Flow[] {
       ports: [port],
       purpose,
     }));
-  const dns = { to: ['DNS'], ports: [isOpenShift ? 5353 : 53], purpose: 'names' } as const;
+  const dns = { to: ['DNS'], ports: dnsPorts, purpose: 'names' } as const;
   return [
     ...byPort(({ webhookPort }) => webhookPort, 'the API server', 'admission'),
     {

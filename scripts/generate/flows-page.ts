@@ -46,7 +46,7 @@ export function flowsPage(): string {
 Every connection that an install opens or takes, from which its [network policies](network-policies.md) and their check
 follow. The first table is whole, and each later one has what it adds.
 
-- Ports are those of the pods, not of their Services. All are TCP, and DNS is UDP too, on OpenShift at 5353.
+- Ports are those of the pods, not of their Services. All are TCP, and DNS is UDP too.
 - \`queue-proxy\` stands for the pods of your Services, and \`post-install\` for the Jobs of an upgrade.
 - Port 8112, the metrics ports and the collector count only while their settings are on.
 - A gateway that you run may listen on any port.

@@ -324,7 +324,7 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
   describe('network policies and monitors', () => {
     const KEYS = 'networkPolicies: {namespaces: [team-a]}\nmonitoring: {prometheus: true, dashboards: true}';
     const run = (command: string, yaml: string) =>
-      cli([command], { env: cluster.env, cwd: folderWith({ 'knative.yaml': yaml }) });
+      cli([command, '-o', 'json'], { env: cluster.env, cwd: folderWith({ 'knative.yaml': yaml }) });
     async function addCrds() {
       await cluster.kubectl([
         'apply',
@@ -338,10 +338,23 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     test('check names what they lack, and they are applied, stored as written and pruned', async () => {
       await installed();
       await cluster.api.apply(defaultDeny('knative-serving'));
+      await cluster.api.apply({
+        apiVersion: 'discovery.k8s.io/v1',
+        kind: 'EndpointSlice',
+        metadata: {
+          namespace: 'kube-system',
+          name: 'dns',
+          labels: { 'kubernetes.io/service-name': 'kube-dns' },
+        },
+        addressType: 'IPv4',
+        endpoints: [],
+        ports: [{ port: 1053, protocol: 'UDP' }],
+      });
       const { exitCode, stdout } = await run('check', `${KOURIER}monitoring: {prometheus: true}`);
       expect(exitCode).toBe(1);
       expect(stdout).toContain("lacks the Prometheus Operator's PodMonitor and PrometheusRule");
       expect(stdout).toContain('the API server to knative-serving/webhook, port 8443');
+      expect(stdout).toContain('to DNS, port 1053, for');
 
       await addCrds();
       await apply(KOURIER + KEYS);

@@ -43,12 +43,13 @@ export class NetworkPolicies extends Component {
 export const networkPolicies: Feature = {
   settings({ networkPolicies: given }) {
     if (!given || given.enabled === false) return {};
-    const { namespaces, alreadyIsolated, apiServerPorts, prometheusNamespace } = given;
+    const { namespaces, alreadyIsolated, apiServerPorts, dnsPorts, prometheusNamespace } = given;
     return {
       networkPolicies: {
         namespaces: [...new Set(namespaces)],
         alreadyIsolated: [...new Set(alreadyIsolated)],
         apiServerPorts: apiServerPorts && [...new Set(apiServerPorts)],
+        dnsPorts: dnsPorts && [...new Set(dnsPorts)],
         prometheusNamespace,
       },
     };

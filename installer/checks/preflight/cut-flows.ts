@@ -33,8 +33,8 @@ export async function cutsOf(
       (await ends.of(peer)).filter(
         (end) => !isUsers(peer) || (flow.namespaces?.includes(namespaceOf(end)) ?? true),
       );
-    const api = to === 'the API server' ? await ends.apiServer() : undefined;
-    const ports: readonly (number | undefined)[] = api?.ports ?? flow.ports ?? [undefined];
+    const live = await ends.behindService(to);
+    const ports: readonly (number | undefined)[] = live?.ports ?? flow.ports ?? [undefined];
     const protocol = to === 'DNS' ? 'UDP' : 'TCP';
     // A gateway need not use each of its ports, nor the API server each of the usual ones.
     const needsEach = isPodGroup(to) && !to.gateway;
@@ -50,7 +50,7 @@ export async function cutsOf(
       const described = `${nameOf(to, target)}${onPorts}, for ${flow.purpose}`;
       return { from, to, source: nameOf(from, source), target: described, policies: verdicts.flat() };
     };
-    const [sources, targets] = [await endsOf(from), api ? [api.end] : await endsOf(to)];
+    const [sources, targets] = [await endsOf(from), live ? [live.end] : await endsOf(to)];
     return candidatesOf(from, sources).flatMap((callers) =>
       candidatesOf(to, targets).flatMap((callees) => {
         const cuts = callers.flatMap((source) => callees.map((target) => judge(source, target)));

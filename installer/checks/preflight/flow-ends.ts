@@ -52,14 +52,20 @@ export class FlowEnds {
     return pods.map((pod) => endOf(pod, this.labels.get(pod.metadata?.namespace ?? '')));
   }
 
-  /** The address and port behind the Service `kubernetes`, which are what a policy sees. */
-  async apiServer(): Promise<{ end: End; ports: number[] } | undefined> {
-    const labelSelector = 'kubernetes.io/service-name=kubernetes';
-    const read = this.context.snapshot.list('EndpointSlice', { namespace: 'default', labelSelector });
-    const [slice] = (await ifReadable(read)) ?? [];
-    const ports = slice?.ports?.flatMap(({ port }) => port ?? []) ?? [];
-    const address = slice?.endpoints?.[0]?.addresses[0];
-    return ports.length > 0 ? { end: { namespaces: [], address }, ports } : undefined;
+  /** The ports behind the Service of the API server or of DNS, which are what a policy sees. */
+  async behindService(peer: Peer): Promise<{ end: End; ports: number[] } | undefined> {
+    if (peer !== 'the API server' && peer !== 'DNS') return undefined;
+    const labelSelector = 'kubernetes.io/service-name in (kubernetes,kube-dns,dns-default)';
+    const slices = (await ifReadable(this.context.snapshot.list('EndpointSlice', { labelSelector }))) ?? [];
+    const namespaces = peer === 'DNS' ? DNS_NAMESPACES : ['default'];
+    const slice = slices.find(({ metadata }) => namespaces.includes(metadata.namespace ?? ''));
+    const ports = (slice?.ports ?? [])
+      .filter(({ protocol }) => (protocol === 'UDP') === (peer === 'DNS'))
+      .flatMap(({ port }) => port ?? []);
+    if (ports.length === 0) return undefined;
+    // A node-local cache answers at another address.
+    if (peer === 'DNS') return { end: this.elsewhere(peer), ports };
+    return { end: { namespaces: [], address: slice?.endpoints?.[0]?.addresses[0] }, ports };
   }
 
   private async podsOf(group: PodGroup): Promise<PodTemplateSpec[]> {

@@ -34,8 +34,9 @@ export const networkPolicies: PreflightCheck = {
     const sources = new Map<string, string[]>();
     for (const { source, target } of cuts) sources.set(target, [...new Set(sources.get(target)).add(source)]);
     const lines = [...sources].map(([target, names]) => `${listed(names)} to ${target}`);
-    // A warning, since the network plugin may enforce no policy, or have policies of its own that allow more.
-    return warn(
+    // Others' policies may be unenforced, or outweighed by the network plugin's own. Ours must never cause a cut.
+    const report = cuts.some((cut) => cut.policies.every(isOurs)) ? fail : warn;
+    return report(
       `NetworkPolicy ${culprits} would cut ${counted(lines.length, 'flow')} that Knative needs`,
       remedyFor(cuts, context),
       { evidence: lines },
@@ -64,6 +65,8 @@ function remedyFor(cuts: readonly Cut[], { settings }: PreflightContext): string
     isolated && `Where ${isolated} denies both directions, add it to networkPolicies.alreadyIsolated.`,
     cuts.some(({ to }) => to === 'the API server') &&
       "Add the API server's port to networkPolicies.apiServerPorts.",
+    cuts.some(({ from, to }) => to === 'DNS' && !isUsers(from) && !isForeign(from)) &&
+      "Add the DNS pods' port to networkPolicies.dnsPorts.",
   ];
   return remedies.filter(Boolean).join(' ') || 'Allow these flows in a policy of your own.';
 }

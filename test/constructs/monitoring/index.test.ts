@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { configAt } from '../../../constructs/base/props/at-release.js';
 import { podTemplateOf } from '../../../core/manifest.js';
+import { toYaml } from '../../../core/yaml.js';
 import { selects } from '../../../installer/state/selectors.js';
 import { installWith, MODES } from '../../support/network.js';
 import { problemsOf } from '../../support/synth.js';
@@ -67,6 +68,7 @@ test.each([
     expect(monitors).toMatchObject([
       { metadata: { name: `knative-${metadata.name}`, ...monitoring.prometheus } },
     ]);
+    expect(toYaml(monitors[0])).toContain(`app: ${metadata.name}`);
     const [{ port, relabelings }] = monitors[0].spec.podMetricsEndpoints;
     const [container] = spec.template.spec.containers;
     if (port) expect(container.ports.map(({ name }: any) => name)).toContain(port);

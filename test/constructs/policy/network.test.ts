@@ -37,6 +37,7 @@ test('under default-deny a request wakes a Service, and little else gets through
   const needed: Parameters<typeof allows>[] = [
     [OUTSIDE, GATEWAY, 8080],
     [GATEWAY, OUTSIDE, 53, 'UDP'],
+    ['activator', pod('kube-system', { 'k8s-app': 'kube-dns' }), 1053, 'UDP'],
     [GATEWAY, 'net-kourier-controller', 18000],
     ['net-kourier-controller', GATEWAY, 8090],
     [GATEWAY, 'activator', 8012],
@@ -111,12 +112,11 @@ test('a pod on the host network is reached, and reaches others, by its address',
 
 test('keys open the ports that they need, and no others', async () => {
   const { allows } = await network({
-    platform: 'openshift',
     config: { network: { 'system-internal-tls': 'Enabled' } },
-    networkPolicies: { apiServerPorts: [16443], prometheusNamespace: 'metrics' },
+    networkPolicies: { apiServerPorts: [16443], dnsPorts: [9953], prometheusNamespace: 'metrics' },
   });
   expect(allows(GATEWAY, 'activator', 8112)).toBe(true);
-  expect(allows('activator', OUTSIDE, 5353, 'UDP')).toBe(true);
+  expect([9953, 53].map((port) => allows('activator', OUTSIDE, port, 'UDP'))).toEqual([true, false]);
   expect([16443, 6443].map((port) => allows('activator', OUTSIDE, port))).toEqual([true, false]);
   expect(['metrics', 'other'].map((name) => allows(pod(name, {}), 'activator', 9090))).toEqual([true, false]);
 });

@@ -23,6 +23,15 @@ const apiServer = (port: number) => ({
   endpoints: [{ addresses: ['192.0.2.1'] }],
 });
 
+const dns = (port: number) => ({
+  kind: 'EndpointSlice',
+  metadata: { namespace: 'kube-system', name: 'kube-dns' },
+  ports: [
+    { port, protocol: 'UDP' },
+    { port: 9153, protocol: 'TCP' },
+  ],
+});
+
 async function run(check: typeof networkPolicies, config: object, live: any[]) {
   const { installation } = await installWith(config);
   const scan = async (kind: string, { namespace }: any) =>
@@ -31,7 +40,11 @@ async function run(check: typeof networkPolicies, config: object, live: any[]) {
 }
 
 test('default-deny is named flow by flow', async () => {
-  const outcome = await run(networkPolicies, {}, [defaultDeny('knative-serving'), apiServer(6443)]);
+  const outcome = await run(networkPolicies, {}, [
+    defaultDeny('knative-serving'),
+    apiServer(6443),
+    dns(1053),
+  ]);
   expect(outcome).toMatchObject({
     status: 'warn',
     remedy: expect.stringContaining('networkPolicies.enabled'),
@@ -43,7 +56,7 @@ test('default-deny is named flow by flow', async () => {
       'knative-serving/activator and knative-serving/autoscaler to knative-serving/autoscaler, port 8080, for request counts',
       'knative-serving/autoscaler to queue-proxy, port 9090, for the load of each pod',
       expect.stringMatching(/ to the API server, port 6443,/),
-      expect.stringMatching(/ to DNS, port 53,/),
+      expect.stringMatching(/ to DNS, port 1053, for/),
     ]),
   );
 });
@@ -68,7 +81,7 @@ test.each(Object.entries(MODES))('with %s our policies leave no flow cut', async
     'contour-internal',
     'edge',
   ];
-  const live = [...[...all, 'team-a'].map(defaultDeny), shop('team-a'), apiServer(6443)];
+  const live = [...[...all, 'team-a'].map(defaultDeny), shop('team-a'), apiServer(6443), dns(1053)];
   const gateways = theirs.map((namespace) => pod(namespace, 'envoy'));
   const config = (alreadyIsolated: string[]) => ({
     ...mode,
@@ -82,11 +95,19 @@ test.each(Object.entries(MODES))('with %s our policies leave no flow cut', async
   for (const namespace of isolated) expect(remedy).toMatch(new RegExp(`${namespace}.*alreadyIsolated`));
 });
 
-test("the remedy names an unlisted namespace and the API server's port", async () => {
-  const live = [defaultDeny('team-b'), shop('team-b'), apiServer(8443)];
+test('the remedy names an unlisted namespace and the ports of the API server and DNS', async () => {
+  const live = [defaultDeny('team-b'), shop('team-b'), apiServer(8443), dns(9953)];
   expect((await run(networkPolicies, { networkPolicies: { enabled: true } }, live)).remedy).toBe(
-    "Add team-b to networkPolicies.namespaces. Add the API server's port to networkPolicies.apiServerPorts.",
+    "Add team-b to networkPolicies.namespaces. Add the API server's port to networkPolicies.apiServerPorts. Add the DNS pods' port to networkPolicies.dnsPorts.",
   );
+});
+
+test('a cut that our own policies would cause is a failure', async () => {
+  const live = [apiServer(8443)];
+  const statusWith = async (given: object) =>
+    (await run(networkPolicies, { networkPolicies: given }, live)).status;
+  expect(await statusWith({ enabled: true })).toBe('fail');
+  expect(await statusWith({ apiServerPorts: [8443] })).toBe('pass');
 });
 
 test("one pod that gets through is enough in an unknown gateway's namespace", async () => {
