@@ -1,6 +1,12 @@
 import type { MinorFacts } from './types.js';
 import { atLeast } from './version.js';
 
+/** The release that replaced OpenCensus with OpenTelemetry. */
+export const OTEL = '1.19';
+
+/** Their exporter appends a unit such as `{pod}` to a metric's name. */
+export const MISNAMING_RELEASES = ['1.19.0', '1.19.1'];
+
 const OLDEST: MinorFacts = { kubernetes: '1.25', certManager: '1.8.0' };
 
 export const MINORS: Readonly<Record<string, MinorFacts>> = {

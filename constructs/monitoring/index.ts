@@ -4,7 +4,7 @@ import type { Manifest } from '../../core/manifest.js';
 import { networkOf } from '../../core/network.js';
 import type { Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
-import { MISNAMING_RELEASES } from '../../releases/config-keys/observability.js';
+import { MISNAMING_RELEASES } from '../../releases/minors.js';
 import { finishedObjects } from '../base/api-object.js';
 import { Component } from '../base/component.js';
 import type { Feature, InstallContext } from '../base/feature.js';

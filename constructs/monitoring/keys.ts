@@ -1,7 +1,7 @@
 import type { KnativeConfig, TracingConfig } from '../../config/types.js';
 import type { Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
-import { OTEL } from '../../releases/config-keys/observability.js';
+import { OTEL } from '../../releases/minors.js';
 import { atLeast, minorOf } from '../../releases/version.js';
 import type { DerivedKey } from '../base/feature.js';
 

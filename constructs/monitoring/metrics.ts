@@ -1,4 +1,4 @@
-import { OTEL } from '../../releases/config-keys/observability.js';
+import { OTEL } from '../../releases/minors.js';
 import { atLeast } from '../../releases/version.js';
 
 /** The `job` label that our monitors give a group's pods. */

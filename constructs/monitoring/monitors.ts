@@ -1,7 +1,7 @@
 import type { Manifest } from '../../core/manifest.js';
 import { REVISION_LABEL } from '../../core/markers.js';
 import type { ResolvedSettings } from '../../core/settings.js';
-import { OTEL } from '../../releases/config-keys/observability.js';
+import { OTEL } from '../../releases/minors.js';
 import { REVISION_PODS, type PodGroup } from '../../releases/network.js';
 import { atLeast, minorOf } from '../../releases/version.js';
 import { jobOf, metricNames } from './metrics.js';

@@ -1,3 +1,4 @@
+import { OTEL } from '../minors.js';
 import {
   anyCase,
   BOOLEAN,
@@ -14,12 +15,6 @@ import {
 } from './define.js';
 import { knativeDeployments } from './readers.js';
 import type { ConfigKey, ValueType } from './types.js';
-
-/** The release that replaced OpenCensus with OpenTelemetry. */
-export const OTEL = '1.19';
-
-/** Their exporter appends a unit such as `{pod}` to a metric's name. */
-export const MISNAMING_RELEASES = ['1.19.0', '1.19.1'];
 
 const LEVEL = orEmpty(choice('debug', 'info', 'warn', 'error', 'dpanic', 'panic', 'fatal'));
 const LOGGERS = ['activator', 'autoscaler', 'controller', 'hpaautoscaler', 'webhook'];

@@ -1,4 +1,4 @@
-import { OTEL } from '../config-keys/observability.js';
+import { OTEL } from '../minors.js';
 import { REVISION_PODS, type Network, type NetworkContext, type PodGroup } from '../network.js';
 import { atLeast, bareVersion, minorOf } from '../version.js';
 import { githubAsset, type ThirdPartyDescriptor, type WebhookSample } from './descriptor.js';

@@ -2,7 +2,7 @@ import type { KnativeConfig, ManifestSource } from '../../../config/types.js';
 import { translateConfig } from '../../../core/config-keys/index.js';
 import { formatPath, InvalidConfiguration, type Problem } from '../../../core/problem.js';
 import { APP_WARNING, type ReleaseChoice } from '../../../core/release-choice.js';
-import { MISNAMING_RELEASES, OTEL } from '../../../releases/config-keys/observability.js';
+import { MISNAMING_RELEASES, OTEL } from '../../../releases/minors.js';
 import { resolveVersion } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { configMapName, isSameKey, QUEUE_IMAGE_KEY } from '../edit/config-maps.js';
