@@ -19,6 +19,8 @@ export interface InitOptions extends ClusterOptions {
   readonly fromCluster?: boolean;
   /** A file with the Knative Operator's KnativeServing, and perhaps its KnativeEventing, to translate in their place. */
   readonly fromFile?: string;
+  /** With `fromCluster`, the path or URL of Eventing's release files, as `eventing.manifest.source` takes it. */
+  readonly eventingManifest?: string;
   /** Default: the newest. */
   readonly release?: string;
   /** Default: `istio`. */
@@ -91,9 +93,16 @@ async function fromCluster(options: InitOptions): Promise<Starter> {
         cluster,
         async (config) =>
           (await synthesize(inlineConfig(config, 'the cluster'), undefined, options.signal)).installation,
+        sourceFor(options),
       ),
     );
   });
+}
+
+/** A path in the file counts from the file's folder, and one on the command line from here. */
+function sourceFor({ eventingManifest: source, config = DEFAULT_CONFIG }: InitOptions): string | undefined {
+  const isAsGiven = source === undefined || source.includes('://') || resolve(dirname(config)) === resolve();
+  return isAsGiven ? source : resolve(source);
 }
 
 async function fromOptions(options: InitOptions): Promise<Starter> {

@@ -1113,6 +1113,11 @@ export interface PatchConfig {
    * @default none
    */
   readonly merge?: Readonly<Record<string, unknown>>;
+  /**
+   * Leaves the objects out of the install.
+   * @default false
+   */
+  readonly delete?: boolean;
 }
 
 export interface PatchTarget {

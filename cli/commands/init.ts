@@ -22,6 +22,9 @@ export function addInit(program: DocumentedCommand): void {
   })
     .option('--from-cluster', 'describe the install that the cluster has')
     .addOption(
+      new Option('--eventing-manifest <source>', "with --from-cluster, Eventing's release files (default: the official URL)").implies({ fromCluster: true }),
+    )
+    .addOption(
       new Option(
         '--from-file <file>',
         "translate the Knative Operator's KnativeServing and KnativeEventing",

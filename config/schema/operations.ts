@@ -75,6 +75,7 @@ export const patch = section('PatchConfig', {
     anyMap,
     "Maps merge and null removes. Lists merge by Kubernetes' own keys, or else by name; other lists replace.",
   ),
+  delete: key(z.boolean(), 'Leaves the objects out of the install.', 'false'),
 });
 
 export const gitops = section('GitOpsConfig', {

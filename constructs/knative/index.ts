@@ -140,6 +140,7 @@ export class Knative extends Construct {
       ...[...parts, ...this.external].flatMap((part) => part.problems ?? []),
       ...resultProblems(config, {
         ...this.output(),
+        deleted: parts.flatMap(({ deleted }) => deleted),
         otherWorkloads: [...this.external.flatMap(({ workloads = [] }) => workloads), ...unread],
         imageKeys: () => [
           ...parts.flatMap((part) => part.imageKeys()),

@@ -13,7 +13,7 @@ import {
 import type { ImagePair } from '../../../core/mirror.js';
 import type { Problem } from '../../../core/problem.js';
 import { setConfigKeys } from '../edit/config-maps.js';
-import { applyPatches } from '../edit/patches.js';
+import { applyPatches, takeDeleted } from '../edit/patches.js';
 import { prepareForEngine } from '../gitops/index.js';
 import { configureWorkloads } from '../workloads/index.js';
 import { imagesAfterEdits, replaceableImages, rewriteImages, type ImageRules } from './images.js';
@@ -30,6 +30,8 @@ export interface Customizable {
 
 export interface Customized {
   readonly objects: readonly Manifest[];
+  /** What patches have left out. */
+  readonly deleted: readonly Manifest[];
   readonly problems: readonly Problem[];
   /** Every image that `finished` can pull: these objects, after any escape hatch. */
   images(finished: readonly Manifest[]): ImagePair[];
@@ -58,6 +60,7 @@ export function customize(
   problems.push(...applyPatches(objects, settings.patches));
   return {
     objects,
+    deleted: takeDeleted(objects, settings.patches),
     problems,
     images: (finished) => imagesAfterEdits(unpatched, finished, registry, imageRules),
     imageKeys: () => (component === 'manifests' ? [] : replaceableImages(objects, imageRules)),

@@ -19,13 +19,22 @@ export function applyPatches(objects: Manifest[], patches: readonly PatchConfig[
   const problems: Problem[] = [];
   for (const [patchIndex, patch] of patches.entries()) {
     for (const [objectIndex, object] of objects.entries()) {
-      if (!isTarget(patch.target, object)) continue;
+      if (patch.delete || !isTarget(patch.target, object)) continue;
       const outcome = patched(object, patch, ['patches', patchIndex]);
       if ('problem' in outcome) problems.push(outcome.problem);
       else objects[objectIndex] = outcome.object;
     }
   }
   return problems;
+}
+
+/** Takes the objects that a patch deletes out of the list, and returns them. */
+export function takeDeleted(objects: Manifest[], patches: readonly PatchConfig[] = []): Manifest[] {
+  const deleted = objects.filter((object) =>
+    patches.some((patch) => patch.delete && isTarget(patch.target, object)),
+  );
+  for (const object of deleted) objects.splice(objects.indexOf(object), 1);
+  return deleted;
 }
 
 function patched(

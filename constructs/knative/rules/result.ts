@@ -12,6 +12,8 @@ import { podOwnersIn } from '../../base/workloads/workload.js';
 export interface Result {
   /** Everything that settings can reach, applied or not. */
   readonly objects: readonly Manifest[];
+  /** What patches have left out. */
+  readonly deleted: readonly Manifest[];
   readonly images: readonly ImagePair[];
   /** Workloads that are not among the objects, because istioctl makes them or their manifest was not read. */
   readonly otherWorkloads: readonly string[];
@@ -78,9 +80,10 @@ function unknown(path: KeyPath, given: object, known: readonly string[], noun: s
     }));
 }
 
-function* unmatchedPatches({ patches = [] }: KnativeConfig, { objects, isWhole }: Result): Iterable<Problem> {
+function* unmatchedPatches({ patches = [] }: KnativeConfig, result: Result): Iterable<Problem> {
+  const objects = [...result.objects, ...result.deleted];
   for (const [index, { target }] of patches.entries()) {
-    if (!isWhole || objects.some((object) => isTarget(target, object))) continue;
+    if (!result.isWhole || objects.some((object) => isTarget(target, object))) continue;
     const ofThatKind = objects.filter((object) => isTarget({ kind: target.kind }, object));
     const ofThatName = ofThatKind.filter(({ metadata }) => metadata.name === (target.name ?? metadata.name));
     const distinct = (words: string[]): string[] => [...new Set(words)].sort();

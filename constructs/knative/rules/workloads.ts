@@ -41,8 +41,20 @@ export function* workloadProblems({ workloads = {} }: KnativeConfig): Iterable<P
 }
 
 export function* patchProblems({ patches = [] }: KnativeConfig): Iterable<Problem> {
-  for (const [index, { jsonPatch, merge }] of patches.entries()) {
-    if (Boolean(jsonPatch) === Boolean(merge)) {
+  for (const [index, { target, jsonPatch, merge, delete: deletes }] of patches.entries()) {
+    if (deletes && (jsonPatch || merge)) {
+      yield {
+        path: ['patches', index],
+        message: 'a patch that deletes takes no jsonPatch or merge',
+        remedy: 'keep one of them',
+      };
+    } else if (deletes && target.kind.toLowerCase() === 'istiooperator') {
+      yield {
+        path: ['patches', index, 'delete'],
+        message: 'istioctl needs its IstioOperator',
+        remedy: 'to install no Istio, set ingress.istio.install to existing',
+      };
+    } else if (!deletes && Boolean(jsonPatch) === Boolean(merge)) {
       yield {
         path: ['patches', index],
         message: 'a patch takes either jsonPatch or merge',

@@ -1,16 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isKind } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
+import { EVENTING } from '../../../releases/third-parties/eventing.js';
 import { parsedOrNothing } from '../../state/embedded-yaml.js';
 import type { Draft, Pair } from './draft.js';
 
 /** Each edited key goes to `config` if the release knows it, and else to `uncheckedConfig`. */
 export async function describeConfigKeys(draft: Draft): Promise<void> {
-  const edited = (): Record<string, Record<string, string>> =>
+  const edited = (ofEventing = false): Record<string, Record<string, string>> =>
     Object.fromEntries(
       draft.pairs
-        .filter(({ live }) => live.metadata.name.startsWith('config-'))
+        .filter(({ live }) => isKind(live, 'ConfigMap') && live.metadata.name.startsWith('config-'))
+        .filter(({ modelled }) => (componentOf(modelled) === EVENTING.name) === ofEventing)
         .map((pair) => [pair.live.metadata.name.slice('config-'.length), editedKeys(pair)]),
     );
+  const { eventing } = draft.config;
+  // A key that Eventing's files do not name becomes a patch.
+  if (typeof eventing === 'object') await draft.add({ eventing: { ...eventing, config: edited(true) } });
   const refused = await draft.add({ config: edited() });
   if (refused.length === 0) return;
   await draft.add({ uncheckedConfig: edited() });

@@ -6,6 +6,7 @@ import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '..
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { valueAt } from '../../../core/field-path.js';
+import { neededElsewhere } from '../../reconcile/plan/needed-parts.js';
 import { pairOf } from './withheld.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */
@@ -18,8 +19,9 @@ export interface Pair<Item extends Manifest = Manifest> {
 
 /** A configuration in the making, beside the live objects that it is to describe. It is valid at all times. */
 export class Draft {
-  objects: readonly Manifest[] = [];
+  private installation?: Installation;
   private live: LiveObjects = new Map();
+  private paired?: ReturnType<typeof pairOf>[];
 
   private constructor(
     private readonly model: Model,
@@ -27,23 +29,46 @@ export class Draft {
     readonly notes: string[],
   ) {}
 
-  static async begin(cluster: Cluster, model: Model, config: KnativeConfig, notes: string[]): Promise<Draft> {
+  static async begin(model: Model, config: KnativeConfig, notes: string[]): Promise<Draft> {
     const draft = new Draft(model, config, notes);
     for (const { path, message } of await draft.add({})) notes.push(`${formatPath(path)}: ${message}`);
-    draft.live = await cluster.getAll(draft.objects.filter(isCompared));
     return draft;
+  }
+
+  /** Once it is settled which objects the install has. */
+  async read(cluster: Cluster): Promise<void> {
+    this.live = await cluster.getAll(this.objects.filter(isCompared));
+    this.paired = undefined;
+  }
+
+  get objects(): readonly Manifest[] {
+    return this.installation?.objects ?? [];
   }
 
   /** No stage sees a value that the rule withholds, so none can write one. */
   get pairs(): ReturnType<typeof pairOf>[] {
-    return this.objects.flatMap((modelled) => {
+    return (this.paired ??= this.objects.flatMap((modelled) => {
       const live = this.live.get(keyOf(modelled));
       return live ? [pairOf(modelled, live)] : [];
-    });
+    }));
   }
 
   get absent(): Manifest[] {
     return this.objects.filter((object) => isCompared(object) && !this.live.has(keyOf(object)));
+  }
+
+  /** Those of `unwanted` that Knative can do without, and that nothing which stays refers to. */
+  dispensable(unwanted: readonly Manifest[]): readonly Manifest[] {
+    if (!this.installation) return [];
+    const objects = this.objects.filter((object) => !unwanted.includes(object));
+    const needed = new Set(neededElsewhere({ ...this.installation, objects }).map(keyOf));
+    const rest = unwanted.filter((object) => !needed.has(keyOf(object)));
+    return rest.length < unwanted.length ? this.dispensable(rest) : rest;
+  }
+
+  /** Sets top-level keys, all or none. Returns why not. */
+  addWhole(settings: Partial<KnativeConfig>): Promise<readonly Problem[]> {
+    return this.adopt(tidied({ ...this.config, ...settings }) as KnativeConfig);
   }
 
   /** Sets top-level keys. The values that synth refuses are left out, and returned. */
@@ -63,7 +88,8 @@ export class Draft {
     const issues = knativeConfig.safeParse(config).error?.issues;
     if (issues) return issues.map(({ path, message }) => ({ path: path as KeyPath, message, remedy: '' }));
     try {
-      this.objects = (await this.model(config)).objects;
+      this.installation = await this.model(config);
+      this.paired = undefined;
       this.config = config;
       return [];
     } catch (error) {
@@ -74,7 +100,7 @@ export class Draft {
 }
 
 function isCompared({ kind }: Manifest): boolean {
-  return kind !== 'Secret' && kind !== 'CustomResourceDefinition';
+  return kind !== 'Secret';
 }
 
 /** Removes the value at `path`, or the whole list that it is in. */

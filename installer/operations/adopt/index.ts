@@ -6,9 +6,11 @@ import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative, type FoundKnative } from '../../state/discover.js';
 import { installerOfAny, isAdoptionSource, type AdoptionSource } from '../../state/manager.js';
+import { describeAbsent } from './absent.js';
 import { describeBasics } from './basics.js';
 import { describeConfigKeys } from './config-keys.js';
 import { Draft, type Model } from './draft.js';
+import { describeEventing } from './eventing.js';
 import { describeImages } from './images.js';
 import { describeRest } from './patches.js';
 import { describeWorkloads } from './workloads.js';
@@ -25,14 +27,17 @@ export interface Description {
 
 /**
  * The configuration of a live install. Each stage compares the cluster with what `model` makes of the
- * configuration so far, so that no default is known here. Writes nothing.
+ * configuration so far, so that no default is known here. Writes nothing. `eventingSource` is where
+ * Eventing's release files are, should the cluster have it.
  */
-export async function describeCluster(cluster: Cluster, model: Model): Promise<Description> {
+export async function describeCluster(cluster: Cluster, model: Model, eventingSource?: string): Promise<Description> {
   const snapshot = new Snapshot(cluster);
   const knative = describable(await findKnative(snapshot));
   const { config, notes } = await describeBasics(snapshot, knative);
-  const draft = await Draft.begin(cluster, model, config, notes);
-  for (const stage of [describeImages, describeConfigKeys, describeWorkloads, describeRest])
+  const draft = await Draft.begin(model, config, notes);
+  await describeEventing(draft, snapshot, eventingSource);
+  await draft.read(cluster);
+  for (const stage of [describeImages, describeConfigKeys, describeWorkloads, describeRest, describeAbsent])
     await stage(draft);
 
   const modelled = new Set(draft.objects.map(keyOf));

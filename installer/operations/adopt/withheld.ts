@@ -1,10 +1,10 @@
 import { isHarmless } from '../../../core/disclosure/rule.js';
 import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
 import { nameOf, type Manifest } from '../../../core/manifest.js';
-import { isSame, LAST_APPLIED } from '../../state/fields/compare.js';
-import { isUs, ownersOf } from '../../state/fields/owners.js';
+import { isSame } from '../../state/fields/compare.js';
 import { copyField, stepsIn } from '../../state/kept-fields.js';
 import { asWritten } from '../../state/fields/defaults.js';
+import { carriedFields, withoutControlledValues } from './carried.js';
 import { editedKeys } from './config-keys.js';
 import type { Pair } from './draft.js';
 
@@ -12,23 +12,23 @@ import type { Pair } from './draft.js';
 const PAIR_LISTS: readonly unknown[] = ['env', 'httpHeaders'];
 
 /** A live object beside its model, with the model's values wherever its own may not be written to a file. */
-export function pairOf(modelled: Manifest, whole: Manifest): Pair & { readonly withheld: FieldPath[] } {
+export function pairOf(
+  modelled: Manifest,
+  found: Manifest,
+): Pair & { readonly withheld: FieldPath[]; readonly carried: FieldPath[] } {
+  const whole = withoutControlledValues(modelled, found);
+  const carried = carriedFields(modelled, whole);
   const written = { ...whole, spec: asWritten(whole.spec, modelled.spec) };
   const within = (path: FieldPath): FieldPath[] => {
     const value = valueAt(written, path);
-    if (isHarmless(whole, path, value) || isSame(value, valueAt(modelled, path))) return [];
+    if (value === undefined || isHarmless(whole, path, value) || isSame(value, valueAt(modelled, path))) return [];
     const steps = PAIR_LISTS.includes(path.at(-2)) ? [] : stepsIn(value);
     return steps.length > 0 ? steps.flatMap((step) => within([...path, step])) : [path];
   };
-  // The annotations that we never set stay without our help.
-  const annotations = Object.keys(whole.metadata.annotations ?? {})
-    .filter((key) => key !== LAST_APPLIED)
-    .map((key) => ['metadata', 'annotations', key])
-    .filter((path) => ownersOf(whole, path).some(isUs));
   const keys = Object.keys(editedKeys({ modelled, live: whole })).map((key) => ['data', key]);
-  const withheld = [...annotations, ...keys, ['spec']].flatMap(within);
+  const withheld = [...carried, ...keys, ['spec']].flatMap(within);
   const live = withheld.reduce((object, path) => copyField(modelled, object, path) as Manifest, whole);
-  return { modelled, live, withheld };
+  return { modelled, live, withheld, carried };
 }
 
 export function noteOn(object: Manifest, withheld: readonly FieldPath[]): string {
