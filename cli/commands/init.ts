@@ -22,7 +22,10 @@ export function addInit(program: DocumentedCommand): void {
   })
     .option('--from-cluster', 'describe the install that the cluster has')
     .addOption(
-      new Option('--eventing-manifest <source>', "with --from-cluster, Eventing's release files (default: the official URL)").implies({ fromCluster: true }),
+      new Option(
+        '--eventing-manifest <source>',
+        "with --from-cluster, Eventing's release files (default: the official URL)",
+      ).implies({ fromCluster: true }),
     )
     .addOption(
       new Option(

@@ -1,5 +1,9 @@
 import { CannotRun } from '../../../core/errors.js';
-import { EVENTING, EVENTING_CONTROLLER, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import {
+  EVENTING,
+  EVENTING_CONTROLLER,
+  EVENTING_NAMESPACE,
+} from '../../../releases/third-parties/eventing.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { releaseOf } from '../../state/discover.js';

@@ -30,7 +30,11 @@ export interface Description {
  * configuration so far, so that no default is known here. Writes nothing. `eventingSource` is where
  * Eventing's release files are, should the cluster have it.
  */
-export async function describeCluster(cluster: Cluster, model: Model, eventingSource?: string): Promise<Description> {
+export async function describeCluster(
+  cluster: Cluster,
+  model: Model,
+  eventingSource?: string,
+): Promise<Description> {
   const snapshot = new Snapshot(cluster);
   const knative = describable(await findKnative(snapshot));
   const { config, notes } = await describeBasics(snapshot, knative);

@@ -36,7 +36,11 @@ export async function describeRest(draft: Draft): Promise<void> {
   if (!draft.config.patches) await draft.add({ patches: keeps });
 }
 
-export function targetOf({ apiVersion, kind, metadata: { name, namespace } }: Manifest): PatchConfig['target'] {
+export function targetOf({
+  apiVersion,
+  kind,
+  metadata: { name, namespace },
+}: Manifest): PatchConfig['target'] {
   return { apiVersion, kind, name, ...(namespace && { namespace }) };
 }
 

@@ -21,7 +21,8 @@ export function pairOf(
   const written = { ...whole, spec: asWritten(whole.spec, modelled.spec) };
   const within = (path: FieldPath): FieldPath[] => {
     const value = valueAt(written, path);
-    if (value === undefined || isHarmless(whole, path, value) || isSame(value, valueAt(modelled, path))) return [];
+    if (value === undefined || isHarmless(whole, path, value) || isSame(value, valueAt(modelled, path)))
+      return [];
     const steps = PAIR_LISTS.includes(path.at(-2)) ? [] : stepsIn(value);
     return steps.length > 0 ? steps.flatMap((step) => within([...path, step])) : [path];
   };

@@ -1,5 +1,7 @@
 import { expect, test } from '@jest/globals';
+import { formatChanges } from '../../../../cli/text/changes.js';
 import { differencesOf } from '../../../../installer/reconcile/plan/index.js';
+import { reportOf } from '../../../../installer/reconcile/plan/report.js';
 import { takenOver } from '../../../../installer/state/adoption.js';
 import {
   changing,
@@ -89,7 +91,7 @@ test.each([
   ['the Knative Operator', { ownerReferences: [{ kind: 'KnativeServing' }] }, 'operator'],
   ['Flux', { labels: { 'kustomize.toolkit.fluxcd.io/name': 'knative' } }, 'kubectl-label'],
   ['Argo CD', { labels: { a: 'b' } }, 'argocd-controller'],
-])('no flag takes an object from %s, known by %j from %s', async (installer, metadata, manager) => {
+])('--adopt takes no object from %s, known by %j from %s', async (installer, metadata, manager) => {
   const survey = changing(byHand, 'Deployment/webhook', (live) => edited(live, { metadata }, manager));
   const plan = await planFor(base, survey, { adopt: true, forceConflicts: true, anyVersion: true });
   expect(refusalsOf(plan)).toEqual([
@@ -111,4 +113,50 @@ test("a takeover changes no value, inherits the file's fields but for the count,
     ['cdk8s-knative', { 'f:minReadySeconds': {} }],
     ['a-controller', { 'f:paused': {} }],
   ]);
+});
+
+test.each([
+  ['operator', 'manifestival', { manifestival: 'new' }],
+  ['helm', 'helm', { 'meta.helm.sh/release-name': 'knative' }],
+] as const)('--adopt-from %s takes only what is marked by %s', async (adoptFrom, manager, annotations) => {
+  const survey = changing(byHand, 'Deployment/webhook', (live) =>
+    edited(live, { metadata: { annotations } }, manager),
+  );
+  expect((await planFor(base, survey, { adoptFrom })).refusals).toEqual([]);
+  expect(
+    (await planFor(base, survey, { adoptFrom: adoptFrom === 'helm' ? 'operator' : 'helm' })).refusals,
+  ).toMatchObject([{ remedy: expect.stringContaining(`--adopt-from ${adoptFrom}`) }]);
+});
+
+test('a label that came with the files is left alone, an annotation by hand is no conflict, and the diff is short', async () => {
+  const labelled = changing(byHand, 'ClusterRole/knative-serving-namespaced-edit', (live) =>
+    edited(live, { metadata: { labels: { tenant: 'true' } } }, CLIENT_SIDE),
+  );
+  const survey = changing(labelled, 'ServiceAccount/controller', (live) =>
+    edited(live, { metadata: { annotations: { role: 'a' } } }, 'kubectl-annotate'),
+  );
+  const plan = await planFor(base, survey, ADOPT);
+  expect(plan.refusals).toEqual([]);
+  expect(
+    formatChanges(reportOf(plan))
+      .split('\n')
+      .map((line) => line.trim()),
+  ).toEqual([
+    expect.stringContaining('only counted here'),
+    expect.stringMatching(/^objects that get our labels: \d+$/),
+    expect.stringContaining('left as they are'),
+    'metadata.labels.tenant of ClusterRole knative-serving-namespaced-edit',
+    '',
+    expect.stringMatching(/^Plan: /),
+  ]);
+});
+
+test('a patch can leave an object out, but not one that is misspelt', async () => {
+  const without = (name: string) =>
+    installationOf({ patches: [{ target: { kind: 'PodDisruptionBudget', name }, delete: true }] });
+  const namesOf = ({ objects }: any) => objects.map(({ metadata }: any) => metadata.name);
+  expect(namesOf(await without('webhook-pdb'))).toEqual(
+    namesOf(base).filter((name: string) => name !== 'webhook-pdb'),
+  );
+  await expect(without('webhok-pdb')).rejects.toThrow('matches nothing');
 });
