@@ -6,6 +6,7 @@ import { changedFields, isSame, type FieldChange } from '../../state/fields/comp
 import { isServerDefault } from '../../state/fields/defaults.js';
 import { isInstaller, isKubectl, isUs, ownersOf } from '../../state/fields/owners.js';
 import { copyField } from '../../state/kept-fields.js';
+import { controllerFields } from '../../state/ownership.js';
 
 /** What tells the application, its release and its manager. The model decides these. */
 const MARKER =
@@ -34,6 +35,7 @@ export function carriedFields(modelled: Manifest, live: Manifest): FieldPath[] {
   };
   return changedFields(live, yieldToControllers(modelled, live, []))
     .filter(({ path }) => isCrd || !DESCRIBED.includes(path[0]))
+    .filter(({ path }) => !controllerFields(live).some((field) => isSame(field, path)))
     .filter(isCarried)
     .map(({ path }) => path);
 }
