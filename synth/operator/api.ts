@@ -10,7 +10,10 @@ const byContainer = <Shape extends z.ZodRawShape>(shape: Shape) =>
 
 const text = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
 const texts = z.record(z.string(), text);
-const count = z.int().min(0);
+const count = z.preprocess(
+  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+  z.int().min(0),
+);
 const share = z.union([count, z.string()], 'expected a number or a percentage');
 const anyMap = z.record(z.string(), z.unknown());
 const enabled = z.boolean();

@@ -68,7 +68,7 @@ test.each([
 
 test("replicas follow the Operator's sums, and change no pod", async () => {
   const { find, pod } = await install({
-    'high-availability': { replicas: 3 },
+    'high-availability': { replicas: '3' },
     workloads: [
       { name: 'webhook', replicas: 2 },
       { name: 'autoscaler', replicas: 1 },
