@@ -6,6 +6,7 @@ import type { KeyPath, Problem } from '../../../core/problem.js';
 import type { AppContainer, AppEnvSource, AppProbe, AppVolume } from '../props/container.js';
 import { secondsOf } from '../props/read.js';
 import type { KnativeAppProps } from '../props/types.js';
+import { withKnativeDefaults } from './defaults.js';
 
 const DEFAULT_PORT = 8080;
 
@@ -27,10 +28,9 @@ export class PodWriter {
         name,
         ...this.container(sidecar, ['sidecars', name]),
       })),
-    ];
+    ] as core.Container[];
     return {
-      // Knative names the first.
-      containers: containers as core.Container[],
+      containers: props.revision ? withKnativeDefaults(containers) : containers,
       volumes: unlessEmpty([...this.volumes.values()]),
       serviceAccountName: serviceAccount && this.nameOf(serviceAccount, ['serviceAccount']),
       automountServiceAccountToken: serviceAccount ? undefined : false,

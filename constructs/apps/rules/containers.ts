@@ -37,8 +37,11 @@ export function containersOf({ template: { spec } }: Subject): Placed[] {
 export function* containerProblems(subject: Subject): Iterable<Problem> {
   for (const placed of containersOf(subject)) {
     const { container, path, isSidecar } = placed;
-    if (container.name === 'queue-proxy') {
-      yield { path, message: "Knative's own container has this name", remedy: 'choose another' };
+    if (
+      container.name === 'queue-proxy' ||
+      (isSidecar && container.name === subject.template.spec.containers[0]?.name)
+    ) {
+      yield { path, message: 'another container of the pod has this name', remedy: 'choose another' };
     }
     if (!parseImage(String(container.image ?? ''))) {
       const remedy = 'write one such as registry.example.com/team/name:tag, with the path in lower case';
@@ -58,6 +61,7 @@ export function* containerProblems(subject: Subject): Iterable<Problem> {
       yield { path: [...path, 'securityContext'], message, remedy: 'use another, or ensureNonRoot: false' };
     }
     yield* resourceProblems(container.resources ?? {}, [...path, 'resources']);
+    yield* unstatedDefaults(subject, placed);
     yield* mountProblems(subject, placed);
     yield* probeProblems(subject, placed);
   }
@@ -84,6 +88,20 @@ function* resourceProblems(resources: core.ResourceRequirements, path: KeyPath):
           remedy: 'change one of the two',
         };
       }
+    }
+  }
+}
+
+/** Knative adds these once. To a named Revision, a second apply without them is a change, which it refuses. */
+function* unstatedDefaults({ template, install }: Subject, { container, path }: Placed): Iterable<Problem> {
+  if (!template.metadata?.name || path[0] === 'initContainers') return;
+  for (const side of ['request', 'limit'] as const) {
+    for (const name of RESOURCES.filter((each) => container.resources?.[`${side}s`]?.[each] === undefined)) {
+      const amount = install?.value('defaults', `revision-${name}-${side}`);
+      const message =
+        "with a named revision, a second apply would lose the install's default, and be refused";
+      if (amount)
+        yield { path: [...path, 'resources', `${side}s`, name], message, remedy: `state it: '${amount}'` };
     }
   }
 }

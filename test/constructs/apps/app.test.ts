@@ -147,7 +147,8 @@ test('scale, timeouts, probes and traffic become the fields and annotations that
     securityContext: SECURE,
     ports: [{ name: 'h2c', containerPort: 9000 }],
     resources: { requests: { cpu: '0.5' } },
-    readinessProbe: { grpc: { port: 9000 } },
+    name: 'user-container',
+    readinessProbe: { grpc: { port: 9000, service: '' }, successThreshold: 1 },
     livenessProbe: { httpGet: { path: '/live' }, periodSeconds: 5 },
     startupProbe: { tcpSocket: { port: 9000 } },
   });
@@ -155,6 +156,24 @@ test('scale, timeouts, probes and traffic become the fields and annotations that
     { revisionName: 'shop-v1', latestRevision: false, percent: 90 },
     { revisionName: 'shop-v2', latestRevision: false, percent: 10 },
     { latestRevision: true, percent: 0, tag: 'next' },
+  ]);
+});
+
+test('a named Revision states the defaults that Knative adds only once', () => {
+  const log = { image: IMAGE, probes: { readiness: { port: 81, period: 5 } } };
+  const { pod } = synthesized({ revision: 'v1', sidecars: { log } });
+  expect(pod.containers.map(({ name, readinessProbe }: any) => [name, readinessProbe])).toEqual([
+    ['user-container', { tcpSocket: {}, successThreshold: 1 }],
+    [
+      'log',
+      {
+        tcpSocket: { port: 81 },
+        periodSeconds: 5,
+        successThreshold: 1,
+        failureThreshold: 3,
+        timeoutSeconds: 1,
+      },
+    ],
   ]);
 });
 

@@ -104,6 +104,13 @@ describe('with a Knative in the App', () => {
     expect(pathsOf(shop({ scale: { max: 0 } }, install).app)).toEqual(['scale.max']);
   });
 
+  test("a named Revision must state the install's default resources", () => {
+    const install = { config: { defaults: { 'revision-cpu-request': '100m' } } };
+    expect(pathsOf(shop({ revision: 'v1' }, install).app)).toEqual(['resources.requests.cpu']);
+    expect(pathsOf(shop({ revision: 'v1', resources: { requests: { cpu: 1 } } }, install).app)).toEqual([]);
+    expect(pathsOf(shop({}, install).app)).toEqual([]);
+  });
+
   test('a field from an escape hatch is judged too', () => {
     const { app } = shop({}, {});
     app.service.addJsonPatch(JsonPatch.add('/spec/template/spec/runtimeClassName', 'gvisor'));
