@@ -145,7 +145,7 @@ test('an app that loads both builds has each class once, and the package brings 
 });
 
 describeUnless(noControlPlane())('a program, with no command line', () => {
-  const bed = useCluster();
+  const bed = useCluster({ loadBalancer: '192.0.2.10' });
 
   test('installs, diagnoses, and upgrades an app with its escape hatch, and nothing else is printed', async () => {
     await Promise.all([compile(), bed.empty()]);

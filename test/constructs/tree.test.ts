@@ -63,6 +63,7 @@ function variedInstalls() {
       ingress: { provider: 'kourier' },
       networkPolicies: { enabled: true },
       monitoring: { prometheus: true },
+      tls: { internal: true },
       manifests: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'own' } }],
     }),
   ];
