@@ -1,7 +1,7 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
-import { containersOf, keyOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { componentOf, controlledWorkload, phaseOf } from '../../../core/markers.js';
+import { containersOf, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf, controlledWorkload, isFromManifests, phaseOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { parseJson } from '../../../core/text.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
@@ -62,7 +62,8 @@ export function imagesOf(pulls: readonly Pick<Pull, 'image'>[]): string[] {
 
 function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] {
   const { settings, istioOperator, postInstall } = installation;
-  const ours = installation.objects.filter((object) => phaseOf(object) !== 'apps');
+  const ours = installation.objects.filter((object) => isProvable(object, installation));
+  const usersOwn = JSON.stringify(installation.objects.filter(isFromManifests));
   const queueProxy = queueProxyImage(ours, settings.namespace);
   const sidecar = sidecarImage(installation);
   const containers = [...ours, ...postInstall].flatMap(containersOf);
@@ -76,7 +77,10 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
     ...ofKind(ofProjects, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
   ];
   const isOfIstioctl = (image: string): boolean =>
-    istioOperator !== undefined && image !== queueProxy && !containers.some((each) => each.image === image);
+    istioOperator !== undefined &&
+    image !== queueProxy &&
+    !usersOwn.includes(JSON.stringify(image)) &&
+    !containers.some((each) => each.image === image);
   return [
     ...[...ours, ...jobs].flatMap((by) =>
       // Istio's injector replaces the image `auto`.
@@ -90,6 +94,12 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
       .filter((image) => isArgument(image) || values.includes(image) || isOfIstioctl(image))
       .map((image) => ({ image, by: 'others' as const })),
   ];
+}
+
+/** A user's pod elsewhere, or under an account of their own, may have a login that a proof would lack. */
+function isProvable(object: Manifest, { settings }: Installation): boolean {
+  if (!isFromManifests(object)) return phaseOf(object) !== 'apps';
+  return object.metadata.namespace === settings.namespace && !podTemplateOf(object)?.spec?.serviceAccountName;
 }
 
 /** Only of an Istio that we install, and that injects somewhere. */

@@ -5,6 +5,7 @@ import { loadConfig } from '../../../config/load.js';
 import { Knative } from '../../../constructs/index.js';
 import { isFromManifests, phaseOf } from '../../../core/markers.js';
 import { toYamlStream } from '../../../core/yaml.js';
+import { imagesOf, newPulls } from '../../../installer/reconcile/plan/images.js';
 import { differencesOf } from '../../../installer/reconcile/plan/index.js';
 import { portableFiles } from '../../../synth/portable.js';
 import { folderWith } from '../../support/files.js';
@@ -182,6 +183,20 @@ describe('a plan', () => {
       `release ${CRD.kind}/${CRD.metadata.name}`,
       'release Namespace/team',
     ]);
+  });
+
+  test('proves only the images whose login it knows, also beside istioctl', async () => {
+    const pod = (name: string) => ({ containers: [{ name, image: `example.com/${name}:1` }] });
+    const manifests = [
+      deployment('plain', pod('plain')),
+      deployment('account', { ...pod('account'), serviceAccountName: 'mine' }),
+      object('serving.knative.dev/v1', 'Service', 'app', { spec: { template: { spec: pod('app') } } }),
+    ];
+    const plan = await planFor(
+      await installationOf({ ingress: {}, manifests }),
+      afterApply(await installationOf({ ingress: {} })),
+    );
+    expect(imagesOf(newPulls(plan))).toEqual(['example.com/plain:1']);
   });
 
   test('takes over no object of the cluster without --adopt', async () => {
