@@ -165,7 +165,7 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       workloads: { ...base.workloads, migrate: { nodeSelector: { pool: 'none' } } },
     };
     expect(await bed.refuse(['upgrade'], JSON.stringify(stranded))).toMatch(
-      /no node takes the pod of the Job.*storage-version/,
+      /no node takes the pod of the Job\s+knative-serving\/storage-version/,
     );
     await bed.succeed(['upgrade'], JSON.stringify(base));
 
@@ -240,7 +240,8 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     const strictly = (items: any[]) =>
       cluster.tryKubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], toYamlStream(items));
     expect(distinct.map(({ kind }) => kind)).toEqual(expect.arrayContaining(kinds));
-    expect(await strictly(distinct)).toMatchObject({ exitCode: 0 });
+    const { exitCode, stderr } = await strictly(distinct);
+    expect(exitCode === 0 ? '' : stderr).toBe('');
     const issuer = find(distinct, 'ClusterIssuer', 'http');
     expect((await strictly([{ ...issuer, spec: { ...issuer.spec, misspelt: 1 } }])).stderr).toContain(
       'unknown field',
@@ -309,8 +310,8 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       manifests: {
         status: 'fail',
         evidence: [
-          expect.stringContaining('does not serve Jar'),
           expect.stringContaining('team does not exist'),
+          expect.stringContaining('does not serve Jar'),
         ],
       },
     });

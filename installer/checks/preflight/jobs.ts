@@ -26,7 +26,7 @@ export const jobPlacement: PreflightCheck = {
     const isCertain = stuck.some(isDue) && !(await mayGrow(snapshot));
     return (isCertain ? fail : warn)(
       `no node takes the pod of the Job ${listed(stuck.map(qualified))}, so ${stuck.some(isDue) ? 'this run' : 'a later upgrade'} would wait for it in vain`,
-      'Put your tolerations and nodeSelector under workloads."*", which reaches Jobs too.',
+      'Put your tolerations and nodeSelector under workloads."*", which reaches Jobs too, and see that some node matches them.',
       { evidence: nodes.map(describeNode) },
     );
   },
