@@ -238,7 +238,10 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       }));
     const distinct = [...new Map(tried.map((object) => [JSON.stringify(object), object])).values()];
     const strictly = (items: any[]) =>
-      cluster.tryKubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], toYamlStream(items));
+      cluster.tryKubectl(
+        ['create', '--dry-run=server', '--validate=strict', '-f', '-'],
+        JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+      );
     expect(distinct.map(({ kind }) => kind)).toEqual(expect.arrayContaining(kinds));
     const { exitCode, stderr } = await strictly(distinct);
     expect(exitCode === 0 ? '' : stderr).toBe('');
