@@ -22,8 +22,10 @@ const SERVER_DEFAULTS: Readonly<Record<string, readonly unknown[]>> = {
   maxSurge: ['25%'],
   maxUnavailable: ['25%'],
   parallelism: [1],
+  partition: [0],
   path: ['/'],
   periodSeconds: [10],
+  podManagementPolicy: ['OrderedReady'],
   podReplacementPolicy: ['TerminatingOrFailed'],
   progressDeadlineSeconds: [600],
   protocol: ['TCP'],
@@ -33,6 +35,7 @@ const SERVER_DEFAULTS: Readonly<Record<string, readonly unknown[]>> = {
   schedulerName: ['default-scheduler'],
   scheme: ['HTTP'],
   service: [''],
+  serviceName: [''],
   sessionAffinity: ['None'],
   successThreshold: [1],
   suspend: [false],
@@ -41,6 +44,8 @@ const SERVER_DEFAULTS: Readonly<Record<string, readonly unknown[]>> = {
   terminationMessagePolicy: ['File'],
   timeoutSeconds: [1],
   type: ['RollingUpdate', 'ClusterIP'],
+  whenDeleted: ['Retain'],
+  whenScaled: ['Retain'],
 };
 
 const WEBHOOK_DEFAULTS: Readonly<Record<string, unknown>> = {
@@ -96,7 +101,9 @@ export function asWritten(live: unknown, modelled: unknown, field = ''): unknown
 export function isServerDefault(live: Manifest, path: FieldPath): boolean {
   const [key, value, parent] = [path.at(-1), valueAt(live, path), valueAt(live, path.slice(0, -1))];
   if (typeof key !== 'string' || !isRecord(parent)) return false;
-  if (path[0] === 'webhooks') return isSame(value, WEBHOOK_DEFAULTS[key]);
+  if (isKind(live, 'Secret')) return path[0] === 'type' && value === 'Opaque';
+  if (path[0] === 'webhooks' || (path[1] === 'conversion' && path.length > 2))
+    return isSame(value, WEBHOOK_DEFAULTS[key]);
   if (isKind(live, 'CustomResourceDefinition'))
     return key === 'listKind' ? value === `${live.spec.names.kind}List` : isSame(value, { strategy: 'None' });
   if (path[0] !== 'spec' || !DEFAULTED_KINDS.some((kind) => isKind(live, kind))) return false;

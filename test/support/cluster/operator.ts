@@ -74,6 +74,8 @@ export async function installAsOperator(
     kind,
     metadata: { name, uid },
   } = owner;
+  const { labels } = objects.find((object) => object.kind === 'Namespace').metadata;
+  await api.patch('namespaces', NS, { metadata: { labels } }, { manager: 'manifestival' });
   for (const official of objects.filter((object) => object.kind !== 'Namespace')) {
     const object = JSON.parse(JSON.stringify(official).replaceAll('"kourier-system"', `"${NS}"`));
     const { metadata } = object;

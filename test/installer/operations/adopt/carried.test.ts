@@ -5,6 +5,7 @@ import { keyOf, nameOf } from '../../../../core/manifest.js';
 import { parseManifests } from '../../../../core/yaml.js';
 import { carriedFields } from '../../../../installer/operations/adopt/carried.js';
 import { fieldsLeftAlone } from '../../../../installer/state/adoption.js';
+import { asWritten } from '../../../../installer/state/fields/defaults.js';
 import { describeUnless } from '../../../support/skip.js';
 import { edited, installationOf, liveObject } from '../../../support/survey.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
@@ -29,6 +30,24 @@ test("what adoption would overwrite or add is carried, and what it leaves alone 
     'metadata.labels.removed',
     'subjects[name=b]',
   ]);
+});
+
+test("the API server's defaults in a StatefulSet and a conversion webhook are no settings", () => {
+  const defaults = {
+    serviceName: '',
+    podManagementPolicy: 'OrderedReady',
+    updateStrategy: { type: 'RollingUpdate', rollingUpdate: { partition: 0 } },
+    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Retain', whenScaled: 'Retain' },
+  };
+  expect(asWritten(defaults, {})).toEqual({});
+  const crd = (service: object) => ({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'a' },
+    spec: { conversion: { webhook: { clientConfig: { service: { name: 'a', ...service } } } } },
+  });
+  const carried = (port: number) => carriedFields(crd({}), liveObject(crd({ port }), 'helm'));
+  expect([carried(443).length, carried(8443).length]).toEqual([0, 1]);
 });
 
 describeUnless(noUpstream)('the official files', () => {
