@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { groupOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { KNATIVE_PROJECTS, type Project } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
-import { named, refTo, type CustomObject } from '../kube/resources.js';
+import { conditionOf, named, refTo, type CustomObject } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { storedResources } from './served.js';
 
@@ -30,6 +30,10 @@ export async function listProjectObjects(cluster: Cluster, project: Project): Pr
     { concurrency: 8 },
   );
   return lists.flat(2);
+}
+
+export function isReadyObject(object: CustomObject): boolean {
+  return conditionOf(object, 'Ready')?.status === 'True';
 }
 
 export function isOfProject(object: Pick<ObjectRef, 'apiVersion'>): boolean {

@@ -15,7 +15,12 @@ import { applyObject } from '../../kube/write.js';
 import { releaseOf } from '../../state/discover.js';
 import { textAt } from '../../state/embedded-yaml.js';
 import { typeOf } from '../../state/patterns.js';
-import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
+import {
+  isMadeByProject,
+  isReadyObject,
+  listProjectObjects,
+  runningController,
+} from '../../state/projects.js';
 import { fail, NotApplicable, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { releaseIn } from './release.js';
@@ -99,7 +104,7 @@ export const eventingResources: DoctorCheck = {
     await controllerIn(context);
     const all = await listProjectObjects(context.snapshot.cluster, EVENTING);
     const own = all.filter((object) => !isMadeByProject(object));
-    const found = own.filter((object) => !isReady(object)).map((object) => explain(object, all));
+    const found = own.filter((object) => !isReadyObject(object)).map((object) => explain(object, all));
     if (own.length === 0) return skip('there is no Broker, Trigger or source to judge');
     if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
     const first = found[0].object;
@@ -112,8 +117,6 @@ export const eventingResources: DoctorCheck = {
     );
   },
 };
-
-const isReady = (object: CustomObject): boolean => conditionOf(object, 'Ready')?.status === 'True';
 
 /** What to do about each condition, the one that lies deepest first. */
 const REMEDIES: Readonly<Record<string, string>> = {

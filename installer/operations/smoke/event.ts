@@ -12,13 +12,14 @@ import { explain } from '../../checks/doctor/eventing.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { withPortForward } from '../../kube/port-forward.js';
-import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
+import { named, type CustomObject } from '../../kube/resources.js';
 import { Deadline, pause, retrying } from '../../kube/retry.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject } from '../../kube/write.js';
 import { embeddedYaml, textAt } from '../../state/embedded-yaml.js';
 import { isLive, isReady } from '../../state/pods.js';
+import { isReadyObject } from '../../state/projects.js';
 import { send, timeFor, type Answer } from './call.js';
 import { untilNoPod } from './lifetime.js';
 import { portOf, type SmokeContext } from './route.js';
@@ -116,7 +117,7 @@ function untilSubscribed(
     ] as CustomObject[];
     if (live.length < objects.length)
       throw new Refused('someone has deleted the Broker or the Trigger', 'Run smoke again.');
-    const waiting = live.find((object) => conditionOf(object, 'Ready')?.status !== 'True');
+    const waiting = live.find((object) => !isReadyObject(object));
     const address = textAt(live[0], 'status', 'address', 'url') ?? '';
     if (!waiting && URL.canParse(address)) return new URL(address);
     const { why = 'it has no address', remedy = 'Mend what is named.' } = waiting

@@ -9,6 +9,8 @@ export type StepRecord = {
   readonly from: Releases;
   /** The Knative Services that were Ready before the step, as `namespace/name`. */
   readonly readyServices: readonly string[];
+  /** The same of the objects of Knative's other projects, as `Kind namespace/name`. */
+  readonly readyObjects?: readonly string[];
 };
 
 /** The last release that was applied to the end. */

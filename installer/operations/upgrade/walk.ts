@@ -1,12 +1,16 @@
+import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { nameOf } from '../../../core/manifest.js';
 import type { Progress } from '../../../core/progress.js';
-import type { Installation } from '../../../core/settings.js';
-import { printable } from '../../../core/text.js';
+import { projectsIn, type Installation } from '../../../core/settings.js';
+import { printable, qualified } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { conditionOf, type CustomObject } from '../../kube/resources.js';
 import { executePlan, type ApplyResult } from '../../reconcile/execute/index.js';
 import { proveFirst, type ProofOptions } from '../../reconcile/execute/proof/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
 import { Session } from '../../reconcile/session.js';
 import { userServices } from '../../state/discover.js';
+import { isMadeByProject, isReadyObject, listProjectObjects } from '../../state/projects.js';
 import { recordStep, unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';
@@ -38,7 +42,8 @@ export async function walk(
     options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.settings.version}`);
     const session = newSession();
     // A Service that the unfinished step broke is still waited for.
-    const record = (index === 0 ? unfinishedStep(inventory) : undefined) ?? (await newRecord(session, from));
+    const record =
+      (index === 0 ? unfinishedStep(inventory) : undefined) ?? (await newRecord(session, from, step));
     result = await takeStep(session, step, options, record, () => recordStep(session, inventory, record));
     from = releasesOf(step);
   }
@@ -54,16 +59,32 @@ async function proveAhead(session: Session, step: Installation, options: WalkOpt
   await proveFirst(session, plan, options);
 }
 
-async function newRecord(session: Session, from: Releases): Promise<StepRecord> {
+async function newRecord(session: Session, from: Releases, step: Installation): Promise<StepRecord> {
   const services = await session.withRetry('reading the Knative Services', userServices);
-  return { from, readyServices: services.filter(({ isReady }) => isReady).map(({ id }) => id) };
+  const objects = await session.withRetry("reading users' objects", (cluster) =>
+    projectObjects(cluster, step),
+  );
+  const readyObjects = objects.filter(isReadyObject).map(nameOf);
+  return {
+    from,
+    readyServices: services.filter(({ isReady }) => isReady).map(({ id }) => id),
+    ...(readyObjects.length > 0 && { readyObjects }),
+  };
+}
+
+/** What users made for the other projects that the step has, such as Brokers. */
+async function projectObjects(cluster: Cluster, { settings }: Installation): Promise<CustomObject[]> {
+  const lists = await Promise.all(
+    projectsIn(settings).map((project) => listProjectObjects(cluster, project)),
+  );
+  return lists.flat().filter((object) => !isMadeByProject(object));
 }
 
 async function takeStep(
   session: Session,
   step: Installation,
   options: WalkOptions,
-  { readyServices }: StepRecord,
+  { readyServices, readyObjects = [] }: StepRecord,
   beforeWrites: () => Promise<void>,
 ): Promise<ApplyResult> {
   const awaited = new Set(readyServices.filter((id) => !options.ignoreServices?.includes(id)));
@@ -71,7 +92,10 @@ async function takeStep(
     ...options,
     anyVersion: true,
     beforeWrites,
-    beforeJobs: (running: Session) => waitForServices(running, awaited),
+    async beforeJobs(running: Session) {
+      await waitForServices(running, awaited);
+      await waitForProjectObjects(running, step, new Set(readyObjects), options.ignoreServices);
+    },
   };
   const plan = await session.withRetry('reading the cluster', (cluster) =>
     planApply(cluster, step, applyOptions),
@@ -87,5 +111,25 @@ async function waitForServices(session: Session, awaited: ReadonlySet<string>): 
     (await userServices(cluster))
       .filter(({ id, isReady }) => awaited.has(id) && !isReady)
       .map(({ id, reason }) => `Knative Service ${id}: ${printable(reason ?? 'not Ready')}`),
+  );
+}
+
+async function waitForProjectObjects(
+  session: Session,
+  step: Installation,
+  awaited: ReadonlySet<string>,
+  ignored: readonly string[] = [],
+): Promise<void> {
+  if (awaited.size === 0) return;
+  await session.waitUntil('Waiting for the other objects that were Ready', async (cluster) =>
+    (await projectObjects(cluster, step))
+      .filter(
+        (object) =>
+          awaited.has(nameOf(object)) && !ignored.includes(qualified(object)) && !isReadyObject(object),
+      )
+      .map((object) => {
+        const { message, reason = 'not Ready' } = conditionOf(object, 'Ready') ?? {};
+        return `${nameOf(object)}: ${printable(new Scrubber([object]).sentence(message ?? reason))}`;
+      }),
   );
 }

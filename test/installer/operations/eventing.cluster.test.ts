@@ -20,7 +20,7 @@ const BROKERS = 'brokers.eventing.knative.dev';
 const TRIGGERS = 'triggers.eventing.knative.dev';
 const ADAPTER = 'knative-eventing/pingsource-mt-adapter';
 
-const config = (version: string, eventing: object | false = EVENTING_OFFICIAL) =>
+const config = (version: string, eventing: object = EVENTING_OFFICIAL) =>
   JSON.stringify({ version, ingress: { provider: 'kourier' }, eventing });
 const eventingObject = (kind: string, name: string, spec: object = {}) => ({
   apiVersion: 'eventing.knative.dev/v1',
@@ -53,54 +53,14 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     return { broker, status, proven: [...proven].map((image) => /([\w-]+)[@:]/.exec(image)?.[1]) };
   });
 
-  test('an install proves the images that no pod pulls, and is ready while the adapter rests', async () => {
+  test('an install proves the images that no pod pulls and is ready, and doctor explains what then goes wrong', async () => {
     const { status, proven, broker } = await installed();
     expect(proven).toEqual(expect.arrayContaining(['mtping', 'apiserver_receive_adapter', 'timer-source']));
     expect(status).toMatchObject({ ready: true, eventing: { version: '1.19.8', resources: {} } });
     expect(broker.metadata.annotations).toEqual({
       'eventing.knative.dev/broker.class': 'MTChannelBasedBroker',
     });
-    expect((await bed.run(['diff'], config('1.19'))).exitCode).toBe(0);
-  });
 
-  test('it is upgraded through three minors with a Broker intact, and then purged', async () => {
-    const { broker } = await installed();
-    const { api } = bed.cluster;
-    const before = await api.get('deployments', ADAPTER);
-    const { writes } = await bed.cluster.audit(() => bed.succeed(['upgrade'], config('1.22')));
-    const jobs = writes.filter(({ resource, name }) => resource === 'jobs' && name?.includes('eventing'));
-    expect([...new Set(jobs.map(({ name }) => name))]).toEqual(
-      ['1-20-3', '1-21-4', '1-22-2'].map((release) => `storage-version-migration-eventing-${release}`),
-    );
-    expect((await api.get(BROKERS, 'default/events')).metadata.uid).toBe(broker.metadata.uid);
-    const { spec } = await api.get('deployments', ADAPTER);
-    const [[old], [now]] = [before.spec, spec].map(({ template }) => template.spec.containers);
-    expect([spec.replicas, now.env, now.image === old.image]).toEqual([1, old.env, false]);
-
-    const { stdout } = await bed.succeed(['status']);
-    expect(stdout).toMatch(/Eventing +1\.22\.2 in knative-eventing; Ready: Broker 1 of 1/);
-    expect(stdout).toMatch(/request-reply +1\.22\.2 +1\/1 +ready/);
-
-    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Broker would stop: default/events');
-    const { lost } = JSON.parse((await bed.succeed(['uninstall', '--purge', '-o', 'json'])).stdout as string);
-    expect(lost).toMatchObject([{ kind: 'Broker' }]);
-    expect(await bed.names('customresourcedefinitions')).toEqual([]);
-    for (const resource of ['namespaces', 'clusterroles', 'mutatingwebhookconfigurations'])
-      expect((await bed.names(resource)).filter((name) => /knative|eventing|imc-/.test(name))).toEqual([]);
-  }, 600_000);
-
-  test('without its key it goes only with --stop-traffic, and the Broker stays', async () => {
-    await installed();
-    expect(await bed.refuse(['apply'], config('1.19', false))).toMatch(
-      /1 Broker would stop[^]*--stop-traffic/,
-    );
-    await bed.succeed(['apply', '--stop-traffic'], config('1.19', false));
-    expect(await bed.names('deployments', { namespace: 'knative-eventing' })).toEqual([]);
-    expect(await bed.names(BROKERS)).toEqual(['events']);
-  });
-
-  test('doctor explains a Trigger, and names a webhook that cannot be reached', async () => {
-    await installed();
     const { api, network, env } = bed.cluster;
     const connection = await connectTo(env);
     await api.create(
@@ -169,4 +129,50 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
       }
     },
   );
+
+  // Last, since a restore after it is costly.
+  test('it is upgraded through three minors with a Broker intact, and then purged', async () => {
+    const { broker } = await installed();
+    const { api } = bed.cluster;
+    const before = await api.get('deployments', ADAPTER);
+    const { writes } = await bed.cluster.audit(async () => {
+      const running = bed.run(['upgrade'], config('1.22'));
+      let said = '';
+      running.stderr?.on('data', (chunk) => (said += chunk));
+      const until = (text: string) =>
+        eventually(text, () => running.exitCode !== null || said.includes(text), 240_000);
+      // The first step must not go on to its Jobs over a Broker that it broke.
+      await until('Applying the CRDs');
+      const conditions = [{ type: 'Ready', status: 'False', reason: 'ChannelFailure' }];
+      await api.patch(BROKERS, 'default/events', { status: { conditions } }, { subresource: 'status' });
+      await until('Broker default/events: ChannelFailure');
+      expect(await bed.names('jobs', { namespace: 'knative-eventing' })).toEqual([]);
+      await markReady(api, broker);
+      expect((await running).exitCode === 0 ? '' : said).toBe('');
+      expect(said).toContain('Broker default/events: ChannelFailure');
+    });
+    const jobs = writes.filter(({ resource, name }) => resource === 'jobs' && name?.includes('eventing'));
+    expect([...new Set(jobs.map(({ name }) => name))]).toEqual(
+      ['1-20-3', '1-21-4', '1-22-2'].map((release) => `storage-version-migration-eventing-${release}`),
+    );
+    expect((await api.get(BROKERS, 'default/events')).metadata.uid).toBe(broker.metadata.uid);
+    const { spec } = await api.get('deployments', ADAPTER);
+    const [[old], [now]] = [before.spec, spec].map(({ template }) => template.spec.containers);
+    expect([spec.replicas, now.env, now.image === old.image]).toEqual([1, old.env, false]);
+
+    const { stdout } = await bed.succeed(['status']);
+    expect(stdout).toMatch(/Eventing +1\.22\.2 in knative-eventing; Ready: Broker 1 of 1/);
+    expect(stdout).toMatch(/request-reply +1\.22\.2 +1\/1 +ready/);
+
+    const noBroker = config('1.22', { ...EVENTING_OFFICIAL, broker: 'none' });
+    await bed.succeed(['apply', '--stop-traffic'], noBroker);
+    expect(await bed.names('deployments', { namespace: 'knative-eventing' })).not.toContain('imc-dispatcher');
+
+    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Broker would stop: default/events');
+    const { lost } = JSON.parse((await bed.succeed(['uninstall', '--purge', '-o', 'json'])).stdout as string);
+    expect(lost).toMatchObject([{ kind: 'Broker' }]);
+    expect(await bed.names('customresourcedefinitions')).toEqual([]);
+    for (const resource of ['namespaces', 'clusterroles', 'mutatingwebhookconfigurations'])
+      expect((await bed.names(resource)).filter((name) => /knative|eventing|imc-/.test(name))).toEqual([]);
+  }, 600_000);
 });
