@@ -110,11 +110,15 @@ export const eventingResources: DoctorCheck = {
     const first = found[0].object;
     const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
     const scrubber = new Scrubber(found.map(({ object }) => object));
-    return (found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn)(
+    const outcome = (
+      found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn
+    )(
       `${found.length} of ${counted(own.length, 'object')} not Ready: ${listed(found.map(({ object }) => nameOf(object)))}`,
       `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${typeOf(first).toLowerCase()} -n ${first.metadata.namespace} ${first.metadata.name}`,
       { evidence: found.map(({ object, why }) => `${nameOf(object)}: ${scrubber.sentence(why)}`) },
     );
+    // A workload that is down does not explain a wrong reference.
+    return found.some(({ isInSpec }) => isInSpec) ? { ...outcome, because: [] } : outcome;
   },
 };
 
@@ -139,6 +143,8 @@ interface Explained {
   readonly object: CustomObject;
   readonly why: string;
   readonly remedy?: string;
+  /** The cause is in what the object names. */
+  readonly isInSpec?: boolean;
 }
 
 /** Why an object is not Ready. `all` are the objects that it may wait for. */
@@ -152,11 +158,12 @@ export function explain(object: CustomObject, all: readonly CustomObject[]): Exp
   const missing = object.kind === 'Trigger' ? missingBroker(object, all) : undefined;
   if (missing) {
     const remedy = "Create the Broker in the Trigger's namespace, or correct spec.broker.";
-    return { object, why: `its Broker ${missing} does not exist`, remedy };
+    return { object, why: `its Broker ${missing} does not exist`, remedy, isInSpec: true };
   }
   if (telling) {
-    const why = [telling.reason, telling.message].filter(Boolean).join(': ');
-    return { object, why, remedy: REMEDIES[telling.type] };
+    const { type, reason, message = type === 'SinkProvided' ? aboutSink(object) : undefined } = telling;
+    const why = [reason, message].filter(Boolean).join(': ');
+    return { object, why, remedy: REMEDIES[type], isInSpec: /^Sink|Resolved$|Permissions$/.test(type) };
   }
   const brokerClass = object.kind === 'Broker' && object.metadata.annotations?.[BROKER_CLASS_ANNOTATION];
   if (!brokerClass) return { object, why: 'no controller has reconciled it' };
@@ -168,6 +175,12 @@ export function explain(object: CustomObject, all: readonly CustomObject[]): Exp
         ? 'Mend mt-broker-controller, or install it with eventing.broker: in-memory.'
         : 'Install the broker of that class, or create the Broker again with another.',
   };
+}
+
+/** A source's condition may have a reason and no message. */
+function aboutSink(source: CustomObject): string {
+  const target = ['kind', 'name'].flatMap((field) => textAt(source, 'spec', 'sink', 'ref', field) ?? []);
+  return `its sink ${[...target, 'does not exist, or has no address'].join(' ')}`;
 }
 
 const isFalse = ({ status }: { status: string }): boolean => status === 'False';

@@ -44,11 +44,15 @@ test.each([
     /spec.subscriber/,
   ],
   [
-    object('PingSource', [
-      ['Deployed', 'Unknown'],
-      ['SinkProvided', 'False', 'NotFound'],
-    ]),
-    'NotFound',
+    object(
+      'PingSource',
+      [
+        ['Deployed', 'Unknown'],
+        ['SinkProvided', 'False', 'NotFound'],
+      ],
+      { spec: { sink: { ref: { kind: 'Broker', name: 'absent' } } } },
+    ),
+    'NotFound: its sink Broker absent does not exist',
     /spec.sink/,
   ],
   [
