@@ -5,6 +5,7 @@ import { parseImage } from '../../core/image.js';
 import { containersOf, ofKind, type Manifest } from '../../core/manifest.js';
 import { parseManifests } from '../../core/yaml.js';
 import type { Records, ReleaseRecord } from '../../releases/types.js';
+import { RECORDS } from '../../releases/catalog.js';
 import { compareVersions } from '../../releases/version.js';
 import type { OfficialRelease } from './folder.js';
 
@@ -24,6 +25,8 @@ export function saveRecord(release: OfficialRelease): ReleaseRecord {
   entries.sort(([left], [right]) => compareVersions(left, right));
   const updated = { ...records, [release.component]: Object.fromEntries(entries) };
   writeFileSync(RECORDS_FILE, `${JSON.stringify(updated, undefined, 2)}\n`);
+  // The descriptors have loaded the records already.
+  Object.assign(RECORDS, updated);
   return record;
 }
 

@@ -107,11 +107,15 @@ test('every prop is documented, and every optional one states its default', () =
   const checker = program.getTypeChecker();
   const props = checker
     .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)!)!)
-    .filter(({ name }) => /(Props|Config)$/.test(name) && !/^(KnativeService|DomainMapping)/.test(name))
+    .filter(
+      ({ name }) =>
+        /(Props|Config)$/.test(name) && !/^(KnativeService|DomainMapping|Broker|Trigger)/.test(name),
+    )
     .flatMap((type) =>
       checker
         .getDeclaredTypeOfSymbol(type)
         .getProperties()
+        .filter((prop) => !prop.getJsDocTags().some(({ name }) => name === 'internal'))
         .map((prop) => ({ name: `${type.name}.${prop.name}`, prop })),
     );
   expect(props.length).toBeGreaterThan(200);

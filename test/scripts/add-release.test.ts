@@ -18,7 +18,16 @@ const committed = readFileSync(join(ROOT, RECORDS), 'utf8');
 /** A copy of the project, whose records the command may write. */
 function projectCopy() {
   const root = folderWith();
-  for (const name of ['package.json', 'constructs', 'core', 'imports', 'io', 'releases', 'scripts']) {
+  for (const name of [
+    'package.json',
+    'config',
+    'constructs',
+    'core',
+    'imports',
+    'io',
+    'releases',
+    'scripts',
+  ]) {
     cpSync(join(ROOT, name), join(root, name), { recursive: true });
   }
   symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'), 'junction');

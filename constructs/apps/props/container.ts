@@ -4,11 +4,20 @@ import type { EnvValue, IConfigMap, IPersistentVolumeClaim, ISecret } from 'cdk8
 export interface AppContainer {
   /** No mirror of the install applies to it. */
   readonly image: string;
-  /** @default the image's entrypoint */
+  /**
+   * The program to run, and its first arguments.
+   * @default the image's entrypoint
+   */
   readonly command?: readonly string[];
-  /** @default the image's, unless `command` is given */
+  /**
+   * The program's arguments.
+   * @default the image's, unless `command` is given
+   */
   readonly args?: readonly string[];
-  /** @default the image's */
+  /**
+   * The folder that the program starts in.
+   * @default the image's
+   */
   readonly workingDir?: string;
   /**
    * Environment variables, by name.
@@ -20,16 +29,25 @@ export interface AppContainer {
    * @default none
    */
   readonly envFrom?: readonly (ISecret | IConfigMap)[];
-  /** @default the install's, which is none */
+  /**
+   * Requests and limits.
+   * @default the install's, which is none
+   */
   readonly resources?: AppResources;
-  /** @default the app is ready once its port is open */
+  /**
+   * How the kubelet and Knative test the container.
+   * @default the app is ready once its port is open
+   */
   readonly probes?: AppProbes;
   /**
    * What is mounted, by path.
    * @default nothing
    */
   readonly volumes?: Readonly<Record<string, AppVolume>>;
-  /** @default what the Pod Security Standard `restricted` asks for */
+  /**
+   * The container's user and privileges.
+   * @default what the Pod Security Standard `restricted` asks for
+   */
   readonly securityContext?: AppSecurityContext;
 }
 

@@ -32,9 +32,15 @@ export interface KnativeAppProps extends AppContainer {
    * @default the install's, which is no limit
    */
   readonly concurrency?: number;
-  /** @default the install's */
+  /**
+   * How long a request may take.
+   * @default the install's
+   */
   readonly timeouts?: AppTimeouts;
-  /** @default the install's, which scales by concurrency and down to zero */
+  /**
+   * How many pods there are, and by which metric.
+   * @default the install's, which scales by concurrency and down to zero
+   */
   readonly scale?: AppScale;
   /**
    * More containers in each pod, by name.
@@ -66,9 +72,15 @@ export interface KnativeAppProps extends AppContainer {
    * @default none
    */
   readonly subscriptions?: Readonly<Record<string, AppSubscription>>;
-  /** @default the namespace's `default`, with no token in the pod */
+  /**
+   * The account that the pods run as.
+   * @default the namespace's `default`, with no token in the pod
+   */
   readonly serviceAccount?: IServiceAccount | string;
-  /** @default those of the service account */
+  /**
+   * The Secrets to pull the images with.
+   * @default those of the service account
+   */
   readonly imagePullSecrets?: readonly (ISecret | string)[];
   /**
    * Needs the feature flag `kubernetes.podspec-nodeselector`.
