@@ -47,7 +47,11 @@ export function addApply(program: DocumentedCommand): void {
     )
     .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
     .option('--skip-image-proof', 'do not have the cluster pull new images first')
-    .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)
+    .option(
+      '--ignore-service <namespace/name>',
+      'neither wait for it nor prove images for it; may be repeated',
+      serviceIds,
+    )
     .action(run);
 }
 

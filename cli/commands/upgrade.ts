@@ -40,7 +40,11 @@ export function addUpgrade(program: DocumentedCommand): void {
     )
     .option('--skip-check <id>', 'waive a check; may be repeated', repeated)
     .option('--skip-image-proof', "do not have the cluster pull a step's images first")
-    .option('--ignore-service <namespace/name>', 'do not wait for it; may be repeated', serviceIds)
+    .option(
+      '--ignore-service <namespace/name>',
+      'neither wait for it nor prove images for it; may be repeated',
+      serviceIds,
+    )
     .action(run);
 }
 

@@ -60,7 +60,7 @@ export function addCommand(parent: DocumentedCommand, spec: CommandSpec): Comman
     .addOption(
       new Option('-o, --output <format>', 'the format of stdout').choices(['text', 'json']).default('text'),
     )
-    .option('--verbose', 'show each program that runs')
+    .option('--verbose', 'show each program and request')
     .addHelpText(
       'after',
       `\nExamples:\n${spec.examples.map((line) => `  $ cdk8s-knative ${line}`).join('\n')}`,

@@ -17,7 +17,7 @@ Each check has a stable id, and ends in one of four ways. [Troubleshooting](trou
 | Status | Meaning |
 | --- | --- |
 | \`fail\` | It does not work, or certainly will not. The command exits 1, and \`apply\` does not start. |
-| \`warn\` | It may cause trouble, or \`apply\` mends it by itself. |
+| \`warn\` | It may cause trouble, \`apply\` mends it by itself, or the check broke off. |
 | \`pass\` | The check saw that it is right. |
 | \`skip\` | The check does not apply, is waived, or lacks rights or evidence. The message says which. |
 

@@ -11,7 +11,7 @@ synthesized folder, used as it is). A command that changes a cluster names the c
 terminal it needs \`--yes\`, which answers only that question: each risk has a flag of its own.
 
 Data goes to stdout and progress to stderr. \`-o json\` prints data for programs, and \`--verbose\` shows each
-program that runs. No Secret's data is printed.
+program and request. No Secret's data is printed.
 
 | Exit code | Meaning |
 | --- | --- |
@@ -21,6 +21,7 @@ program that runs. No Secret's data is printed.
 
 | Variable | Meaning |
 | --- | --- |
+| \`CDK8S_KNATIVE_BASE_URL\` | The default of \`tools --base-url\`. |
 | \`CDK8S_KNATIVE_CACHE\` | The folder for downloaded manifests and tools. Default: \`cdk8s-knative\` in the user's cache folder. |
 | \`HTTPS_PROXY\`, \`HTTP_PROXY\`, \`NO_PROXY\` | The proxy for downloads. |
 | \`KUBECONFIG\` | As for kubectl. |

@@ -2,11 +2,13 @@ import * as z from 'zod';
 
 /** The Knative Operator's API, v1beta1, as of its release 1.23. Kubernetes' own structures pass as they are. */
 
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- zod's generic types cannot be restated */
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 const named = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(some(shape).extend({ name: z.string() }));
 const byContainer = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(some(shape).extend({ container: z.string() }));
+/* eslint-enable @typescript-eslint/explicit-function-return-type */
 
 const text = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
 const texts = z.record(z.string(), text);

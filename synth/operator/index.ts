@@ -39,7 +39,7 @@ export async function translateFile(file: string): Promise<Required<Starter>> {
     addMissing(config, second.config);
     notes.push(...second.notes);
   }
-  return { config: knativeConfig.parse(config) as KnativeConfig, unexpressed: notes };
+  return { config: knativeConfig.parse(config), unexpressed: notes };
 }
 
 function schemaProblems(config: unknown): Problem[] {
@@ -114,7 +114,7 @@ function addMissing(config: Record<string, unknown>, more: Record<string, unknow
     const present = config[key];
     if (isRecord(present) && isRecord(value)) addMissing(present, value);
     else if (Array.isArray(present) && Array.isArray(value))
-      config[key] = [...new Set<unknown>([...present, ...value])];
+      config[key] = [...new Set<unknown>([...(present as unknown[]), ...(value as unknown[])])];
     else config[key] ??= value;
   }
 }

@@ -99,7 +99,7 @@ export class PodWriter {
   private envValue(value: unknown, path: KeyPath): Omit<core.EnvVar, 'name'> {
     if (value instanceof Lazy) return { value: value as unknown as string };
     if (!isRecord(value)) return { value: String(value) };
-    if ('valueFrom' in value) return fromEnvValue(value as Omit<core.EnvVar, 'name'>);
+    if ('valueFrom' in value) return fromEnvValue(value);
     const { secret, configMap = '', key, optional } = value as unknown as AppEnvSource;
     const selector = { name: this.nameOf(secret ?? configMap, path), key, optional };
     return { valueFrom: secret ? { secretKeyRef: selector } : { configMapKeyRef: selector } };

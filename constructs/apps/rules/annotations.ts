@@ -108,7 +108,7 @@ export function* annotationProblems(subject: Subject): Iterable<Problem> {
           remedy: 'keep one of the two',
         };
       } else if (entry && !isValid(entry.type, text)) {
-        yield { path, message: `"${text}" is not allowed`, remedy: `use ${expectation(entry.type)}` };
+        yield { path, message: `"${String(text)}" is not allowed`, remedy: `use ${expectation(entry.type)}` };
       } else if (!entry && entryOf([...OF_REVISION, ...OF_SERVICE], name)) {
         yield { path, message: 'Knative does not read it here', remedy: `move it to ${other}.annotations` };
       } else if (!entry) {

@@ -126,16 +126,19 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
   /** Upgrades until the migration has a pod like this, and presses Ctrl-C. */
   async function stopAtMigration(more: object, isThere: (pod: any) => boolean) {
     const running = bed.run(
-      ['upgrade', '--skip-image-proof'],
+      ['upgrade', '--skip-image-proof', '--skip-check=job-placement'],
       JSON.stringify({ ...config('1.22'), ...more }),
     );
-    await eventually('the migration has a pod', async () =>
-      (await bed.cluster.api.list('pods')).some(
-        (pod) => pod.metadata.name.startsWith(MIGRATION.name) && isThere(pod),
-      ),
+    await eventually(
+      'the migration has a pod',
+      async () =>
+        running.exitCode !== null ||
+        (await bed.cluster.api.list('pods')).some(
+          (pod) => pod.metadata.name.startsWith(MIGRATION.name) && isThere(pod),
+        ),
     );
     running.kill('SIGINT');
-    await running;
+    expect((await running).stderr).toContain('interrupted');
   }
   const nowhere = { spec: { template: { spec: { nodeSelector: { pool: 'none' } } } } };
   const UNSCHEDULABLE = { patches: [{ target: { kind: 'Job' }, merge: nowhere }] };

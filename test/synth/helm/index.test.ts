@@ -78,7 +78,11 @@ test('CRDs, namespaces and aggregated roles are kept, and the post-install Jobs 
   const kindsWith = (key: string) => [
     ...new Set(objects.filter(({ metadata }) => metadata.annotations?.[key]).map(({ kind }) => kind)),
   ];
-  expect(kindsWith('helm.sh/resource-policy')).toEqual(['CustomResourceDefinition', 'Namespace', 'ClusterRole']);
+  expect(kindsWith('helm.sh/resource-policy')).toEqual([
+    'CustomResourceDefinition',
+    'Namespace',
+    'ClusterRole',
+  ]);
   expect(kindsWith('helm.sh/hook')).toEqual(['Job']);
 });
 
