@@ -3,25 +3,14 @@ import { counted, listed } from '../../../core/text.js';
 import { CONFIG_MAPS, shortName } from '../../../releases/config-keys/index.js';
 import { minorsOf } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { atLeast, minorOf } from '../../../releases/version.js';
+import { watchedConfigMaps } from '../../../releases/serving.js';
+import { minorOf } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import { releaseIn } from './release.js';
-
-const ALWAYS_WATCHED = [
-  'autoscaler',
-  'defaults',
-  'deployment',
-  'domain',
-  'features',
-  'gc',
-  'logging',
-  'network',
-  'observability',
-];
 
 export const configMaps: DoctorCheck = {
   id: 'config-maps',
@@ -32,8 +21,7 @@ export const configMaps: DoctorCheck = {
     const usesCertManager =
       hasBuiltInCertManager(release) && certManagerKey(await context.configData('config-network'), release);
     const wanted = [
-      ...ALWAYS_WATCHED.map((name) => `config-${name}`),
-      ...(atLeast(release, '1.19') ? [] : ['config-tracing']),
+      ...watchedConfigMaps(release).filter((name) => name !== 'config-certmanager'),
       ...(usesCertManager ? ['config-certmanager'] : []),
       ...(provider ? [PROVIDERS[provider].configMap] : []),
     ];
