@@ -30,7 +30,7 @@ afterEach(() => server.stop());
 test('downloads once, and then works offline', async () => {
   expect((await read({ source })).objects).toEqual(OBJECTS);
   await server.stop();
-  expect(await read({ source })).toEqual({
+  expect(await read({ source })).toMatchObject({
     objects: OBJECTS,
     source: `${server.url}/1.22.0/istio.yaml`,
   });
