@@ -1,7 +1,6 @@
 import { inlineConfig } from '../../config/load.js';
 import { knativeConfig } from '../../config/schema/index.js';
 import type { Starter } from '../../config/starter.js';
-import type { KnativeConfig } from '../../config/types.js';
 import { CannotRun } from '../../core/errors.js';
 import { isEmpty, valueAt } from '../../core/field-path.js';
 import { isRecord } from '../../core/manifest.js';
