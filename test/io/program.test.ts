@@ -28,7 +28,8 @@ test('a program that is absent or not executable is named, and other reasons not
   await expect(runProgram('no-such-program', [])).rejects.toThrow(new ProgramMissing('no-such-program'));
   const file = join(folderWith({ plain: '' }), 'plain');
   await expect(runProgram(file, [])).rejects.toThrow(ProgramMissing);
-  expect(await script('', {}, 'x'.repeat(5_000_000))).toMatchObject({
+  // Spaces, as a word this long can overflow the stack of the expression with which execa quotes it.
+  expect(await script('', {}, ' '.repeat(5_000_000))).toMatchObject({
     ok: false,
     stderr: expect.stringContaining('E2BIG'),
   });
