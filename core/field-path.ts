@@ -47,6 +47,9 @@ export function isEmpty(value: unknown): boolean {
   );
 }
 
-export function startsWith(path: FieldPath, ...prefix: string[]): boolean {
+export function startsWith(
+  path: readonly (FieldPath[number] | number)[],
+  ...prefix: (string | number)[]
+): boolean {
   return prefix.every((step, index) => path[index] === step);
 }

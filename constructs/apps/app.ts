@@ -1,6 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { CannotRun } from '../../core/errors.js';
+import { startsWith } from '../../core/field-path.js';
 import type { Manifest } from '../../core/manifest.js';
 import { formatProblem, type KeyPath, type Problem } from '../../core/problem.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../core/settings.js';
@@ -218,5 +219,5 @@ export class KnativeApp extends Construct {
 }
 
 function isWithin(path: KeyPath, section: KeyPath): boolean {
-  return section.length > 0 && section.every((key, index) => key === path[index]);
+  return section.length > 0 && startsWith(path, ...section);
 }
