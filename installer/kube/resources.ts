@@ -38,6 +38,7 @@ const API_VERSIONS = {
   'IPPool.calico': 'crd.projectcalico.org/v1',
   'ClusterIssuer.cert-manager': 'cert-manager.io/v1',
   'Gateway.gateway-api': 'gateway.networking.k8s.io/v1',
+  'HTTPRoute.gateway-api': 'gateway.networking.k8s.io/v1',
   'PeerAuthentication.istio': 'security.istio.io/v1beta1',
   'Configuration.knative': 'serving.knative.dev/v1',
   'DomainMapping.knative': 'serving.knative.dev/v1beta1',

@@ -16,7 +16,7 @@ import { loggedErrors } from './logged-errors.js';
 import { memory } from './memory.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
-import { domainMappings, routes } from './routes.js';
+import { domainMappings, httpRoutes, routes } from './routes.js';
 import * as services from './services.js';
 import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
 import { tlsSecret } from './tls-secret.js';
@@ -71,6 +71,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   references,
   configKeys,
   services.tagResolution,
+  httpRoutes,
   services.gatewayProbe,
   services.services,
   routes,

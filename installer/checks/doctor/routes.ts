@@ -2,7 +2,8 @@ import { counted, listed, qualified } from '../../../core/text.js';
 import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { textAt } from '../../state/embedded-yaml.js';
-import { fail, pass, skip, warn, type Outcome } from '../check.js';
+import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../state/http-routes.js';
+import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
 const CLAIMS = {
@@ -38,6 +39,31 @@ export const routes: DoctorCheck = {
   async run({ snapshot }) {
     const all = await snapshot.list('Route.knative', { labelSelector: '!serving.knative.dev/service' });
     return judge('Route', all, all.filter(isUnready).map(explain));
+  },
+};
+
+export const httpRoutes: DoctorCheck = {
+  id: 'http-routes',
+  about: "With net-gateway-api, no Gateway refuses one of Knative's HTTPRoutes or its backends.",
+  symptomOf: ['gateway-api'],
+  async run({ snapshot, knative }) {
+    if (knative.provider !== 'gateway-api') return notApplicable('the install does not use Gateway API');
+    const all = await snapshot.scan(
+      'HTTPRoute.gateway-api',
+      { labelSelector: KNATIVE_HTTP_ROUTES },
+      (route) => {
+        const refusal = refusalOf(route);
+        return refusal ? [{ name: qualified(route), ...refusal }] : [];
+      },
+    );
+    const refused = all.flat();
+    if (all.length === 0) return skip('there is no HTTPRoute to judge');
+    if (refused.length === 0) return pass(`no Gateway refuses any of ${counted(all.length, 'HTTPRoute')}`);
+    return fail(
+      `requests fail on ${refused.length} of ${counted(all.length, 'HTTPRoute')}, even where Knative says Ready: ${listed(refused.map(({ name }) => name))}`,
+      [...new Set(refused.map(({ remedy }) => remedy))].join(' '),
+      { evidence: refused.map(({ name, cause }) => `${name}: ${cause}`) },
+    );
   },
 };
 

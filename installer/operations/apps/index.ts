@@ -1,14 +1,16 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { valueAt } from '../../../core/field-path.js';
 import { groupOf, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
-import { counted, qualified } from '../../../core/text.js';
+import { counted, listed, qualified } from '../../../core/text.js';
+import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { conditionOf, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
 import { Deadline, retrying } from '../../kube/retry.js';
 import { write, writeForeignFields } from '../../reconcile/execute/write.js';
 import type { Problem } from '../../reconcile/problems.js';
 import { NotReady, Session } from '../../reconcile/session.js';
 import { isSame } from '../../state/fields/compare.js';
+import { isRouteOf, KNATIVE_HTTP_ROUTES, refusalOf } from '../../state/http-routes.js';
 import type { AppliedApp, ApplyOptions, ApplyResult } from '../apply.js';
 import { PlanChanged, whenConfirmed } from '../change.js';
 import { ChangeRefused, TimedOut } from '../errors.js';
@@ -71,18 +73,51 @@ async function waitForApps(
 ): Promise<AppliedApp[]> {
   const watched = apps.filter((object) => WITH_READY.includes(`${object.kind}.${groupOf(object)}`));
   let awaited: CustomObject[] = [];
+  const unreadable = new Set<string>();
   await session.waitUntil('Waiting for your apps', async (cluster) => {
     const live = await cluster.getAll(watched);
     awaited = [...live.values()].filter((object) => !ignored.includes(serviceOf(object)));
     const gone = watched.filter((object) => !live.has(keyOf(object)));
-    return [...gone.map((object) => `${nameOf(object)}: it is gone`), ...awaited.flatMap(problemOf)];
+    return [
+      ...gone.map((object) => `${nameOf(object)}: it is gone`),
+      ...awaited.flatMap(problemOf),
+      ...(await refusedRoutes(cluster, awaited, unreadable)),
+    ];
   });
+  if (unreadable.size > 0) {
+    session.progress.warn(
+      `you may not list the HTTPRoutes of ${listed([...unreadable])}; if Knative uses Gateway API, a route that its Gateway refuses went unseen`,
+    );
+  }
   return awaited.map(({ kind, metadata: { namespace = '', name }, status }) => ({
     kind,
     namespace,
     name,
     url: (status?.url ?? valueAt(status, ['address', 'url'])) as string | undefined,
   }));
+}
+
+/** Adds to `unreadable` each namespace whose HTTPRoutes the user may not list. */
+async function refusedRoutes(
+  cluster: Cluster,
+  apps: readonly CustomObject[],
+  unreadable: Set<string>,
+): Promise<Problem[]> {
+  // A list is forbidden also where the cluster has no such kind.
+  if (!(await ignoring([NOT_SERVED], cluster.locate(refTo('HTTPRoute.gateway-api', { name: '' }))))) return [];
+  const routed = apps.filter((app) => groupOf(app) === SERVING);
+  const problems: Problem[] = [];
+  for (const namespace of new Set(routed.map(({ metadata }) => metadata.namespace ?? ''))) {
+    const query = { namespace, labelSelector: KNATIVE_HTTP_ROUTES };
+    const routes = await ignoring(['Forbidden'], cluster.list('HTTPRoute.gateway-api', query));
+    if (!routes) unreadable.add(namespace);
+    for (const route of routes ?? []) {
+      const [refusal, app] = [refusalOf(route), routed.find((each) => isRouteOf(route, each))];
+      if (refusal && app)
+        problems.push({ ...refusal, subject: nameOf(route), owner: nameOf(app), isLasting: true });
+    }
+  }
+  return problems;
 }
 
 /** The Service, as `namespace/name`, that an object is or leads to. */
