@@ -16,7 +16,7 @@ export const PLAIN_KINDS = words(`
 /** Maps whose keys and values are both their author's choice, so that a key's name proves nothing. */
 export const FREE_MAPS = words(`
   data stringData binaryData options volumeAttributes parameters appendHeaders headers proxyMetadata patch
-  podAnnotations serviceAnnotations overlays pluginConfig config
+  podAnnotations serviceAnnotations overlays pluginConfig config attributes extensions exact prefix suffix
 `);
 
 /** Fields that are harmless with all that is in them. */
@@ -37,6 +37,7 @@ export const PLAIN_FIELDS = words(`
   secretName secretNamespace credentialName commonName dnsNames duration renewBefore usages
   serviceName serviceNamespace servicePort revisionName configurationName visibility httpOption rewriteHost
   gatewayClassName controllerName hostnames gateways profile minProtocolVersion targetNamespaces
+  broker backoffPolicy backoffDelay
 `);
 
 /** The variables that our model, the official manifests, Knative or Go's runtime give a meaning to. */
@@ -70,6 +71,7 @@ export const PLAIN_ANNOTATION = new RegExp(
   `^(${[
     '(autoscaling|serving|networking|queue\\.sidecar\\.serving|features)(\\.internal)?\\.knative\\.dev/.+',
     'knative\\.dev/example-checksum',
+    'eventing\\.knative\\.dev/broker\\.class',
     'sidecar\\.istio\\.io/(inject|rewriteAppHTTPProbers|proxy(CPU|Memory)(Limit)?)',
     'traffic\\.sidecar\\.istio\\.io/(in|ex)clude\\w+',
     'istio\\.io/rev',

@@ -1,4 +1,5 @@
 import { findKeys } from '../../releases/config-keys/index.js';
+import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
 import { readValue } from '../config-keys/values.js';
 import { valueAt, type FieldPath } from '../field-path.js';
 import { groupOf, isRecord, type ObjectRef } from '../manifest.js';
@@ -27,7 +28,8 @@ export function partsOf(object: ObjectRef, path: FieldPath, text: string): Parts
   if (!known.KNOWN_GROUP.test(group)) return withheld(text);
   // Controllers write a status, but a container writes its own last message.
   if (top === 'status') return parent === 'terminated' && field === 'message' ? withheld(text) : shown(text);
-  if (object.kind === 'ConfigMap' && top === 'data') return setting(object.metadata.name, field, text);
+  if (object.kind === 'ConfigMap' && top === 'data')
+    return isProjectSetting(object, text) ? shown(text) : setting(object.metadata.name, field, text);
   if (field === 'caBundle') return withheld(text);
   if (field === 'url' || (field === 'path' && text.includes('?'))) return address(text);
   if (known.PLAIN_KINDS.has(object.kind) && !isCustomResource({ ...object })) return shown(text);
@@ -70,6 +72,13 @@ function namedValue(list: string | undefined, name: string, text: string): Parts
       ? known.PLAIN_VARIABLES.has(name)
       : list === 'httpHeaders' && known.PLAIN_HEADER.test(`${name}: ${text}`);
   return isPlain ? plain(text) : withheld(text);
+}
+
+function isProjectSetting({ metadata: { name, namespace = '' } }: ObjectRef, text: string): boolean {
+  return KNATIVE_PROJECTS.some(
+    ({ namespaces, knativeProject: { configMaps } }) =>
+      namespaces.includes(namespace) && Object.hasOwn(configMaps, name) && configMaps[name]?.test(text),
+  );
 }
 
 /** A key of Knative's, where its value is of a type that has no room for a credential. */

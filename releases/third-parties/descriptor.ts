@@ -58,6 +58,8 @@ export interface KnativeProject {
   readonly controller: string;
   /** The objects that stop working without it: those of these API groups, but for some kinds. */
   readonly traffic: { readonly groups: readonly string[]; readonly except: readonly string[] };
+  /** Its ConfigMaps, each with the form of those values that have no room for a credential. */
+  readonly configMaps: Readonly<Record<string, RegExp | undefined>>;
   /** The ConfigMaps that its programs read only when they start. */
   readonly readAtStart: readonly string[];
   /** What the settings may leave out. */

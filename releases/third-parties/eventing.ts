@@ -56,6 +56,30 @@ const SAMPLES: readonly WebhookSample[] = [
   { group: MESSAGING, version: 'v1', resource: 'inmemorychannels', kind: 'InMemoryChannel' },
 ];
 
+const NUMBER = /^\d+$/;
+const IMAGE = /^[\w.-]+(:\d+)?(\/[\w.-]+)+(:[\w.-]+)?(@sha256:[\da-f]+)?$/;
+/** YAML whose values only name a class, a kind or an object, or say how to retry. */
+const DEFAULTS =
+  /^( *([\w.-]+:|(brokerClass|apiVersion|kind|name|namespace|retry|backoffPolicy|backoffDelay): [\w./-]+) *(\n+|$))+$/;
+
+const CONFIG_MAPS = {
+  'config-br-default-channel': DEFAULTS,
+  'config-br-defaults': DEFAULTS,
+  'config-features': /^(enabled|disabled|allowed|strict|permissive|(allow|deny)-all|allow-same-namespace)$/i,
+  'config-imc-event-dispatcher': NUMBER,
+  'config-kreference-mapping': undefined,
+  'config-ping-defaults': NUMBER,
+  'config-sugar': undefined,
+  'default-ch-webhook': DEFAULTS,
+  'eventing-integrations-images': IMAGE,
+  'eventing-transformations-images': IMAGE,
+  // These have the keys of Serving's.
+  'config-leader-election': undefined,
+  'config-logging': undefined,
+  'config-observability': undefined,
+  'config-tracing': undefined,
+};
+
 export const EVENTING = {
   name: 'eventing',
   prop: 'eventing',
@@ -96,6 +120,7 @@ export const EVENTING = {
       groups: ['eventing', 'messaging', 'sources', 'flows', 'sinks'].map((name) => `${name}.knative.dev`),
       except: ['EventType', 'EventPolicy'],
     },
+    configMaps: CONFIG_MAPS,
     readAtStart: ['config-leader-election', 'config-observability'],
     optionalPart: {
       title: 'in-memory channel and broker',

@@ -2,7 +2,9 @@ import pMap from 'p-map';
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
+import { projectsIn } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
+import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
 import { ApiError } from '../../kube/api-error.js';
@@ -10,6 +12,7 @@ import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../state/leftovers.js';
 import { isReady, statusesOf } from '../../state/pods.js';
+import { listProjectObjects } from '../../state/projects.js';
 import { maskObject, scrubData, scrubLog } from './mask.js';
 
 const LOG_LINES = 500;
@@ -25,12 +28,17 @@ export class Collection {
   private readonly objects = new Map<string, unknown>();
   private readonly logs = new Map<string, string>();
   private readonly gaps = new Set<string>();
+  private readonly projectObjects: Manifest[] = [];
 
   constructor(private readonly context: DoctorContext) {}
 
   async files(checks: readonly CheckResult[], report: (checks: CheckResult[]) => string): Promise<Files> {
-    const [knowsLiterals] = await Promise.all([this.addUserWorkloads(), this.addCluster(), this.addSystem()]);
-    if (knowsLiterals) await Promise.all([this.addEvents(), this.addLogs()]);
+    const [known] = await Promise.all([
+      Promise.all([this.addUserWorkloads(), ...KNATIVE_PROJECTS.map((project) => this.addProject(project))]),
+      this.addCluster(),
+      this.addSystem(),
+    ]);
+    if (known.every(Boolean)) await Promise.all([this.addEvents(), this.addLogs()]);
     else this.gaps.add("events and logs are left out: users' values could not be read, and so not be masked");
 
     const { scrubber } = this;
@@ -95,6 +103,27 @@ export class Collection {
     return known.every(Boolean);
   }
 
+  /** False when the bundle would hold the project's logs, and the values that they may repeat are not known. */
+  private async addProject(project: Project): Promise<boolean> {
+    const { snapshot, settings } = this.context;
+    const { name, apiGroup, namespaces, knativeProject } = project;
+    const isOurs = projectsIn(settings).includes(project);
+    if (!isOurs && !(await this.attempt(() => snapshot.serves(apiGroup)))) return true;
+    const [isKnown] = await Promise.all([
+      this.add(`users/${name}`, async () => {
+        const objects = await listProjectObjects(snapshot.cluster, project);
+        for (const object of objects) this.projectObjects.push(object);
+        return objects;
+      }),
+      this.add(`system/${name}-configmaps`, async () =>
+        (await snapshot.within(namespaces[0], 'ConfigMap')).filter(({ metadata }) =>
+          Object.hasOwn(knativeProject.configMaps, metadata.name),
+        ),
+      ),
+    ]);
+    return isKnown || !isOurs;
+  }
+
   private async addCluster(): Promise<void> {
     const { snapshot } = this.context;
     await Promise.all([
@@ -133,6 +162,7 @@ export class Collection {
     const owners = [
       ...((await this.attempt(() => context.workloads())) ?? []),
       ...(await context.userServices()),
+      ...this.projectObjects,
     ];
     const prefixes = new Set(owners.map(({ metadata }) => `${metadata.namespace}/${metadata.name}`));
     const isKnown = ({ namespace, name = '' }: { namespace?: string; name?: string }): boolean =>

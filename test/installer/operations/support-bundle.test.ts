@@ -2,6 +2,10 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { maskObject, scrubData, scrubLog } from '../../../installer/operations/support-bundle/mask.js';
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { ofKind } from '../../../core/manifest.js';
+import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
+import { describeUnless } from '../../support/skip.js';
+import { noUpstream, upstreamObjects } from '../../support/upstream.js';
 
 function scrubberOf(...literals: string[]) {
   const scrubber = new Scrubber();
@@ -73,4 +77,51 @@ test("Knative's own settings stay, but not an unknown variable", () => {
     spec: { containers: [{ env }] },
   });
   expect(masked.spec.containers[0].env.map(({ value }: any) => value)).toEqual(['1.30', '[redacted]']);
+});
+
+test.each([
+  ['config-features', 'Strict', 'knative-eventing', true],
+  ['config-features', 'Strict', 'team', false],
+  ['config-features', 'hush', 'knative-eventing', false],
+  ['config-br-defaults', 'clusterDefault:\n  brokerClass: Kafka\n', 'knative-eventing', true],
+  ['config-br-defaults', 'clusterDefault:\n  token: hush\n', 'knative-eventing', false],
+  ['config-br-defaults', 'clusterDefault: # hush\n  kind: A\n', 'knative-eventing', false],
+  ['eventing-integrations-images', 'me:hush@r.example/a:1', 'knative-eventing', false],
+  ['constructor', 'hush', 'knative-eventing', false],
+])('in %s, %j of %s is shown: %s', (name, key, namespace, isShown) => {
+  const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace }, data: { key } };
+  expect(maskObject(object)).toMatchObject({ data: { key: isShown ? key : '[redacted]' } });
+});
+
+test("a Trigger and a source keep their references, and lose their author's text everywhere", () => {
+  const ref = { apiVersion: 'serving.knative.dev/v1', kind: 'Service', name: 'shop' };
+  const uri = 'https://hooks.example/hush-path';
+  const spec = {
+    broker: 'events',
+    filter: { attributes: { name: 'hush-1' } },
+    filters: [{ all: [{ suffix: { type: 'hush-2' } }] }],
+    ceOverrides: { extensions: { host: 'hush-3' } },
+    data: 'hush-4',
+    subscriber: { ref, uri },
+  };
+  const [metadata, status] = [{ name: 'a' }, { subscriberUri: uri }];
+  const object = { apiVersion: 'eventing.knative.dev/v1', kind: 'Trigger', metadata, spec, status };
+  const kept = scrubData(new Scrubber([object]), maskObject(object));
+  expect(kept).toMatchObject({ spec: { broker: 'events', subscriber: { ref } } });
+  expect(JSON.stringify(kept)).not.toContain('hush');
+});
+
+describeUnless(noUpstream)("Eventing's official files", () => {
+  test('have no ConfigMap that a bundle leaves out, and none whose settings it masks', () => {
+    const objects = [EVENTING_RELEASES[0], EVENTING_RELEASES.at(-1)].flatMap((release: any) =>
+      ['eventing-core.yaml', 'in-memory-channel.yaml'].flatMap((file) =>
+        ofKind(upstreamObjects('eventing', release, file), 'ConfigMap'),
+      ),
+    );
+    expect(new Set(objects.map(({ metadata }) => metadata.name))).toEqual(
+      new Set(Object.keys(EVENTING.knativeProject.configMaps)),
+    );
+    const settings = objects.filter(({ metadata }) => metadata.name !== 'config-logging');
+    expect(JSON.stringify(settings.map((object) => (maskObject(object) as any).data))).not.toContain('redacted');
+  });
 });
