@@ -62,6 +62,8 @@ export interface KnativeProject {
   readonly configMaps: Readonly<Record<string, RegExp | undefined>>;
   /** The ConfigMaps that its programs read only when they start. */
   readonly readAtStart: readonly string[];
+  /** A webhook configuration for the workloads of the whole cluster. Its webhook writes the objectSelector. */
+  readonly bindingWebhook?: string;
   /** What the settings may leave out. */
   readonly optionalPart?: {
     readonly title: string;

@@ -122,6 +122,7 @@ export const EVENTING = {
     },
     configMaps: CONFIG_MAPS,
     readAtStart: ['config-leader-election', 'config-observability'],
+    bindingWebhook: 'sinkbindings.webhook.sources.knative.dev',
     optionalPart: {
       title: 'in-memory channel and broker',
       workloads: IN_MEMORY_WORKLOADS,

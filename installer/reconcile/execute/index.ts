@@ -17,7 +17,7 @@ import { clearTheWay } from './clear-the-way.js';
 import { ailing, replaceCrashedPods } from './crashed-pods.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
-import { mendWebhooks, validateUnjudged } from './mend-webhooks.js';
+import { bypassDeadBindingWebhooks, mendWebhooks, validateUnjudged } from './mend-webhooks.js';
 import { hasRunningInstall, proveBeside, proveFirst, type ProofOptions } from './proof/index.js';
 import { prune } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
@@ -51,6 +51,7 @@ export async function executePlan(
   if (refusal) throw refusal;
   const session = new Session(cluster, options.timeout, options.progress);
 
+  await bypassDeadBindingWebhooks(session, plan);
   const isRunning = hasRunningInstall(plan);
   if (isRunning) await proveFirst(session, plan, options);
   const waitForUsers = await prepareUserRollouts(session, plan, options.ignoreServices);

@@ -1,6 +1,7 @@
 import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
-import { phaseOf } from '../../../core/markers.js';
+import { COMPONENT_LABEL, componentOf, isFromManifests, phaseOf } from '../../../core/markers.js';
 import { listed } from '../../../core/text.js';
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { applyObject, forEach, patchObject } from '../../kube/write.js';
@@ -15,9 +16,11 @@ import {
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
 import { hasCrashed, replaceCrashedPods } from './crashed-pods.js';
+import { PROOF_LABEL } from './proof/job.js';
 import { write, writeOrDefer, type Deferred } from './write.js';
 
 const REVISION = 'deployment.kubernetes.io/revision';
+const ISTIOCTL_LABEL = 'operator.istio.io/component';
 const TITLE = 'Applying the configuration that the webhook blocked';
 
 /**
@@ -86,6 +89,44 @@ export async function validateUnjudged(
   await session.withRetry('validating the configuration that is now stored', (cluster) =>
     forEach(written, ({ object }) => applyObject(cluster, object, { dryRun: true })),
   );
+}
+
+/**
+ * Once a binding names a Deployment or a Job, a dead binding webhook blocks every write of that kind: what comes before
+ * its repair, and in older releases the repair itself. So it skips the install's objects until it runs again, when it
+ * writes its own selector back. Users' workloads never pass it unbound.
+ */
+export async function bypassDeadBindingWebhooks(session: Session, plan: ApplyPlan): Promise<void> {
+  const { objects } = plan.installation;
+  const components = new Set(
+    objects.flatMap((object) => (isFromManifests(object) ? [] : (componentOf(object) ?? []))),
+  );
+  const exemptions = [
+    { key: COMPONENT_LABEL, operator: 'NotIn', values: [...components] },
+    { key: PROOF_LABEL, operator: 'DoesNotExist' },
+    ...(plan.istio ? [{ key: ISTIOCTL_LABEL, operator: 'DoesNotExist' }] : []),
+  ];
+  for (const configuration of objects.filter(isWebhookConfiguration)) {
+    const { name } = configuration.metadata;
+    if (thirdPartyNamed(componentOf(configuration))?.knativeProject?.bindingWebhook !== name) continue;
+    const blocking = webhooksOf(plan.live.get(keyOf(configuration))).filter(({ rules }) => rules?.length);
+    if (blocking.length === 0) continue;
+    await session.withRetry('exempting the install from a dead webhook', async (cluster) => {
+      // By its pods, since the webhook may block its own Deployment's status.
+      for (const server of serversOf(configuration, objects)) {
+        const pods = await cluster.list('Pod', { namespace: server.metadata.namespace });
+        if (podsOf(server, pods).some(isReady)) return;
+      }
+      const webhooks = blocking.map(({ name, objectSelector }) => {
+        const own = objectSelector?.matchExpressions?.filter(({ key }) =>
+          exemptions.every((exemption) => exemption.key !== key),
+        );
+        return { name, objectSelector: { matchExpressions: [...(own ?? []), ...exemptions] } };
+      });
+      await patchObject(cluster, configuration, { webhooks });
+      session.progress.warn(`${name} is down, so it skips the install's own workloads until it runs again`);
+    });
+  }
 }
 
 function configurationsOf({ installation }: ApplyPlan): WebhookConfiguration[] {
