@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { App, Chart } from 'cdk8s';
 import { ConfigMap, Namespace } from 'cdk8s-plus-27';
 import { KnativeApp } from '../../../../constructs/index.js';
-import { noControlPlane } from '../../../support/cluster/index.js';
+import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { KOURIER, NS } from '../../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../../support/lifecycle.js';
@@ -98,5 +98,38 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     const { exitCode, stderr } = await bed.run(['apply', '--timeout', '5s', ...folderOf('shop')]);
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/not ready after[^]*RevisionFailed.*team\/shop/);
+  });
+
+  test('is not called ready while its Gateway refuses its route, whatever Knative says', async () => {
+    await installed();
+    const { api } = bed.cluster;
+    const group = 'gateway.networking.k8s.io';
+    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+    await api.create({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: `httproutes.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved' } },
+      spec: {
+        group,
+        scope: 'Namespaced',
+        names: { kind: 'HTTPRoute', plural: 'httproutes' },
+        versions: [{ name: 'v1', served: true, storage: true, schema }],
+      },
+    });
+    const parentRef = { name: 'edge' };
+    const conditions = [{ type: 'ResolvedRefs', status: 'False', reason: 'BackendNotFound' }];
+    const labels = { 'networking.knative.dev/visibility': '', 'serving.knative.dev/route': 'shop' };
+    await eventually('HTTPRoutes are served', () =>
+      api.apply({
+        apiVersion: `${group}/v1`,
+        kind: 'HTTPRoute',
+        metadata: { name: 'shop.team.example.com', namespace: 'team', labels },
+        spec: { parentRefs: [parentRef] },
+        status: { parents: [{ parentRef, conditions }] },
+      }),
+    );
+    const { exitCode, stderr } = await bed.run(['apply', '--timeout', '5s', ...folderOf('shop')]);
+    expect(exitCode).toBe(1);
+    expect(stderr).toMatch(/will not help[^]*team\/edge refuses .*BackendNotFound[^]*Service team\/shop/);
   });
 });
