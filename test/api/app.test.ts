@@ -1,11 +1,16 @@
 import { join } from 'node:path';
-import { beforeAll, expect, test } from '@jest/globals';
-import { App, Chart } from 'cdk8s';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { App, Chart, JsonPatch } from 'cdk8s';
 import { loadApp } from '../../api/app.js';
 import { apply, CannotRun, images, progressEvents, upgrade } from '../../api/index.js';
-import { NetKourier, ServingCore } from '../../constructs/index.js';
+import { loadBareSettings } from '../../api/settings.js';
+import { Knative, NetKourier, ServingCore } from '../../constructs/index.js';
+import { environmentFor } from '../../core/release-choice.js';
+import { toolsFor } from '../../installer/offline/tools/assets.js';
+import { stepsBetween } from '../../installer/operations/upgrade/steps.js';
 import { cli } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
+import { podOf } from '../support/third-party.js';
 
 const registry = { mirrors: { '*': 'm.example.com' } };
 const outputs = folderWith();
@@ -31,6 +36,50 @@ test("the images on an app's route are those of the same file, with the Jobs tha
   const progress = progressEvents((event) => event.type === 'step-done' && titles.push(event.title));
   expect(await images({ app, from: '1.21', progress })).toEqual(await images({ config, from: '1.21' }));
   expect(titles).toEqual(['Running the app', 'Running the app for Knative 1.21.3']);
+});
+
+describe('an app with an escape hatch, on a route that moves Istio alone in one step', () => {
+  const built = folderWith();
+  const hatched = `cp '${built}'/"at$CDK8S_KNATIVE_RELEASE$CDK8S_KNATIVE_ISTIO_RELEASE"/* "$CDK8S_OUTDIR"`;
+
+  beforeAll(() => {
+    const alone = { version: '1.16.3', ingressVersion: '1.16.0', istioVersion: '1.23.6' };
+    for (const choice of [undefined, { version: '1.15.3' }, { version: '1.16.3' }, alone] as any[]) {
+      Object.assign(process.env, environmentFor(choice));
+      const cdk8s = new App({ outdir: join(built, `at${choice?.version ?? ''}${choice?.istioVersion ?? ''}`) });
+      const knative = new Knative(new Chart(cdk8s, 'platform'), 'knative', { version: '1.17', registry });
+      knative
+        .object('Deployment', 'activator')
+        .addJsonPatch(JsonPatch.replace('/spec/template/spec/containers/0/image', `own.test/a:${knative.version}`));
+      cdk8s.synth();
+    }
+    Object.assign(process.env, environmentFor());
+  });
+
+  test('keeps it at each step of an upgrade', async () => {
+    const { configured, at } = await loadApp(hatched, {});
+    const steps = await stepsBetween({ version: '1.15.3', istioVersion: '1.22.1' }, configured.version, at);
+    expect(
+      steps.map(({ settings, objects }) => [
+        settings.istio?.version.slice(0, 4),
+        podOf(objects, 'activator').containers[0].image.slice(0, -2),
+      ]),
+    ).toEqual([
+      ['1.22', 'own.test/a:1.16'],
+      ['1.23', 'own.test/a:1.16'],
+      ['1.24', 'own.test/a:1.17'],
+    ]);
+  });
+
+  test('has the images and the istioctl of each step', async () => {
+    const options = { app: hatched, from: '1.15' };
+    const sources = (await images(options)).images.map(({ source }) => source).join('\n');
+    expect(sources.match(/(?<=own.test\/a:)1\.\d+/g)).toEqual(['1.15', '1.16', '1.17']);
+    expect(sources).not.toContain('cmd/activator');
+    const { settings, onTheWay } = await loadBareSettings(options);
+    const tools = toolsFor(['istioctl'], settings, onTheWay, { os: 'linux', arch: 'amd64' });
+    expect(tools.map(({ version }) => version.slice(0, 4))).toEqual(['1.22', '1.23', '1.24']);
+  });
 });
 
 test('an app that builds another release than it is told is refused', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { extract } from 'tar';
+import { EXTRAS } from '../../../../core/settings.js';
 import { folderWith, readTree } from '../../../support/files.js';
 import {
   COPIERS,
@@ -12,6 +13,7 @@ import {
   type CopierName,
 } from '../../../support/offline.js';
 import { describeUnless } from '../../../support/skip.js';
+import { synthesized } from '../../../support/synth.js';
 
 const statusesOf = ({ stdout }: any) => JSON.parse(stdout).images.map(({ status }: any) => status);
 const failure = (exitCode: number, message: RegExp) => ({ exitCode, stderr: expect.stringMatching(message) });
@@ -52,13 +54,22 @@ describeUnless(noRegistries)('bundle', () => {
     },
   );
 
-  test("of an app carries the app's output", async () => {
-    const dist = gap.dist(`${gap.inside.host}/app`);
+  test("of an app carries its output and its route's images, which `mirror` copies too", async () => {
+    const dist = gap.dist(`${gap.inside.host}/app`, gap.sources.slice(0, 1));
+    const old = folderWith((await synthesized('version: 1.21.3\ningress: {provider: kourier}')).files());
+    const planIn = (folder: string) => JSON.parse(readFileSync(join(folder, EXTRAS.plan), 'utf8'));
+    const { images } = planIn(gap.dist(`${gap.inside.host}/app`, gap.sources.slice(1)));
+    writeFileSync(join(old, EXTRAS.plan), JSON.stringify({ ...planIn(old), images }));
+    const app = `[ "$CDK8S_KNATIVE_RELEASE" ] && from='${old}' || from='${dist}'; /bin/cp -R "$from/." "$CDK8S_OUTDIR"`;
+    const route = ['--app', app, '--from', '1.21', '-o', 'json'];
     const { home, run } = gap.machine(['crane']);
-    const app = `/bin/cp -R '${dist}/.' "$CDK8S_OUTDIR"`;
-    expect(await run('bundle', 'create', 'knative.tar', '--app', app)).toMatchObject({ exitCode: 0 });
+
+    const { stdout } = await run('bundle', 'create', 'knative.tar', ...route);
+    expect(JSON.parse(stdout as string).images.map(({ source }: any) => source)).toEqual(gap.sources);
     await extract({ file: join(home, 'knative.tar'), cwd: home });
     expect(readTree(join(home, 'files/dist'))).toEqual(readTree(dist));
+    expect(await run('mirror', ...route)).toMatchObject({ exitCode: 0 });
+    expect(await gap.arrivedAt('app')).toEqual(gap.digests);
   });
 
   test('is a tar file whose root is an OCI layout', async () => {
