@@ -45,6 +45,10 @@ export class Draft {
     return this.installation?.objects ?? [];
   }
 
+  get postInstall(): readonly Manifest[] {
+    return this.installation?.postInstall ?? [];
+  }
+
   /** No stage sees a value that the rule withholds, so none can write one. */
   get pairs(): ReturnType<typeof pairOf>[] {
     return (this.paired ??= this.objects.flatMap((modelled) => {

@@ -72,14 +72,14 @@ export async function installAsOperator(
   const {
     apiVersion,
     kind,
-    metadata: { name, uid },
+    metadata: { name, namespace, uid },
   } = owner;
   const { labels } = objects.find((object) => object.kind === 'Namespace').metadata;
-  await api.patch('namespaces', NS, { metadata: { labels } }, { manager: 'manifestival' });
+  await api.patch('namespaces', namespace, { metadata: { labels } }, { manager: 'manifestival' });
   for (const official of objects.filter((object) => object.kind !== 'Namespace')) {
     const object = JSON.parse(JSON.stringify(official).replaceAll('"kourier-system"', `"${NS}"`));
     const { metadata } = object;
-    metadata.labels = { ...metadata.labels, 'app.kubernetes.io/name': 'knative-serving' };
+    metadata.labels = { ...metadata.labels, 'app.kubernetes.io/name': namespace };
     metadata.annotations = { ...metadata.annotations, manifestival: 'new' };
     if (metadata.namespace)
       metadata.ownerReferences = [

@@ -3,11 +3,14 @@ import { expect, test } from '@jest/globals';
 import { formatFieldPath } from '../../../../core/field-path.js';
 import { keyOf, nameOf } from '../../../../core/manifest.js';
 import { parseManifests } from '../../../../core/yaml.js';
+import { describeAbsent } from '../../../../installer/operations/adopt/absent.js';
 import { carriedFields } from '../../../../installer/operations/adopt/carried.js';
+import { Draft } from '../../../../installer/operations/adopt/draft.js';
 import { fieldsLeftAlone } from '../../../../installer/state/adoption.js';
 import { asWritten } from '../../../../installer/state/fields/defaults.js';
 import { describeUnless } from '../../../support/skip.js';
 import { edited, installationOf, liveObject } from '../../../support/survey.js';
+import { EVENTING_OFFICIAL } from '../../../support/third-party.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
 const binding = (metadata: object, ...subjects: string[]) => ({
@@ -79,5 +82,25 @@ describeUnless(noUpstream)('the official files', () => {
       ),
     );
     expect(found).toEqual([]);
+  });
+});
+
+describeUnless(noUpstream)('Eventing that was installed without its post-install file', () => {
+  test("gets the migration Job's rights, while what else it lacks stays out", async () => {
+    const config = { version: '1.22.0', ingress: { provider: 'kourier' }, eventing: EVENTING_OFFICIAL };
+    const draft = await Draft.begin(installationOf, config as any, []);
+    const live = draft.objects.filter(
+      ({ metadata }) => !/post-install|^source-observer$/.test(metadata.name),
+    );
+    await draft.read({
+      getAll: async () => new Map(live.map((each) => [keyOf(each), liveObject(each)])),
+    } as any);
+    await describeAbsent(draft);
+    expect(draft.config.patches).toMatchObject([{ target: { name: 'source-observer' }, delete: true }]);
+    expect(draft.absent.map(({ kind }) => kind).sort()).toEqual([
+      'ClusterRole',
+      'ClusterRoleBinding',
+      'ServiceAccount',
+    ]);
   });
 });

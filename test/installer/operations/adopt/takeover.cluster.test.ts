@@ -17,9 +17,11 @@ import { useCluster } from '../../../support/lifecycle.js';
 import { condaProgram } from '../../../support/programs.js';
 import { describeUnless } from '../../../support/skip.js';
 import { installationOf } from '../../../support/survey.js';
+import { find, standIn, standInPath } from '../../../support/third-party.js';
 import { noUpstream } from '../../../support/upstream.js';
 
 const HELM = condaProgram('helm');
+const EVENTINGS = 'knativeeventings.operator.knative.dev';
 const POD = ['spec', 'template', 'spec'];
 
 /** Fields that a distribution may add to an object, by kind, each made from a word. */
@@ -61,7 +63,9 @@ describeUnless(
   const described = async () => (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
   const available = () =>
     eventually('the Deployments are available', async () =>
-      (await bed.cluster.api.list('deployments')).every(({ status }) => status.availableReplicas > 0),
+      (await bed.cluster.api.list('deployments')).every(
+        ({ spec, status }) => spec.replicas === 0 || status.availableReplicas > 0,
+      ),
     );
   /** Those of the objects that exist, by name. */
   async function read(objects: readonly any[]) {
@@ -124,10 +128,40 @@ describeUnless(
     expect(metadataOf(after)).not.toMatch(/manifestival|KnativeServing/);
     expect(await bed.names('replicasets')).toEqual(replicaSets);
     expect((await operator()).spec.replicas).toBe(2);
-    expect(await bed.names('knativeeventings.operator.knative.dev')).toEqual(['knative-eventing']);
+    expect(await bed.names(EVENTINGS)).toEqual(['knative-eventing']);
 
     await bed.succeed(['upgrade'], yaml.replaceAll('1.21.0', '1.22.0'));
     expect(await bed.status()).toMatchObject({ ready: true, version: '1.22.0', managedBy: 'cdk8s-knative' });
+  });
+
+  test('from the Operator brings Eventing along, with its settings and no new pod', async () => {
+    await bed.empty();
+    const { api } = bed.cluster;
+    // The stand-in's files name no release.
+    const labels = { 'app.kubernetes.io/version': '1.22.2' };
+    const objects = standIn('eventing')
+      .filter(({ kind }) => kind !== 'Job')
+      .map((object) => ({ ...object, metadata: { ...object.metadata, labels } }));
+    find(objects, 'ConfigMap', 'config-features').data['eventtype-auto-create'] = 'enabled';
+    await installAsOperator(bed.cluster, await addOperator(bed.cluster), officialObjects('1.22.0'));
+    await installAsOperator(
+      bed.cluster,
+      await api.get(EVENTINGS, 'knative-eventing/knative-eventing'),
+      objects,
+    );
+    await available();
+    const [before, replicaSets, { stdout }] = await Promise.all([
+      read(objects),
+      bed.names('replicasets'),
+      bed.succeed(['init', '--from-cluster', '--stdout', '--eventing-manifest', standInPath('eventing')]),
+    ]);
+    expect(stdout).toMatch(/^eventing:[^]*eventtype-auto-create: enabled/m);
+
+    await bed.succeed(['apply', '--adopt-from', 'operator', '--skip-image-proof'], stdout as string);
+    const after = await read(objects);
+    expect([uidsOf(after), await bed.names('replicasets')]).toEqual([uidsOf(before), replicaSets]);
+    expect(metadataOf(after)).not.toMatch(/manifestival|KnativeEventing/);
+    expect(await bed.names(EVENTINGS)).toEqual([]);
   });
 
   test("from Helm outlasts its releases' upgrade, rollback and uninstall, which remove only what stayed Helm's", async () => {
