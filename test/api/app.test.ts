@@ -46,11 +46,15 @@ describe('an app with an escape hatch, on a route that moves Istio alone in one 
     const alone = { version: '1.16.3', ingressVersion: '1.16.0', istioVersion: '1.23.6' };
     for (const choice of [undefined, { version: '1.15.3' }, { version: '1.16.3' }, alone] as any[]) {
       Object.assign(process.env, environmentFor(choice));
-      const cdk8s = new App({ outdir: join(built, `at${choice?.version ?? ''}${choice?.istioVersion ?? ''}`) });
+      const cdk8s = new App({
+        outdir: join(built, `at${choice?.version ?? ''}${choice?.istioVersion ?? ''}`),
+      });
       const knative = new Knative(new Chart(cdk8s, 'platform'), 'knative', { version: '1.17', registry });
       knative
         .object('Deployment', 'activator')
-        .addJsonPatch(JsonPatch.replace('/spec/template/spec/containers/0/image', `own.test/a:${knative.version}`));
+        .addJsonPatch(
+          JsonPatch.replace('/spec/template/spec/containers/0/image', `own.test/a:${knative.version}`),
+        );
       cdk8s.synth();
     }
     Object.assign(process.env, environmentFor());

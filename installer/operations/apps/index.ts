@@ -104,7 +104,8 @@ async function refusedRoutes(
   unreadable: Set<string>,
 ): Promise<Problem[]> {
   // A list is forbidden also where the cluster has no such kind.
-  if (!(await ignoring([NOT_SERVED], cluster.locate(refTo('HTTPRoute.gateway-api', { name: '' }))))) return [];
+  if (!(await ignoring([NOT_SERVED], cluster.locate(refTo('HTTPRoute.gateway-api', { name: '' })))))
+    return [];
   const routed = apps.filter((app) => groupOf(app) === SERVING);
   const problems: Problem[] = [];
   for (const namespace of new Set(routed.map(({ metadata }) => metadata.namespace ?? ''))) {

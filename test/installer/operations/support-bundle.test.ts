@@ -122,6 +122,8 @@ describeUnless(noUpstream)("Eventing's official files", () => {
       new Set(Object.keys(EVENTING.knativeProject.configMaps)),
     );
     const settings = objects.filter(({ metadata }) => metadata.name !== 'config-logging');
-    expect(JSON.stringify(settings.map((object) => (maskObject(object) as any).data))).not.toContain('redacted');
+    expect(JSON.stringify(settings.map((object) => (maskObject(object) as any).data))).not.toContain(
+      'redacted',
+    );
   });
 });

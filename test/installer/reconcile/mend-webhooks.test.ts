@@ -14,7 +14,10 @@ import { noUpstream, upstreamPath } from '../../support/upstream.js';
 
 const BINDINGS = 'sinkbindings.webhook.sources.knative.dev';
 const PROOF = proofJob({ namespace: 'default', pod: {}, pulls: [] } as any, [], 1);
-const fromFile = (...path: string[]) => ({ install: 'manifest', manifest: { source: upstreamPath(...path) } });
+const fromFile = (...path: string[]) => ({
+  install: 'manifest',
+  manifest: { source: upstreamPath(...path) },
+});
 
 /** Whether a dead webhook refuses a write of the object, in a namespace that it selects. */
 const blocks = ({ failurePolicy, rules = [], objectSelector = {} }: any, object: any) =>
@@ -74,7 +77,11 @@ describeUnless(noUpstream)("a dead webhook of the official files, beside Serving
   /** The webhook of SinkBindings as it has registered itself, before and after the bypass. */
   async function bypassed(rules: object[], isReady: boolean, objectSelector?: object) {
     const excluded = { key: 'bindings.knative.dev/exclude', operator: 'NotIn', values: ['true'] };
-    const before = { name: BINDINGS, rules, objectSelector: objectSelector ?? { matchExpressions: [excluded] } };
+    const before = {
+      name: BINDINGS,
+      rules,
+      objectSelector: objectSelector ?? { matchExpressions: [excluded] },
+    };
     const configuration = find(objects, 'MutatingWebhookConfiguration', BINDINGS);
     const { labels } = podTemplateOf(find(objects, 'Deployment', 'eventing-webhook'))!.metadata!;
     const status = { conditions: [{ type: 'Ready', status: isReady ? 'True' : 'False' }] };
@@ -99,7 +106,11 @@ describeUnless(noUpstream)("a dead webhook of the official files, beside Serving
       expect.arrayContaining(['Deployment istio-system/istiod', nameOf(PROOF)]),
     );
     expect(blockedBy(after)).toEqual([]);
-    const users = [{}, { 'cdk8s-knative/component': 'manifests' }, { 'bindings.knative.dev/exclude': 'true' }];
+    const users = [
+      {},
+      { 'cdk8s-knative/component': 'manifests' },
+      { 'bindings.knative.dev/exclude': 'true' },
+    ];
     expect(users.map((labels) => blocks(after, { ...PROOF, metadata: { labels } }))).toEqual([
       true,
       true,
