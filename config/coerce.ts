@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from '../core/manifest.js';
+import { isEmpty } from '../core/field-path.js';
 import { formatPath, type KeyPath, type Problem } from '../core/problem.js';
 import { foldSpelling, nearestWord, suggest } from '../core/suggest.js';
 import { unknownKeyRemedy } from './schema/hints.js';
@@ -129,8 +129,4 @@ export class Coercion {
   private report(origin: Origin, path: KeyPath, message: string, remedy: string): void {
     this.problems.push({ location: locationOf(origin), path, message, remedy });
   }
-}
-
-function isEmpty(value: unknown): boolean {
-  return (isRecord(value) || Array.isArray(value)) && Object.keys(value).length === 0;
 }

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { valueAt } from '../../core/field-path.js';
 import { isRecord } from '../../core/manifest.js';
 import type { KeyPath, Problem } from '../../core/problem.js';
-import { configFile } from './index.js';
 
 export type Issue = z.core.$ZodIssue;
 
@@ -13,28 +12,49 @@ const TYPE_REMEDIES: Readonly<Record<string, string>> = {
   record: 'write keys and values, indented on the lines below',
 };
 
-export interface Validated {
-  /** What is left without the bad values, so that the rest can be checked too. Undefined without a version. */
-  readonly value: z.output<typeof configFile> | undefined;
-  readonly problems: readonly Problem[];
+/** Checks data against the schema. It takes the bad values out of `data`. */
+interface Parsed<Value> {
+  /** Undefined while anything is wrong, or missing. */
+  readonly value: Value | undefined;
+  readonly issues: readonly Issue[];
 }
 
-/** Checks data against the schema. It takes the bad values out of `data`. */
-export function validate(data: unknown): Validated {
-  let problems: Problem[] | undefined;
+export function parse<Value>(schema: z.ZodType<Value>, data: unknown): Parsed<Value> {
+  const { data: value, error } = schema.safeParse(data, { reportInput: true, jitless: true });
+  return { value, issues: error?.issues.flatMap(withinSection) ?? [] };
+}
+
+/**
+ * Takes the bad values out of `data`, so that the rest can be checked too. Gives the value of that rest, and the issues
+ * that `data` had at first. `select` picks those that count.
+ */
+export function takeOutInvalid<Value>(
+  schema: z.ZodType<Value>,
+  data: object,
+  select = (issues: readonly Issue[]) => issues,
+): Parsed<Value> {
+  let first: readonly Issue[] | undefined;
+  // Taking a value out may leave its section without a key that it needs, which is no new problem.
   for (;;) {
-    const { data: value, error } = configFile.safeParse(data, { reportInput: true, jitless: true });
-    const issues = error?.issues.flatMap(withinSection) ?? [];
-    problems ??= issues.map(problemOf);
-    const paths = issues.map((issue) => issue.path as KeyPath);
-    if (value || paths.some(([top]) => top === undefined || top === 'version')) return { value, problems };
+    const { value, issues: all } = parse(schema, data);
+    const issues = select(all);
+    first ??= issues;
+    const paths = issues.map(({ path }) => path as KeyPath);
+    if (!paths.some((path) => path.length > 1 || Object.hasOwn(data, path[0] ?? '')))
+      return { value, issues: first };
     // Last first, so that the indexes of earlier list items hold.
-    for (const path of paths.toReversed()) remove(data, path);
+    for (const path of paths.toReversed()) remove(data, instanceOn(path, data) ?? path);
   }
 }
 
+/** The part of `path` that leads to a class's instance, which is its owner's and never changed. */
+export function instanceOn(path: KeyPath, data: object): KeyPath | undefined {
+  const isInstance = (value: unknown): boolean => typeof value === 'object' && !!value && !isPlain(value);
+  return path.map((_, index) => path.slice(0, index + 1)).find((part) => isInstance(valueAt(data, part)));
+}
+
 /** Where a switch or a section may stand and a section does, its own keys are at fault. */
-export function withinSection(issue: Issue): Issue[] {
+function withinSection(issue: Issue): Issue[] {
   const inner =
     issue.code === 'invalid_union' &&
     issue.errors.find((all) =>
@@ -44,15 +64,13 @@ export function withinSection(issue: Issue): Issue[] {
   return inner.flatMap((each) => withinSection({ ...each, path: [...issue.path, ...each.path] }));
 }
 
-function problemOf(issue: Issue): Problem {
+export function problemOf(issue: Issue, remedy = remedyOf(issue)): Problem {
   const path = issue.path as KeyPath;
   if (issue.code === 'invalid_key')
     return { path, message: 'this is not a valid key', remedy: remedyOf(issue) };
-  if (issue.input === undefined) {
-    const remedy = path.join() === 'version' ? 'add a line such as "version: 1.22"' : `add "${path.at(-1)}"`;
-    return { path, message: 'this key is required', remedy };
-  }
-  return { path, message: `${describe(issue.input)} is not valid here`, remedy: remedyOf(issue) };
+  if (issue.input === undefined)
+    return { path, message: 'this key is required', remedy: `add "${path.at(-1)}"` };
+  return { path, message: `${describe(issue.input)} is not valid here`, remedy };
 }
 
 export function remedyOf(issue: Issue): string {
@@ -61,7 +79,7 @@ export function remedyOf(issue: Issue): string {
   return (issue.code === 'invalid_type' && TYPE_REMEDIES[issue.expected]) || issue.message;
 }
 
-export function describe(value: unknown): string {
+function describe(value: unknown): string {
   if (Array.isArray(value)) return 'a list';
   if (isRecord(value)) return 'a map';
   if (typeof value !== 'string') return typeof value === 'function' ? 'a function' : String(value);
@@ -107,4 +125,18 @@ export function keysAt(schema: z.core.$ZodType | undefined, path: KeyPath): stri
   if (inner instanceof z.ZodRecord) return keysAt(inner.valueType, rest);
   if (!(inner instanceof z.ZodObject)) return [];
   return step === undefined ? Object.keys(inner.shape) : keysAt(inner.shape[step] as z.ZodType, rest);
+}
+
+/** False for a class's instance, such as a `Lazy` value. It also holds for data from another realm, as under Jest. */
+export function isPlain(value: unknown): value is object {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return Array.isArray(value) || prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A copy of plain data, which shares the instances in it. */
+export function copyOf(value: unknown): unknown {
+  if (!isPlain(value)) return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copyOf(member)]));
 }

@@ -1,18 +1,21 @@
 import type * as z from 'zod';
 import { unknownKeyRemedy } from '../../../config/schema/hints.js';
 import {
-  describe,
+  copyOf,
+  isPlain,
   keysAt,
+  parse,
+  problemOf,
   remedyOf,
   remove,
-  withinSection,
+  takeOutInvalid,
   type Issue,
 } from '../../../config/schema/validate.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isRecord } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { nearestWord, suggest } from '../../../core/suggest.js';
-import { isPlain, isTolerated, meansUnset, retyped } from './tolerance.js';
+import { isTolerated, meansUnset, retyped } from './tolerance.js';
 
 export interface CheckedProps<Props> {
   /** Without the bad values, so that the rest can be checked too. */
@@ -25,33 +28,21 @@ export interface CheckedProps<Props> {
 /** Checks props against a part of the file's schema, and finds every problem. It changes a copy, never `given`. */
 export function checkProps<Props extends object>(given: Props, schema: z.ZodType): CheckedProps<Props> {
   const props = copyOf({ ...given }) as Props;
-  const issuesNow = (): Issue[] =>
-    (schema.safeParse(props, { reportInput: true, jitless: true }).error?.issues ?? [])
-      .flatMap(withinSection)
+  const select = (found: readonly Issue[]): Issue[] =>
+    found
       .flatMap(oneKeyEach)
       .filter((issue) => !isTolerated(issue, props))
       .filter(
         (issue, index, all) => all.findIndex(({ path }) => path.join() === issue.path.join()) === index,
       );
 
-  for (const issue of issuesNow().toReversed()) mend(props, issue, schema);
-  const issues = issuesNow();
-  // Taking a value out may leave its section without a key that it needs.
-  for (let left = issues; left.some(({ path }) => isRemovable(props, path as KeyPath)); left = issuesNow()) {
-    // Last first, so that the indexes of earlier list items hold.
-    for (const { path } of left.toReversed()) remove(props, path as KeyPath);
-  }
+  for (const issue of select(parse(schema, props).issues).toReversed()) mend(props, issue, schema);
+  const { issues } = takeOutInvalid(schema, props, select);
   return {
     props,
-    problems: issues.map((issue) => problemOf(issue, schema)),
+    problems: issues.map((issue) => propProblem(issue, schema)),
     leftOut: issues.map((issue) => meantPath(issue, schema)),
   };
-}
-
-function copyOf(value: unknown): unknown {
-  if (!isPlain(value)) return value;
-  if (Array.isArray(value)) return value.map(copyOf);
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copyOf(member)]));
 }
 
 /** The schema reports a section's unknown keys as one issue. */
@@ -74,10 +65,6 @@ function mend(props: object, issue: Issue, schema: z.ZodType): void {
   else if (typed !== undefined && (!isOurKey || value !== true)) Object.assign(parent, { [key]: typed });
 }
 
-function isRemovable(props: object, path: KeyPath): boolean {
-  return path.length > 1 || Object.hasOwn(props, path[0] ?? '');
-}
-
 /** For a misspelt key, the one that was meant. */
 function meantPath(issue: Issue, schema: z.ZodType): KeyPath {
   const path = issue.path as KeyPath;
@@ -87,16 +74,10 @@ function meantPath(issue: Issue, schema: z.ZodType): KeyPath {
   return nearest ? [...section, nearest] : path;
 }
 
-function problemOf(issue: Issue, schema: z.ZodType): Problem {
+function propProblem(issue: Issue, schema: z.ZodType): Problem {
+  if (issue.code !== 'unrecognized_keys') return problemOf(issue, valueRemedy(issue));
   const path = issue.path as KeyPath;
-  const key = String(path.at(-1));
-  if (issue.code === 'unrecognized_keys')
-    return { path, message: 'unknown key', remedy: unknownKeyRemedy(schema, path) };
-  if (issue.code === 'invalid_key')
-    return { path, message: 'this is not a valid key', remedy: remedyOf(issue) };
-  const { input } = issue;
-  if (input === undefined) return { path, message: 'this key is required', remedy: `add "${key}"` };
-  return { path, message: `${describe(input)} is not valid here`, remedy: valueRemedy(issue) };
+  return { path, message: 'unknown key', remedy: unknownKeyRemedy(schema, path) };
 }
 
 function valueRemedy(issue: Issue): string {

@@ -1,6 +1,5 @@
 // What a program may pass although a file may not: props that work must never begin to fail.
-import type { Issue } from '../../../config/schema/validate.js';
-import { valueAt } from '../../../core/field-path.js';
+import { instanceOn, type Issue } from '../../../config/schema/validate.js';
 import type { KeyPath } from '../../../core/problem.js';
 
 /** Text that Flux, Helm or envsubst fills in later. */
@@ -30,17 +29,9 @@ const WORKING_VALUES: readonly (readonly [RegExp, Test])[] = [
 /** Resources that a device plugin or the kernel offers. */
 const EXTENDED_RESOURCE = /\.(requests|limits)\.(.+\/|hugepages-)/;
 
-/** False for a class's instance, such as a `Lazy` value. It also holds for data from another realm, as under Jest. */
-export function isPlain(value: unknown): value is object {
-  if (typeof value !== 'object' || value === null) return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return Array.isArray(value) || prototype === null || Object.getPrototypeOf(prototype) === null;
-}
-
 export function isTolerated(issue: Issue, props: object): boolean {
   const path = issue.path as KeyPath;
-  const isComputed = (value: unknown): boolean => typeof value === 'object' && !!value && !isPlain(value);
-  if (path.some((_, index) => isComputed(valueAt(props, path.slice(0, index + 1))))) return true;
+  if (instanceOn(path, props)) return true;
   if (issue.code === 'unrecognized_keys') return EXTENDED_RESOURCE.test(path.join('.'));
   // Kubernetes 1.32 and later take almost any name for a variable.
   if (issue.code === 'invalid_key') return PLACEHOLDER.test(String(path.at(-1))) || path.at(-2) === 'env';

@@ -142,3 +142,18 @@ test('two apps cannot have one domain', () => {
   expect(pathsOf(app)).toEqual([]);
   expect(second.node.validate()).toEqual([expect.stringContaining('apps/shop has shop.example.com already')]);
 });
+
+test('bad props are named, and neither they nor a construct among them is changed', () => {
+  const secret = new Secret(Testing.chart(), 'login');
+  const keys = Object.keys(secret);
+  const props = { image: undefined, scale: { min: -1, max: 2 }, env: { LOGIN: secret } };
+  expect(shop(props).app.node.validate()).toEqual(
+    expect.arrayContaining([
+      'image: this key is required\n  add "image"',
+      'scale.min: -1 is not valid here\n  write a whole number, 0 or more',
+      expect.stringMatching(/^env\.LOGIN\.key: this key is required/),
+    ]),
+  );
+  expect(props.scale).toEqual({ min: -1, max: 2 });
+  expect(Object.keys(secret)).toEqual(keys);
+});
