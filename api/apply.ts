@@ -1,4 +1,4 @@
-import { requireKnownChecks } from '../installer/checks/preflight/run.js';
+import { requireKnownChecks } from '../installer/checks/preflight/index.js';
 import {
   applyInstallation,
   type ApplyOptions as OperationOptions,

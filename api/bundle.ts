@@ -5,8 +5,8 @@ import { createBundle, distFiles, type BundleContent } from '../installer/offlin
 import { pushBundle } from '../installer/offline/bundle/push.js';
 import type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 import { platformOf, toolsFor, type Platform, type Tool } from '../installer/offline/tools/assets.js';
+import { isToolCached } from '../installer/offline/tools/index.js';
 import type { ToolName } from '../installer/offline/tools/names.js';
-import { isToolCached } from '../installer/offline/tools/store.js';
 import manifest from '../package.json' with { type: 'json' };
 import { portableFiles } from '../synth/portable.js';
 import { loadImages, type ImagesOptions, type LoadedImages } from './images.js';

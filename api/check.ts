@@ -1,5 +1,4 @@
-import { PREFLIGHT_CHECKS } from '../installer/checks/preflight/index.js';
-import { requireKnownChecks, runPreflight } from '../installer/checks/preflight/run.js';
+import { PREFLIGHT_CHECKS, requireKnownChecks, runPreflight } from '../installer/checks/preflight/index.js';
 import { withCluster } from './connect.js';
 import { orNoCluster, type Findings } from './findings.js';
 import { loadInstallation } from './input.js';

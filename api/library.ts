@@ -7,8 +7,7 @@ import type { Files } from '../core/manifest.js';
 import { InvalidConfiguration } from '../core/problem.js';
 import { filesOf } from '../synth/files.js';
 import { installationOf } from '../synth/folder/read.js';
-import { refuseUnsafeStep } from '../synth/folder/release-step.js';
-import { writeFolder } from '../synth/folder/write.js';
+import { refuseUnsafeStep, writeFolder } from '../synth/folder/write.js';
 import { chartFolder, helmProblems } from '../synth/helm/index.js';
 
 export * from '../constructs/index.js';

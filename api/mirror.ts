@@ -15,12 +15,7 @@ export async function mirror(options: MirrorOptions = {}): Promise<{ images: Del
   return { images: await mirrorImages(images, settings.registry, withCopyDefaults(options)) };
 }
 
-export function withCopyDefaults({
-  tool,
-  parallel = DEFAULT_PARALLEL,
-  insecureRegistries,
-  progress = silentProgress,
-  signal,
-}: CopyOptions): CopierOptions {
-  return { tool, parallel, insecureRegistries, progress, signal };
+export function withCopyDefaults(options: CopyOptions): CopierOptions {
+  const { parallel = DEFAULT_PARALLEL, progress = silentProgress } = options;
+  return { ...options, parallel, progress };
 }

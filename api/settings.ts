@@ -1,11 +1,12 @@
 import { inlineConfig, loadConfig, type LoadedConfig } from '../config/load.js';
 import type { KnativeConfig } from '../config/types.js';
 import { CannotRun } from '../core/errors.js';
-import type { ResolvedSettings } from '../core/settings.js';
 import { silentProgress } from '../core/progress.js';
+import type { ResolvedSettings } from '../core/settings.js';
+import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
+import type { SynthesizeAt } from '../installer/operations/upgrade/steps.js';
 import { readDist } from '../synth/folder/read.js';
 import type { ManifestRead } from '../synth/third-party.js';
-import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
 import { appCommand, loadApp } from './app.js';
 import { DEFAULT_CONFIG, requireSoundOptions, type AppOptions, type InputOptions } from './options.js';
 
@@ -55,50 +56,37 @@ export async function loadSettings(
   const loaded = loadConfig(config);
   const { synthesize } = await import('../synth/synthesize.js');
   // Its warnings are about the install, and are for `synth` and `apply` to give.
-  const {
-    installation: { settings },
-    manifests,
-  } = await synthesize(loaded, options.progress, options.signal);
-  const route = from ? await walk(from, settings, loaded, options) : { onTheWay: [], manifests: [] };
-  return {
-    settings,
-    config: loaded.config,
-    onTheWay: route.onTheWay,
-    manifests: [...manifests, ...route.manifests],
-  };
+  const { installation, manifests } = await synthesize(loaded, options.progress, options.signal);
+  const { settings } = installation;
+  const { onTheWay, manifests: more } = await walk(settings, loaded, options);
+  return { settings, config: loaded.config, onTheWay, manifests: [...manifests, ...more] };
 }
 
 /** Settings that tell versions, but not images, and so need no third-party manifest. */
 export async function loadBareSettings(options: RouteOptions): Promise<LoadedSettings> {
-  const { config = DEFAULT_CONFIG, dist, from } = options;
+  const { config = DEFAULT_CONFIG, dist } = options;
   if (dist !== undefined || appCommand(options)) return loadSettings(options);
   const { checkSettings } = await import('../synth/synthesize.js');
   const loaded = loadConfig(config);
   const settings = checkSettings(loaded);
-  if (!from) return { settings, onTheWay: [], manifests: [] };
 
   const ingress = { istio: { version: settings.istio?.version } };
   const istioAlone = inlineConfig({ version: settings.version, ingress }, loaded.file);
-  return { settings, ...(await walk(from, settings, istioAlone, options)) };
+  return { settings, ...(await walk(settings, istioAlone, options)) };
 }
 
 async function walk(
-  from: string,
   settings: ResolvedSettings,
   loaded: LoadedConfig,
-  { progress = silentProgress, signal }: RouteOptions,
+  { from, progress = silentProgress, signal }: RouteOptions,
 ): Promise<Pick<LoadedSettings, 'onTheWay' | 'manifests'>> {
+  if (!from) return { onTheWay: [], manifests: [] };
   const { synthesizeAt } = await import('../synth/at-release.js');
   const manifests: ManifestRead[] = [];
-  const onTheWay = await plansOnTheWay(
-    from,
-    settings,
-    async (choice) => {
-      const step = await synthesizeAt(loaded, choice, progress, signal);
-      manifests.push(...step.manifests);
-      return step.installation;
-    },
-    progress,
-  );
-  return { onTheWay, manifests };
+  const at: SynthesizeAt = async (choice) => {
+    const step = await synthesizeAt(loaded, choice, progress, signal);
+    manifests.push(...step.manifests);
+    return step.installation;
+  };
+  return { onTheWay: await plansOnTheWay(from, settings, at, progress), manifests };
 }

@@ -4,8 +4,7 @@ import { CannotRun, ExplainedError } from '../core/errors.js';
 import type { Manifest } from '../core/manifest.js';
 import { changesTo, type FileChange } from '../synth/folder/changes.js';
 import type { Documents } from '../synth/folder/phase-files.js';
-import { refuseUnsafeStep } from '../synth/folder/release-step.js';
-import { writeFolder } from '../synth/folder/write.js';
+import { refuseUnsafeStep, writeFolder } from '../synth/folder/write.js';
 import { synthesize } from '../synth/synthesize.js';
 import { DEFAULT_CONFIG, type CommonOptions } from './options.js';
 

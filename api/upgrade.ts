@@ -1,7 +1,7 @@
 import { loadConfig } from '../config/load.js';
 import { CannotRun, Refused } from '../core/errors.js';
 import type { Progress } from '../core/progress.js';
-import { requireKnownChecks } from '../installer/checks/preflight/run.js';
+import { requireKnownChecks } from '../installer/checks/preflight/index.js';
 import {
   upgradeInstallation,
   type UpgradeOptions as OperationOptions,

@@ -20,6 +20,17 @@ export class CannotRun extends ExplainedError {
   readonly exitCode = 2;
 }
 
+/** What `work` gives, or the error of that class with which it fails. Any other error is thrown. */
+export function orError<Value, Failure>(
+  type: abstract new (...args: never[]) => Failure,
+  work: Promise<Value>,
+): Promise<Value | Failure> {
+  return work.catch((error: unknown) => {
+    if (error instanceof type) return error;
+    throw error;
+  });
+}
+
 export function messageOf(error: unknown): string {
   return isErrorLike(error) ? error.message : String(error);
 }

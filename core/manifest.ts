@@ -53,6 +53,8 @@ interface BuiltInKinds {
 export type BuiltInKind = keyof BuiltInKinds;
 export type Typed<Kind extends BuiltInKind> = Manifest & BuiltInKinds[Kind];
 
+export type Crd = Typed<'CustomResourceDefinition'>;
+
 /** What names an object, whatever else it holds. */
 export interface ObjectRef {
   readonly apiVersion: string;
@@ -72,6 +74,27 @@ export function isKind<Kind extends BuiltInKind>(object: Manifest, kind: Kind): 
 
 export function ofKind<Kind extends BuiltInKind>(objects: readonly Manifest[], kind: Kind): Typed<Kind>[] {
   return objects.filter((object) => isKind(object, kind));
+}
+
+/** Without `namespace`, the first of that name in any. */
+export function findNamed<Kind extends BuiltInKind>(
+  objects: readonly Manifest[],
+  kind: Kind,
+  name: string,
+  namespace?: string,
+): Typed<Kind> | undefined {
+  return ofKind(objects, kind).find(
+    ({ metadata }) => metadata.name === name && (namespace === undefined || metadata.namespace === namespace),
+  );
+}
+
+/** The keys of a ConfigMap. One that is absent has none. */
+export function configMapData(
+  objects: readonly Manifest[],
+  name: string,
+  namespace?: string,
+): Record<string, string> {
+  return findNamed(objects, 'ConfigMap', name, namespace)?.data ?? {};
 }
 
 /** An object's identity. It leaves out the API version, which changes between releases. */
@@ -105,7 +128,10 @@ export function podTemplateOf(object: Manifest): core.PodTemplateSpec | undefine
 
 /** A workload's containers, init containers included. */
 export function containersOf(object: Manifest): core.Container[] {
-  const pod = podTemplateOf(object)?.spec;
+  return allContainers(podTemplateOf(object)?.spec);
+}
+
+export function allContainers(pod: core.PodSpec | undefined): core.Container[] {
   return [...(pod?.initContainers ?? []), ...(pod?.containers ?? [])];
 }
 
@@ -115,3 +141,20 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** Files for a synthesized folder, by path within it, with `/` between folders. */
 export type Files = Readonly<Record<string, string>>;
+
+export function isManifest(document: unknown): document is Manifest {
+  return (
+    isRecord(document) &&
+    typeof document.apiVersion === 'string' &&
+    typeof document.kind === 'string' &&
+    isRecord(document.metadata) &&
+    typeof (document.metadata.name ?? document.metadata.generateName) === 'string'
+  );
+}
+
+export type WebhookConfiguration =
+  Typed<'MutatingWebhookConfiguration'> | Typed<'ValidatingWebhookConfiguration'>;
+
+export function isWebhookConfiguration(object: Manifest): object is WebhookConfiguration {
+  return isKind(object, 'MutatingWebhookConfiguration') || isKind(object, 'ValidatingWebhookConfiguration');
+}

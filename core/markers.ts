@@ -2,7 +2,7 @@ import { GATEWAY_API_GROUP } from '../releases/providers/gateway-api.js';
 import type { ProviderComponent } from '../releases/providers/index.js';
 import type { ControlledWorkload } from '../releases/third-parties/descriptor.js';
 import { thirdPartyNamed, type ThirdPartyName } from '../releases/third-parties/index.js';
-import { groupOf, isKind, type Manifest } from './manifest.js';
+import { groupOf, isKind, ofKind, type Manifest } from './manifest.js';
 
 /** Our field manager, and the value of the managed-by label. */
 export const MANAGER = 'cdk8s-knative';
@@ -99,6 +99,15 @@ export function isBookkeeping(key: string): boolean {
 
 export function isShared(object: Manifest): boolean {
   return object.metadata.annotations?.[SHARED_ANNOTATION] === 'true';
+}
+
+/** The names of the Namespaces that ask for Istio's sidecar. */
+export function labelledForInjection(objects: readonly Manifest[]): string[] {
+  return ofKind(objects, 'Namespace')
+    .filter(
+      ({ metadata: { labels } }) => labels?.['istio-injection'] === 'enabled' || labels?.['istio.io/rev'],
+    )
+    .map(({ metadata }) => metadata.name);
 }
 
 const WORKLOAD_PHASE_KINDS = new Set([

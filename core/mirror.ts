@@ -93,3 +93,10 @@ function lastSegment(name: string): string {
 function isUnder(name: string, prefix: string): boolean {
   return name === prefix || name.startsWith(`${prefix}/`);
 }
+
+/** Each source once, sorted. */
+export function distinctImages(pairs: readonly ImagePair[]): ImagePair[] {
+  return [...new Map(pairs.map(({ source, target }) => [source, { source, target }])).values()].sort(
+    (a, b) => (a.source < b.source ? -1 : 1),
+  );
+}

@@ -1,14 +1,11 @@
 import { networkFor } from '../releases/flows/index.js';
 import type { Network } from '../releases/network.js';
 import { PROVIDERS } from '../releases/providers/index.js';
-import { ofKind, podTemplateOf, type Manifest } from './manifest.js';
+import { configMapData, podTemplateOf, type Manifest } from './manifest.js';
 import type { ResolvedSettings } from './settings.js';
 
 /** The pods and flows of an install, given its finished objects. */
 export function networkOf(settings: ResolvedSettings, objects: readonly Manifest[]): Network {
-  const find = <Item extends Manifest>(items: Item[], name: string, namespace: string): Item | undefined =>
-    items.find(({ metadata }) => metadata.name === name && metadata.namespace === namespace);
-  const configMaps = ofKind(objects, 'ConfigMap');
   const workloads = objects.filter(podTemplateOf);
   return networkFor(
     {
@@ -16,8 +13,9 @@ export function networkOf(settings: ResolvedSettings, objects: readonly Manifest
       ingressVersion: settings.ingress.version,
       namespace: settings.namespace,
       settings,
-      configData: (name, namespace = settings.namespace) => find(configMaps, name, namespace)?.data ?? {},
-      has: (name, namespace = settings.namespace) => find(workloads, name, namespace) !== undefined,
+      configData: (name, namespace = settings.namespace) => configMapData(objects, name, namespace),
+      has: (name, namespace = settings.namespace) =>
+        workloads.some(({ metadata }) => metadata.name === name && metadata.namespace === namespace),
     },
     {
       provider: PROVIDERS[settings.ingress.provider],

@@ -18,6 +18,11 @@ export class InvalidConfiguration extends CannotRun {
   }
 }
 
+/** The error for a single problem. */
+export function invalidAt(path: KeyPath, message: string, remedy: string): InvalidConfiguration {
+  return new InvalidConfiguration([{ path, message, remedy }]);
+}
+
 export function formatProblem({ location, path, message, remedy }: Problem): string {
   const heading = [location, formatPath(path), message].filter(Boolean).join(': ');
   return `${heading}\n  ${remedy}`;

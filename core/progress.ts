@@ -8,6 +8,13 @@ export interface Progress {
   debug(message: string): void;
 }
 
+/** The options of all work that waits for a cluster. */
+export interface WaitOptions {
+  /** In milliseconds. */
+  readonly timeout: number;
+  readonly progress: Progress;
+}
+
 export const silentProgress: Progress = {
   step: (_title, work) => work(() => undefined),
   info: () => undefined,

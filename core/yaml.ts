@@ -11,7 +11,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { CannotRun } from './errors.js';
-import { isRecord, type Manifest } from './manifest.js';
+import { isManifest, isRecord, type Manifest } from './manifest.js';
 
 // As kubectl reads YAML: `yes` is true, `0644` is octal, and a date or `12:30` stays text.
 // Go's own spellings of numbers, such as `0X1F`, stay text too: cdk8s writes such text without quotes.
@@ -123,14 +123,4 @@ function rankOf(key: string): number {
 
 function isList(document: unknown): document is { items: unknown[] } {
   return isRecord(document) && String(document.kind).endsWith('List') && Array.isArray(document.items);
-}
-
-export function isManifest(document: unknown): document is Manifest {
-  return (
-    isRecord(document) &&
-    typeof document.apiVersion === 'string' &&
-    typeof document.kind === 'string' &&
-    isRecord(document.metadata) &&
-    typeof (document.metadata.name ?? document.metadata.generateName) === 'string'
-  );
 }

@@ -3,8 +3,7 @@ import { ExplainedError } from '../core/errors.js';
 import { silentProgress } from '../core/progress.js';
 import { APP_WARNING, requestedRelease } from '../core/release-choice.js';
 import { synthesizeAt } from './at-release.js';
-import { refuseUnsafeStep } from './folder/release-step.js';
-import { writeFolder } from './folder/write.js';
+import { refuseUnsafeStep, writeFolder } from './folder/write.js';
 import { synthesize } from './synthesize.js';
 
 /** Synthesizes a configuration as a CDK8s app: into the folder that `cdk8s synth` names, or else `dist`. */

@@ -6,8 +6,7 @@ import { formatPath, InvalidConfiguration, type Problem } from '../core/problem.
 import type { Progress } from '../core/progress.js';
 import type { ReleaseChoice } from '../core/release-choice.js';
 import { THIRD_PARTIES } from '../releases/third-parties/index.js';
-import { invalidConfiguration } from './problems.js';
-import { synthesize, type Synthesis } from './synthesize.js';
+import { invalidConfiguration, synthesize, type Synthesis } from './synthesize.js';
 
 /** The install that a configuration gives at another release, such as one that an upgrade passes through. */
 export async function synthesizeAt(

@@ -2,7 +2,9 @@ import type { KnativeConfig } from '../config/types.js';
 import type { Files, Manifest } from '../core/manifest.js';
 import { EXTRAS, type Installation, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
 import { edgeFiles } from './extras/edge.js';
-import { gitopsFiles } from './extras/gitops/index.js';
+import { argoFiles } from './extras/gitops/argocd.js';
+import { fluxFiles } from './extras/gitops/flux.js';
+import { settingsOf } from './extras/gitops/settings.js';
 import { nodeMirrorFiles } from './extras/node-mirrors.js';
 import { tuningFiles } from './extras/tuning.js';
 import { withEndLine } from './folder/end-line.js';
@@ -37,4 +39,13 @@ export function withEndLines(files: Files): Files {
 export function withPlanFile(files: Files, settings: ResolvedSettings): Files {
   const stored: StoredSettings = { ...settings, files: Object.keys(files).sort(), endLines: true };
   return { ...files, [EXTRAS.plan]: `${JSON.stringify(stored, null, 2)}\n` };
+}
+
+/** What tells Flux or Argo CD to apply the synthesized folder. */
+function gitopsFiles({ gitops }: KnativeConfig, installation: Installation): Files {
+  if (!gitops) return {};
+  const settings = settingsOf(gitops);
+  return gitops.engine === 'flux'
+    ? fluxFiles(settings, installation.objects)
+    : argoFiles(settings, installation);
 }

@@ -1,23 +1,25 @@
 import { App, Chart } from 'cdk8s';
 import type { LoadedConfig } from '../config/load.js';
+import type { KnativeConfig } from '../config/types.js';
+import { isTarget } from '../constructs/base/edit/patches.js';
 import type { ThirdPartyManifests } from '../constructs/base/feature.js';
 import { Knative } from '../constructs/knative/index.js';
-import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
+import { withoutKnockOns } from '../constructs/knative/rules/knock-ons.js';
+import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import {
   manifestNotGiven,
   neededManifests,
   type NeededManifest,
 } from '../constructs/knative/settings/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
-import type { Files } from '../core/manifest.js';
-import type { Installation, ResolvedSettings } from '../core/settings.js';
-import { InvalidConfiguration } from '../core/problem.js';
+import { keyOf, podTemplateOf, type Files } from '../core/manifest.js';
+import { isFromManifests } from '../core/markers.js';
+import { formatPath, InvalidConfiguration, sortProblems, type Problem } from '../core/problem.js';
 import { silentProgress, type Progress } from '../core/progress.js';
-import { editedBy } from './edited.js';
+import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { filesOf } from './files.js';
 import type { Documents } from './folder/phase-files.js';
-import { invalidConfiguration } from './problems.js';
 import type { ManifestRead } from './third-party.js';
 
 export interface Synthesis {
@@ -104,4 +106,39 @@ async function readManifests(
     }
   }
   return manifests;
+}
+
+/** The objects, by `keyOf`, that may hold fields which the configuration's schema has not checked. */
+function editedBy(
+  { patches = [], workloads = {}, tls }: KnativeConfig,
+  { objects, postInstall, foreignFields }: Installation,
+): string[] {
+  const hasRawPodFields = Object.values(workloads).some(
+    ({ affinity, topologySpreadConstraints }) => affinity ?? topologySpreadConstraints,
+  );
+  return [...objects, ...postInstall, ...foreignFields]
+    .filter(
+      (object) =>
+        isFromManifests(object) ||
+        (object.kind === 'ClusterIssuer' && (hasRawPodFields || tls?.acme?.dns01)) ||
+        patches.some(({ target }) => isTarget(target, object)) ||
+        (hasRawPodFields && podTemplateOf(object)),
+    )
+    .map(keyOf);
+}
+
+/** The file's own problems and those of its meaning, in one error, each with its place. */
+export function invalidConfiguration(loaded: LoadedConfig, found: readonly Problem[]): InvalidConfiguration {
+  // Several rules may object to one ConfigMap or key. The first knows most.
+  const firsts = found.filter((problem) => {
+    const first = found.find(({ path }) => formatPath(path) === formatPath(problem.path));
+    return first === problem || problem.path[0] !== 'config';
+  });
+  // A problem with no key of its own, such as a repeated object, mostly follows from another.
+  const keyed = firsts.filter(({ path }) => path.length > 0);
+  const located = withoutKnockOns(keyed.length > 0 ? keyed : firsts, loaded.leftOut).map((problem) => ({
+    location: loaded.locate(problem.path),
+    ...problem,
+  }));
+  return new InvalidConfiguration(sortProblems([...loaded.problems, ...located]));
 }

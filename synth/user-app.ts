@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CannotRun } from '../core/errors.js';
@@ -7,6 +7,7 @@ import type { Progress } from '../core/progress.js';
 import { APP_WARNING, environmentFor, type ReleaseChoice } from '../core/release-choice.js';
 import type { Installation } from '../core/settings.js';
 import { printable } from '../core/text.js';
+import { withTemporaryFolder } from '../io/atomic.js';
 import { runProgram } from '../io/program.js';
 import { minorOf } from '../releases/version.js';
 import { readDist } from './folder/read.js';
@@ -21,22 +22,19 @@ export interface UserAppOptions {
 const SHOWN_LINES = 40;
 
 /** Runs a user's CDK8s app as `cdk8s synth` does, into a folder of its own. With no choice it builds what it names. */
-export async function runUserApp(
+export function runUserApp(
   command: string,
   choice: ReleaseChoice | undefined,
   options: UserAppOptions,
 ): Promise<Installation> {
-  const folder = await mkdtemp(join(tmpdir(), `${MANAGER}-app-`));
-  try {
+  return withTemporaryFolder(join(tmpdir(), `${MANAGER}-app-`), async (folder) => {
     const title = `Running the app${choice ? ` for Knative ${choice.version}` : ''}`;
     await options.progress.step(title, () => run(command, folder, choice, options));
     const installation = readOutput(folder);
     if (choice) requireRelease(installation, choice);
     await options.readFolder?.(folder);
-    return await withJobs(installation);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return withJobs(installation);
+  });
 }
 
 async function run(

@@ -12,11 +12,6 @@ import { print, printJson } from '../terminal/output.js';
 import { formatAccess, formatApps } from '../text/access.js';
 import { formatUnproven } from '../text/images.js';
 
-interface ApplyFlags extends ClusterFlags {
-  readonly dryRun?: boolean;
-  readonly ignoreService?: readonly string[];
-}
-
 export function addApply(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'apply',
@@ -55,7 +50,7 @@ export function addApply(program: DocumentedCommand): void {
     .action(run);
 }
 
-async function run(flags: ApplyFlags): Promise<void> {
+async function run(flags: ClusterFlags): Promise<void> {
   const { apply } = await import('../../api/apply.js');
   const { describeEffects, formatChanges, summarize } = await import('../text/changes.js');
   const { showFaults, throwWithChecks } = await import('../text/findings.js');
@@ -63,7 +58,6 @@ async function run(flags: ApplyFlags): Promise<void> {
   const { progress } = options;
   const result = await apply({
     ...options,
-    ignoreServices: flags.ignoreService,
     onReview({ checks, report, refused }) {
       if (report && flags.dryRun && flags.output === 'text') print(formatChanges(report));
       showFaults(checks, progress);

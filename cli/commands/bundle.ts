@@ -1,5 +1,4 @@
-import { Option } from 'commander';
-import { addCommand, once, type DocumentedCommand } from '../flags/common.js';
+import { addCommand, distOption, once, type DocumentedCommand } from '../flags/common.js';
 import { addOptions, copyOptions, imageOptions, platformOptions, type CopyFlags } from '../flags/offline.js';
 import { copyOptionsOf } from '../terminal/options.js';
 import { printResult } from '../terminal/output.js';
@@ -30,9 +29,7 @@ export function addBundle(program: DocumentedCommand): void {
     .option('--out <dir>', "where to unpack the configuration (default: the file's name, without .tar)", once)
     .option('--force', 'replace files there that differ')
     .option('-c, --config <file>', "push to this configuration's mirrors (default: the bundle's own)", once)
-    .addOption(
-      new Option('--dist <dir>', "push to this folder's mirrors").argParser(once).conflicts('config'),
-    )
+    .addOption(distOption("push to this folder's mirrors"))
     .action(runPush);
   addOptions(push, copyOptions());
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Option } from 'commander';
 import {
   addCommand,
+  distOption,
   namespaceName,
   once,
   type ClusterFlags,
@@ -17,9 +17,7 @@ export function addDoctor(program: DocumentedCommand): void {
     cluster: true,
   })
     .option('-c, --config <file>', 'a configuration, to name its mirror rules (default: none)', once)
-    .addOption(
-      new Option('--dist <dir>', 'a synthesized folder, for the same').argParser(once).conflicts('config'),
-    )
+    .addOption(distOption('a synthesized folder, for the same'))
     .option('-n, --namespace <name>', "Knative's namespace (default: wherever it is found)", namespaceName)
     .option('--bundle <file>', 'also write a tar.gz of objects, events, logs and findings', once)
     .action(run);

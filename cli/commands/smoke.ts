@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { SmokeOptions } from '../../api/index.js';
+import type { SmokeOptions, SmokeResult } from '../../api/index.js';
 import {
   addCommand,
   namespaceName,
@@ -38,22 +38,18 @@ async function run(flags: ClusterFlags): Promise<void> {
     ...options,
     onDiagnosis: (checks) => showFaults(checks, options.progress, '\n'),
   });
-  printResult(flags, result, () =>
-    table([
-      ['Called', result.url],
-      ['Through', result.via],
-      ['Answer', `${result.status} ${result.body}`],
-      ...(result.scaledToZero ? [['Scaled', 'to zero, and back']] : []),
-      ...(result.event
-        ? [
-            [
-              'Event',
-              `through the Broker ${result.event.broker}, ${result.event.fromZero ? 'woke it from zero' : 'arrived'}`,
-            ],
-          ]
-        : []),
-    ]),
-  );
+  printResult(flags, result, formatResult);
+}
+
+function formatResult({ url, via, status, body, scaledToZero, event }: SmokeResult): string {
+  const outcome = event?.fromZero ? 'woke it from zero' : 'arrived';
+  return table([
+    ['Called', url],
+    ['Through', via],
+    ['Answer', `${status} ${body}`],
+    ...(scaledToZero ? [['Scaled', 'to zero, and back']] : []),
+    ...(event ? [['Event', `through the Broker ${event.broker}, ${outcome}`]] : []),
+  ]);
 }
 
 function address(value: string): SmokeOptions['address'] {

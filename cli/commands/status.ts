@@ -1,8 +1,8 @@
+import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/index.js';
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { listed, printable } from '../../core/text.js';
 import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
-import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/index.js';
 import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { paint, print, printJson, table } from '../terminal/output.js';
@@ -99,19 +99,8 @@ function addressOf({ addresses, ports }: GatewayStatus): string {
     : 'no address';
 }
 
-function workloadRow({
-  namespace,
-  name,
-  version = '-',
-  readyReplicas,
-  replicas,
-  state,
-}: WorkloadStatus): string[] {
-  return [
-    namespace,
-    name,
-    version,
-    `${readyReplicas}/${replicas}`,
-    paint(state === 'ready' ? 'green' : 'yellow', state),
-  ];
+function workloadRow(workload: WorkloadStatus): string[] {
+  const { namespace, name, version = '-', readyReplicas, replicas, state } = workload;
+  const colour = state === 'ready' ? 'green' : 'yellow';
+  return [namespace, name, version, `${readyReplicas}/${replicas}`, paint(colour, state)];
 }

@@ -6,7 +6,6 @@ import { printResult } from '../terminal/output.js';
 
 interface UninstallFlags extends ClusterFlags {
   readonly purge?: boolean;
-  readonly dryRun?: boolean;
 }
 
 export function addUninstall(program: DocumentedCommand): void {

@@ -13,11 +13,6 @@ import { clusterOptionsOf } from '../terminal/options.js';
 import { printResult, table } from '../terminal/output.js';
 import { formatUnproven } from '../text/images.js';
 
-interface UpgradeFlags extends ClusterFlags {
-  readonly dryRun?: boolean;
-  readonly ignoreService?: readonly string[];
-}
-
 export function addUpgrade(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'upgrade',
@@ -48,14 +43,13 @@ export function addUpgrade(program: DocumentedCommand): void {
     .action(run);
 }
 
-async function run(flags: UpgradeFlags): Promise<void> {
+async function run(flags: ClusterFlags): Promise<void> {
   const { upgrade } = await import('../../api/upgrade.js');
   const { showFaults, throwWithChecks } = await import('../text/findings.js');
   const options = clusterOptionsOf(flags);
   let route: string | undefined;
   const result = await upgrade({
     ...options,
-    ignoreServices: flags.ignoreService,
     onRoute(found) {
       route = formatRoute(found);
       if (!flags.dryRun) options.progress.info(route);

@@ -9,7 +9,9 @@ export interface CommonFlags {
 /** Every other flag has the name of its option in api/, and is passed on as it is. */
 export interface ClusterFlags extends CommonFlags {
   readonly yes?: boolean;
+  readonly dryRun?: boolean;
   readonly skipCheck?: readonly string[];
+  readonly ignoreService?: readonly string[];
 }
 
 interface CommandSpec {
@@ -39,11 +41,7 @@ export function addCommand(parent: DocumentedCommand, spec: CommandSpec): Comman
   const command = parent.command(spec.usage).description(spec.description);
   if (spec.input)
     command.option('-c, --config <file>', `the configuration (default: ${DEFAULT_CONFIG})`, once);
-  if (spec.input === 'config-or-dist') {
-    command.addOption(
-      new Option('--dist <dir>', 'a synthesized folder, used as it is').argParser(once).conflicts('config'),
-    );
-  }
+  if (spec.input === 'config-or-dist') command.addOption(distOption('a synthesized folder, used as it is'));
   if (spec.cluster) {
     command
       .option('--kubeconfig <file>', "the kubeconfig (default: kubectl's)", once)
@@ -65,6 +63,10 @@ export function addCommand(parent: DocumentedCommand, spec: CommandSpec): Comman
       'after',
       `\nExamples:\n${spec.examples.map((line) => `  $ cdk8s-knative ${line}`).join('\n')}`,
     );
+}
+
+export function distOption(description: string): Option {
+  return new Option('--dist <dir>', description).argParser(once).conflicts('config');
 }
 
 /** The parser of a flag that may be repeated. */

@@ -35,10 +35,11 @@ export function optionsOf(
 export function clusterOptionsOf(
   flags: ClusterFlags,
   howToGoOn?: string,
-): TerminalOptions & Pick<ApplyOptions, 'confirm' | 'skipChecks'> {
+): TerminalOptions & Pick<ApplyOptions, 'confirm' | 'skipChecks' | 'ignoreServices'> {
   return {
     ...optionsOf(flags, howToGoOn),
     skipChecks: flags.skipCheck,
+    ignoreServices: flags.ignoreService,
     confirm: flags.yes ? undefined : ask,
   };
 }

@@ -2,7 +2,7 @@ import { ApiObject, JsonPatch, Lazy, type GroupVersionKind } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { CannotRun } from '../../core/errors.js';
 import { keyOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
-import { InvalidConfiguration } from '../../core/problem.js';
+import { invalidAt, InvalidConfiguration } from '../../core/problem.js';
 import { suggest } from '../../core/suggest.js';
 import { k8s } from './k8s.js';
 
@@ -110,7 +110,7 @@ export function findObject(scope: Construct, kind: string, name: string): ApiObj
   if (found[0] && found.length === 1) return found[0];
 
   const refusal = (what: string, remedy: string): InvalidConfiguration =>
-    new InvalidConfiguration([{ path: [], message: `${scope.node.path} has ${what}`, remedy }]);
+    invalidAt([], `${scope.node.path} has ${what}`, remedy);
   if (found.length > 1)
     throw refusal(`more than one ${kind} "${name}"`, `use one of: ${found.map(fullName).join(', ')}`);
   const kinds = [...new Set(all.map((object) => object.kind))].sort();

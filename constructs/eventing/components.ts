@@ -1,15 +1,35 @@
 import type { Construct } from 'constructs';
 import type { EventingConfig } from '../../config/types.js';
-import { containersOf, isKind, ofKind, type Manifest } from '../../core/manifest.js';
+import { containersOf, findNamed, isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
 import { InvalidConfiguration } from '../../core/problem.js';
 import { EVENTING, EVENTING_CONTROLLER, EVENTING_NAMESPACE } from '../../releases/third-parties/eventing.js';
 import { bareVersion } from '../../releases/version.js';
 import { Component } from '../base/component.js';
+import { fieldSite, type ImageRules } from '../base/customize/images.js';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import { prepareManifest } from '../base/third-party/prepare.js';
 import { configure } from './config.js';
-import { EVENTING_IMAGES } from './images.js';
+
+/** The keys of `registry.images` for the variables whose own names would mislead. */
+const KEYS: Readonly<Record<string, string>> = {
+  APISERVER_RA_IMAGE: 'apiserver-receive-adapter',
+  DISPATCHER_IMAGE: 'imc-dispatcher',
+};
+
+/** Eventing's controllers start pods from images that variables and ConfigMaps name. */
+const EVENTING_IMAGES: ImageRules = {
+  sites: (objects) => [
+    ...objects
+      .flatMap(containersOf)
+      .flatMap(({ env = [] }) => env)
+      .filter(({ name }) => name.endsWith('_IMAGE'))
+      .flatMap((variable) => fieldSite(variable, 'value', KEYS[variable.name] ?? keyFor(variable.name))),
+    ...ofKind(objects, 'ConfigMap')
+      .filter(({ metadata }) => metadata.name.endsWith('-images'))
+      .flatMap(({ data = {} }) => Object.keys(data).flatMap((key) => fieldSite(data, key, key))),
+  ],
+};
 
 export interface EventingProps extends Omit<ThirdPartyProps, 'config'> {
   /**
@@ -55,8 +75,14 @@ export function migrationJobs(objects: readonly Manifest[]): Manifest[] {
 
 /** The release that the files name. A build from source names none. */
 export function releaseIn(objects: readonly Manifest[]): string | undefined {
-  const controller = ofKind(objects, 'Deployment').find(
-    ({ metadata }) => metadata.name === EVENTING_CONTROLLER,
-  );
+  const controller = findNamed(objects, 'Deployment', EVENTING_CONTROLLER);
   return /^\d+\.\d+\.\d+$/.exec(bareVersion(controller?.metadata.labels?.[VERSION_LABEL] ?? ''))?.[0];
+}
+
+/** `auth-proxy` for `AUTH_PROXY_IMAGE`. */
+function keyFor(variable: string): string {
+  return variable
+    .replace(/_IMAGE$/, '')
+    .toLowerCase()
+    .replaceAll('_', '-');
 }

@@ -3,12 +3,12 @@ import { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
 import type { Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
+import { distinctImages } from '../../core/mirror.js';
 import { formatProblem, InvalidConfiguration, type Problem } from '../../core/problem.js';
 import type { Installation, PlanAnnotation, ResolvedSettings } from '../../core/settings.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { findObject } from '../base/api-object.js';
 import { Component } from '../base/component.js';
-import { distinctImages } from '../base/customize/images.js';
 import type { Customized } from '../base/customize/index.js';
 import type { External, InstallContext } from '../base/feature.js';
 import { ThirdPartyComponent } from '../base/third-party/index.js';
@@ -127,8 +127,10 @@ export class Knative extends Construct {
         props: { ...config, version, namespace, config: configData(config, settings), isPartOfInstall: true },
       };
       this.addComponents(context);
-      this.jobs = settings.gitops ? undefined : postInstallJobs(context.props, featureJobs(context));
-      this.external = featuresOf(settings).map((feature) => feature.external?.(context) ?? {});
+      const features = featuresOf(settings);
+      const jobs = (): Manifest[] => features.flatMap((feature) => feature.postInstall?.(context) ?? []);
+      this.jobs = settings.gitops ? undefined : postInstallJobs(context.props, jobs());
+      this.external = features.map((feature) => feature.external?.(context) ?? {});
     } catch (error) {
       throw error instanceof InvalidConfiguration ? invalid([...problems, ...error.problems]) : error;
     }
@@ -256,8 +258,4 @@ export class Knative extends Construct {
       .find(({ kind, name }) => kind === 'Namespace' && name === this.namespace)
       ?.annotateOutput(PLAN_ANNOTATION, produce);
   }
-}
-
-function featureJobs(context: InstallContext): Manifest[] {
-  return featuresOf(context.settings).flatMap((feature) => feature.postInstall?.(context) ?? []);
 }

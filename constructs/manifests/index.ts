@@ -1,15 +1,28 @@
 import type { Construct } from 'constructs';
+import type { PodSpec } from 'kubernetes-types/core/v1.js';
 import type { KnativeConfig } from '../../config/types.js';
-import { nameOf, ofKind } from '../../core/manifest.js';
+import { valueAt } from '../../core/field-path.js';
+import { groupOf, nameOf, ofKind, podTemplateOf, type Manifest } from '../../core/manifest.js';
 import { InvalidConfiguration } from '../../core/problem.js';
 import { DEFAULT_NAMESPACE } from '../../core/settings.js';
 import { Component, sharedNamespace } from '../base/component.js';
+import { fieldSite, type ImageRules } from '../base/customize/images.js';
 import type { Customization } from '../base/customize/props.js';
+import { anyPodTemplateOf } from '../base/edit/containers.js';
 import type { Feature } from '../base/feature.js';
 import { EVERY_WORKLOAD } from '../base/workloads/settings.js';
-import { OTHER_POD_IMAGES } from './images.js';
 import { readEntries } from './objects.js';
 import { assignPhases } from './order.js';
+
+/** The images of the kinds that start pods, and that no other component has: Pods, CronJobs and Knative's own. */
+const OTHER_POD_IMAGES: ImageRules = {
+  sites: (objects) =>
+    objects
+      .filter((object) => !podTemplateOf(object))
+      .map(podOf)
+      .flatMap((pod) => [...(pod?.initContainers ?? []), ...(pod?.containers ?? [])])
+      .flatMap((container) => fieldSite(container, 'image', undefined)),
+};
 
 export interface ManifestsProps extends Customization {
   /** Objects, or `List`s of them, as `Yaml.load` returns them. They are copied, never changed. */
@@ -77,3 +90,9 @@ export const ownManifests: Feature = {
           `The data of ${nameOf(secret)} in manifests is written to the output, and to any bundle. Keep those as private as the Secret, or create it in another way.`,
       ),
 };
+
+function podOf(object: Manifest): PodSpec | undefined {
+  return groupOf(object).endsWith('.knative.dev')
+    ? (valueAt(object, ['spec', 'template', 'spec']) as PodSpec | undefined)
+    : anyPodTemplateOf(object)?.spec;
+}

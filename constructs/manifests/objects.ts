@@ -1,8 +1,17 @@
 import type { KnativeConfig } from '../../config/types.js';
-import { groupOf, isKind, isRecord, keyOf, nameOf, ofKind, type Manifest } from '../../core/manifest.js';
+import {
+  groupOf,
+  isKind,
+  isManifest,
+  isRecord,
+  keyOf,
+  nameOf,
+  ofKind,
+  type Manifest,
+} from '../../core/manifest.js';
 import { isCustomResource, PHASE_LABEL, PHASES } from '../../core/markers.js';
 import type { KeyPath, Problem } from '../../core/problem.js';
-import { documentsOf, isManifest } from '../../core/yaml.js';
+import { documentsOf } from '../../core/yaml.js';
 import { clusterScopedKinds, dropServerFields, withoutNulls } from '../base/third-party/prepare.js';
 
 /** The custom groups in which every cluster-wide kind is in our list, or has a name that starts with Cluster. */

@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../config/types.js';
-import { isRecord } from '../../core/manifest.js';
-import { documentsOf, isManifest, parseYaml } from '../../core/yaml.js';
+import { isManifest, isRecord } from '../../core/manifest.js';
+import { documentsOf, parseYaml } from '../../core/yaml.js';
 import { INTERNAL_ISSUER } from '../../releases/tls.js';
 import { givenValue } from '../base/edit/config-maps.js';
 

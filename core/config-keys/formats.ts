@@ -1,19 +1,10 @@
 import ipaddr from 'ipaddr.js';
+import type { Format } from '../../releases/config-keys/index.js';
+import { yamlIn } from '../embedded-yaml.js';
 import { isRecord } from '../manifest.js';
 import { QUANTITY_PATTERN } from '../quantity.js';
-import type { Format } from '../../releases/config-keys/index.js';
 import { DURATION_PATTERN } from './numbers.js';
-import {
-  boolean,
-  embeddedYaml,
-  fields,
-  listOf,
-  mapOf,
-  matching,
-  optional,
-  scalar,
-  type Shape,
-} from './shapes.js';
+import { boolean, fields, listOf, mapOf, matching, optional, scalar, type Shape } from './shapes.js';
 
 interface TextFormat {
   readonly expected: string;
@@ -70,7 +61,8 @@ const corsPolicy = fields({
 
 const yaml = (expected: string, shape: Shape): TextFormat => ({
   expected: `YAML text ${expected}`,
-  accepts: (text) => shape(embeddedYaml(text)),
+  // A symbol has no shape.
+  accepts: (text) => shape(yamlIn(text, Symbol('not YAML'))),
 });
 
 const withPort = (expected: string, pattern: string): TextFormat => ({

@@ -1,6 +1,6 @@
 import type { NamespacedName } from '../../releases/types.js';
+import { yamlIn } from '../embedded-yaml.js';
 import { isRecord } from '../manifest.js';
-import { embeddedYaml } from './shapes.js';
 
 export interface IstioGatewayEntry {
   readonly side: 'external' | 'local';
@@ -11,7 +11,7 @@ export interface IstioGatewayEntry {
 
 /** The entries of a key that holds a list in YAML. */
 export function listedIn(text: string): Record<string, unknown>[] {
-  const list = embeddedYaml(text);
+  const list = yamlIn(text);
   return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 

@@ -1,4 +1,3 @@
-import { nearestWord } from '../suggest.js';
 import {
   CONFIG_MAPS,
   findKeys,
@@ -9,11 +8,11 @@ import {
   type KeyName,
 } from '../../releases/config-keys/index.js';
 import { atLeast } from '../../releases/version.js';
+import { nearestWord } from '../suggest.js';
 import { counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { isDomain } from './formats.js';
-import type { Complaint } from './types.js';
-import { configKey } from './values.js';
+import { configKey, type Complaint } from './values.js';
 
 export const OR_UNCHECKED = 'A key that we do not know can go under uncheckedConfig.';
 

@@ -1,18 +1,18 @@
-import type { Problem } from '../problem.js';
 import {
   CONFIG_MAPS,
   findKeys,
   isOpenEnded,
   shortName,
   type ConfigKey,
+  type ValueType,
 } from '../../releases/config-keys/index.js';
 import { resolveVersion } from '../../releases/index.js';
+import type { Problem } from '../problem.js';
 import { carriedText, counterpartsIn } from './carry.js';
 import { expectation } from './expectation.js';
-import { nameComplaint, unknownConfigMap } from './names.js';
+import { nameComplaint, OR_UNCHECKED, unknownConfigMap } from './names.js';
 import { violations, type Settings } from './rules.js';
-import type { Complaint, Config, Keys, Value } from './types.js';
-import { readValue } from './values.js';
+import { readValue, type Complaint, type Config, type Keys, type Value } from './values.js';
 
 /** A key that the release has. */
 interface Setting {
@@ -108,4 +108,30 @@ function brokenRules(configMap: string, settings: readonly Setting[], version: s
       ? [{ key: blamed.key, ...complaint }]
       : [];
   });
+}
+
+/** The keys of a live ConfigMap that a release ignores or cannot read. No value is repeated. */
+export function liveKeyComplaints(
+  configMap: string,
+  data: Readonly<Record<string, string>>,
+  version: string,
+): KeyComplaint[] {
+  return Object.entries(data).flatMap(([key, value]) => {
+    if (key === '_example') return [];
+    const complaint = nameComplaint(configMap, key, version);
+    if (complaint) return [{ key, ...complaint, remedy: complaint.remedy.replace(` ${OR_UNCHECKED}`, '') }];
+    const [entry] = findKeys(configMap, key, version);
+    return !entry || isReadable(entry.type, value)
+      ? []
+      : [{ key, message: 'its value is not allowed', remedy: `use ${expectation(entry.type)}` }];
+  });
+}
+
+/** A configuration file may say `true` for `enabled`, and `yes` for `true`. Knative knows neither. */
+function isReadable(type: ValueType, value: string): boolean {
+  const text = readValue(type, value);
+  if (text === undefined) return false;
+  const word = value.trim().toLowerCase();
+  if (type.kind === 'choice') return text.toLowerCase() === word;
+  return type.kind !== 'boolean' || !/^(yes|no|on|off)$/.test(word);
 }

@@ -1,7 +1,7 @@
-import { parseQuantity } from '../quantity.js';
 import { RESOURCES } from '../../releases/config-keys/index.js';
+import { parseQuantity } from '../quantity.js';
 import { durationSeconds } from './numbers.js';
-import type { Complaint } from './types.js';
+import type { Complaint } from './values.js';
 
 /** One ConfigMap's valid values, by the current spelling of each key. */
 export interface Settings {

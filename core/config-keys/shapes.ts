@@ -1,6 +1,4 @@
-import { CannotRun } from '../errors.js';
 import { isRecord } from '../manifest.js';
-import { parseYaml } from '../yaml.js';
 
 /** A test of YAML that stands inside a value. */
 export type Shape = (value: unknown) => boolean;
@@ -37,13 +35,3 @@ export const fields =
     isRecord(value) &&
     Object.keys(value).every((name) => Object.hasOwn(shapes, name)) &&
     Object.entries(shapes).every(([name, shape]) => shape(value[name]));
-
-/** What the text holds; a symbol, which has no shape, when it is not YAML. */
-export function embeddedYaml(text: string): unknown {
-  try {
-    return parseYaml(text, 'value')[0];
-  } catch (error) {
-    if (error instanceof CannotRun) return Symbol('not YAML');
-    throw error;
-  }
-}

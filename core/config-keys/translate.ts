@@ -1,12 +1,11 @@
-import type { Problem } from '../problem.js';
 import { findKeys, shortName } from '../../releases/config-keys/index.js';
 import { resolveVersion } from '../../releases/index.js';
+import type { Problem } from '../problem.js';
 import { carriedKeys, counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { absence } from './names.js';
 import { differ } from './problems.js';
-import type { Complaint, Config, Value } from './types.js';
-import { configText, readValue } from './values.js';
+import { configText, readValue, type Complaint, type Config, type Value } from './values.js';
 
 export interface Translation {
   /** Without the keys that `problems` name. */

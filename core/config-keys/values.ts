@@ -1,7 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { findKeys, shortName, type Range, type ValueType } from '../../releases/config-keys/index.js';
+import { yamlIn } from '../embedded-yaml.js';
+import { isRecord } from '../manifest.js';
 import { FORMATS } from './formats.js';
 import { durationSeconds, NUMBER_PATTERN, plainDecimal } from './numbers.js';
-import type { Value } from './types.js';
+
+export type Value = string | number | boolean;
+export type Keys = Readonly<Record<string, Value>>;
+/** By the name of the ConfigMap. */
+export type Config = Readonly<Record<string, Keys>>;
+
+/** A problem that has no path yet. */
+export interface Complaint {
+  readonly message: string;
+  readonly remedy: string;
+}
 
 export const TRUE_WORDS = ['true', 'yes', 'on'];
 export const FALSE_WORDS = ['false', 'no', 'off'];
@@ -67,4 +80,18 @@ function isDuration(type: ValueType, text: string): boolean {
 
 function isWithin({ min = -Infinity, above = -Infinity, max = Infinity }: Range, amount: number): boolean {
   return amount >= min && amount > above && amount <= max;
+}
+
+/** True when Knative reads two texts of a key alike. */
+export function meansTheSame(configMap: string, key: string, left: string, right: string): boolean {
+  const type = findKeys(configMap, key)[0]?.type;
+  const meaningOf = (given: string): unknown => {
+    const text = configText(configMap, key, given).trim();
+    if (type?.anyCase) return text.toLowerCase();
+    if (type?.kind === 'number' && !Number.isNaN(Number(text))) return Number(text);
+    if (type?.kind === 'duration' && !Number.isNaN(durationSeconds(text))) return durationSeconds(text);
+    const structure = yamlIn(text);
+    return isRecord(structure) || Array.isArray(structure) ? structure : text;
+  };
+  return isDeepStrictEqual(meaningOf(left), meaningOf(right));
 }

@@ -24,16 +24,12 @@ export interface CheckResult {
   readonly applies?: false;
 }
 
-export interface Outcome {
-  readonly status: Status;
-  readonly message: string;
+export interface Outcome extends Pick<CheckResult, 'status' | 'message' | 'evidence' | 'applies'> {
   readonly remedy?: string;
-  readonly evidence?: readonly string[];
   /** The workloads that a fault concerns, as `namespace/name`. They tie a symptom to its cause. */
   readonly workloads?: readonly string[];
   /** The workloads whose trouble leads to this fault, where those are not the ones that it concerns. */
   readonly because?: readonly string[];
-  readonly applies?: false;
 }
 
 export interface Check<Context> {
@@ -48,11 +44,7 @@ export interface Check<Context> {
 
 type Details = Pick<Outcome, 'evidence' | 'workloads'>;
 
-export const pass = (message: string, details?: Details): Outcome => ({
-  status: 'pass',
-  message,
-  ...details,
-});
+export const pass = (message: string): Outcome => ({ status: 'pass', message });
 export const skip = (message: string): Outcome => ({ status: 'skip', message });
 
 export const notApplicable = (message: string): Outcome => ({ ...skip(message), applies: false });
@@ -95,10 +87,11 @@ const MOST_EVIDENCE = 20;
 /** What takes the values of the objects that the checks read out of their outcomes. A pass quotes nothing. */
 export async function scrubberFor(
   snapshot: Snapshot,
-  outcomes: readonly Outcome[],
+  findings: readonly { readonly outcome: Outcome }[],
   configured: readonly Manifest[] = [],
 ): Promise<Scrubber> {
-  const objects = outcomes.some(isFault) ? [...configured, ...(await snapshot.objects())] : [];
+  const hasFault = findings.some(({ outcome }) => isFault(outcome));
+  const objects = hasFault ? [...configured, ...(await snapshot.objects())] : [];
   const domains = ofKind(objects, 'Deployment').flatMap((deployment) => domainArgumentOf(deployment) ?? []);
   return new Scrubber(objects.filter(mayBeQuoted), domains);
 }

@@ -1,8 +1,8 @@
+import { textAt } from '../../core/embedded-yaml.js';
 import { parseJson } from '../../core/text.js';
 import { runProgram } from '../../io/program.js';
 import { minorDistance } from '../../releases/version.js';
 import type { Cluster } from '../kube/cluster.js';
-import { textAt } from '../state/embedded-yaml.js';
 import { pass, warn, type Check } from './check.js';
 
 export interface Versions {

@@ -1,5 +1,5 @@
 import type { Status } from 'kubernetes-types/meta/v1.js';
-import { CannotRun } from '../../core/errors.js';
+import { CannotRun, orError } from '../../core/errors.js';
 
 /** The Status of a request that got no answer before its deadline. */
 export const NO_ANSWER: Status = { reason: 'NoAnswer', message: 'the cluster did not answer in time' };
@@ -67,14 +67,9 @@ export class ApiError extends CannotRun {
 }
 
 /** The error of a request, or undefined when it succeeds. */
-export async function failureOf(request: Promise<unknown>): Promise<ApiError | undefined> {
-  try {
-    await request;
-    return undefined;
-  } catch (error) {
-    if (error instanceof ApiError) return error;
-    throw error;
-  }
+export function failureOf(request: Promise<unknown>): Promise<ApiError | undefined> {
+  const succeeded = request.then(() => undefined);
+  return orError(ApiError, succeeded);
 }
 
 /** Undefined in place of a failure, where that has one of `reasons`. */

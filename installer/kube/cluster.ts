@@ -143,7 +143,12 @@ export class Cluster {
     return new Map(found.filter((pair): pair is [string, Manifest] => pair[1] !== undefined));
   }
 
-  /** The same, where most of them match `labelSelector`: one list answers for several objects of a collection. */
+  /** Those of the objects that exist, as the cluster has them. */
+  async existing<Found extends Manifest = Manifest>(refs: readonly ObjectRef[]): Promise<Found[]> {
+    return [...(await this.getAll(refs)).values()] as Found[];
+  }
+
+  /** Like `getAll`, where most of them match `labelSelector`: one list answers for several objects of a collection. */
   async getMostlyLabelled(refs: readonly ObjectRef[], labelSelector: string): Promise<LiveObjects> {
     const groups = new Map<string, Map<string, ObjectRef>>();
     for (const ref of new Map(refs.map((each) => [keyOf(each), each])).values()) {
@@ -185,14 +190,15 @@ export class Cluster {
     { namespace, ...selectors }: Query,
     pick: (object: ObjectOf<Kind>) => Picked,
   ): Promise<Picked[]> {
-    const { plural, ...type } = resourceOf(kind);
+    const resource = resourceOf(kind);
+    const type = { apiVersion: resource.apiVersion, kind: resource.kind };
     const picked: Picked[] = [];
     let next: string | undefined;
     do {
       const page = await this.getPath<{ items?: Manifest[] | null; metadata?: { continue?: string } }>(
-        collectionPath(resourceOf(kind), namespace),
+        collectionPath(resource, namespace),
         { ...selectors, limit: PAGE_SIZE, continue: next },
-        plural,
+        resource.plural,
       );
       for (const item of page?.items ?? []) picked.push(pick({ ...type, ...item } as ObjectOf<Kind>));
       next = page?.metadata?.continue;

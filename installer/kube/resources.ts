@@ -116,6 +116,10 @@ export function conditionOf(
   return object.status?.conditions?.find((condition) => condition.type === type);
 }
 
+export function isReady(object: Parameters<typeof conditionOf>[0]): boolean {
+  return conditionOf(object, 'Ready')?.status === 'True';
+}
+
 export function named<Item extends Manifest>(objects: readonly Item[], name: string): Item | undefined {
   return objects.find((object) => object.metadata.name === name);
 }

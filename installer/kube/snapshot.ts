@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { Scrubber } from '../../core/disclosure/scrubber.js';
-import { isRecord, type Manifest, type Typed } from '../../core/manifest.js';
+import { isManifest, type Manifest, type Typed } from '../../core/manifest.js';
 import { failureOf } from './api-error.js';
 import type { Cluster, Query } from './cluster.js';
 import { conditionOf, named, pathOf, type CustomObject, type ObjectOf, type ReadKind } from './resources.js';
@@ -62,12 +62,7 @@ export class Snapshot {
   /** The objects that have been read so far. */
   async objects(): Promise<Set<Manifest>> {
     const answers = await Promise.all([...this.reads.values()].map((read) => read.catch(() => undefined)));
-    const isObject = (answer: unknown): answer is Manifest =>
-      isRecord(answer) &&
-      typeof answer.apiVersion === 'string' &&
-      isRecord(answer.metadata) &&
-      typeof answer.metadata.name === 'string';
-    return new Set([...this.troubled, ...answers.flat().filter(isObject)]);
+    return new Set([...this.troubled, ...answers.flat().filter(isManifest)]);
   }
 
   /** The JSON at a path of the API, or undefined when nothing is there. */

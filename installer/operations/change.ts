@@ -1,5 +1,5 @@
 import { Refused } from '../../core/errors.js';
-import type { Progress } from '../../core/progress.js';
+import type { WaitOptions } from '../../core/progress.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import type { Cluster } from '../kube/cluster.js';
 import { NotReady } from '../reconcile/session.js';
@@ -8,10 +8,7 @@ import { TimedOut } from './errors.js';
 const DIAGNOSIS_REQUEST_MS = 15_000;
 
 /** The options of every operation that changes a cluster. */
-export interface ChangeOptions {
-  /** In milliseconds. */
-  readonly timeout: number;
-  readonly progress: Progress;
+export interface ChangeOptions extends WaitOptions {
   /**
    * Asked before the first write, with a sentence such as `Install Knative 1.22.1 in context "prod"`.
    * Asked again if the plan has grown meanwhile. Default: go ahead.

@@ -1,7 +1,8 @@
-import { Refused } from '../../core/errors.js';
-import type { Progress } from '../../core/progress.js';
+import { orError, Refused } from '../../core/errors.js';
+import type { WaitOptions } from '../../core/progress.js';
 import type { Installation } from '../../core/settings.js';
-import { runPreflight, type CheckResult } from '../checks/preflight/run.js';
+import type { CheckResult } from '../checks/check.js';
+import { runPreflight } from '../checks/preflight/index.js';
 import { ApiError } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { Deadline, retrying } from '../kube/retry.js';
@@ -20,9 +21,7 @@ export interface ReviewReport {
   readonly refused: boolean;
 }
 
-export interface ReviewOptions extends PlanOptions {
-  readonly timeout: number;
-  readonly progress: Progress;
+export interface ReviewOptions extends PlanOptions, WaitOptions {
   /** The ids of the checks to waive. */
   readonly skipChecks?: readonly string[];
   /** Called before `confirm`, and again if the plan has changed by the time that the lock is held. */
@@ -80,10 +79,7 @@ async function checkAndPlan(
   );
   const [checks, plan] = await Promise.all([
     runPreflight(cluster, installation, { skip: options.skipChecks }),
-    planning.catch((error: unknown) => {
-      if (error instanceof ApiError) return error;
-      throw error;
-    }),
+    orError(ApiError, planning),
   ]);
   const failure = failedChecks(checks);
   if (plan instanceof ApiError) {

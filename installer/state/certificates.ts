@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import type { Manifest, Typed } from '../../core/manifest.js';
 import type { NamespacedName } from '../../core/settings.js';
 import type { Cluster } from '../kube/cluster.js';
@@ -13,8 +14,20 @@ export interface PublicPart {
 
 export function publicPartOf(secret: Manifest): PublicPart {
   const { data = {} } = secret as Typed<'Secret'>;
-  const text = Buffer.from(data['tls.crt'] ?? '', 'base64').toString();
-  return { chain: text.match(CERTIFICATE) ?? [], hasKey: Boolean(data['tls.key']) };
+  return { chain: chainIn(data['tls.crt']), hasKey: Boolean(data['tls.key']) };
+}
+
+/** The PEM certificates in a value of a Secret. */
+export function chainIn(base64 = ''): string[] {
+  return Buffer.from(base64, 'base64').toString().match(CERTIFICATE) ?? [];
+}
+
+export function parseCertificate(content: string | Buffer = ''): X509Certificate | undefined {
+  try {
+    return new X509Certificate(content);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The API sends a Secret only whole. It is read past every cache and snapshot, so that its key is dropped here. */

@@ -1,8 +1,10 @@
-import { isRecord, type Typed } from '../../core/manifest.js';
+import { embeddedYaml } from '../../core/embedded-yaml.js';
+import { valueAt } from '../../core/field-path.js';
+import type { Typed } from '../../core/manifest.js';
 import type { Cluster } from '../kube/cluster.js';
-import { conditionOf, named, pathOf } from '../kube/resources.js';
+import { isReady, named, pathOf } from '../kube/resources.js';
 import { ifReadable, Snapshot } from '../kube/snapshot.js';
-import { embeddedYaml, systemConfigMaps } from './embedded-yaml.js';
+import { systemConfigMaps } from './discover.js';
 
 // A kubelet that the API server cannot reach must not hold up every apply.
 const KUBELET_TIMEOUT_MS = 2000;
@@ -63,11 +65,9 @@ function kubeadmDomain(configMaps: readonly Typed<'ConfigMap'>[]): string | unde
 
 async function liveDomain(snapshot: Snapshot): Promise<string | undefined> {
   const nodes = await ifReadable(snapshot.list('Node'));
-  const node = nodes?.find((candidate) => conditionOf(candidate, 'Ready')?.status === 'True');
+  const node = nodes?.find(isReady);
   if (!node) return undefined;
   const path = `${pathOf('Node', undefined, node.metadata.name)}/proxy/configz`;
   const answer = await ifReadable(snapshot.get(path, { timeoutMs: KUBELET_TIMEOUT_MS }));
-  return isRecord(answer) && isRecord(answer.kubeletconfig)
-    ? domainOf(answer.kubeletconfig.clusterDomain)
-    : undefined;
+  return domainOf(valueAt(answer, ['kubeletconfig', 'clusterDomain']));
 }

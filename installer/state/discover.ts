@@ -113,3 +113,7 @@ export async function userServices(cluster: Cluster): Promise<UserService[]> {
       return { id: qualified(service), isReady: status === 'True', reason: said ?? reason };
     });
 }
+
+export function systemConfigMaps(snapshot: Snapshot): Promise<Typed<'ConfigMap'>[]> {
+  return snapshot.list('ConfigMap', { namespace: 'kube-system' });
+}

@@ -1,10 +1,17 @@
 import { isIP } from 'node:net';
-import { isKind, isRecord, type Manifest, type Typed } from '../../core/manifest.js';
-import { MAGIC_DOMAIN, magicDomainFor, type ResolvedSettings } from '../../core/settings.js';
-import { parsedOrNothing } from './embedded-yaml.js';
-import { named } from '../kube/resources.js';
+import { yamlIn } from '../../core/embedded-yaml.js';
+import { Refused } from '../../core/errors.js';
 import { valueAt } from '../../core/field-path.js';
-import { addressesOf } from './gateways.js';
+import { isKind, isRecord, keyOf, type Manifest, type Typed } from '../../core/manifest.js';
+import {
+  MAGIC_DOMAIN,
+  magicDomainFor,
+  type Installation,
+  type ResolvedSettings,
+} from '../../core/settings.js';
+import type { LiveObjects } from '../kube/cluster.js';
+import { named } from '../kube/resources.js';
+import { addressesOf, gatewayRef } from './gateways.js';
 
 export interface Domains {
   /** The default one. Absent when Services are reachable only inside the cluster. */
@@ -18,7 +25,7 @@ export function domainsOf(configMaps: readonly Typed<'ConfigMap'>[]): Domains {
   const domains: Domains['domains'] = {};
   let domain: string | undefined;
   for (const [name, text] of Object.entries(named(configMaps, 'config-domain')?.data ?? {})) {
-    const selector = valueAt(parsedOrNothing(text), ['selector']);
+    const selector = valueAt(yamlIn(text), ['selector']);
     if (name === '_example') continue;
     if (isRecord(selector) && Object.keys(selector).length > 0) {
       domains[name] = { selector: selector as Record<string, string> };
@@ -56,4 +63,29 @@ export function magicDomainOf(
 
 export function withDomain(config: Manifest, domain: string): Manifest {
   return { ...config, data: { ...(config.data as object), [domain]: '' } };
+}
+
+/** The objects to apply, with the sslip.io domain filled in where the gateway has its address already. */
+export function withMagicDomain({ settings, objects }: Installation, live: LiveObjects): readonly Manifest[] {
+  if (settings.domain !== MAGIC_DOMAIN) return objects;
+  return objects.map((object) => {
+    const domain =
+      isDomainConfig(settings, object) && magicDomainOf(liveGateway(settings, live), live.get(keyOf(object)));
+    return domain ? withDomain(object, domain) : object;
+  });
+}
+
+export function liveGateway(settings: ResolvedSettings, live: LiveObjects): Manifest | undefined {
+  const ref = gatewayRef(settings);
+  return ref && live.get(keyOf(ref));
+}
+
+/** The addresses behind a load balancer's name change, so no sslip.io domain would hold. */
+export function onlyHostName(settings: ResolvedSettings, gateway: Manifest | undefined): Refused | undefined {
+  const [hostName] = addressesOf(gateway);
+  if (settings.domain !== MAGIC_DOMAIN || !hostName || magicDomainOf(gateway, undefined)) return undefined;
+  return new Refused(
+    `sslip.io needs an IP address, and the gateway's load balancer has only a host name: ${hostName}`,
+    `Set domain to a domain of your own, and point a wildcard CNAME record at ${hostName}.`,
+  );
 }

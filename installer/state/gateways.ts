@@ -1,15 +1,15 @@
+import { embeddedYaml, textAt, yamlIn } from '../../core/embedded-yaml.js';
+import { valueAt } from '../../core/field-path.js';
 import { isKind, type Manifest, type ObjectRef, type Typed } from '../../core/manifest.js';
 import type { NamespacedName, ResolvedSettings } from '../../core/settings.js';
 import type { Gateways } from '../../releases/providers/descriptor.js';
 import { GATEWAY_API_GROUP } from '../../releases/providers/gateway-api.js';
 import { PROVIDERS, type Provider } from '../../releases/providers/index.js';
 import { KOURIER_NAMESPACE_VARIABLE } from '../../releases/providers/kourier.js';
-import type { FoundKnative } from './discover.js';
 import { named } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { valueAt } from '../../core/field-path.js';
+import type { FoundKnative } from './discover.js';
 import { envOf } from './pods.js';
-import { embeddedYaml, parsedOrNothing, textAt } from './embedded-yaml.js';
 
 type ConfigMaps = readonly Typed<'ConfigMap'>[];
 
@@ -48,7 +48,7 @@ function istioServices(configMaps: ConfigMaps): Gateways {
   const { configMap, services } = PROVIDERS.istio;
   const data = named(configMaps, configMap)?.data ?? {};
   const service = (side: keyof Gateways, prefix: string): NamespacedName => {
-    const list = parsedOrNothing(data[`${side}-gateways`]);
+    const list = yamlIn(data[`${side}-gateways`]);
     const entry: unknown = Array.isArray(list)
       ? list.find((one) => !valueAt(one, ['labelSelector']))
       : undefined;
@@ -82,7 +82,7 @@ export function gatewayApiTargets(configMaps: ConfigMaps, field: 'gateway' | 'se
   const { configMap, services, gatewayObjects } = PROVIDERS['gateway-api'];
   const target = (side: keyof Gateways): NamespacedName | undefined => {
     const list = named(configMaps, configMap)?.data?.[`${side}-gateways`];
-    if (list) return slashed(textAt(parsedOrNothing(list), 0, field));
+    if (list) return slashed(textAt(yamlIn(list), 0, field));
     return (field === 'gateway' ? gatewayObjects : services)[side];
   };
   return { external: target('external'), local: target('local') };

@@ -1,5 +1,6 @@
-import { CannotRun } from '../../core/errors.js';
-import { isRecord, type ObjectRef, type Typed } from '../../core/manifest.js';
+import { CannotRun, orError } from '../../core/errors.js';
+import type { FieldPath } from '../../core/field-path.js';
+import { isManifest, isRecord, type ObjectRef, type Typed } from '../../core/manifest.js';
 import { MANAGER, type ComponentName, type Phase } from '../../core/markers.js';
 import type { NamespacedName, ResolvedSettings } from '../../core/settings.js';
 import { parseJson } from '../../core/text.js';
@@ -7,7 +8,6 @@ import type { Cluster } from '../kube/cluster.js';
 import { refTo } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { createObject, deleteObject, replaceObject } from '../kube/write.js';
-import type { FieldPath } from '../../core/field-path.js';
 import { isUs, ownersOf } from './fields/owners.js';
 import { STATE_NAMESPACE } from './lock.js';
 
@@ -76,12 +76,10 @@ export async function readStoredInventory(
 
 /** The inventory, if there is one that can be read: for those who can do without it. */
 export function storedInventory(snapshot: Snapshot): Promise<Inventory | undefined> {
-  return snapshot.once('inventory', () =>
-    readInventory(snapshot.cluster).catch((error: unknown) => {
-      if (error instanceof CannotRun) return undefined;
-      throw error;
-    }),
-  );
+  return snapshot.once('inventory', async () => {
+    const inventory = await orError(CannotRun, readInventory(snapshot.cluster));
+    return inventory instanceof CannotRun ? undefined : inventory;
+  });
 }
 
 /** Replaces the inventory in one write. The caller holds the lock. */
@@ -122,13 +120,6 @@ function isInventory(stored: unknown): stored is Inventory {
     isRecord(stored.plan) &&
     typeof stored.plan.version === 'string' &&
     Array.isArray(stored.objects) &&
-    stored.objects.every(
-      (entry) =>
-        isRecord(entry) &&
-        typeof entry.apiVersion === 'string' &&
-        typeof entry.kind === 'string' &&
-        isRecord(entry.metadata) &&
-        typeof entry.metadata.name === 'string',
-    )
+    stored.objects.every((entry) => isManifest(entry) && typeof entry.metadata.name === 'string')
   );
 }

@@ -1,12 +1,15 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
-import type { Typed } from '../../core/manifest.js';
+import { allContainers, type Manifest, type Typed } from '../../core/manifest.js';
+import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
 import { ISTIOD, REVISION_LABEL, TAG_LABEL } from '../../releases/third-parties/istio.js';
-import { liveIn, releaseOf } from './discover.js';
-import { ISTIOD_SELECTOR } from './istioctl.js';
+import type { Cluster } from '../kube/cluster.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { domainOf } from './cluster-domain.js';
-import { allContainers, type Workload } from './pods.js';
+import { liveIn, releaseOf } from './discover.js';
+import type { Workload } from './pods.js';
+
+const ISTIOD_SELECTOR = 'app=istiod';
 
 const INJECT = 'sidecar.istio.io/inject';
 
@@ -44,10 +47,14 @@ export function isInjected(namespace: Typed<'Namespace'> | undefined): boolean {
   return 'istio-injection' in labels ? labels['istio-injection'] === 'enabled' : 'istio.io/rev' in labels;
 }
 
-/** Whether Istio injects such a pod in a labelled namespace. The label outranks the annotation. */
-export function takesSidecar({ metadata, spec }: PodTemplateSpec): boolean {
-  const choice = metadata?.labels?.[INJECT] ?? metadata?.annotations?.[INJECT];
-  return !spec?.hostNetwork && choice !== 'false';
+/** Whether Istio injects such a pod in a labelled namespace. */
+export function takesSidecar(pod: PodTemplateSpec): boolean {
+  return !pod.spec?.hostNetwork && !refusesSidecar(pod);
+}
+
+/** The label outranks the annotation. */
+export function refusesSidecar({ metadata }: PodTemplateSpec = {}): boolean {
+  return (metadata?.labels?.[INJECT] ?? metadata?.annotations?.[INJECT]) === 'false';
 }
 
 /** The `--domain` of istiod or of a gateway. */
@@ -57,4 +64,27 @@ export function domainArgumentOf(workload: Workload): string | undefined {
     .flatMap(({ args = [] }) => args.flatMap((argument) => argument.split('=')));
   const index = args.indexOf('--domain');
   return index < 0 ? undefined : domainOf(args[index + 1]?.replace(/^.*?\.svc\./, ''));
+}
+
+/** Every Istio control plane of the cluster. */
+export function listIstiods(cluster: Cluster): Promise<Typed<'Deployment'>[]> {
+  return cluster.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
+}
+
+/** The version in the tag of istiod's image. */
+export function istiodVersion(istiod: Typed<'Deployment'>): string | undefined {
+  return /:(\d+\.\d+\.\d+)[^/]*$/.exec(istiod.spec?.template.spec?.containers[0]?.image ?? '')?.[1];
+}
+
+/**
+ * True for an istiod that we installed: from its manifest, or by istioctl, which the inventory's `istioctl` records.
+ * istioctl also labels what it installs with the name of the IstioOperator.
+ */
+export function isOurIstiod({ metadata }: Manifest, recorded?: { readonly namespace: string }): boolean {
+  const labels = metadata.labels ?? {};
+  return (
+    labels[COMPONENT_LABEL] === 'istio' ||
+    (labels['install.operator.istio.io/owning-resource'] ?? '').endsWith(MANAGER) ||
+    (metadata.name === 'istiod' && metadata.namespace === recorded?.namespace)
+  );
 }

@@ -3,9 +3,10 @@ import { isKind, keyOf, type Manifest } from '../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
 import { ISTIO, ISTIOD } from '../../releases/third-parties/istio.js';
 import type { Cluster } from '../kube/cluster.js';
-import { listIstiods } from './istioctl.js';
+import { RESOURCES } from '../kube/resources.js';
+import { listIstiods } from './istio.js';
 import { storedResources } from './served.js';
-import { listWebhookConfigurations } from './webhooks.js';
+import { listWebhookConfigurations, servicesOf } from './webhooks.js';
 
 /** Up to Istio 1.22, istioctl stores the IstioOperator under this name. */
 const STORED_OPERATOR = `installed-state-${MANAGER}`;
@@ -14,6 +15,8 @@ const STORED_OPERATOR = `installed-state-${MANAGER}`;
 const OURS = {
   labelSelector: `install.operator.istio.io/owning-resource in (${MANAGER},${STORED_OPERATOR})`,
 };
+
+const OUR_OPERATOR = { fieldSelector: `metadata.name=${STORED_OPERATOR}` };
 
 const KINDS = [
   'CustomResourceDefinition',
@@ -43,14 +46,8 @@ export async function listIstioctlObjects(
 ): Promise<Manifest[]> {
   const custom = await storedResources(cluster, (group) => group.endsWith(`.${ISTIO.apiDomain}`));
   const lists = await pMap(
-    [...KINDS, ...custom.map(({ apiVersion, kind, plural }) => ({ apiVersion, kind, plural }))],
-    (kind): Promise<Manifest[]> =>
-      cluster.list(
-        kind,
-        typeof kind === 'object' && kind.kind === 'IstioOperator'
-          ? { fieldSelector: `metadata.name=${STORED_OPERATOR}` }
-          : OURS,
-      ),
+    [...KINDS.map((kind) => RESOURCES[kind]), ...custom],
+    (resource) => cluster.list(resource, resource.kind === 'IstioOperator' ? OUR_OPERATOR : OURS),
     { concurrency: 8 },
   );
   const labelled = new Map(lists.flat().map((object) => [keyOf(object), object]));
@@ -62,8 +59,8 @@ export async function listIstioctlObjects(
   const webhooks = (isTakenOver ? [] : await listWebhookConfigurations(cluster)).filter(
     (configuration) =>
       !labelled.has(keyOf(configuration)) &&
-      configuration.webhooks?.some(
-        ({ clientConfig: { service } }) => service?.name === ISTIOD && service.namespace === namespace,
+      servicesOf(configuration).some(
+        ({ metadata }) => metadata.name === ISTIOD && metadata.namespace === namespace,
       ),
   );
   return [...labelled.values(), ...webhooks]

@@ -4,16 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Scrubber } from '../../core/disclosure/scrubber.js';
-import { CannotRun, Refused } from '../../core/errors.js';
-import type { Manifest, Typed } from '../../core/manifest.js';
-import { COMPONENT_LABEL, MANAGER } from '../../core/markers.js';
+import { CannotRun, orError, Refused } from '../../core/errors.js';
+import type { Manifest } from '../../core/manifest.js';
+import { MANAGER } from '../../core/markers.js';
 import { parseManifests, toYaml } from '../../core/yaml.js';
 import { withTemporaryFolder } from '../../io/atomic.js';
 import { cachePath } from '../../io/cache.js';
 import { ProgramMissing, runProgram } from '../../io/program.js';
 import type { Cluster } from '../kube/cluster.js';
-
-export const ISTIOD_SELECTOR = 'app=istiod';
 
 /** For what `istioctl install` does beside waiting. */
 const WRITES_MS = 60_000;
@@ -39,20 +37,14 @@ export async function findIstioctl(
   version: string,
   signal?: AbortSignal,
 ): Promise<IstioctlBinary | undefined> {
-  const cached = cachePath(
-    'tools',
-    'istioctl',
-    version,
-    process.platform === 'win32' ? 'istioctl.exe' : 'istioctl',
-  );
+  const program = process.platform === 'win32' ? 'istioctl.exe' : 'istioctl';
+  const cached = cachePath('tools', 'istioctl', version, program);
   const path = existsSync(cached) ? cached : 'istioctl';
-  try {
-    const { stdout } = await runProgram(path, ['version', '--remote=false'], { signal, timeoutMs: 30_000 });
-    return { path, version: /\d+\.\d+\.\d+/.exec(stdout)?.[0] };
-  } catch (error) {
-    if (error instanceof ProgramMissing) return undefined;
-    throw error;
-  }
+  const asking = runProgram(path, ['version', '--remote=false'], { signal, timeoutMs: 30_000 });
+  const answer = await orError(ProgramMissing, asking);
+  return answer instanceof ProgramMissing
+    ? undefined
+    : { path, version: /\d+\.\d+\.\d+/.exec(answer.stdout)?.[0] };
 }
 
 /** An istioctl installs its own version of Istio, so only an exact match will do. */
@@ -122,27 +114,4 @@ function withFile<Result>(operator: Manifest, work: (file: string) => Promise<Re
     await writeFile(file, toYaml(operator));
     return work(file);
   });
-}
-
-/** Every Istio control plane of the cluster. */
-export function listIstiods(cluster: Cluster): Promise<Typed<'Deployment'>[]> {
-  return cluster.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
-}
-
-/** The version in the tag of istiod's image. */
-export function istiodVersion(istiod: Typed<'Deployment'>): string | undefined {
-  return /:(\d+\.\d+\.\d+)[^/]*$/.exec(istiod.spec?.template.spec?.containers[0]?.image ?? '')?.[1];
-}
-
-/**
- * True for an istiod that we installed: from its manifest, or by istioctl, which the inventory's `istioctl` records.
- * istioctl also labels what it installs with the name of the IstioOperator.
- */
-export function isOurIstiod({ metadata }: Manifest, recorded?: { readonly namespace: string }): boolean {
-  const labels = metadata.labels ?? {};
-  return (
-    labels[COMPONENT_LABEL] === 'istio' ||
-    (labels['install.operator.istio.io/owning-resource'] ?? '').endsWith(MANAGER) ||
-    (metadata.name === 'istiod' && metadata.namespace === recorded?.namespace)
-  );
 }

@@ -1,11 +1,11 @@
-import type { Typed } from '../../core/manifest.js';
+import type { Typed, WebhookConfiguration } from '../../core/manifest.js';
 import type { NamespacedName } from '../../core/settings.js';
+import { qualified } from '../../core/text.js';
 import { atLeast } from '../../releases/version.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { qualified } from '../../core/text.js';
 import { liveService } from './gateways.js';
 import { isSelectedBy } from './pods.js';
-import type { WebhookConfiguration } from './webhooks.js';
+import { isServingWebhook, listWebhookConfigurations } from './webhooks.js';
 
 export interface ServingWebhook {
   readonly configuration: WebhookConfiguration;
@@ -16,17 +16,10 @@ export interface ServingWebhook {
 
 /** The webhook configurations of Serving and its networking layers, but not those of Eventing. */
 export async function servingWebhooks(snapshot: Snapshot): Promise<ServingWebhook[]> {
-  const configurations = await Promise.all([
-    snapshot.list('MutatingWebhookConfiguration'),
-    snapshot.list('ValidatingWebhookConfiguration'),
-  ]);
-  return configurations
-    .flat()
-    .filter(({ metadata }) => /\.(serving|networking\.internal)\.knative\.dev$/.test(metadata.name))
-    .flatMap((configuration) => {
-      const { rules = [], clientConfig: { service, caBundle } = {} } = configuration.webhooks?.[0] ?? {};
-      return service ? [{ configuration, service, hasRules: rules.length > 0, caBundle }] : [];
-    });
+  return (await listWebhookConfigurations(snapshot)).filter(isServingWebhook).flatMap((configuration) => {
+    const { rules = [], clientConfig: { service, caBundle } = {} } = configuration.webhooks?.[0] ?? {};
+    return service ? [{ configuration, service, hasRules: rules.length > 0, caBundle }] : [];
+  });
 }
 
 /** The Deployment behind a webhook, if it and its Service exist. */

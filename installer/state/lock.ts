@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refused } from '../../core/errors.js';
 import type { Typed } from '../../core/manifest.js';
 import { MANAGER } from '../../core/markers.js';
-import type { Progress } from '../../core/progress.js';
+import type { WaitOptions } from '../../core/progress.js';
 import { failureOf, ignoring } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { refTo } from '../kube/resources.js';
@@ -23,12 +23,10 @@ const RELEASE_MS = 1000;
 
 type Lease = Typed<'Lease'>;
 
-export interface LockOptions {
+/** `timeout` is how long to wait for another run. */
+export interface LockOptions extends WaitOptions {
   /** The command that a waiting run names, such as `apply`. */
   readonly command: string;
-  /** How long to wait for another run, in milliseconds. */
-  readonly timeout: number;
-  readonly progress: Progress;
 }
 
 /** Who holds the lock, alive or not. */
@@ -37,7 +35,7 @@ export async function lockHolder(cluster: Cluster): Promise<string | undefined> 
 }
 
 /**
- * Runs `work` as the cluster's only writer. It must use the Kubectl that it is given, which stops if the lock is lost.
+ * Runs `work` as the cluster's only writer. It must use the cluster that it is given, which stops if the lock is lost.
  * `waited` tells that another run held the lock first, so that earlier reads are out of date.
  */
 export async function withLock<Result>(

@@ -27,11 +27,7 @@ export async function namespaceContents(cluster: Cluster, namespace: string): Pr
   const resources = (await storedResources(cluster)).filter(
     ({ namespaced, kind }) => namespaced && kind !== 'Event',
   );
-  const lists = await pMap(
-    resources,
-    ({ apiVersion, kind, plural }) => cluster.list({ apiVersion, kind, plural }, { namespace }),
-    { concurrency: 16 },
-  );
+  const lists = await pMap(resources, (kind) => cluster.list(kind, { namespace }), { concurrency: 16 });
   return withoutGarbage(lists.flat(), new Set(resources.map(typeOf)));
 }
 

@@ -1,10 +1,10 @@
+import type { FieldPath } from '../../core/field-path.js';
 import { isKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER, phaseOf } from '../../core/markers.js';
 import { refOf } from '../kube/resources.js';
 import { isOurApply, managersOf } from './fields/owners.js';
-import type { FieldPath } from '../../core/field-path.js';
 import type { InventoryEntry } from './inventory.js';
-import { isWebhookConfiguration } from './webhooks.js';
+import { webhooksOf } from './webhooks.js';
 
 export function entryOf(object: Manifest): InventoryEntry {
   return { ...refOf(object), component: componentOf(object), phase: phaseOf(object) };
@@ -32,7 +32,7 @@ export function controllerFields(live: Manifest): FieldPath[] {
   if (isKind(live, 'Deployment')) return [['spec', 'replicas']];
   if (isKind(live, 'Secret')) return [['data']];
   if (isKind(live, 'ClusterRole') && live.aggregationRule) return [['rules']];
-  return (isWebhookConfiguration(live) ? (live.webhooks ?? []) : []).flatMap(({ name }) => [
+  return webhooksOf(live).flatMap(({ name }) => [
     ['webhooks', { name }, 'rules'],
     ['webhooks', { name }, 'clientConfig', 'caBundle'],
   ]);

@@ -1,15 +1,14 @@
-import type { Container, ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
-import type { Typed } from '../../core/manifest.js';
+import type { ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
+import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { allContainers, isKind, type Manifest, type Typed } from '../../core/manifest.js';
 import { controlledWorkload } from '../../core/markers.js';
+import { hasLabels, selects } from '../../core/selectors.js';
 import { conditionOf } from '../kube/resources.js';
-import { hasLabels, selects } from './selectors.js';
 
 export type Pod = Typed<'Pod'>;
 export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'> | Typed<'StatefulSet'>;
 
 export const SIDECAR = 'istio-proxy';
-
-export const isReady = (pod: Pod): boolean => conditionOf(pod, 'Ready')?.status === 'True';
 
 /** Neither finished nor on its way out. */
 export function isLive({ metadata, status }: Pod): boolean {
@@ -25,10 +24,6 @@ export function podsOf(workload: Workload, pods: readonly Pod[]): Pod[] {
   );
 }
 
-export function allContainers(spec: PodSpec | undefined): Container[] {
-  return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
-}
-
 export function statusesOf({ status }: Pod): ContainerStatus[] {
   return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
@@ -42,14 +37,47 @@ export function envOf(workload: Workload | undefined, name: string): string | un
     .findLast((variable) => variable.name === name)?.value;
 }
 
-/** How many pods a workload should have, and how many are Ready. */
-export function replicasOf(workload: Workload): { wanted: number; ready: number } {
+export type Source = { readonly name?: string; readonly optional?: boolean };
+
+/** The ConfigMaps and Secrets that a pod mounts directly, or takes variables from. */
+export function sourcesOf(pod: PodSpec | undefined): { configMap?: Source; secret?: Source }[] {
+  return [
+    ...(pod?.volumes ?? []).map(({ configMap, secret }) => ({
+      configMap,
+      secret: { ...secret, name: secret?.secretName },
+    })),
+    ...allContainers(pod).flatMap(({ env, envFrom }) => [
+      ...(env ?? []).map(({ valueFrom }) => ({
+        configMap: valueFrom?.configMapKeyRef,
+        secret: valueFrom?.secretKeyRef,
+      })),
+      ...(envFrom ?? []).map(({ configMapRef: configMap, secretRef: secret }) => ({ configMap, secret })),
+    ]),
+  ];
+}
+
+/** How many pods a workload should have, and how many it has in each state. */
+export function replicasOf(
+  workload: Workload,
+): Record<'wanted' | 'present' | 'updated' | 'ready' | 'available', number> {
   if (workload.kind === 'DaemonSet') {
     const { status } = workload;
-    return { wanted: status?.desiredNumberScheduled ?? 0, ready: status?.numberReady ?? 0 };
+    return {
+      wanted: status?.desiredNumberScheduled ?? 0,
+      present: status?.currentNumberScheduled ?? 0,
+      updated: status?.updatedNumberScheduled ?? 0,
+      ready: status?.numberReady ?? 0,
+      available: status?.numberAvailable ?? 0,
+    };
   }
   const { spec, status } = workload;
-  return { wanted: spec?.replicas ?? 1, ready: status?.readyReplicas ?? 0 };
+  return {
+    wanted: spec?.replicas ?? 1,
+    present: status?.replicas ?? 0,
+    updated: status?.updatedReplicas ?? 0,
+    ready: status?.readyReplicas ?? 0,
+    available: status?.availableReplicas ?? 0,
+  };
 }
 
 /** How many pods must be Ready. Zero is an outage, unless the workload rests there until a controller needs it. */
@@ -79,4 +107,35 @@ export function reasonsOf(pod: Pod): string[] {
   ]
     .map(({ reason, message }) => [reason, message].filter(Boolean).join(': '))
     .filter(Boolean);
+}
+
+/** What Pod Security's strictest level asks of a container. */
+export const RESTRICTED_CONTEXT = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  runAsNonRoot: true,
+  seccompProfile: { type: 'RuntimeDefault' },
+};
+
+/** Why an object is not there and rolled out, by the rules of `kubectl rollout status`. */
+export function rolloutProblem(live: Manifest | undefined): string | undefined {
+  if (!live) return 'does not exist';
+  if (!hasRollout(live)) return undefined;
+  const { wanted, present, updated, available } = replicasOf(live);
+  const observed = live.status?.observedGeneration ?? 0;
+  if (observed < (live.metadata.generation ?? 0)) return 'its controller has not seen the change yet';
+  const failure = isKind(live, 'Deployment') ? creationFailure(live) : undefined;
+  if (updated < wanted) return `${updated} of ${wanted} pods are up to date${failure ? `: ${failure}` : ''}`;
+  if (live.kind !== 'DaemonSet' && present > updated)
+    return `${present - updated} of its old pods are not replaced yet`;
+  return available < updated ? `${available} of ${updated} pods are available` : undefined;
+}
+
+export function hasRollout(object: Manifest): object is Workload {
+  return isKind(object, 'Deployment') || isKind(object, 'StatefulSet') || isKind(object, 'DaemonSet');
+}
+
+function creationFailure(deployment: Typed<'Deployment'>): string | undefined {
+  const message = conditionOf(deployment, 'ReplicaFailure')?.message;
+  return message && new Scrubber([deployment]).text(message);
 }

@@ -1,10 +1,9 @@
-import pMap from 'p-map';
 import { groupOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { KNATIVE_PROJECTS, type Project } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
-import { conditionOf, named, refTo, type CustomObject } from '../kube/resources.js';
+import { named, refTo, type CustomObject } from '../kube/resources.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { storedResources } from './served.js';
+import { listWhere, storedResources } from './served.js';
 
 export function controllerOf({ knativeProject, namespaces: [namespace] }: Project): ObjectRef {
   return refTo('Deployment', { name: knativeProject.controller, namespace });
@@ -21,19 +20,8 @@ export async function runningController(
 export async function listProjectObjects(cluster: Cluster, project: Project): Promise<CustomObject[]> {
   const { groups, except } = project.knativeProject.traffic;
   const resources = await storedResources(cluster, (group) => groups.includes(group));
-  const lists = await pMap(
-    resources.filter(({ kind }) => !except.includes(kind)),
-    ({ apiVersion, kind, plural }) =>
-      cluster.scan({ apiVersion, kind, plural }, {}, (object) =>
-        object.metadata.deletionTimestamp ? [] : [object],
-      ),
-    { concurrency: 8 },
-  );
-  return lists.flat(2);
-}
-
-export function isReadyObject(object: CustomObject): boolean {
-  return conditionOf(object, 'Ready')?.status === 'True';
+  const wanted = resources.filter(({ kind }) => !except.includes(kind));
+  return listWhere(cluster, wanted, ({ metadata }) => !metadata.deletionTimestamp);
 }
 
 export function isOfProject(object: Pick<ObjectRef, 'apiVersion'>): boolean {

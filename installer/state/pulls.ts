@@ -1,8 +1,9 @@
 import { withoutCredentials } from '../../core/disclosure/scrubber.js';
+import { allContainers } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
 import type { Cluster } from '../kube/cluster.js';
 import { ifReadable } from '../kube/snapshot.js';
-import { allContainers, SIDECAR, statusesOf, type Pod } from './pods.js';
+import { SIDECAR, statusesOf, type Pod } from './pods.js';
 
 export const QUEUE_PROXY = 'queue-proxy';
 

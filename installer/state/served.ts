@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { groupOf } from '../../core/manifest.js';
 import { ApiError, UNREACHABLE } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
-import type { Resource } from '../kube/resources.js';
+import type { CustomObject, Resource } from '../kube/resources.js';
 import { typeOf } from './patterns.js';
 
 export interface ServedResource extends Resource {
@@ -28,6 +28,17 @@ export async function storedResources(
   // Of a kind's versions the preferred one comes first.
   const all = served.flat();
   return all.filter((resource) => all.find((first) => typeOf(first) === typeOf(resource)) === resource);
+}
+
+/** The wanted objects of these kinds, from every namespace. The others are not kept, so a long list needs little memory. */
+export async function listWhere(
+  cluster: Cluster,
+  resources: readonly Resource[],
+  isWanted: (object: CustomObject) => boolean,
+): Promise<CustomObject[]> {
+  const scan = (resource: Resource): Promise<CustomObject[][]> =>
+    cluster.scan(resource, {}, (object) => (isWanted(object) ? [object] : []));
+  return (await pMap(resources, scan, { concurrency: 8 })).flat(2);
 }
 
 /** What was read, or why the cluster does not show it. A lost connection still rejects, to be retried. */

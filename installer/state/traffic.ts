@@ -6,6 +6,7 @@ import type { Cluster } from '../kube/cluster.js';
 import { RESOURCES, type Resource } from '../kube/resources.js';
 import { typeOf } from './patterns.js';
 import { isMadeByProject, listProjectObjects } from './projects.js';
+import { listWhere } from './served.js';
 
 /** A kind whose objects stop serving when the install goes. */
 interface TrafficKind {
@@ -24,18 +25,17 @@ const TRAFFIC_KINDS: readonly TrafficKind[] = [
 
 /** Everything that takes traffic through Serving or these projects, but for what another such object owns. */
 export async function listTraffic(cluster: Cluster, projects: readonly Project[]): Promise<Manifest[]> {
-  const types = TRAFFIC_KINDS.map(({ resource }) => typeOf(resource));
+  const resources = TRAFFIC_KINDS.map(({ resource }) => resource);
+  const types = resources.map(typeOf);
   const isListed = ({ metadata: { deletionTimestamp, ownerReferences = [] } }: Manifest): boolean =>
     !deletionTimestamp && !ownerReferences.some((owner) => types.includes(typeOf(owner)));
   const lists = await Promise.all([
-    ...TRAFFIC_KINDS.map(({ resource }) =>
-      cluster.scan(resource, {}, (object) => (isListed(object) ? [object] : [])),
-    ),
+    listWhere(cluster, resources, isListed),
     ...projects.map(async (project) =>
       (await listProjectObjects(cluster, project)).filter((object) => !isMadeByProject(object)),
     ),
   ]);
-  return lists.flat(2);
+  return lists.flat();
 }
 
 /** Such as `2 Knative Services and 1 Route`. */

@@ -1,15 +1,15 @@
-import pMap from 'p-map';
+import { textAt } from '../../core/embedded-yaml.js';
 import { valueAt } from '../../core/field-path.js';
 import { groupOf, isKind, keyOf, podTemplateOf, type Manifest } from '../../core/manifest.js';
 import { APPLICATION, componentOf, NAME_LABEL, REVISION_LABEL } from '../../core/markers.js';
+import { hasLabels } from '../../core/selectors.js';
 import { GATEWAY_TYPE, INGRESS_TYPE, type ObjectPattern } from '../../releases/third-parties/descriptor.js';
 import type { ThirdParty } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
 import { isUs, ownersOf } from './fields/owners.js';
 import { isOurs } from './ownership.js';
 import { isMadeByKnative, matches, typeOf } from './patterns.js';
-import { hasLabels } from './selectors.js';
-import { storedResources } from './served.js';
+import { listWhere, storedResources } from './served.js';
 
 const INGRESS_CLASS_TYPE = 'IngressClass.networking.k8s.io';
 const GATEWAY_CLASS_TYPE = 'GatewayClass.gateway.networking.k8s.io';
@@ -28,19 +28,14 @@ export async function listPossibleUsers(cluster: Cluster, party: ThirdParty): Pr
     cluster,
     (group) => isItsGroup(party, group) || groups.includes(group),
   );
-  const lists = await pMap(
+  return listWhere(
+    cluster,
     resources.filter((resource) => isItsGroup(party, groupOf(resource)) || types.includes(typeOf(resource))),
-    ({ apiVersion, kind, plural }) =>
-      cluster.scan({ apiVersion, kind, plural }, {}, (object) =>
-        isItsGroup(party, groupOf(object)) ||
-        whole.includes(typeOf(object)) ||
-        party.usedBy.some((pattern) => matches(object, pattern))
-          ? [object]
-          : [],
-      ),
-    { concurrency: 8 },
+    (object) =>
+      isItsGroup(party, groupOf(object)) ||
+      whole.includes(typeOf(object)) ||
+      party.usedBy.some((pattern) => matches(object, pattern)),
   );
-  return lists.flat(2);
 }
 
 /** Those of the objects that are someone else's, and need the software. `ours` are the objects of our install. */
@@ -119,8 +114,7 @@ function isLabelledByUs(object: Manifest, { labels = [] }: ObjectPattern): boole
 /** Tells the Ingresses and Gateways of the software's classes. */
 function servedBy({ classes }: ThirdParty, objects: readonly Manifest[]): (object: Manifest) => boolean {
   if (!classes) return () => false;
-  const spec = (object: Manifest, field: string): string | undefined =>
-    valueAt(object, ['spec', field]) as string | undefined;
+  const spec = (object: Manifest, field: string): string | undefined => textAt(object, 'spec', field);
   const isItsClass = (type: string, field: string, name: string | undefined): boolean => {
     const found = objects.find(
       (object) =>

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
 import { CannotRun, codeOf, messageOf } from '../../core/errors.js';
 import { writeAtomically } from '../atomic.js';
+import { sha256OfFile } from '../checksum.js';
 import { proxyFor } from './proxy.js';
 
 export interface DownloadOptions {
@@ -19,15 +19,8 @@ const LARGEST_IN_MEMORY = 64 * 2 ** 20;
 
 /** Streams `url` to `file`, which appears whole or not at all. Returns the SHA-256 of its bytes. */
 export async function download(url: string, file: string, options: DownloadOptions = {}): Promise<string> {
-  const hash = createHash('sha256');
-  async function* hashed(): AsyncGenerator<Buffer> {
-    for await (const chunk of chunksOf(url, options)) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  }
-  await writeAtomically(file, (partial) => pipeline(hashed, createWriteStream(partial)));
-  return hash.digest('hex');
+  await writeAtomically(file, (partial) => pipeline(chunksOf(url, options), createWriteStream(partial)));
+  return sha256OfFile(file, options.signal);
 }
 
 /** The bytes of a small file, such as a manifest or a list of checksums. */

@@ -1,14 +1,29 @@
 import { CannotRun } from '../../core/errors.js';
-import { containersOf, isRecord, nameOf, ofKind, type Manifest } from '../../core/manifest.js';
-import { componentOf, type ComponentName, REGISTRY_ANNOTATION, VERSION_LABEL } from '../../core/markers.js';
+import {
+  configMapData,
+  containersOf,
+  findNamed,
+  isRecord,
+  nameOf,
+  ofKind,
+  type Manifest,
+} from '../../core/manifest.js';
+import {
+  componentOf,
+  labelledForInjection,
+  REGISTRY_ANNOTATION,
+  VERSION_LABEL,
+  type ComponentName,
+} from '../../core/markers.js';
+import { distinctImages } from '../../core/mirror.js';
 import {
   DEFAULT_CLUSTER_DOMAIN,
   PLAN_FORMAT_VERSION,
   type IstioSettings,
   type NamespacedName,
+  type Provider,
   type RegistryAnnotation,
   type ResolvedSettings,
-  type Provider,
 } from '../../core/settings.js';
 import { parseJson } from '../../core/text.js';
 import { istioFor } from '../../releases/index.js';
@@ -22,9 +37,7 @@ import {
 
 /** The settings of an app that is put together from single components, read off its objects. */
 export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | undefined {
-  const controller = ofKind(partOf(objects, 'serving-core'), 'Deployment').find(
-    ({ metadata }) => metadata.name === 'controller',
-  );
+  const controller = findNamed(partOf(objects, 'serving-core'), 'Deployment', 'controller');
   const provider = PROVIDER_NAMES.find((name) => partOf(objects, PROVIDERS[name].component).length > 0);
   const version = controller?.metadata.labels?.[VERSION_LABEL];
   const namespace = controller?.metadata.namespace;
@@ -34,8 +47,8 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
   const ingressVersion = layer[0]?.metadata.labels?.[VERSION_LABEL] ?? version;
   const istio = provider === 'istio' ? istioSettings(objects, namespace, ingressVersion) : undefined;
   const environment = containersOf(controller).flatMap(({ env = [] }) => env);
-  const domains = Object.entries(configData(objects, 'config-domain'));
-  const queueProxy = configData(objects, 'config-deployment')['queue-sidecar-image'] ?? [];
+  const domains = Object.entries(configMapData(objects, 'config-domain'));
+  const queueProxy = configMapData(objects, 'config-deployment')['queue-sidecar-image'] ?? [];
   const images = [queueProxy, objects.flatMap(containersOf).flatMap(({ image }) => image ?? [])].flat();
   return {
     formatVersion: PLAN_FORMAT_VERSION,
@@ -76,7 +89,6 @@ export function withSingleComponents(
   const others = settings.images.filter(
     (image) => image.source !== image.target || !pairs.some(({ target }) => target === image.target),
   );
-  const images = [...new Map([...others, ...pairs].map((pair) => [pair.source, pair])).values()];
   const registries = carried.map(({ registry }) => registry);
   const mirrors = registries.reduce<Record<string, string>>(
     (all, registry) => ({ ...registry.mirrors, ...all }),
@@ -88,7 +100,7 @@ export function withSingleComponents(
     registry: settings.registry.mirrors
       ? settings.registry
       : { ...settings.registry, ...registries[0], mirrors },
-    images: images.sort((a, b) => (a.source < b.source ? -1 : 1)),
+    images: distinctImages([...others, ...pairs]),
   };
 }
 
@@ -109,18 +121,11 @@ function istioSettings(
   namespace: string,
   netIstioVersion: string,
 ): IstioSettings {
-  const local = ofKind(objects, 'Service').find(
-    ({ metadata }) => metadata.name === PROVIDERS.istio.services.local.name,
-  );
-  const injected = ofKind(objects, 'Namespace')
-    .filter(
-      ({ metadata }) =>
-        metadata.labels?.['istio-injection'] === 'enabled' || metadata.labels?.['istio.io/rev'],
-    )
-    .map(({ metadata }) => metadata.name);
+  const local = findNamed(objects, 'Service', PROVIDERS.istio.services.local.name);
+  const injected = labelledForInjection(objects);
   // config-istio names the gateway's Service only when it is not the usual one.
   const named = /(?:^|\s)(?!knative-local-gateway\.)([a-z0-9-]+)\.[a-z0-9-]+\.svc\./.exec(
-    Object.values(configData(objects, PROVIDERS.istio.configMap)).join(' '),
+    Object.values(configMapData(objects, PROVIDERS.istio.configMap)).join(' '),
   );
   return {
     install: installOf(objects, 'istio'),
@@ -143,16 +148,12 @@ function gatewayOf(
   if (istio) return { namespace: istio.namespace, name: istio.gateway.service };
   if (provider === 'contour') return PROVIDERS.contour.services.external;
   const { name } = PROVIDERS.kourier.services.external;
-  const service = ofKind(objects, 'Service').find(({ metadata }) => metadata.name === name);
+  const service = findNamed(objects, 'Service', name);
   return service?.metadata.namespace ? { namespace: service.metadata.namespace, name } : undefined;
 }
 
 function installOf(objects: readonly Manifest[], component: ComponentName): 'manifest' | 'existing' {
   return partOf(objects, component).length > 0 ? 'manifest' : 'existing';
-}
-
-function configData(objects: readonly Manifest[], name: string): Record<string, string> {
-  return ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === name)?.data ?? {};
 }
 
 function partOf(objects: readonly Manifest[], component: ComponentName): Manifest[] {

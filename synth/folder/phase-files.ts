@@ -33,14 +33,14 @@ export function manifestFile(objects: readonly Manifest[], documents?: Documents
   return GENERATED_HEADER + written.join('---\n');
 }
 
-/** A file for each phase that has objects. */
-export function phaseFiles(objects: readonly Manifest[], documents?: Documents): Files {
-  const phases = PHASES.map(
-    (phase) => [phase, objects.filter((object) => phaseOf(object) === phase)] as const,
-  );
+/** Each phase that has objects, with those. */
+export function byPhase(all: readonly Manifest[]): { phase: Phase; objects: Manifest[] }[] {
+  const phases = PHASES.map((phase) => ({ phase, objects: all.filter((one) => phaseOf(one) === phase) }));
+  return phases.filter(({ objects }) => objects.length > 0);
+}
+
+export function phaseFiles(all: readonly Manifest[], documents?: Documents): Files {
   return Object.fromEntries(
-    phases
-      .filter(([, members]) => members.length > 0)
-      .map(([phase, members]) => [phaseFileName(phase), manifestFile(members, documents)]),
+    byPhase(all).map(({ phase, objects }) => [phaseFileName(phase), manifestFile(objects, documents)]),
   );
 }

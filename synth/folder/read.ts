@@ -2,9 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
-import { parseJson } from '../../core/text.js';
-import { isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
-import { inPhaseOrder, PLAN_ANNOTATION, REGISTRY_ANNOTATION } from '../../core/markers.js';
+import { groupOf, isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
+import { inPhaseOrder, isPartOfKnative, PLAN_ANNOTATION, REGISTRY_ANNOTATION } from '../../core/markers.js';
 import {
   EXTRAS,
   UNFINISHED_MARKER,
@@ -12,12 +11,14 @@ import {
   type PlanAnnotation,
   type StoredSettings,
 } from '../../core/settings.js';
+import { parseJson } from '../../core/text.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
-import { holdsOnlyApps } from './apps.js';
 import { holdsCharts } from './charts.js';
 import { inferSettings, withEventing, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
+
+const APP_GROUPS = ['serving.knative.dev', 'eventing.knative.dev'];
 
 type Particulars = Omit<Installation, 'objects'>;
 
@@ -126,4 +127,26 @@ function inferred(objects: readonly Manifest[], folder: string): Particulars {
       SYNTHESIZE,
     );
   return { settings, foreignFields: [], postInstall: [] };
+}
+
+/** True for something to run on Knative, with no sign that an install was ever part of the folder. */
+function holdsOnlyApps(folder: string, objects: readonly Manifest[]): boolean {
+  return (
+    objects.some((object) => APP_GROUPS.includes(groupOf(object))) &&
+    !objects.some(isPartOfKnative) &&
+    !lacksChart(folder)
+  );
+}
+
+/**
+ * cdk8s numbers the files of charts that depend on each other from 0000, so a gap is a lost chart. So is an empty
+ * file, but for a later one of those: a chart that only groups others has no objects.
+ */
+function lacksChart(folder: string): boolean {
+  const names = readdirSync(folder).filter((name) => name.endsWith('.k8s.yaml'));
+  const numberOf = (name: string): number => Number(/^\d{4}(?=-)/.exec(name) ?? 0);
+  const numbers = new Set(names.map(numberOf));
+  return names.some((name) =>
+    numberOf(name) === 0 ? statSync(join(folder, name)).size === 0 : !numbers.has(numberOf(name) - 1),
+  );
 }

@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readPlanFile } from '../../config/plan-file.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
 import type { Files } from '../../core/manifest.js';
-import { UNFINISHED_MARKER } from '../../core/settings.js';
-import { hasGeneratedHeader } from './phase-files.js';
+import { UNFINISHED_MARKER, type ResolvedSettings } from '../../core/settings.js';
+import { minorsOf } from '../../releases/index.js';
+import { minorDistance, minorOf } from '../../releases/version.js';
 import { changesTo, ownFiles, type FileChange } from './changes.js';
+import { hasGeneratedHeader } from './phase-files.js';
 
 const STAGING = '.cdk8s-knative-staging';
 
@@ -79,4 +82,23 @@ function removeEmptyParents(folder: string, path: string): void {
   } catch {
     // The first folder that holds something ends it.
   }
+}
+
+/** An engine applies whatever is committed, so synth is the last place that can see a skipped minor. */
+export function refuseUnsafeStep(folder: string, settings: ResolvedSettings): void {
+  const earlier = settings.gitops && readPlanFile(folder)?.version;
+  const distance = earlier ? minorDistance(earlier, settings.version) : 0;
+  if (!earlier || distance === 0 || distance === 1) return;
+  const escape = 'If no cluster runs the output that is there, add --allow-version-jump.';
+  if (distance < 0) {
+    throw new Refused(
+      `${folder} holds Knative ${earlier}, and Knative cannot go back to ${minorOf(settings.version)}`,
+      escape,
+    );
+  }
+  const next = minorsOf('serving').find((minor) => minorDistance(earlier, minor) === 1);
+  throw new Refused(
+    `${folder} holds Knative ${earlier}; going to ${settings.version} would skip ${next}, and Knative upgrades one minor at a time`,
+    `Set "version: ${next}", commit that and let it become ready, then go on. ${escape}`,
+  );
 }

@@ -1,7 +1,10 @@
-import { isAutoscaled, yieldToControllers } from '../../constructs/base/gitops/controller-fields.js';
+import {
+  isAutoscaled,
+  rollOnStartSettings,
+  yieldToControllers,
+} from '../../constructs/base/gitops/controller-fields.js';
 import { admitConfigMapsWhileDown, holdsUserData } from '../../constructs/base/gitops/index.js';
 import { hasInternalTls, isSwitchedOn } from '../../constructs/base/gitops/order.js';
-import { rollOnStartSettings } from '../../constructs/base/gitops/restarts.js';
 import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../core/markers.js';

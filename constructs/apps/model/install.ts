@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { containersOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { configMapData, containersOf, findNamed, type Manifest } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { findKeys } from '../../../releases/config-keys/index.js';
 import { finishedObjects } from '../../base/api-object.js';
@@ -21,7 +21,7 @@ export class Install {
   }
 
   get clusterDomain(): string {
-    const controller = ofKind(this.objects, 'Deployment').find((each) => this.isNamed(each, 'controller'));
+    const controller = findNamed(this.objects, 'Deployment', 'controller', this.knative.namespace);
     const variables = controller ? containersOf(controller).flatMap(({ env = [] }) => env) : [];
     return variables.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? DEFAULT_CLUSTER_DOMAIN;
   }
@@ -32,8 +32,7 @@ export class Install {
 
   /** The keys of a ConfigMap such as `features`. */
   keys(configMap: string): Readonly<Record<string, string>> {
-    const found = ofKind(this.objects, 'ConfigMap').find((each) => this.isNamed(each, `config-${configMap}`));
-    const { _example, ...keys } = found?.data ?? {};
+    const { _example, ...keys } = configMapData(this.objects, `config-${configMap}`, this.knative.namespace);
     return keys;
   }
 
@@ -42,10 +41,6 @@ export class Install {
     const keys = this.keys(configMap);
     const [entry] = findKeys(configMap, key, this.version);
     return entry && (keys[entry.name] ?? keys[entry.alias ?? ''] ?? entry.byDefault);
-  }
-
-  private isNamed({ metadata }: Manifest, name: string): boolean {
-    return metadata.name === name && metadata.namespace === this.knative.namespace;
   }
 }
 

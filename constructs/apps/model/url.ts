@@ -1,4 +1,4 @@
-import { embeddedYaml } from '../../../core/config-keys/shapes.js';
+import { yamlIn } from '../../../core/embedded-yaml.js';
 import { CannotRun } from '../../../core/errors.js';
 import { valueAt } from '../../../core/field-path.js';
 import type { Manifest } from '../../../core/manifest.js';
@@ -63,7 +63,7 @@ export function tagHost(name: string, tag: string, install: Install | undefined)
 /** The domain whose selector matches most labels; of several, the first by name. */
 function domainOf(labels: Readonly<Record<string, string>>, install: Install): string | undefined {
   const matches = Object.entries(install.keys('domain')).flatMap(([domain, text]) => {
-    const selector = Object.entries(valueAt(embeddedYaml(text), ['selector']) ?? {});
+    const selector = Object.entries(valueAt(yamlIn(text), ['selector']) ?? {});
     const fits = selector.every(([key, value]) => labels[key] === String(value));
     return fits ? [{ domain, count: selector.length }] : [];
   });

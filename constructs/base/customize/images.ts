@@ -1,5 +1,5 @@
 import { containersOf, isRecord, type Manifest } from '../../../core/manifest.js';
-import { mirrorImage, type ImagePair, type MirrorRules } from '../../../core/mirror.js';
+import { distinctImages, mirrorImage, type ImagePair, type MirrorRules } from '../../../core/mirror.js';
 import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import { mainContainerOf, settingsKeyOf } from '../edit/containers.js';
 import type { Customization } from './props.js';
@@ -82,13 +82,6 @@ export function resolveImage(
   const source = Object.entries(registry.images ?? {}).find(([name]) => name === key)?.[1] ?? image;
   const target = mirrorImage(source, registry);
   return { source, target, pulled: registry.rewrite === false ? source : target };
-}
-
-/** Each source once, sorted. */
-export function distinctImages(pairs: readonly ImagePair[]): ImagePair[] {
-  return [...new Map(pairs.map(({ source, target }) => [source, { source, target }])).values()].sort(
-    (a, b) => (a.source < b.source ? -1 : 1),
-  );
 }
 
 function sitesOf(objects: readonly Manifest[], rules: ImageRules | undefined): ImageSite[] {

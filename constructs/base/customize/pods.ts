@@ -1,9 +1,9 @@
-import { containersOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
-import { versionParts } from '../../../releases/version.js';
-import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
-import type { Customization } from './props.js';
-import { anyPodTemplateOf, setEnvironment } from '../edit/containers.js';
 import type { LocalObjectReference } from 'kubernetes-types/core/v1.js';
+import { containersOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
+import { versionParts } from '../../../releases/version.js';
+import { anyPodTemplateOf, isKnativeProgram, setEnvironment } from '../edit/containers.js';
+import type { Customization } from './props.js';
 
 /** Tells Knative's own programs about the cluster, where it differs from what they assume. */
 export function setKnativeEnvironment(
@@ -19,10 +19,8 @@ export function setKnativeEnvironment(
       KUBERNETES_MIN_VERSION: `v${versionParts(kubernetes.minVersion).join('.')}-0`,
     }),
   };
-  for (const container of objects.flatMap(containersOf)) {
-    // Every Knative program that watches the cluster has this variable; Envoy does not.
-    if (container.env?.some(({ name }) => name === 'SYSTEM_NAMESPACE')) setEnvironment(container, variables);
-  }
+  for (const container of objects.flatMap(containersOf).filter(isKnativeProgram))
+    setEnvironment(container, variables);
 }
 
 /** Lets OpenShift's restricted constraint admit the pods, in place: it assigns ids from the namespace's range. */

@@ -1,6 +1,6 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import { equivalentKeys } from '../../../core/config-keys/index.js';
-import { ofKind, type Manifest } from '../../../core/manifest.js';
+import { findNamed, type Manifest } from '../../../core/manifest.js';
 
 export interface KeyName {
   readonly configMap: string;
@@ -22,9 +22,7 @@ export function configMapName(name: string): string {
 /** Adds keys to those of the objects' ConfigMaps that `config` names. */
 export function setConfigKeys(objects: readonly Manifest[], config: KnativeConfig['config'] = {}): void {
   for (const [name, keys] of Object.entries(config)) {
-    const configMap = ofKind(objects, 'ConfigMap').find(
-      ({ metadata }) => metadata.name === configMapName(name),
-    );
+    const configMap = findNamed(objects, 'ConfigMap', configMapName(name));
     if (!configMap) continue;
     for (const key of Object.keys(keys).sort()) (configMap.data ??= {})[key] = String(keys[key]);
   }

@@ -14,6 +14,11 @@ export function settingsKeyOf(object: Manifest): string {
   return (isKind(object, 'Job') && mainContainerOf(object)?.name) || object.metadata.name;
 }
 
+/** Every Knative program that watches the cluster has this variable; Envoy does not. */
+export function isKnativeProgram({ env }: Container): boolean {
+  return env?.some(({ name }) => name === 'SYSTEM_NAMESPACE') ?? false;
+}
+
 /** Like `podTemplateOf`, and also of the kinds that only users' own objects have. */
 export function anyPodTemplateOf(object: Manifest): PodTemplateSpec | undefined {
   if (isKind(object, 'Pod')) return object;

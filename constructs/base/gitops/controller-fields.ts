@@ -1,8 +1,20 @@
+import type { KnativeConfig } from '../../../config/types.js';
 import { containersOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { controlledWorkload, VERSION_LABEL } from '../../../core/markers.js';
-import { atLeast } from '../../../releases/version.js';
-import { setEnvironment } from '../edit/containers.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
+import { atLeast } from '../../../releases/version.js';
+import { configMapName } from '../edit/config-maps.js';
+import { isKnativeProgram, setEnvironment } from '../edit/containers.js';
+
+const READ_AT_START: Readonly<Record<string, readonly string[]>> = {
+  'config-leader-election': ['buckets'],
+  'config-network': [
+    'external-domain-tls',
+    'cluster-local-domain-tls',
+    'system-internal-tls',
+    'internal-encryption',
+  ],
+};
 
 /** True for the configuration whose `failurePolicy` istiod turns from Ignore to Fail once it serves. */
 export function isIstioValidator(object: Manifest): boolean {
@@ -46,5 +58,26 @@ export function disableNamespaceOwnership(object: Manifest): void {
   for (const container of containersOf(object)) {
     if (!container.env?.some(({ name }) => name === 'WEBHOOK_NAME')) continue;
     setEnvironment(container, { WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP: 'true' });
+  }
+}
+
+/** No engine restarts a pod for a ConfigMap, so the keys that Knative reads only at start go into its pod templates. */
+export function rollOnStartSettings(
+  objects: readonly Manifest[],
+  config: KnativeConfig['config'] = {},
+): void {
+  const settings = Object.entries(config).flatMap(([name, keys]) =>
+    Object.entries(keys)
+      .filter(([key]) => READ_AT_START[configMapName(name)]?.includes(key))
+      .map(([key, value]) => `${key}=${String(value)}`),
+  );
+  if (settings.length === 0) return;
+  for (const deployment of ofKind(objects, 'Deployment')) {
+    if (!containersOf(deployment).some(isKnativeProgram) || !deployment.spec) continue;
+    const metadata = (deployment.spec.template.metadata ??= {});
+    metadata.annotations = {
+      ...metadata.annotations,
+      'cdk8s-knative/start-settings': settings.sort().join(','),
+    };
   }
 }

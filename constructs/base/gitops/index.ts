@@ -1,10 +1,9 @@
 import type { GitOpsConfig, KnativeConfig } from '../../../config/types.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import { isShared } from '../../../core/markers.js';
-import { disableNamespaceOwnership, yieldToControllers } from './controller-fields.js';
+import { disableNamespaceOwnership, rollOnStartSettings, yieldToControllers } from './controller-fields.js';
 import { syncWaveOf } from './order.js';
 import { toStoredForm } from './stored-form.js';
-import { rollOnStartSettings } from './restarts.js';
 
 type Annotations = Record<string, string>;
 

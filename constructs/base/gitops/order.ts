@@ -1,5 +1,5 @@
-import { isKind, isRecord, ofKind, type Manifest } from '../../../core/manifest.js';
-import { componentOf, PHASES, phaseOf, type Phase } from '../../../core/markers.js';
+import { configMapData, isKind, isRecord, type Manifest } from '../../../core/manifest.js';
+import { componentOf, phaseOf, PHASES, type Phase } from '../../../core/markers.js';
 
 const INTERNAL_TLS_KEYS = ['system-internal-tls', 'internal-encryption'];
 
@@ -34,6 +34,6 @@ export function hasInternalTls(objects: readonly Manifest[]): boolean {
 
 /** True when one of these keys of config-network is on. */
 export function isSwitchedOn(keys: readonly string[], objects: readonly Manifest[]): boolean {
-  const network = ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === 'config-network');
-  return keys.some((key) => /^(enabled|true)$/i.test(network?.data?.[key] ?? ''));
+  const network = configMapData(objects, 'config-network');
+  return keys.some((key) => /^(enabled|true)$/i.test(network[key] ?? ''));
 }

@@ -22,16 +22,11 @@ export class Part {
   /** Where its objects go. */
   readonly model: { readonly objects: Manifest[]; readonly classes: ObjectClass[] };
 
-  constructor({
-    release,
-    namespace,
-    labels,
-    model,
-  }: Pick<Part, 'release' | 'namespace' | 'labels' | 'model'>) {
-    this.model = model;
-    this.release = release;
-    this.namespace = namespace;
-    this.labels = labels;
+  constructor(facts: Pick<Part, 'release' | 'namespace' | 'labels' | 'model'>) {
+    this.release = facts.release;
+    this.namespace = facts.namespace;
+    this.labels = facts.labels;
+    this.model = facts.model;
   }
 
   /** A part whose objects have these labels too. */

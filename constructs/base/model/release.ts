@@ -1,5 +1,5 @@
 import { CannotRun } from '../../../core/errors.js';
-import { InvalidConfiguration } from '../../../core/problem.js';
+import { invalidAt, InvalidConfiguration } from '../../../core/problem.js';
 import {
   imagesOf,
   minorsOf,
@@ -44,13 +44,11 @@ export class Release {
 function unknownRelease(component: ReleasedComponent, wanted: string): InvalidConfiguration {
   const patches = versionsOf(component).filter((version) => minorOf(version) === minorOf(wanted));
   const known = patches.length > 0 ? patches : minorsOf(component);
-  return new InvalidConfiguration([
-    {
-      path: ['version'],
-      message: `${component} has no known release "${wanted}"`,
-      remedy: `use one of: ${known.join(', ')}`,
-    },
-  ]);
+  return invalidAt(
+    ['version'],
+    `${component} has no known release "${wanted}"`,
+    `use one of: ${known.join(', ')}`,
+  );
 }
 
 /** The items if the condition holds, to spread into a list. */

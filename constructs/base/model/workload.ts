@@ -1,5 +1,5 @@
-import { intOrString, METRICS_PORT, PROFILING_PORT, RESTRICTED } from './container.js';
 import { k8s } from '../k8s.js';
+import { intOrString, METRICS_PORT, PROFILING_PORT, RESTRICTED } from './container.js';
 import { Part, standardLabels, type Labels } from './part.js';
 
 export interface WorkloadProps {

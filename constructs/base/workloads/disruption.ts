@@ -1,5 +1,7 @@
 import type { DisruptionBudgetConfig, RolloutConfig } from '../../../config/types.js';
+import { isEmpty } from '../../../core/field-path.js';
 import { isKind, ofKind } from '../../../core/manifest.js';
+import { hasLabels } from '../../../core/selectors.js';
 import { addSibling, siblingsOf, type Workload } from './workload.js';
 
 export function setBudget(workload: Workload, budget: DisruptionBudgetConfig): void {
@@ -12,10 +14,9 @@ export function setBudget(workload: Workload, budget: DisruptionBudgetConfig): v
       'remove this key',
     );
   }
-  const podLabels = workload.template.metadata?.labels ?? {};
   const existing = ofKind(siblingsOf(workload), 'PodDisruptionBudget').find(({ spec }) => {
-    const selector = Object.entries(spec?.selector?.matchLabels ?? {});
-    return selector.length > 0 && selector.every(([key, value]) => podLabels[key] === value);
+    const { matchLabels } = spec?.selector ?? {};
+    return !isEmpty(matchLabels) && hasLabels(workload.template.metadata?.labels, matchLabels);
   });
   const limit = minAvailable === undefined ? { maxUnavailable } : { minAvailable };
   if (existing?.spec) {

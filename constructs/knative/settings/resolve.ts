@@ -70,12 +70,8 @@ function smokeSettings(config: KnativeConfig): Pick<ResolvedSettings, 'smokeTole
   return /^(enabled|allowed|true)$/i.test(flag ?? '') ? { smokeTolerations: tolerations } : {};
 }
 
-function registrySettings({
-  registry = {},
-  guardrails,
-  ingress,
-  networkPolicies,
-}: KnativeConfig): RegistrySettings {
+function registrySettings(config: KnativeConfig): RegistrySettings {
+  const { registry = {}, guardrails, ingress, networkPolicies } = config;
   const userNamespaces = [
     ...(guardrails?.namespaces ?? []),
     ...(ingress?.istio?.injectNamespaces ?? []),
@@ -86,12 +82,8 @@ function registrySettings({
       registry.mirrors && Object.fromEntries(mirrorRulesOf(registry).map(({ from, to }) => [from, to])),
     flatten: registry.flatten ?? false,
     rewrite: registry.rewrite ?? true,
-    pullSecrets: distinct(registry.pullSecrets),
-    workloadNamespaces: distinct(registry.workloadNamespaces ?? userNamespaces),
+    pullSecrets: [...new Set(registry.pullSecrets)],
+    workloadNamespaces: [...new Set(registry.workloadNamespaces ?? userNamespaces)],
     caBundle: registry.caBundle,
   };
-}
-
-function distinct(names: readonly string[] = []): string[] {
-  return [...new Set(names)];
 }

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { GatewayApiConfig } from '../../../config/types.js';
-import { InvalidConfiguration } from '../../../core/problem.js';
+import { invalidAt } from '../../../core/problem.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { GATEWAY_API_GROUP as GROUP, NET_GATEWAY_API } from '../../../releases/providers/gateway-api.js';
@@ -111,11 +111,5 @@ function qualifiedName(
 ): string | undefined {
   const name = config[key];
   if (name === undefined || /^[^/\s]+\/[^/\s]+$/.test(name)) return name;
-  throw new InvalidConfiguration([
-    {
-      path: ['gatewayApi', key],
-      message: `"${name}" does not name one object`,
-      remedy: 'write it as namespace/name',
-    },
-  ]);
+  throw invalidAt(['gatewayApi', key], `"${name}" does not name one object`, 'write it as namespace/name');
 }

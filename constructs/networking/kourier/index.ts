@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { GatewayServiceConfig } from '../../../config/types.js';
-import { ofKind } from '../../../core/manifest.js';
+import { findNamed } from '../../../core/manifest.js';
 import { KOURIER_NAMESPACE, NET_KOURIER } from '../../../releases/providers/kourier.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
@@ -67,7 +67,6 @@ function define(
   if (gatewayNamespace !== own.namespace) own.addClusterScoped(k8s.KubeNamespace, gatewayNamespace, {});
   addController(own, gatewayNamespace, tlsSecret);
   addGateway(own.in(gatewayNamespace), own.namespace);
-  const { name } = NET_KOURIER.services.external;
-  const external = ofKind(part.model.objects, 'Service').find(({ metadata }) => metadata.name === name);
+  const external = findNamed(part.model.objects, 'Service', NET_KOURIER.services.external.name);
   if (external && service) configureGatewayService(external, service);
 }

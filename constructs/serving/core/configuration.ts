@@ -1,13 +1,13 @@
+import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
+import { invalidAt } from '../../../core/problem.js';
 import type { Provider } from '../../../core/settings.js';
-import { InvalidConfiguration } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { Image } from '../../../imports/caching.internal.knative.dev.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
-import { k8s } from '../../base/k8s.js';
-import type { Part } from '../../base/model/part.js';
-import { groupOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { fieldSite, type ImageRules, type ImageSite } from '../../base/customize/images.js';
+import { k8s } from '../../base/k8s.js';
+import { CERT_MANAGER_LABEL } from '../../base/model/internal-tls.js';
+import type { Part } from '../../base/model/part.js';
 
 /** Each ConfigMap, and the value of its component label. */
 const CONFIG_MAPS = {
@@ -49,13 +49,11 @@ export function addConfiguration(
 
 function ingressClassOf(provider: Provider): string {
   if (Object.hasOwn(PROVIDERS, provider)) return PROVIDERS[provider].ingressClass;
-  throw new InvalidConfiguration([
-    {
-      path: ['ingressProvider'],
-      message: `"${provider}" is not a provider`,
-      remedy: suggest(provider, Object.keys(PROVIDERS)),
-    },
-  ]);
+  throw invalidAt(
+    ['ingressProvider'],
+    `"${provider}" is not a provider`,
+    suggest(provider, Object.keys(PROVIDERS)),
+  );
 }
 
 export const QUEUE_PROXY_IMAGES: ImageRules = { sites: (objects) => objects.flatMap(queueProxySites) };

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ProxyConfig } from '../../../config/types.js';
-import { ofKind, type Manifest } from '../../../core/manifest.js';
+import { findNamed, type Manifest } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import type { Customization } from '../../base/customize/props.js';
 import { mainContainerOf, setEnvironment } from '../../base/edit/containers.js';
@@ -13,7 +13,7 @@ export function configureController(
   objects: Manifest[],
   { registry, clusterDomain, tuning }: Customization,
 ): void {
-  const controller = ofKind(objects, 'Deployment').find(({ metadata }) => metadata.name === 'controller');
+  const controller = findNamed(objects, 'Deployment', 'controller');
   const pod = controller?.spec?.template.spec;
   const container = controller && mainContainerOf(controller);
   if (!pod || !container) return;

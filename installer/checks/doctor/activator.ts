@@ -1,21 +1,16 @@
-import { ifReadable } from '../../kube/snapshot.js';
-import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
-import { clusterDomains } from '../../state/cluster-domain.js';
-import { podRanges } from '../shared/pod-network.js';
-import { hasSidecar, isReady } from '../../state/pods.js';
 import { listed, qualified } from '../../../core/text.js';
-import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';
-import { judgeMemory } from './memory.js';
+import { isReady } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { clusterDomains } from '../../state/cluster-domain.js';
+import { hasSidecar } from '../../state/pods.js';
+import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';
+import { podRanges } from '../shared/pod-network.js';
+import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { POD_CAUSES } from './workloads.js';
 
-interface Explanation {
-  readonly message: string;
-  readonly remedy: string;
-  readonly evidence?: readonly string[];
-  readonly because?: readonly string[];
-}
+type Explanation = Pick<Outcome, 'message' | 'evidence' | 'because'> & { readonly remedy: string };
 
 /** A check that fails when the activator's link to the autoscaler is down for one cause. */
 function linkCheck(
@@ -166,13 +161,3 @@ export const activatorAutoscaler = linkCheck(
     };
   },
 );
-
-export const activatorMemory: DoctorCheck = {
-  id: 'activator-memory',
-  about: 'The activator is not killed for lack of memory.',
-  async run(context) {
-    const workload = context.deployment('activator');
-    const pods = (await context.systemPods()).filter((one) => one.workload === workload);
-    return pods.length > 0 ? judgeMemory(pods, 'the activator') : skip('the activator has no pod');
-  },
-};

@@ -1,3 +1,4 @@
+import type { Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { listed, qualified } from '../../../core/text.js';
 import { conditionOf } from '../../kube/resources.js';
@@ -123,15 +124,11 @@ async function systemRefusals(context: DoctorContext): Promise<Refusal[]> {
 async function userRefusals({ snapshot }: DoctorContext): Promise<Refusal[]> {
   const fieldSelector = 'reason=FailedCreate,involvedObject.kind=ReplicaSet';
   const events = await snapshot.list('Event', { fieldSelector });
+  // Knative names a Revision's Deployment so.
+  const rank = ({ involvedObject }: Typed<'Event'>): number =>
+    Number(/-deployment/.test(involvedObject.name ?? ''));
   const namespaces = new Set(
-    events
-      // Knative names a Revision's Deployment so.
-      .sort(
-        (a, b) =>
-          Number(/-deployment/.test(b.involvedObject.name ?? '')) -
-          Number(/-deployment/.test(a.involvedObject.name ?? '')),
-      )
-      .map(({ metadata }) => metadata.namespace),
+    events.sort((a, b) => rank(b) - rank(a)).map(({ metadata }) => metadata.namespace),
   );
   const scans = [...namespaces].slice(0, MOST_NAMESPACES).map((namespace) =>
     snapshot.scan('ReplicaSet', { namespace, labelSelector: REVISION_LABEL }, (replicaSet) => {

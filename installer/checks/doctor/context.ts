@@ -1,3 +1,4 @@
+import { orError } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
 import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
 import { projectsIn, type ResolvedSettings } from '../../../core/settings.js';
@@ -45,10 +46,7 @@ export class DoctorContext {
     const snapshot = new Snapshot(cluster);
     const versions = await readVersions(cluster);
     const [found, inventory] = await Promise.all([
-      findKnative(snapshot, namespace).catch((error: unknown) => {
-        if (error instanceof ApiError) return error;
-        throw error;
-      }),
+      orError(ApiError, findKnative(snapshot, namespace)),
       settings ? undefined : storedInventory(snapshot),
     ]);
     const stored = inventory?.state === 'uninstalled' ? undefined : inventory?.plan;

@@ -1,4 +1,5 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { textAt } from '../../../core/embedded-yaml.js';
 import { nameOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { counted, listed } from '../../../core/text.js';
@@ -10,17 +11,11 @@ import {
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
 import { failureOf } from '../../kube/api-error.js';
-import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
 import { releaseOf } from '../../state/discover.js';
-import { textAt } from '../../state/embedded-yaml.js';
 import { typeOf } from '../../state/patterns.js';
-import {
-  isMadeByProject,
-  isReadyObject,
-  listProjectObjects,
-  runningController,
-} from '../../state/projects.js';
+import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
 import { fail, NotApplicable, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { releaseIn } from './release.js';
@@ -104,7 +99,7 @@ export const eventingResources: DoctorCheck = {
     await controllerIn(context);
     const all = await listProjectObjects(context.snapshot.cluster, EVENTING);
     const own = all.filter((object) => !isMadeByProject(object));
-    const found = own.filter((object) => !isReadyObject(object)).map((object) => explain(object, all));
+    const found = own.filter((object) => !isReady(object)).map((object) => explain(object, all));
     if (own.length === 0) return skip('there is no Broker, Trigger or source to judge');
     if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
     const first = found[0].object;
@@ -139,7 +134,7 @@ const REMEDIES: Readonly<Record<string, string>> = {
   ReceiveAdapterReady: "See the pods of the source's Deployment: their image, pull secrets and log.",
 };
 
-interface Explained {
+export interface Explained {
   readonly object: CustomObject;
   readonly why: string;
   readonly remedy?: string;

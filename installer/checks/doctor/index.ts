@@ -1,27 +1,43 @@
 import type { Cluster } from '../../kube/cluster.js';
-import { outcomeOf, resultOf, scrubberFor, type CheckResult } from '../check.js';
+import {
+  isFault,
+  outcomeOf,
+  resultOf,
+  scrubberFor,
+  type Check,
+  type CheckResult,
+  type Outcome,
+  type Status,
+} from '../check.js';
 import { connection } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
 import * as activator from './activator.js';
 import * as admission from './admission.js';
 import { apiAccess } from './api-access.js';
 import { references } from './broken-references.js';
-import { inOrderOfCause } from './causes.js';
 import { configKeys, configMaps } from './config-maps.js';
+import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
 import * as eventing from './eventing.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
+import { tlsSecret } from './ingress.js';
 import * as ingress from './ingress.js';
 import { loggedErrors } from './logged-errors.js';
-import { memory } from './memory.js';
+import { activatorMemory, memory } from './memory.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
 import { domainMappings, httpRoutes, routes } from './routes.js';
 import * as services from './services.js';
-import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
-import { tlsSecret } from './tls-secret.js';
 import * as webhooks from './webhooks.js';
 import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
+
+interface Finding {
+  readonly check: Pick<Check<never>, 'id' | 'symptomOf'>;
+  readonly outcome: Outcome;
+  readonly causedBy?: string;
+}
+
+const RANK: Readonly<Record<Status, number>> = { fail: 0, warn: 1, pass: 2, skip: 3 };
 
 /** In the order of the report: what lies deeper comes first. */
 export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
@@ -40,7 +56,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   admission.openShiftScc,
   admission.podCreation,
   memory,
-  activator.activatorMemory,
+  activatorMemory,
   activator.activatorDns,
   activator.activatorForeignAddress,
   activator.activatorNetworkPolicy,
@@ -104,12 +120,43 @@ export async function examine(context: DoctorContext): Promise<CheckResult[]> {
   const findings = await Promise.all(
     checks.map(async (check) => ({ check, outcome: await outcomeOf(check, context) })),
   );
-  const scrubber = await scrubberFor(
-    context.snapshot,
-    findings.map(({ outcome }) => outcome),
-  );
+  const scrubber = await scrubberFor(context.snapshot, findings);
   return inOrderOfCause(findings).map(({ check, outcome, causedBy }) => ({
     ...resultOf(check.id, outcome, scrubber),
     ...(causedBy && { causedBy }),
   }));
+}
+
+/** Failures, warnings, then the rest; each symptom follows its root cause. */
+function inOrderOfCause(findings: readonly Finding[]): Finding[] {
+  const roots = new Map(findings.map((finding) => [finding, rootOf(finding, findings)]));
+  return findings
+    .filter((finding) => roots.get(finding) === finding)
+    .sort((a, b) => RANK[a.outcome.status] - RANK[b.outcome.status])
+    .flatMap((root) => [
+      root,
+      ...findings
+        .filter((finding) => finding !== root && roots.get(finding) === root)
+        .map((symptom) => ({ ...symptom, causedBy: root.check.id })),
+    ]);
+}
+
+function rootOf(finding: Finding, findings: readonly Finding[]): Finding {
+  const cause = causeOf(finding, findings);
+  const others = findings.filter((other) => other !== finding);
+  return cause ? rootOf(cause, others) : finding;
+}
+
+/** A fault that names workloads is a symptom only when each of them is accounted for. */
+function causeOf({ check, outcome }: Finding, findings: readonly Finding[]): Finding | undefined {
+  if (!isFault(outcome)) return undefined;
+  const failures = (check.symptomOf ?? []).flatMap((id) =>
+    findings.filter((other) => other.check.id === id && other.outcome.status === 'fail'),
+  );
+  const concerned = outcome.because ?? outcome.workloads;
+  if (!concerned) return failures[0];
+  const causes = concerned.map((workload) =>
+    failures.find((failure) => failure.outcome.workloads?.includes(workload)),
+  );
+  return causes.every(Boolean) ? causes[0] : undefined;
 }

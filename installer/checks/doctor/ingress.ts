@@ -1,19 +1,27 @@
 import type { Manifest, Typed } from '../../../core/manifest.js';
+import { formatLabels, hasLabels } from '../../../core/selectors.js';
 import type { NamespacedName } from '../../../core/settings.js';
+import { listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
-import { providerOfClass } from '../../state/discover.js';
 import { conditionOf, named } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
-import { publicAddressesOf } from '../../state/addresses.js';
-import { judgeGatewayApi } from '../shared/gateway-api.js';
+import { readPublicPart } from '../../state/certificates.js';
+import { providerOfClass } from '../../state/discover.js';
 import { bothOf, gatewayObjectsOf, liveService, slashName } from '../../state/gateways.js';
+import { publicAddressesOf } from '../../state/network.js';
+import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
-import { formatLabels, hasLabels } from '../../state/selectors.js';
-import { listed, qualified } from '../../../core/text.js';
-import { awaitingIngress } from './services.js';
+import {
+  judgeCertificate,
+  listenerFault,
+  requireTlsSecret,
+  sampleHosts,
+  TLS_SECRET_ABOUT,
+} from '../shared/tls-secret.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { awaitingIngress } from './services.js';
 
 export const ingressClass: DoctorCheck = {
   id: 'ingress-class',
@@ -152,5 +160,19 @@ export const kourierBootstrap: DoctorCheck = {
       `Correct the address in the ConfigMap ${qualified(bootstrap)} and restart the gateway, or apply with namespace: ${namespace}.`,
       { workloads: [`${bootstrap.metadata.namespace}/${KOURIER_GATEWAY}`] },
     );
+  },
+};
+
+export const tlsSecret: DoctorCheck = {
+  id: 'tls-secret',
+  about: TLS_SECRET_ABOUT,
+  async run(context) {
+    const { snapshot, settings } = context;
+    const secret = requireTlsSecret(settings);
+    const inUse = (await context.userServices()).flatMap(({ metadata }) => metadata.namespace ?? []);
+    const configMaps = await snapshot.within(context.knative.namespace, 'ConfigMap');
+    const hosts = sampleHosts(configMaps, inUse.length > 0 ? inUse : ['default']);
+    const fault = settings && (await listenerFault(snapshot, settings, secret));
+    return fault ?? judgeCertificate(secret, await readPublicPart(snapshot.cluster, secret), hosts);
   },
 };

@@ -1,9 +1,10 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { fail, pass, warn, type Outcome } from '../check.js';
-import { allContainers, isReady } from '../../state/pods.js';
+import { allContainers } from '../../../core/manifest.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { killedForMemory } from './pod-state.js';
+import { isReady } from '../../kube/resources.js';
+import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, SystemPod } from './context.js';
+import { killedForMemory } from './pod-state.js';
 
 const RECENT_MS = 24 * 60 * 60 * 1000;
 
@@ -18,7 +19,7 @@ export const memory: DoctorCheck = {
   },
 };
 
-export function judgeMemory(pods: readonly SystemPod[], subject: string): Outcome {
+function judgeMemory(pods: readonly SystemPod[], subject: string): Outcome {
   const kills = pods.flatMap(({ pod, workload }) =>
     killedForMemory(pod)
       .filter((container) => !isReady(pod) || isRecent(container))
@@ -42,3 +43,13 @@ export function judgeMemory(pods: readonly SystemPod[], subject: string): Outcom
 function isRecent({ lastState }: ContainerStatus): boolean {
   return !(Date.now() - Date.parse(lastState?.terminated?.finishedAt ?? '') > RECENT_MS);
 }
+
+export const activatorMemory: DoctorCheck = {
+  id: 'activator-memory',
+  about: 'The activator is not killed for lack of memory.',
+  async run(context) {
+    const workload = context.deployment('activator');
+    const pods = (await context.systemPods()).filter((one) => one.workload === workload);
+    return pods.length > 0 ? judgeMemory(pods, 'the activator') : skip('the activator has no pod');
+  },
+};

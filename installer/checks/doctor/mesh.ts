@@ -1,21 +1,20 @@
+import { embeddedYaml, textAt } from '../../../core/embedded-yaml.js';
+import { valueAt } from '../../../core/field-path.js';
+import { hasLabels } from '../../../core/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { ISTIO } from '../../../releases/third-parties/istio.js';
-import { named } from '../../kube/resources.js';
+import { ISTIO, ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
+import { named, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { isInjected, isIstiod, takesSidecar } from '../../state/istio.js';
-import { hasSidecar } from '../../state/pods.js';
+import { hasSidecar, type Pod } from '../../state/pods.js';
 import { serviceOf } from '../../state/revisions.js';
-import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { fail, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { strictPolicies } from './mtls.js';
 import { allPods } from './pod-state.js';
 
 const QUEUE_PROXY_PORT = 8012;
-
-async function requireIstio({ snapshot }: DoctorContext): Promise<void> {
-  if (!(await snapshot.serves(ISTIO.apiGroup))) throw new NoEvidence('the cluster has no Istio');
-}
 
 export const sidecars: DoctorCheck = {
   id: 'sidecars',
@@ -42,7 +41,7 @@ export const meshMtls: DoctorCheck = {
     'Where STRICT mTLS holds, the activator and the autoscaler have the sidecars that it takes to get in.',
   symptomOf: ['activator-mtls'],
   async run(context) {
-    await requireIstio(context);
+    if (!(await context.snapshot.serves(ISTIO.apiGroup))) return skip('the cluster has no Istio');
     const strictOn = await strictPolicies(context);
     const callers = [...(await context.podsOf('activator')), ...(await context.podsOf('autoscaler'))];
     const outside = callers.filter((pod) => !hasSidecar(pod));
@@ -86,3 +85,40 @@ export const istioConfig: DoctorCheck = {
     );
   },
 };
+
+/** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */
+export type StrictPolicyOf = (pod: Pod, port: number) => CustomObject | undefined;
+
+export async function strictPolicies(context: DoctorContext): Promise<StrictPolicyOf> {
+  const policies = (await context.snapshot.list('PeerAuthentication.istio')).toSorted((a, b) =>
+    // Of two in the same place, Istio takes the older.
+    (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),
+  );
+  // A revision's is named after it.
+  const mesh = (await ifReadable(context.system('ConfigMap')))?.find(
+    ({ metadata, data }) => /^istio(-|$)/.test(metadata.name) && data?.mesh,
+  );
+  const root = textAt(embeddedYaml(mesh, 'mesh'), 'rootNamespace') ?? ISTIO_NAMESPACE;
+  const selectorOf = ({ spec }: CustomObject): Record<string, string> | undefined =>
+    valueAt(spec, ['selector', 'matchLabels']) as Record<string, string> | undefined;
+  const wide = (namespace?: string): CustomObject | undefined =>
+    policies.find((policy) => policy.metadata.namespace === namespace && !selectorOf(policy));
+
+  return ({ metadata: { namespace, labels } }, port) => {
+    const own = policies.find(
+      (policy) =>
+        policy.metadata.namespace === namespace &&
+        selectorOf(policy) &&
+        hasLabels(labels, selectorOf(policy)),
+    );
+    const narrowestFirst = [
+      { policy: own, mode: textAt(own?.spec, 'portLevelMtls', port, 'mode') },
+      ...[own, wide(namespace), wide(root)].map((policy) => ({
+        policy,
+        mode: textAt(policy?.spec, 'mtls', 'mode'),
+      })),
+    ];
+    const inForce = narrowestFirst.find(({ mode }) => mode && mode !== 'UNSET');
+    return inForce?.mode === 'STRICT' ? inForce.policy : undefined;
+  };
+}

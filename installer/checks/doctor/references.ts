@@ -1,10 +1,10 @@
+import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { isRecord, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
 import type { FoundKnative } from '../../state/discover.js';
-import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
-import { allContainers, envOf } from '../../state/pods.js';
+import { envOf, sourcesOf, type Source } from '../../state/pods.js';
 
 const API_VERSIONS = {
   ClusterIssuer: 'cert-manager.io/v1',
@@ -35,7 +35,7 @@ type Data = (configMap: string) => Readonly<Record<string, string | undefined>>;
 /** All that are in force. Gateway API's Gateways and Contour's Services have checks of their own. */
 export function referencesOf({ knative, configMaps, accounts }: LiveConfiguration): Reference[] {
   const data: Data = (name) => named(configMaps, name)?.data ?? {};
-  const runtimes = parsedOrNothing(data('config-deployment')['runtime-class-name']);
+  const runtimes = yamlIn(data('config-deployment')['runtime-class-name']);
   return [
     ...certificateReferences(data, knative),
     ...(knative.provider === 'istio' ? istioReferences(data, knative) : []),
@@ -83,7 +83,7 @@ function certificateReferences(data: Data, { namespace, version = '' }: FoundKna
   const byDefault = version && atLeast(version, '1.13') ? 'knative-selfsigned-issuer' : undefined;
   return used.flatMap((key) => {
     const text = data('config-certmanager')[key];
-    const issuer = parsedOrNothing(text);
+    const issuer = yamlIn(text);
     // An Issuer is sought in each Service's namespace, and another group's kind is not cert-manager's.
     const [kind = 'ClusterIssuer', group = 'cert-manager.io'] = [
       textAt(issuer, 'kind'),
@@ -104,7 +104,7 @@ function istioReferences(data: Data, { namespace }: FoundKnative): Reference[] {
   const { configMap } = PROVIDERS.istio;
   const keys = data(configMap);
   return ISTIO_SIDES.flatMap(({ list, prefix, byDefault }) => {
-    const entries = parsedOrNothing(keys[list]);
+    const entries = yamlIn(keys[list]);
     const gateways = [
       ...(Array.isArray(entries) ? entries : []).map((entry) => ({
         key: list,
@@ -185,28 +185,16 @@ function podReferences(
   accounts: LiveConfiguration['accounts'],
 ): Reference[] {
   const spec = deployment?.template.spec;
-  const needs = (
-    kind: 'Secret' | 'ConfigMap',
-    source?: { name?: string; optional?: boolean },
-  ): Reference[] => (source?.optional ? [] : reference(`Deployment ${name}`, kind, source?.name, namespace));
+  const needs = (kind: 'Secret' | 'ConfigMap', source?: Source): Reference[] =>
+    source?.optional ? [] : reference(`Deployment ${name}`, kind, source?.name, namespace);
   const account = named(accounts, spec?.serviceAccountName ?? 'default');
   return [
     ...(spec?.imagePullSecrets ?? account?.imagePullSecrets ?? []).flatMap((secret) =>
       needs('Secret', secret),
     ),
-    ...(spec?.volumes ?? []).flatMap(({ secret, configMap }) => [
-      ...needs('Secret', { ...secret, name: secret?.secretName }),
+    ...sourcesOf(spec).flatMap(({ secret, configMap }) => [
+      ...needs('Secret', secret),
       ...needs('ConfigMap', configMap),
-    ]),
-    ...allContainers(spec).flatMap(({ env = [], envFrom = [] }) => [
-      ...env.flatMap(({ valueFrom }) => [
-        ...needs('Secret', valueFrom?.secretKeyRef),
-        ...needs('ConfigMap', valueFrom?.configMapKeyRef),
-      ]),
-      ...envFrom.flatMap(({ secretRef, configMapRef }) => [
-        ...needs('Secret', secretRef),
-        ...needs('ConfigMap', configMapRef),
-      ]),
     ]),
     ...reference(`Deployment ${name}`, 'PriorityClass', spec?.priorityClassName),
   ];

@@ -1,8 +1,8 @@
+import { textAt } from '../../../core/embedded-yaml.js';
 import type { Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { textAt } from '../../state/embedded-yaml.js';
 import type { Pod } from '../../state/pods.js';
 import { lastOutput } from './container-output.js';
 import { explainPod, explainSetUp, type Explanation } from './user-pod.js';

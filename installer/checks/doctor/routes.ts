@@ -1,22 +1,17 @@
+import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { textAt } from '../../state/embedded-yaml.js';
 import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../state/http-routes.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import type { Explained } from './eventing.js';
 
 const CLAIMS = {
   apiVersion: 'networking.internal.knative.dev/v1alpha1',
   kind: 'ClusterDomainClaim',
   plural: 'clusterdomainclaims',
 };
-
-interface Explained {
-  readonly object: CustomObject;
-  readonly why: string;
-  readonly remedy?: string;
-}
 
 export const domainMappings: DoctorCheck = {
   id: 'domain-mappings',
@@ -80,7 +75,7 @@ function judge(kind: string, all: readonly CustomObject[], found: readonly Expla
 }
 
 export function isUnready(object: CustomObject): boolean {
-  return conditionOf(object, 'Ready')?.status !== 'True' && !object.metadata.deletionTimestamp;
+  return !isReady(object) && !object.metadata.deletionTimestamp;
 }
 
 /** One that is False stops the others, which then stay Unknown. */

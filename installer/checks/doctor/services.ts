@@ -1,8 +1,8 @@
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { conditionOf, type Condition, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { isReady, type Pod } from '../../state/pods.js';
+import type { Pod } from '../../state/pods.js';
 import { serviceOf } from '../../state/revisions.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';

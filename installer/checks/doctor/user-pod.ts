@@ -1,12 +1,12 @@
 import type { ContainerStateTerminated, ContainerStatus } from 'kubernetes-types/core/v1.js';
-import type { Typed } from '../../../core/manifest.js';
+import { allContainers, type Typed } from '../../../core/manifest.js';
 import { counted } from '../../../core/text.js';
 import { conditionOf } from '../../kube/resources.js';
-import { allContainers, statusesOf, type Pod } from '../../state/pods.js';
+import { statusesOf, type Pod } from '../../state/pods.js';
+import { QUEUE_PROXY } from '../../state/pulls.js';
 import { lastOutput } from './container-output.js';
 import { stateOf } from './pod-state.js';
 
-const QUEUE_PROXY = 'queue-proxy';
 const DEFAULT_PORT = 8080;
 /** A container that has run for longer is no longer explained by its last exit. */
 const RECENT_EXIT_MS = 120_000;
@@ -81,11 +81,8 @@ function explainWaiting({ name, image, state }: ContainerStatus): Explanation | 
   };
 }
 
-function recentExit({
-  state,
-  lastState,
-  restartCount,
-}: ContainerStatus): ContainerStateTerminated | undefined {
+function recentExit(status: ContainerStatus): ContainerStateTerminated | undefined {
+  const { state, lastState, restartCount } = status;
   if (state?.terminated) return state.terminated;
   const age = Date.now() - Date.parse(lastState?.terminated?.finishedAt ?? '');
   return state?.running && (restartCount === 0 || age > RECENT_EXIT_MS) ? undefined : lastState?.terminated;

@@ -1,13 +1,13 @@
 import { SMOKE_IMAGE } from '../../../core/image.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
+import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
 import { failureOf } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { createObject } from '../../kube/write.js';
 import { backendOf, servingWebhooks, type ServingWebhook } from '../../state/leftovers.js';
-import { selects } from '../../state/selectors.js';
 import type { DoctorContext } from './context.js';
 
 export interface Probe {

@@ -1,5 +1,5 @@
-import { X509Certificate } from 'node:crypto';
-import { fail, pass, skip, warn, type Outcome } from '../check.js';
+import { counted, listed, qualified } from '../../../core/text.js';
+import { parseCertificate } from '../../state/certificates.js';
 import {
   abandonedLeases,
   deleteOrphans,
@@ -8,9 +8,9 @@ import {
   orphanWebhooks,
 } from '../../state/leftovers.js';
 import { isServing } from '../../state/pods.js';
-import { counted, listed, qualified } from '../../../core/text.js';
-import { detailsOf, findInLogs } from './log-lines.js';
+import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck } from './context.js';
+import { detailsOf, findInLogs } from './log-lines.js';
 import { probeWebhooks, type Probe } from './webhook-probe.js';
 
 export const webhookOrphans: DoctorCheck = {
@@ -87,14 +87,10 @@ export const webhookCertificate: DoctorCheck = {
 
 function expiryOf({ webhook: { caBundle = '', configuration }, result }: Probe): string | undefined {
   if (result === 'answered') return undefined;
-  try {
-    const { validTo } = new X509Certificate(Buffer.from(caBundle, 'base64'));
-    return Date.parse(validTo) < Date.now()
-      ? `the CA of ${configuration.metadata.name} expired on ${validTo}`
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const { validTo = '' } = parseCertificate(Buffer.from(caBundle, 'base64')) ?? {};
+  return Date.parse(validTo) < Date.now()
+    ? `the CA of ${configuration.metadata.name} expired on ${validTo}`
+    : undefined;
 }
 
 function passIfTested(probes: readonly Probe[], verb: string): Outcome {

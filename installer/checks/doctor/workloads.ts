@@ -1,13 +1,13 @@
-import { conditionOf } from '../../kube/resources.js';
+import { selects } from '../../../core/selectors.js';
+import { counted, listed, qualified } from '../../../core/text.js';
+import { conditionOf, isReady } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { CORE_WORKLOADS } from '../../state/discover.js';
+import { neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
 import { fail, pass, skip, warn } from '../check.js';
-import { isReady, neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../state/pods.js';
-import { selects } from '../../state/selectors.js';
-import { counted, listed, qualified } from '../../../core/text.js';
-import { unreadySample, detailsOf, findInLogs, logOf } from './log-lines.js';
-import { stateOf } from './pod-state.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { detailsOf, findInLogs, logOf, unreadySample } from './log-lines.js';
+import { stateOf } from './pod-state.js';
 
 /** The checks that can explain why any workload has no Ready pod. */
 export const POD_CAUSES = [

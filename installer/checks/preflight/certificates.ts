@@ -1,11 +1,11 @@
+import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { INTERNAL_CA } from '../../../releases/tls.js';
-import { named } from '../../kube/resources.js';
+import { conditionOf, named } from '../../kube/resources.js';
 import { publicPartOf, readPublicPart } from '../../state/certificates.js';
-import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
-import { fail, notApplicable, pass, skip } from '../check.js';
+import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import {
   judgeCertificate,
   listenerFault,
@@ -13,7 +13,7 @@ import {
   sampleHosts,
   TLS_SECRET_ABOUT,
 } from '../shared/tls-secret.js';
-import { finishedConfig, workloadNamespaces, type PreflightCheck } from './context.js';
+import { finishedConfig, workloadNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
 
 export const tlsSecret: PreflightCheck = {
   id: 'tls-secret',
@@ -49,8 +49,7 @@ export const wildcardIssuer: PreflightCheck = {
   about:
     'Where each namespace gets a wildcard certificate, the issuer can issue one: ACME needs DNS-01 for that.',
   async run(context) {
-    const ref = parsedOrNothing(finishedConfig(context, 'config-certmanager').issuerRef);
-    const name = textAt(ref, 'kind') === 'ClusterIssuer' ? textAt(ref, 'name') : undefined;
+    const name = clusterIssuerName(context);
     if (!name || !finishedConfig(context, 'config-network')['namespace-wildcard-cert-selector'])
       return notApplicable('this install asks no ClusterIssuer for wildcards');
     const issuer =
@@ -84,3 +83,39 @@ export const internalCa: PreflightCheck = {
     );
   },
 };
+
+export const clusterIssuer: PreflightCheck = {
+  id: 'cluster-issuer',
+  about:
+    'The ClusterIssuer that `config-certmanager` names exists and is Ready, unless the install creates it.',
+  async run(context) {
+    const { snapshot, objects } = context;
+    const name = clusterIssuerName(context);
+    if (!name) return notApplicable('this install names no ClusterIssuer');
+    if (objects.some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === name)) {
+      return notApplicable(`this install creates the ClusterIssuer ${name}`);
+    }
+    const issuers = await snapshot.list('ClusterIssuer.cert-manager');
+    const issuer = named(issuers, name);
+    if (!issuer) {
+      return warn(
+        `the ClusterIssuer ${name} does not exist, so no certificate will be issued`,
+        'Create it, name another in tls.issuer, or have it created with tls.acme or tls.selfSigned.',
+        { evidence: issuers.map(({ metadata }) => `the cluster has the ClusterIssuer ${metadata.name}`) },
+      );
+    }
+    const ready = conditionOf(issuer, 'Ready');
+    return ready?.status === 'False'
+      ? warn(
+          `the ClusterIssuer ${name} is not Ready: ${ready.message}`,
+          `See \`kubectl describe clusterissuer ${name}\`.`,
+        )
+      : pass(`the ClusterIssuer ${name} exists`);
+  },
+};
+
+/** The ClusterIssuer that `config-certmanager` names for the domains. */
+function clusterIssuerName(context: PreflightContext): string | undefined {
+  const ref = yamlIn(finishedConfig(context, 'config-certmanager').issuerRef);
+  return textAt(ref, 'kind') === 'ClusterIssuer' ? textAt(ref, 'name') : undefined;
+}

@@ -1,5 +1,6 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { isKind, ofKind, type Typed } from '../../../core/manifest.js';
+import { configMapData, findNamed, ofKind, type Typed } from '../../../core/manifest.js';
+import { labelledForInjection } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -21,9 +22,7 @@ export async function labelsAfterApply(
   name: string,
 ): Promise<Record<string, string>> {
   const live = named(await context.snapshot.list('Namespace'), name);
-  const ours = [...context.objects, ...context.foreignFields].find(
-    (object) => isKind(object, 'Namespace') && object.metadata.name === name,
-  );
+  const ours = findNamed([...context.objects, ...context.foreignFields], 'Namespace', name);
   return { ...live?.metadata.labels, ...ours?.metadata.labels };
 }
 
@@ -34,42 +33,25 @@ export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSett
 }
 
 /** The data of one of Knative's ConfigMaps, whichever key or patch made it. */
-export function finishedConfig(
-  { objects, settings }: PreflightContext,
-  name: string,
-): Record<string, string> {
-  const ours = ofKind(objects, 'ConfigMap').filter(
-    ({ metadata }) => metadata.namespace === settings.namespace,
-  );
-  return named(ours, name)?.data ?? {};
+export function finishedConfig(context: PreflightContext, name: string): Record<string, string> {
+  return configMapData(context.objects, name, context.settings.namespace);
 }
 
 /** The namespaces that the install labels for Istio's sidecar. */
 export function injectedNamespaces({ objects, foreignFields }: PreflightContext): string[] {
-  return ofKind([...objects, ...foreignFields], 'Namespace')
-    .filter(
-      ({ metadata: { labels = {} } }) => labels['istio-injection'] === 'enabled' || labels['istio.io/rev'],
-    )
-    .map(({ metadata }) => metadata.name);
+  return labelledForInjection([...objects, ...foreignFields]);
 }
 
 /** What the install asks of its Services. Only the settings tell of a gateway that istioctl renders. */
-export function wantedServices({
-  objects,
-  foreignFields,
-  istioOperator,
-  settings,
-}: PreflightContext): ServiceSpec[] {
+export function wantedServices(context: PreflightContext): ServiceSpec[] {
+  const { objects, foreignFields, istioOperator, settings } = context;
   const { externalIPs = [], nodePorts = {} } = (istioOperator && settings.ingress.service) ?? {};
   const ports = Object.values(nodePorts).map((nodePort) => ({ port: 80, nodePort }));
   const specs = ofKind([...objects, ...foreignFields], 'Service').map(({ spec = {} }) => spec);
   return [{ externalIPs: [...externalIPs], ports }, ...specs];
 }
 
-export async function liveGateway({
-  snapshot,
-  settings,
-}: PreflightContext): Promise<Typed<'Service'> | undefined> {
-  const { gateway } = settings.ingress;
-  return gateway && named(await liveIn(snapshot, gateway.namespace, 'Service'), gateway.name);
+export async function liveGateway(context: PreflightContext): Promise<Typed<'Service'> | undefined> {
+  const { gateway } = context.settings.ingress;
+  return gateway && named(await liveIn(context.snapshot, gateway.namespace, 'Service'), gateway.name);
 }

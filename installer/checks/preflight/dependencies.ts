@@ -4,14 +4,15 @@ import { listed } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { CONTOUR } from '../../../releases/third-parties/contour.js';
-import { conditionOf, named } from '../../kube/resources.js';
+import { groupPath, named } from '../../kube/resources.js';
 import { liveIn } from '../../state/discover.js';
-import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
 import { bothOf, contourServices, gatewayApiTargets, slashName } from '../../state/gateways.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { finishedConfig, type PreflightCheck } from './context.js';
+
+const MONITORING_GROUP = 'monitoring.coreos.com';
 
 export const contour: PreflightCheck = {
   id: 'contour',
@@ -74,33 +75,33 @@ export const certManager: PreflightCheck = {
   },
 };
 
-export const clusterIssuer: PreflightCheck = {
-  id: 'cluster-issuer',
-  about:
-    'The ClusterIssuer that `config-certmanager` names exists and is Ready, unless the install creates it.',
-  async run(context) {
-    const { snapshot, objects } = context;
-    const ref = parsedOrNothing(finishedConfig(context, 'config-certmanager').issuerRef);
-    const name = textAt(ref, 'kind') === 'ClusterIssuer' ? textAt(ref, 'name') : undefined;
-    if (!name) return notApplicable('this install names no ClusterIssuer');
-    if (objects.some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === name)) {
-      return notApplicable(`this install creates the ClusterIssuer ${name}`);
-    }
-    const issuers = await snapshot.list('ClusterIssuer.cert-manager');
-    const issuer = named(issuers, name);
-    if (!issuer) {
-      return warn(
-        `the ClusterIssuer ${name} does not exist, so no certificate will be issued`,
-        'Create it, name another in tls.issuer, or have it created with tls.acme or tls.selfSigned.',
-        { evidence: issuers.map(({ metadata }) => `the cluster has the ClusterIssuer ${metadata.name}`) },
+export const prometheusOperator: PreflightCheck = {
+  id: 'prometheus-operator',
+  about: "With `monitoring.prometheus`, the Prometheus Operator's CRDs are there or come with the install.",
+  async run({ snapshot, settings, objects }) {
+    const ours = objects.filter(
+      (object) => componentOf(object) === 'monitoring' && groupOf(object) === MONITORING_GROUP,
+    );
+    if (!ours[0]) return notApplicable('this install has no monitors');
+    const api = await snapshot.get<{ resources: { kind: string }[] }>(groupPath(ours[0].apiVersion));
+    const brought = ofKind(objects, 'CustomResourceDefinition').filter(
+      ({ spec }) => spec.group === MONITORING_GROUP,
+    );
+    const known = [...(api?.resources ?? []), ...brought.map(({ spec }) => spec.names)].map(
+      ({ kind }) => kind,
+    );
+    const missing = ours.map(({ kind }) => kind).filter((kind) => !known.includes(kind));
+    if (missing.length > 0) {
+      return fail(
+        `the cluster lacks the Prometheus Operator's ${listed(missing)} (${MONITORING_GROUP})`,
+        'Install the Prometheus Operator first, or remove monitoring.prometheus.',
       );
     }
-    const ready = conditionOf(issuer, 'Ready');
-    return ready?.status === 'False'
+    return settings.istio?.sidecarInjection && settings.istio.mtls === 'STRICT'
       ? warn(
-          `the ClusterIssuer ${name} is not Ready: ${ready.message}`,
-          `See \`kubectl describe clusterissuer ${name}\`.`,
+          "with STRICT mutual TLS, Knative's pods refuse a Prometheus that has no certificate of the mesh, and the alerts will call them down",
+          "Set ingress.istio.mtls: PERMISSIVE, or patch the PodMonitors' scheme and tlsConfig to use Istio's certificates.",
         )
-      : pass(`the ClusterIssuer ${name} exists`);
+      : pass("the Prometheus Operator's CRDs are there");
   },
 };

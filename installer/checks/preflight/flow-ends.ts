@@ -1,10 +1,10 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
+import { selects } from '../../../core/selectors.js';
 import { REVISION_PODS, type Network, type Peer, type PodGroup } from '../../../releases/network.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { isLive } from '../../state/pods.js';
-import { selects } from '../../state/selectors.js';
 import { endOf, type End } from '../shared/network-policy.js';
 import { workloadNamespaces, type PreflightContext } from './context.js';
 

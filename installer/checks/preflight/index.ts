@@ -1,20 +1,24 @@
-import { connection, kubectlVersion } from '../connection.js';
+import { CannotRun } from '../../../core/errors.js';
+import type { Installation } from '../../../core/settings.js';
+import { suggest } from '../../../core/suggest.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { Snapshot } from '../../kube/snapshot.js';
+import { outcomeOf, resultOf, scrubberFor, skip, type CheckResult } from '../check.js';
+import { connection, kubectlVersion, readVersions } from '../connection.js';
 import { podRanges } from '../shared/pod-network.js';
-import { capacity, nodeSize } from './capacity.js';
-import { internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
+import { capacity, jobPlacement, nodeSize } from './capacity.js';
+import { clusterIssuer, internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
 import { clusterDomain, kubernetesVersion, openShift } from './cluster.js';
 import type { PreflightCheck } from './context.js';
-import { certManager, clusterIssuer, contour, gatewayApi } from './dependencies.js';
+import { certManager, contour, gatewayApi, prometheusOperator } from './dependencies.js';
 import { guardrailQuota, guardrailWorkloads } from './guardrails.js';
-import { istioctl, istioDomain, istioGateway, istioOwner, istioVersion } from './istio.js';
 import { istioInjection } from './istio-injection.js';
-import { jobPlacement } from './jobs.js';
+import { istioctl, istioDomain, istioGateway, istioOwner, istioVersion } from './istio.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
 import { ownManifests } from './manifests.js';
-import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } from './network.js';
 import { networkIsolation, networkPolicies } from './network-policies.js';
+import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } from './network.js';
 import { podSecurity } from './pod-security.js';
-import { prometheusOperator } from './prometheus.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
 
@@ -61,3 +65,35 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   guardrailWorkloads,
   guardrailQuota,
 ];
+
+export interface PreflightOptions {
+  /** The ids of the checks to waive. */
+  readonly skip?: readonly string[];
+}
+
+/** Throws a usage error for an id that no check has. */
+export function requireKnownChecks(ids: readonly string[] = []): void {
+  const known = PREFLIGHT_CHECKS.map(({ id }) => id);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined) {
+    throw new CannotRun(`--skip-check: there is no check "${unknown}"`, suggest(unknown, known));
+  }
+}
+
+/** Can this be installed here? Writes nothing. Throws CannotRun when there is no kubectl or no cluster. */
+export async function runPreflight(
+  cluster: Cluster,
+  installation: Installation,
+  options: PreflightOptions = {},
+): Promise<CheckResult[]> {
+  requireKnownChecks(options.skip);
+  const context = { ...installation, snapshot: new Snapshot(cluster), versions: await readVersions(cluster) };
+  const findings = await Promise.all(
+    PREFLIGHT_CHECKS.map(async (check) => {
+      const isWaived = options.skip?.includes(check.id);
+      return { check, outcome: isWaived ? skip('waived by --skip-check') : await outcomeOf(check, context) };
+    }),
+  );
+  const scrubber = await scrubberFor(context.snapshot, findings, installation.objects);
+  return findings.map(({ check, outcome }) => resultOf(check.id, outcome, scrubber));
+}

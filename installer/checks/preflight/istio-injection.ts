@@ -1,9 +1,9 @@
 import { ofKind, type Manifest } from '../../../core/manifest.js';
+import { selects } from '../../../core/selectors.js';
 import { listed } from '../../../core/text.js';
 import { INJECTION_LABEL, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
 import { storedInventory } from '../../state/inventory.js';
-import { selects } from '../../state/selectors.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
 import { labelsAfterApply, type PreflightCheck, type PreflightContext } from './context.js';
 

@@ -1,5 +1,6 @@
 import { ExplainedError } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
+import { formatLabels, hasLabels } from '../../../core/selectors.js';
 import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
 import { listed, qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
@@ -8,10 +9,15 @@ import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { liveIn } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
-import { findIstiods, istiodsOfRevision, istioVersionOf, revisionOf } from '../../state/istio.js';
-import { isOurIstiod, requireIstioctl } from '../../state/istioctl.js';
+import {
+  findIstiods,
+  isOurIstiod,
+  istiodsOfRevision,
+  istioVersionOf,
+  revisionOf,
+} from '../../state/istio.js';
+import { requireIstioctl } from '../../state/istioctl.js';
 import { isSelectedBy, isServing, type Workload } from '../../state/pods.js';
-import { formatLabels, hasLabels } from '../../state/selectors.js';
 import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { PreflightCheck } from './context.js';

@@ -1,12 +1,13 @@
 import type { Container, PodSpec, PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
-import { isRecord, keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
-import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
-import { ISTIOD } from '../../../releases/third-parties/istio.js';
+import { embeddedYaml } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
+import { isRecord, keyOf, ofKind, type Typed } from '../../../core/manifest.js';
+import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
+import type { Installation } from '../../../core/settings.js';
+import { ISTIOD } from '../../../releases/third-parties/istio.js';
+import { refTo } from '../../kube/resources.js';
 import { takesSidecar } from '../../state/istio.js';
 import { SIDECAR, type Workload } from '../../state/pods.js';
-import { embeddedYaml } from '../../state/embedded-yaml.js';
 
 /** Cores and bytes. */
 export interface Amount {
@@ -118,13 +119,11 @@ function istioctlDeployments({ istioOperator, settings: { istio } }: Installatio
       affinity: setting('affinity'),
     } as PodTemplateSpec['spec'];
     const replicas = Number(setting('hpaSpec', 'minReplicas') ?? setting('replicaCount') ?? 1);
-    const metadata: Manifest['metadata'] = { name, namespace: istio.namespace };
+    const ref = refTo('Deployment', { name, namespace: istio.namespace });
     return {
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      metadata,
+      ...ref,
       spec: { replicas, selector: { matchLabels }, template: { spec } },
-    };
+    } as Typed<'Deployment'>;
   };
   return [
     deployment(ISTIOD, { app: ISTIOD }, ISTIOD_RESOURCES, 'pilot'),

@@ -26,12 +26,8 @@ export const rights: PreflightCheck = {
       resource: 'jobs',
       namespace: context.settings.namespace,
     });
-    const denied = await deniedAmong(context.snapshot.cluster, [
-      ...needed,
-      ...granting,
-      ...tidying,
-      ...proving,
-    ]);
+    const wanted = [...needed, ...granting, ...tidying, ...proving];
+    const denied = await deniedAmong(context.snapshot.cluster, wanted);
     if (denied.length === 0) return pass('you have every right that this install needs');
 
     const blocking = denied.filter((action) => needed.includes(action));

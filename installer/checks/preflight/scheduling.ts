@@ -1,9 +1,9 @@
 import type { NodeSelectorRequirement, PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
+import { hasLabels, selects } from '../../../core/selectors.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { isLive, podsOf } from '../../state/pods.js';
-import { hasLabels, selects } from '../../state/selectors.js';
 import { fits, NOTHING, plus, requestsOf, type Amount, type PlannedWorkload } from './requests.js';
 
 export interface NodeRoom {

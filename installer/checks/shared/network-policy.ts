@@ -1,9 +1,9 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/networking/v1.js';
-import type { Typed } from '../../../core/manifest.js';
-import { inRange } from '../../state/addresses.js';
-import { allContainers, type Pod } from '../../state/pods.js';
-import { selects } from '../../state/selectors.js';
+import { allContainers, type Typed } from '../../../core/manifest.js';
+import { selects } from '../../../core/selectors.js';
+import { inRange } from '../../state/network.js';
+import type { Pod } from '../../state/pods.js';
 
 export type Policy = Typed<'NetworkPolicy'>;
 export type Direction = 'Ingress' | 'Egress';

@@ -1,10 +1,17 @@
+import { textAt } from '../../../core/embedded-yaml.js';
 import type { Provider } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
 import { atLeast } from '../../../releases/version.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { inRange, nodeAddressesOf, sameAddress } from '../../state/addresses.js';
-import { systemConfigMaps, textAt } from '../../state/embedded-yaml.js';
-import { isIPv6First, kubeProxySettings, podRangesOf } from '../../state/pod-network.js';
+import { systemConfigMaps } from '../../state/discover.js';
+import {
+  inRange,
+  isIPv6First,
+  kubeProxySettings,
+  nodeAddressesOf,
+  podRangesOf,
+  sameAddress,
+} from '../../state/network.js';
 import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
 
 const FIRST_WITH_IPV6 = '1.23';

@@ -1,11 +1,10 @@
-import { X509Certificate } from 'node:crypto';
 import { valueAt } from '../../../core/field-path.js';
 import type { Typed } from '../../../core/manifest.js';
 import { tlsSecretOf, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import type { PublicPart } from '../../state/certificates.js';
+import { parseCertificate, type PublicPart } from '../../state/certificates.js';
 import { domainsOf } from '../../state/domains.js';
 import { slashName } from '../../state/gateways.js';
 import { fail, NotApplicable, pass, warn, type Outcome } from '../check.js';
@@ -57,7 +56,7 @@ export function judgeCertificate(
     );
   }
   const replace = `Replace it: ${command} --dry-run=client -o yaml | kubectl replace --force -f -`;
-  const certificate = parsed(found.chain[0]);
+  const certificate = parseCertificate(found.chain[0]);
   if (!certificate) return fail(`${subject} has no PEM certificate in tls.crt`, replace);
   if (!found.hasKey) return fail(`${subject} has no tls.key`, replace);
 
@@ -82,14 +81,6 @@ export function judgeCertificate(
     return warn(`the certificate in ${subject} expires on ${day(to)}`, replace);
   const coverage = hosts.length > 0 ? 'covers the names' : 'was not compared with any name';
   return pass(`the certificate in ${subject} ${coverage}, and is valid until ${day(to)}`);
-}
-
-function parsed(pem = ''): X509Certificate | undefined {
-  try {
-    return new X509Certificate(pem);
-  } catch {
-    return undefined;
-  }
 }
 
 /** With Gateway API the listeners are the user's, so nothing of ours hands the Secret to the gateway. */

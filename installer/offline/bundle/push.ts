@@ -10,7 +10,7 @@ import { withCopier } from '../copier/index.js';
 import { deliver, type DeliveredImage } from '../mirror/deliver.js';
 import { eachImage } from '../mirror/each-image.js';
 import { imagesToCopy, type CopyOptions } from '../mirror/index.js';
-import { storeTool } from '../tools/store.js';
+import { storeTool } from '../tools/index.js';
 import { pushFrom, type PulledImage } from './exchange.js';
 import { DamagedBundle, FILES_FOLDER, toolEntry, type BundleDescription } from './format.js';
 import { findImage } from './layout.js';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { parseChecksums } from '../../../io/checksum.js';
-import { formatMegabytes } from '../../../io/download/index.js';
 import { codeOf } from '../../../core/errors.js';
+import { parseChecksums } from '../../../io/checksum.js';
+import { formatMegabytes, type DownloadOptions } from '../../../io/download/index.js';
 import { readArchive, type ArchivedFile } from './archive.js';
 import {
   CHECKSUMS_FILE,
@@ -13,7 +13,7 @@ import {
   toolEntry,
   type BundleDescription,
 } from './format.js';
-import { BLOBS_FOLDER, blobEntry } from './layout.js';
+import { blobEntry, BLOBS_FOLDER } from './layout.js';
 
 export interface UnpackedBundle {
   readonly root: string;
@@ -22,18 +22,13 @@ export interface UnpackedBundle {
   readonly checksums: ReadonlyMap<string, string>;
 }
 
-interface UnpackOptions {
-  readonly signal?: AbortSignal;
-  readonly detail?: (text: string) => void;
-}
-
 const LARGEST_LIST = 16 * 2 ** 20;
 
 /** Unpacks a bundle into the empty folder `root`, and verifies every byte of it. */
 export async function unpackBundle(
   file: string,
   root: string,
-  options: UnpackOptions = {},
+  options: Pick<DownloadOptions, 'signal' | 'detail'> = {},
 ): Promise<UnpackedBundle> {
   const checksums = new Map<string, string>();
   let description: BundleDescription | undefined;

@@ -1,5 +1,5 @@
 import { parseImage, SMOKE_IMAGE } from '../../../core/image.js';
-import { mirrorImage, type ImagePair } from '../../../core/mirror.js';
+import { distinctImages, mirrorImage, type ImagePair } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 
 export interface ListedImage extends ImagePair {
@@ -23,9 +23,7 @@ export function listImages(
     ...[...onTheWay, settings].flatMap(({ images }) => images),
     ...(smoke ? [{ source: SMOKE_IMAGE, target: mirrorImage(SMOKE_IMAGE, settings.registry) }] : []),
   ];
-  return [...new Map(pairs.map(({ source, target }) => [source, target]))]
-    .map(([source, target]) => ({ source, target, floating: isFloating(source) }))
-    .sort((a, b) => (a.source < b.source ? -1 : 1));
+  return distinctImages(pairs).map((pair) => ({ ...pair, floating: isFloating(pair.source) }));
 }
 
 /** Only a digest, or a tag with a full version or a commit, names one build. */

@@ -1,6 +1,6 @@
-import { CannotRun, ExplainedError } from '../../../core/errors.js';
-import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { CannotRun, ExplainedError, orError } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { atLeast, minorDistance } from '../../../releases/version.js';
 import {
   knownRelease,
@@ -27,26 +27,15 @@ export async function plansOnTheWay(
       'Name the release that is installed now, and put the new one in the configuration.',
     );
   }
-  const start = await startAt(version, at, progress);
+  const found = await orError(ExplainedError, at({ version, lenient: true }));
+  if (found instanceof ExplainedError)
+    progress.warn(`Knative ${version} itself is left out, though a rollback would need it: ${found.message}`);
+  const start = found instanceof ExplainedError ? undefined : found;
   const steps =
     start && target.istio?.install === 'istioctl'
       ? await stepsWithIstio(start, target, at)
       : await stepsOfKnative(version, target, at);
   return [...(start ? [start] : []), ...steps].map(({ settings }) => settings);
-}
-
-async function startAt(
-  version: string,
-  at: SynthesizeAt,
-  progress: Progress,
-): Promise<Installation | undefined> {
-  try {
-    return await at({ version, lenient: true });
-  } catch (error) {
-    if (!(error instanceof ExplainedError)) throw error;
-    progress.warn(`Knative ${version} itself is left out, though a rollback would need it: ${error.message}`);
-    return undefined;
-  }
 }
 
 /** The cluster is taken to run the Istio tested with its release, or the target's if that is older. */

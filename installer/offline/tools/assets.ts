@@ -1,8 +1,8 @@
-import { cachePath } from '../../../io/cache.js';
 import { CannotRun } from '../../../core/errors.js';
-import { atLeast, minorOf, versionParts } from '../../../releases/version.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
+import { cachePath } from '../../../io/cache.js';
 import { istioFor } from '../../../releases/index.js';
+import { atLeast, minorOf, versionParts } from '../../../releases/version.js';
 import type { ToolName } from './names.js';
 
 /** A system and a processor, by Go's names. */
@@ -60,11 +60,8 @@ export function programNameOf({ name, os }: Tool): string {
 }
 
 /** The platform that flags name, with this machine's for what they leave out. */
-export function platformOf({
-  os = THIS_PLATFORM.os,
-  arch = THIS_PLATFORM.arch,
-}: Partial<Platform>): Platform {
-  return { os, arch };
+export function platformOf({ os, arch }: Partial<Platform>): Platform {
+  return { os: os ?? THIS_PLATFORM.os, arch: arch ?? THIS_PLATFORM.arch };
 }
 
 function isNative({ os, arch }: Platform): boolean {

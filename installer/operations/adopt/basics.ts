@@ -1,18 +1,24 @@
 import type { KnativeConfig, TlsConfig } from '../../../config/types.js';
+import { embeddedYaml } from '../../../core/embedded-yaml.js';
+import { CannotRun } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../../core/settings.js';
 import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import {
+  EVENTING,
+  EVENTING_CONTROLLER,
+  EVENTING_NAMESPACE,
+} from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
-import { clusterDomains } from '../../state/cluster-domain.js';
-import { envOf } from '../../state/pods.js';
-import { embeddedYaml } from '../../state/embedded-yaml.js';
-import { releaseOf, type FoundKnative } from '../../state/discover.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { clusterDomains } from '../../state/cluster-domain.js';
+import { releaseOf, type FoundKnative } from '../../state/discover.js';
 import { domainsOf } from '../../state/domains.js';
-import { omitIfDefault } from './draft.js';
+import { envOf } from '../../state/pods.js';
+import { omitIfDefault, type Draft } from './draft.js';
 import { describeIngress } from './ingress.js';
-import { PROVIDERS } from '../../../releases/providers/index.js';
 
 /** The settings that decide which objects an install has. */
 export async function describeBasics(
@@ -87,4 +93,26 @@ function describeTls(
   }
   notes.push('TLS is on, but config-certmanager names no ClusterIssuer, so its keys stand under "config"');
   return undefined;
+}
+
+/** Adds Eventing where the cluster has it, and where its release files can be read to compare it with. */
+export async function describeEventing(draft: Draft, snapshot: Snapshot, source?: string): Promise<void> {
+  const deployments = (await ifReadable(snapshot.within(EVENTING_NAMESPACE, 'Deployment'))) ?? [];
+  const controller = named(deployments, EVENTING_CONTROLLER);
+  if (!controller) return;
+  const leaveOut = (reason: string): void =>
+    void draft.notes.push(`Knative Eventing is left out, and stays as it is: ${reason}`);
+  const version = releaseOf(controller);
+  if (!version) return leaveOut('its labels name no release');
+
+  const hasBroker = EVENTING.knativeProject.optionalPart.workloads.some((name) => named(deployments, name));
+  try {
+    const [problem] = await draft.addWhole({
+      eventing: { version, broker: hasBroker ? undefined : 'none', manifest: { source } },
+    });
+    if (problem) leaveOut(problem.message);
+  } catch (error) {
+    if (!(error instanceof CannotRun) || source !== undefined) throw error;
+    leaveOut(`${error.message}; give its release files with --eventing-manifest`);
+  }
 }

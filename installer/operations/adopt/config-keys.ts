@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { yamlIn } from '../../../core/embedded-yaml.js';
 import { isKind } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { EVENTING } from '../../../releases/third-parties/eventing.js';
-import { parsedOrNothing } from '../../state/embedded-yaml.js';
 import type { Draft, Pair } from './draft.js';
 
 /** Each edited key goes to `config` if the release knows it, and else to `uncheckedConfig`. */
@@ -20,10 +20,8 @@ export async function describeConfigKeys(draft: Draft): Promise<void> {
   const refused = await draft.add({ config: edited() });
   if (refused.length === 0) return;
   await draft.add({ uncheckedConfig: edited() });
-  for (const {
-    path: [, name = '', key = ''],
-    message,
-  } of refused) {
+  for (const { path, message } of refused) {
+    const [, name = '', key = ''] = path;
     if (draft.config.uncheckedConfig?.[name]?.[key] === undefined) continue;
     draft.notes.push(`"${key}" of config-${name} stands under uncheckedConfig: ${message}`);
   }
@@ -37,7 +35,7 @@ export function editedKeys({ modelled, live }: Pair): Record<string, string> {
     modelled.data?.[key === 'ingress.class' ? 'ingress-class' : key];
   // Kourier's bootstrap is the same YAML in another layout. A setting keeps its spelling, or adoption would conflict.
   const read = (text: string | undefined): unknown =>
-    live.metadata.name.startsWith('config-') ? text : (parsedOrNothing(text) ?? text);
+    live.metadata.name.startsWith('config-') ? text : (yamlIn(text) ?? text);
   const isEdited = ([key, text]: [string, string]): boolean =>
     key !== '_example' && !isDeepStrictEqual(read(text), read(modelledValue(key)));
   return Object.fromEntries(Object.entries(live.data ?? {}).filter(isEdited));

@@ -1,5 +1,7 @@
 import type { GatewayServiceConfig, IngressConfig, IstioConfig } from '../../../config/types.js';
 import { isHarmless } from '../../../core/disclosure/rule.js';
+import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
+import { valueAt } from '../../../core/field-path.js';
 import type { Typed } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
@@ -13,8 +15,6 @@ import {
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { providerOfClass, type FoundKnative } from '../../state/discover.js';
-import { parsedOrNothing, textAt } from '../../state/embedded-yaml.js';
-import { valueAt } from '../../../core/field-path.js';
 import { gatewayApiTargets, gatewayServicesOf, liveService, slashName } from '../../state/gateways.js';
 import { storedInventory } from '../../state/inventory.js';
 import { isInjected } from '../../state/istio.js';
@@ -117,7 +117,7 @@ function describeGatewayApi(configMaps: readonly Typed<'ConfigMap'>[]): IngressC
     gatewayApiTargets(configMaps, 'service'),
   ];
   return {
-    className: textAt(parsedOrNothing(listed), 0, 'class'),
+    className: textAt(yamlIn(listed), 0, 'class'),
     external: gateways.external && slashName(gateways.external),
     local: gateways.local && slashName(gateways.local),
     externalService: services.external && slashName(services.external),

@@ -59,17 +59,26 @@ export async function call(
   );
 }
 
-/** Sends one request to a URL of a Service inside the cluster, through a forwarded port. */
-export function send(
+/** Sends one request, in the time that `deadline` allows. */
+export async function send(
   url: URL,
-  localPort: number,
-  message: Message,
-  { options }: Cluster,
+  endpoint: Endpoint,
+  { options: { signal: interrupt } }: Cluster,
   deadline: Deadline,
+  message?: Message,
 ): Promise<Answer> {
-  return withTimeout(timeFor(deadline), options.signal, (signal) =>
-    ask(url, { host: LOOPBACK, port: localPort }, signal, message),
+  // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect it before it fires.
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), timeFor(deadline));
+  const answer = await ask(
+    url,
+    endpoint,
+    AbortSignal.any([limit.signal, interrupt ?? limit.signal]),
+    message,
   );
+  clearTimeout(timer);
+  interrupt?.throwIfAborted();
+  return answer;
 }
 
 export function timeFor(deadline: Deadline): number {
@@ -85,9 +94,7 @@ async function getWithRetry(
 ): Promise<Call> {
   const retrying = new Deadline(Math.min(RETRY_MS, deadline.remaining));
   for (let attempt = 0; ; attempt++) {
-    const answer = await withTimeout(timeFor(deadline), cluster.options.signal, (signal) =>
-      ask(url, endpoint, signal),
-    );
+    const answer = await send(url, endpoint, cluster, deadline);
     const { status = 0, text, distrust } = answer;
     if (status >= 200 && status < 300) {
       if (distrust) progress.warn(`clients may not trust the certificate of ${url.hostname}: ${distrust}`);
@@ -99,20 +106,6 @@ async function getWithRetry(
     }
     await pause(cluster.options.signal, attempt);
   }
-}
-
-async function withTimeout<Result>(
-  milliseconds: number,
-  interrupt: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect it before it fires.
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), milliseconds);
-  const result = await work(AbortSignal.any([limit.signal, interrupt ?? limit.signal]));
-  clearTimeout(timer);
-  interrupt?.throwIfAborted();
-  return result;
 }
 
 function remedyFor({ status }: Answer): string {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { embeddedYaml, textAt } from '../../../core/embedded-yaml.js';
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
@@ -11,19 +12,16 @@ import {
 import { explain } from '../../checks/doctor/eventing.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { withPortForward } from '../../kube/port-forward.js';
-import { named, type CustomObject } from '../../kube/resources.js';
+import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
+import { isReady, named, type CustomObject } from '../../kube/resources.js';
 import { Deadline, pause, retrying } from '../../kube/retry.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject } from '../../kube/write.js';
-import { embeddedYaml, textAt } from '../../state/embedded-yaml.js';
-import { isLive, isReady } from '../../state/pods.js';
-import { isReadyObject } from '../../state/projects.js';
+import { isLive } from '../../state/pods.js';
 import { send, timeFor, type Answer } from './call.js';
-import { untilNoPod } from './lifetime.js';
 import { portOf, type SmokeContext } from './route.js';
-import type { SmokeService } from './service.js';
+import { untilNoPod, type SmokeService } from './service.js';
 
 const TYPE = `${MANAGER}.smoke`;
 // A channel learns of a Trigger a moment after that is Ready, and drops what comes before.
@@ -112,12 +110,10 @@ function untilSubscribed(
   detail: (text: string) => void,
 ): Promise<URL> {
   return watchUntil(cluster, async (watched) => {
-    const live = [
-      ...(await retrying(cluster, deadline, () => watched.getAll(objects))).values(),
-    ] as CustomObject[];
+    const live = await retrying(cluster, deadline, () => watched.existing<CustomObject>(objects));
     if (live.length < objects.length)
       throw new Refused('someone has deleted the Broker or the Trigger', 'Run smoke again.');
-    const waiting = live.find((object) => !isReadyObject(object));
+    const waiting = live.find((object) => !isReady(object));
     const address = textAt(live[0], 'status', 'address', 'url') ?? '';
     if (!waiting && URL.canParse(address)) return new URL(address);
     const { why = 'it has no address', remedy = 'Mend what is named.' } = waiting
@@ -154,7 +150,7 @@ async function deliver(cluster: Cluster, url: URL, service: SmokeService, deadli
         'ce-source': MANAGER,
         'content-type': 'application/json',
       };
-      const answer = await send(url, port, { headers, body: '{}' }, cluster, patience);
+      const answer = await send(url, { host: LOOPBACK, port }, cluster, patience, { headers, body: '{}' });
       const round = new Deadline(Math.min(RESEND_MS, patience.remaining));
       for (let attempt = 0; attempt === 0 || !round.hasPassed; attempt++) {
         await pause(cluster.options.signal, attempt);

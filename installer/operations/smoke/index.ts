@@ -1,5 +1,5 @@
 import { Refused } from '../../../core/errors.js';
-import type { Progress } from '../../../core/progress.js';
+import type { WaitOptions } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named } from '../../kube/resources.js';
 import { Deadline } from '../../kube/retry.js';
@@ -8,14 +8,18 @@ import { findKnative } from '../../state/discover.js';
 import { storedInventory } from '../../state/inventory.js';
 import { call, type Call, type CallOptions } from './call.js';
 import { canSendEvent, eventObjects, sendEvent, type SmokeEvent } from './event.js';
-import { create, remove, untilNoPod, untilReady } from './lifetime.js';
 import type { SmokeContext } from './route.js';
-import { smokeService, type ServiceOptions, type SmokeService } from './service.js';
+import {
+  create,
+  remove,
+  smokeService,
+  untilNoPod,
+  untilReady,
+  type ServiceOptions,
+  type SmokeService,
+} from './service.js';
 
-export interface SmokeOptions extends ServiceOptions, CallOptions {
-  /** In milliseconds. */
-  readonly timeout: number;
-  readonly progress: Progress;
+export interface SmokeOptions extends ServiceOptions, CallOptions, WaitOptions {
   /** Asked before the Service is created. */
   readonly confirm?: (action: string) => Promise<void>;
   /** Runs after a failure, while the Service and its pods are still there to be looked at. */

@@ -1,9 +1,11 @@
+import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
+import { ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { named } from '../../kube/resources.js';
+import { named, refTo } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { userServices, type FoundKnative } from '../../state/discover.js';
+import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
 import { domainsOf, type Domains } from '../../state/domains.js';
 import {
   addressesOf,
@@ -12,11 +14,13 @@ import {
   gatewayServicesOf,
   liveService,
 } from '../../state/gateways.js';
-import type { Inventory } from '../../state/inventory.js';
+import { corrected } from '../../state/installed.js';
+import { readInventory, type Inventory } from '../../state/inventory.js';
 import { installerOfAny, type Manager } from '../../state/manager.js';
+import { wasAppliedByUs } from '../../state/ownership.js';
+import { SERVICES_CRD } from '../../state/release.js';
 import { blockedServices } from '../../state/revisions.js';
 import { unfinishedStep } from '../upgrade/record.js';
-import { findInstall } from './install.js';
 import { findProjects, projectStatuses, type ProjectStatuses } from './projects.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
@@ -115,4 +119,39 @@ async function gatewayStatus(
   const gateway =
     target && named(await snapshot.within(target.namespace, 'Gateway.gateway-api'), target.name);
   return gateway && { ...target, type: 'Gateway', addresses: addressesOf(gateway), ports: [] };
+}
+
+interface Install {
+  readonly found?: FoundKnative;
+  /** As the cluster bears it out. Absent after an uninstall. */
+  readonly inventory?: Inventory;
+  readonly isOurs: boolean;
+}
+
+/** The Knative that runs, and our record of it. */
+async function findInstall(snapshot: Snapshot): Promise<Install> {
+  const { cluster } = snapshot;
+  // Someone who may read Knative's namespace need not have the right to read these.
+  const [stored, crd] = await Promise.all([
+    ignoring(['Forbidden'], readInventory(cluster)),
+    ifReadable(cluster.get(SERVICES_CRD)),
+  ]);
+  const found =
+    (stored && (await findKnative(snapshot, stored.plan.namespace))) ?? (await findKnative(snapshot));
+  const deployments = found?.deployments ?? [];
+  // A snapshot has no managed fields.
+  const listed = named(deployments, 'controller');
+  const controller =
+    listed && ((await ifReadable(cluster.get(refTo('Deployment', listed.metadata)))) ?? listed);
+  const live = new Map([...deployments, ...(crd ? [crd] : [])].map((object) => [keyOf(object), object]));
+  const inventory = corrected(stored, live, controller);
+  if (!inventory || inventory.state === 'uninstalled')
+    return {
+      found,
+      isOurs: controller !== undefined && wasAppliedByUs(controller) && !installerOfAny(deployments),
+    };
+  // The record of another release or namespace lists workloads that this one need not have.
+  const isOfOther =
+    inventory.plan.version !== stored?.plan.version || inventory.plan.namespace !== stored.plan.namespace;
+  return { found, inventory: isOfOther ? { ...inventory, objects: [] } : inventory, isOurs: true };
 }

@@ -1,15 +1,10 @@
 import { projectsIn } from '../../../core/settings.js';
 import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
-import type { CustomObject } from '../../kube/resources.js';
+import { isReady, type CustomObject } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { releaseOf } from '../../state/discover.js';
 import type { Inventory } from '../../state/inventory.js';
-import {
-  isMadeByProject,
-  isReadyObject,
-  listProjectObjects,
-  runningController,
-} from '../../state/projects.js';
+import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
 
 export interface ProjectStatus {
   /** The release of its controller. */
@@ -57,7 +52,7 @@ function countByKind(objects: readonly CustomObject[]): ProjectStatus['resources
   return Object.fromEntries(
     kinds.map((kind) => {
       const all = objects.filter((object) => object.kind === kind);
-      const ready = all.filter(isReadyObject);
+      const ready = all.filter(isReady);
       return [kind, { ready: ready.length, total: all.length }];
     }),
   );

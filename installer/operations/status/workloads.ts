@@ -1,14 +1,14 @@
-import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
+import { keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import { projectsIn, type NamespacedName } from '../../../core/settings.js';
 import { THIRD_PARTIES, type Project } from '../../../releases/third-parties/index.js';
-import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
-import { isSelectedBy, neededPods, type Workload } from '../../state/pods.js';
-import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
-import { named } from '../../kube/resources.js';
+import { named, refTo } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { controllerOf } from '../../state/projects.js';
+import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
 import type { Inventory } from '../../state/inventory.js';
+import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
+import { isSelectedBy, neededPods, replicasOf, type Workload } from '../../state/pods.js';
+import { controllerOf } from '../../state/projects.js';
 
 export interface WorkloadStatus {
   readonly kind: string;
@@ -29,11 +29,7 @@ export async function workloadsOf(
   projects: readonly Project[],
 ): Promise<WorkloadStatus[]> {
   const expected: ObjectRef[] = [
-    ...CORE_WORKLOADS.map((name) => ({
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      metadata: { name, namespace: knative.namespace },
-    })),
+    ...CORE_WORKLOADS.map((name) => refTo('Deployment', { name, namespace: knative.namespace })),
     ...projectsIn(inventory?.plan).map(controllerOf),
     ...(inventory?.objects ?? []).filter(
       ({ kind, phase, fields }) =>
@@ -89,43 +85,17 @@ async function relevantIn(
   );
 }
 
-function identity({
-  kind,
-  metadata: { namespace = '', name },
-}: ObjectRef): Pick<WorkloadStatus, 'kind' | 'namespace' | 'name'> {
-  return { kind, namespace, name };
-}
-
-function missing(object: ObjectRef): WorkloadStatus {
-  return { ...identity(object), state: 'missing', readyReplicas: 0, replicas: 0 };
+function missing({ kind, metadata: { namespace = '', name } }: ObjectRef): WorkloadStatus {
+  return { kind, namespace, name, state: 'missing', readyReplicas: 0, replicas: 0 };
 }
 
 function statusOf(workload: Workload): WorkloadStatus {
-  const { wanted = 0, ready = 0, updated = 0, present = 0 } = countsOf(workload);
+  const { wanted, ready, updated, present } = replicasOf(workload);
   const isSeen = workload.status?.observedGeneration === workload.metadata.generation;
   const isCurrent = isSeen && updated >= wanted && present <= updated;
   const state = ready < neededPods(workload) ? 'not ready' : isCurrent ? 'ready' : 'updating';
   const isIstio = isIstiod(workload) || workload.metadata.labels?.istio !== undefined;
   const version = isIstio ? istioVersionOf(workload) : releaseOf(workload);
-  return { ...identity(workload), version, state, readyReplicas: ready, replicas: wanted };
-}
-
-function countsOf(workload: Manifest): Partial<Record<'wanted' | 'ready' | 'updated' | 'present', number>> {
-  if (isKind(workload, 'DaemonSet')) {
-    const { desiredNumberScheduled, numberReady, updatedNumberScheduled, currentNumberScheduled } =
-      workload.status ?? {};
-    return {
-      wanted: desiredNumberScheduled,
-      ready: numberReady,
-      updated: updatedNumberScheduled,
-      present: currentNumberScheduled,
-    };
-  }
-  const { spec, status } = workload as Typed<'Deployment'>;
-  return {
-    wanted: spec?.replicas,
-    ready: status?.readyReplicas,
-    updated: status?.updatedReplicas,
-    present: status?.replicas,
-  };
+  const { namespace = '', name } = workload.metadata;
+  return { kind: workload.kind, namespace, name, version, state, readyReplicas: ready, replicas: wanted };
 }

@@ -8,10 +8,10 @@ import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
 import { ApiError } from '../../kube/api-error.js';
-import { conditionOf, RESOURCES, type ReadKind } from '../../kube/resources.js';
+import { conditionOf, isReady, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../state/leftovers.js';
-import { isReady, statusesOf } from '../../state/pods.js';
+import { statusesOf } from '../../state/pods.js';
 import { listProjectObjects } from '../../state/projects.js';
 import { maskObject, scrubData, scrubLog } from './mask.js';
 

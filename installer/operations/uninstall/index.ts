@@ -1,6 +1,7 @@
-import { keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { isWebhookConfiguration, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, componentOf, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
-import type { Progress } from '../../../core/progress.js';
+import type { WaitOptions } from '../../../core/progress.js';
+import { hasLabels } from '../../../core/selectors.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects } from '../../kube/write.js';
@@ -10,9 +11,7 @@ import { isFromOwnChart } from '../../reconcile/plan/prune.js';
 import { describeUse, mayBeShared } from '../../reconcile/plan/shared.js';
 import type { Removal } from '../../reconcile/plan/types.js';
 import { Session } from '../../reconcile/session.js';
-import { deleteInventory, updateInventory, type Inventory } from '../../state/inventory.js';
-import { hasLabels } from '../../state/selectors.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { deleteInventory, type Inventory } from '../../state/inventory.js';
 import { drain } from './drain.js';
 import { deletionsOf, describeReleased, type UninstallPlan } from './plan.js';
 import { purgeCrds, purgeObjects } from './purge.js';
@@ -24,22 +23,20 @@ import { purgeCrds, purgeObjects } from './purge.js';
 export async function uninstall(
   cluster: Cluster,
   plan: UninstallPlan,
-  { timeout, progress }: { readonly timeout: number; readonly progress: Progress },
+  { timeout, progress }: WaitOptions,
 ): Promise<UninstallPlan> {
   const session = new Session(cluster, timeout, progress);
   const { inventory, purge, sharing } = plan;
-  if (inventory.state !== 'uninstalled') await record(session, { ...inventory, state: 'uninstalling' });
+  if (inventory.state !== 'uninstalled')
+    await session.updateInventory(() => ({ ...inventory, state: 'uninstalling' }));
   await removeKnative(session, plan);
 
   const newUse = await findNewUse(session, deletionsOf(plan), sharing);
   const goes = (object: Manifest): boolean => !newUse.some(({ objects }) => objects.includes(object));
   const objects = plan.objects.filter(goes);
   const software = objects.filter((object) => mayBeShared(object, sharing));
-  await deleteAll(
-    session,
-    "Removing the dependencies' webhook configurations",
-    software.filter(isWebhookConfiguration),
-  );
+  const configurations = software.filter(isWebhookConfiguration);
+  await deleteAll(session, "Removing the dependencies' webhook configurations", configurations);
   await deleteAll(session, "Removing the dependencies' custom resources", software.filter(isCustomResource));
   await deleteAll(session, 'Removing the dependencies', software.filter(isPlain));
   const namespaces = await removeNamespaces(
@@ -52,7 +49,7 @@ export async function uninstall(
   const inUse = [...plan.inUse, ...newUse];
   const kept = sharing.removeShared ? [] : inUse.flatMap((each) => each.objects);
   if (purge && kept.length === 0) await session.withRetry('deleting the inventory', deleteInventory);
-  else await record(session, afterUninstall(inventory, kept, purge));
+  else await session.updateInventory(() => afterUninstall(inventory, kept, purge));
   const reasons = [
     ...newUse.map((each) => describeUse(each)),
     ...describeReleased(namespaces),
@@ -89,13 +86,9 @@ async function deleteAll(session: Session, title: string, objects: readonly Mani
   if (objects.length === 0) return;
   const left = await session.withRetry(title.toLowerCase(), async (cluster) => {
     await deleteObjects(cluster, objects);
-    return [...(await cluster.getAll(objects)).values()];
+    return cluster.existing(objects);
   });
-  await drain(session, {
-    title,
-    isAttended: true,
-    read: async (cluster) => [...(await cluster.getAll(left)).values()],
-  });
+  await drain(session, { title, isAttended: true, read: (cluster) => cluster.existing(left) });
 }
 
 async function waitForPods(session: Session, namespace: string, ours: readonly Manifest[]): Promise<void> {
@@ -137,8 +130,4 @@ function afterUninstall(inventory: Inventory, kept: readonly Manifest[], purge: 
     ),
     istioctl: kept.some((object) => componentOf(object) === ISTIO.name) ? istioctl : undefined,
   };
-}
-
-async function record(session: Session, inventory: Inventory): Promise<void> {
-  await session.withRetry('writing the inventory', (cluster) => updateInventory(cluster, () => inventory));
 }

@@ -1,11 +1,10 @@
-import { isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
 import { DEPENDENCIES, KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
 import { lookupsIn } from '../../reconcile/plan/index.js';
-import { isFromOwnChart } from '../../reconcile/plan/prune.js';
-import { planDeletions } from '../../reconcile/plan/removal.js';
+import { isFromOwnChart, planDeletions } from '../../reconcile/plan/prune.js';
 import { describeUse, findInUse } from '../../reconcile/plan/shared.js';
 import type { ForeignChange, InUse, Removal, SharedScope } from '../../reconcile/plan/types.js';
 import { findKnative } from '../../state/discover.js';
@@ -17,7 +16,7 @@ import { isOurs } from '../../state/ownership.js';
 import { isElectionObject, isMadeByKnative } from '../../state/patterns.js';
 import { isMadeByProject } from '../../state/projects.js';
 import { listTraffic, trafficWouldStop } from '../../state/traffic.js';
-import { crdsInUse, isKnativeCrd, objectsOf, type Crd } from './purge.js';
+import { crdsInUse, isKnativeCrd, objectsOf } from './purge.js';
 
 export interface UninstallOptions {
   /** Goes ahead although Knative Services, or other objects that take traffic, exist. They stay. */

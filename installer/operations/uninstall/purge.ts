@@ -1,19 +1,17 @@
 import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
-import { groupOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
+import { groupOf, isKind, keyOf, nameOf, type Crd, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { definedBy } from '../../kube/resources.js';
+import { definedBy, RESOURCES } from '../../kube/resources.js';
 import type { Session } from '../../reconcile/session.js';
 import { isMadeByKnative, typeOf } from '../../state/patterns.js';
 import { isServing } from '../../state/pods.js';
 import { isMadeByProject, isOfProject } from '../../state/projects.js';
-import { readOrReason } from '../../state/served.js';
+import { listWhere, readOrReason } from '../../state/served.js';
 import { isDerived, othersThan } from '../../state/users.js';
 import { drain } from './drain.js';
-
-export type Crd = Typed<'CustomResourceDefinition'>;
 
 /** Owners come first, or their controllers would make again what is deleted. */
 const OWNERS_FIRST = ['Service', 'DomainMapping', 'Route', 'Configuration', 'Revision'];
@@ -75,12 +73,9 @@ export async function purgeObjects(
 async function madeByProjects(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
   const types = crds.filter(isKnativeCrd).map(definedBy).filter(isOfProject).map(typeOf);
   if (types.length === 0) return [];
-  const lists = (['Deployment', 'Service'] as const).map((kind) =>
-    cluster.scan(kind, {}, (object): Manifest[] =>
-      object.metadata.ownerReferences?.some((owner) => types.includes(typeOf(owner))) ? [object] : [],
-    ),
+  return listWhere(cluster, [RESOURCES.Deployment, RESOURCES.Service], ({ metadata }) =>
+    (metadata.ownerReferences ?? []).some((owner) => types.includes(typeOf(owner))),
   );
-  return (await Promise.all(lists)).flat(2);
 }
 
 /** Other projects' CRDs that hold someone's objects, or may, each with the reason why it stays. */
@@ -115,10 +110,7 @@ export async function purgeCrds(
     crdsInUse(cluster, crds, ours),
   );
   const doomed = crds.filter((crd) => !held.has(crd));
-  await drain(session, {
-    title: 'Deleting the CRDs',
-    isAttended: false,
-    read: async (cluster) => [...(await cluster.getAll(doomed)).values()],
-  });
+  const read = (cluster: Cluster): Promise<Manifest[]> => cluster.existing(doomed);
+  await drain(session, { title: 'Deleting the CRDs', isAttended: false, read });
   return held;
 }

@@ -10,7 +10,7 @@ import { readInventory } from '../../state/inventory.js';
 import { withLock } from '../../state/lock.js';
 import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
 import { accept, goesBeyond, review, type ReviewOptions } from '../review.js';
-import { cancelMigration } from './cancel-migration.js';
+import { cancelMigration } from './migration.js';
 import { planRollback, planUpgrade, type Route } from './route.js';
 import { releasesOf, type Releases, type SynthesizeAt } from './steps.js';
 import { walk, type WalkOptions } from './walk.js';

@@ -1,6 +1,5 @@
 import { isRecord } from '../../../core/manifest.js';
-import type { Session } from '../../reconcile/session.js';
-import { updateInventory, type Inventory } from '../../state/inventory.js';
+import type { Inventory } from '../../state/inventory.js';
 import type { Releases } from './steps.js';
 
 /** The step that is under way. It is stored in the inventory: add, never change. */
@@ -25,14 +24,4 @@ export function unfinishedStep(inventory: Inventory): StepRecord | undefined {
   return state === 'applying' && isCurrent && Array.isArray(upgrade.readyServices)
     ? (upgrade as StepRecord)
     : undefined;
-}
-
-export async function recordStep(
-  session: Session,
-  inventory: Inventory,
-  upgrade: StepRecord | undefined,
-): Promise<void> {
-  await session.withRetry('writing the inventory', (cluster) =>
-    updateInventory(cluster, (current = inventory) => ({ ...current, upgrade })),
-  );
 }

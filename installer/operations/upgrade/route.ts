@@ -9,15 +9,15 @@ import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative, userServices } from '../../state/discover.js';
 import { readInstalled } from '../../state/installed.js';
 import { INVENTORY_FORMAT_VERSION, type Inventory } from '../../state/inventory.js';
-import { findIstioctl, isOurIstiod, istiodVersion, listIstiods } from '../../state/istioctl.js';
+import { isOurIstiod, istiodVersion, listIstiods } from '../../state/istio.js';
+import { findIstioctl } from '../../state/istioctl.js';
 import { notOurs } from '../../state/manager.js';
 import { readMigration } from '../../state/migration.js';
 import { wasAppliedByUs } from '../../state/ownership.js';
 import { releaseIn } from '../../state/release.js';
-import { noWayBack } from './cancel-migration.js';
+import { droppedVersions, migrationOf, mustMigrate, noWayBack } from './migration.js';
 import { settledVersion, unfinishedStep } from './record.js';
 import { stepsBetween, type Releases, type SynthesizeAt } from './steps.js';
-import { droppedVersions, migrationOf, mustMigrate } from './stored-versions.js';
 
 /** A way from the installed release to another, checked from end to end. Making it changes nothing. */
 export interface Route {
@@ -98,13 +98,8 @@ async function readStart(
 ): Promise<Pick<Route, 'inventory' | 'stored' | 'services'> & { server: string }> {
   const server = await cluster.version();
   const [installed, services] = await Promise.all([readInstalled(cluster, []), userServices(cluster)]);
-  const {
-    inventory,
-    stored,
-    live,
-    entries,
-    controllers: [controller],
-  } = installed;
+  const { inventory, stored, live, entries } = installed;
+  const [controller] = installed.controllers;
   const start = { stored, server, services: services.length };
   if (inventory?.state === 'ready' || inventory?.state === 'applying') return { ...start, inventory };
 

@@ -1,42 +1,35 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { nameOf } from '../../../core/manifest.js';
-import type { Progress } from '../../../core/progress.js';
+import type { WaitOptions } from '../../../core/progress.js';
 import { projectsIn, type Installation } from '../../../core/settings.js';
 import { printable, qualified } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { conditionOf, type CustomObject } from '../../kube/resources.js';
-import { executePlan, type ApplyResult } from '../../reconcile/execute/index.js';
+import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js';
+import { executePlan } from '../../reconcile/execute/index.js';
 import { proveFirst, type ProofOptions } from '../../reconcile/execute/proof/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
+import type { PlanOptions } from '../../reconcile/plan/types.js';
 import { Session } from '../../reconcile/session.js';
 import { userServices } from '../../state/discover.js';
-import { isMadeByProject, isReadyObject, listProjectObjects } from '../../state/projects.js';
-import { recordStep, unfinishedStep, type StepRecord } from './record.js';
+import { isMadeByProject, listProjectObjects } from '../../state/projects.js';
+import { migrateFirst } from './migration.js';
+import { unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
 import { releasesOf, type Releases } from './steps.js';
-import { migrateFirst } from './stored-versions.js';
 
-export interface WalkOptions extends ProofOptions {
-  /** For each step, in milliseconds. */
-  readonly timeout: number;
-  readonly progress: Progress;
-  readonly forceConflicts?: boolean;
-  readonly removeShared?: boolean;
-  readonly stopTraffic?: boolean;
-}
+/** `timeout` holds for each step. */
+export interface WalkOptions
+  extends ProofOptions, WaitOptions, Pick<PlanOptions, 'forceConflicts' | 'removeShared' | 'stopTraffic'> {}
 
-/** Applies each step of a route, and returns the last one's result. The caller holds the lock. */
-export async function walk(
-  cluster: Cluster,
-  route: Route,
-  options: WalkOptions,
-): Promise<ApplyResult | undefined> {
+/** Applies each step of a route. The caller holds the lock. */
+export async function walk(cluster: Cluster, route: Route, options: WalkOptions): Promise<void> {
   const { inventory, steps, migrations } = route;
   const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
   if (migrations.length > 0 && steps[0]) await proveAhead(newSession(), steps[0], options);
   await migrateFirst(newSession(), migrations, steps);
 
-  let result: ApplyResult | undefined;
+  const recordStep = (session: Session, upgrade?: StepRecord): Promise<void> =>
+    session.updateInventory((current = inventory) => ({ ...current, upgrade }));
   let from = route.from;
   for (const [index, step] of steps.entries()) {
     options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.settings.version}`);
@@ -44,11 +37,10 @@ export async function walk(
     // A Service that the unfinished step broke is still waited for.
     const record =
       (index === 0 ? unfinishedStep(inventory) : undefined) ?? (await newRecord(session, from, step));
-    result = await takeStep(session, step, options, record, () => recordStep(session, inventory, record));
+    await takeStep(session, step, options, record, () => recordStep(session, record));
     from = releasesOf(step);
   }
-  await recordStep(newSession(), inventory, undefined);
-  return result;
+  await recordStep(newSession());
 }
 
 /** A migration that comes first is a write too. */
@@ -64,7 +56,7 @@ async function newRecord(session: Session, from: Releases, step: Installation): 
   const objects = await session.withRetry("reading users' objects", (cluster) =>
     projectObjects(cluster, step),
   );
-  const readyObjects = objects.filter(isReadyObject).map(nameOf);
+  const readyObjects = objects.filter(isReady).map(nameOf);
   return {
     from,
     readyServices: services.filter(({ isReady }) => isReady).map(({ id }) => id),
@@ -86,7 +78,7 @@ async function takeStep(
   options: WalkOptions,
   { readyServices, readyObjects = [] }: StepRecord,
   beforeWrites: () => Promise<void>,
-): Promise<ApplyResult> {
+): Promise<void> {
   const awaited = new Set(readyServices.filter((id) => !options.ignoreServices?.includes(id)));
   const applyOptions = {
     ...options,
@@ -101,7 +93,7 @@ async function takeStep(
     planApply(cluster, step, applyOptions),
   );
   for (const warning of plan.warnings) options.progress.warn(warning);
-  return executePlan(session.cluster, plan, applyOptions);
+  await executePlan(session.cluster, plan, applyOptions);
 }
 
 /** A Service that has been deleted meanwhile is not waited for. */
@@ -124,8 +116,7 @@ async function waitForProjectObjects(
   await session.waitUntil('Waiting for the other objects that were Ready', async (cluster) =>
     (await projectObjects(cluster, step))
       .filter(
-        (object) =>
-          awaited.has(nameOf(object)) && !ignored.includes(qualified(object)) && !isReadyObject(object),
+        (object) => awaited.has(nameOf(object)) && !ignored.includes(qualified(object)) && !isReady(object),
       )
       .map((object) => {
         const { message, reason = 'not Ready' } = conditionOf(object, 'Ready') ?? {};

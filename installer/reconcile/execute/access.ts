@@ -2,12 +2,11 @@ import { isIP } from 'node:net';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { MAGIC_DOMAIN, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
 import { applyObject } from '../../kube/write.js';
-import { isDomainConfig, magicDomainOf, withDomain } from '../../state/domains.js';
+import { isDomainConfig, magicDomainOf, onlyHostName, withDomain } from '../../state/domains.js';
 import { digestOf } from '../../state/fields/compare.js';
 import { addressesOf, gatewayRef } from '../../state/gateways.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import { entryOf } from '../../state/ownership.js';
-import { onlyHostName } from '../plan/magic-domain.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
 

@@ -1,9 +1,17 @@
-import { groupOf, isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import {
+  groupOf,
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  ofKind,
+  type Manifest,
+} from '../../../core/manifest.js';
 import { componentOf, isFromManifests } from '../../../core/markers.js';
 import { knativeNamespaces } from '../../../core/settings.js';
+import { refTo } from '../../kube/resources.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { isOfLeavingSoftware } from '../plan/shared.js';
 import type { ApplyPlan, Removal } from '../plan/types.js';
 import type { Session } from '../session.js';
@@ -13,7 +21,7 @@ import { executeRemovals } from './prune.js';
 export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
   const urgent = plan.removals.filter(({ action, object }) => action === 'prune' && isInTheWay(object, plan));
   const existing = knativeNamespaces(plan.installation.settings).filter((name) =>
-    plan.live.has(keyOf({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
+    plan.live.has(keyOf(refTo('Namespace', { name }))),
   );
   const startsAfresh = plan.objects.some(
     ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
@@ -30,12 +38,11 @@ export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Re
 
 async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Promise<void> {
   if (leaving.length === 0) return;
-  await session.waitUntil('Waiting for earlier deletions', async (cluster) => {
-    const live = await cluster.getAll(leaving);
-    return [...live.values()]
+  await session.waitUntil('Waiting for earlier deletions', async (cluster) =>
+    (await cluster.existing(leaving))
       .filter(({ metadata }) => metadata.deletionTimestamp)
-      .map((object) => `${nameOf(object)}: is still being deleted`);
-  });
+      .map((object) => `${nameOf(object)}: is still being deleted`),
+  );
 }
 
 function isInTheWay(object: Manifest, { installation, sharing, removals }: ApplyPlan): boolean {

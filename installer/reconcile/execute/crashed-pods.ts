@@ -3,10 +3,9 @@ import { phaseOf, type Phase } from '../../../core/markers.js';
 import { ignoring } from '../../kube/api-error.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../../state/leases.js';
-import { podsOf, statusesOf, type Pod } from '../../state/pods.js';
+import { podsOf, rolloutProblem, statusesOf, type Pod } from '../../state/pods.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
-import { rolloutProblem } from '../wait/rollout.js';
 
 const CANNOT_START: readonly unknown[] = ['CrashLoopBackOff', 'CreateContainerConfigError'];
 

@@ -4,14 +4,15 @@ import type { IstioSettings } from '../../../core/settings.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorOf } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { Istioctl, IstioctlFailed, istiodVersion } from '../../state/istioctl.js';
+import { istiodVersion } from '../../state/istio.js';
+import { Istioctl, IstioctlFailed } from '../../state/istioctl.js';
+import { hasRollout } from '../../state/pods.js';
 import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
 import { gatewayProbes, injectionProbe } from '../wait/probes.js';
 import { pullProblems } from '../wait/pulls.js';
-import { hasRollout } from '../wait/rollout.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 
 export async function runIstioctl(session: Session, { istio, installation }: ApplyPlan): Promise<void> {
@@ -19,7 +20,7 @@ export async function runIstioctl(session: Session, { istio, installation }: App
   if (!istio?.needsInstall || !wanted) return;
   const { deadline, progress } = session;
   const causes = async (watched: Cluster): Promise<Problem[]> =>
-    pullProblems(watched, [...(await watched.getAll(istioEssentials(wanted))).values()]);
+    pullProblems(watched, await watched.existing(istioEssentials(wanted)));
   try {
     await progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
       session.watchDuring('installing Istio', causes, ({ cluster }) =>

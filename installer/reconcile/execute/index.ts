@@ -1,15 +1,19 @@
-import { isKind, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  ofKind,
+  podTemplateOf,
+  type Manifest,
+} from '../../../core/manifest.js';
 import { isCustomResource, phaseOf, type Phase } from '../../../core/markers.js';
-import type { Progress } from '../../../core/progress.js';
+import type { WaitOptions } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { isServing } from '../../state/pods.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
+import { hasRollout, isServing } from '../../state/pods.js';
 import { rolledBy } from '../plan/effects.js';
 import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
 import { Session } from '../session.js';
 import { isEstablished, waitForCrds } from '../wait/crds.js';
-import { hasRollout } from '../wait/rollout.js';
-import { prepareUserRollouts } from './user-rollouts.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
 import { settleAccess, type Access } from './access.js';
@@ -21,15 +25,12 @@ import { bypassDeadBindingWebhooks, mendWebhooks, validateUnjudged } from './men
 import { hasRunningInstall, proveBeside, proveFirst, type ProofOptions } from './proof/index.js';
 import { prune } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
-import { removeStaleBuckets, restart } from './restart.js';
-import { retryPulls } from './retry-pulls.js';
+import { removeStaleBuckets, restart, retryPulls } from './restart.js';
 import { fillTrustBundles } from './trust-bundle.js';
+import { prepareUserRollouts } from './user-rollouts.js';
 import { write, writeForeignFields, writeOrDefer, type Deferred } from './write.js';
 
-export interface ApplyOptions extends PlanOptions, ProofOptions {
-  /** For this one apply, in milliseconds. */
-  readonly timeout: number;
-  readonly progress: Progress;
+export interface ApplyOptions extends PlanOptions, ProofOptions, WaitOptions {
   /** Runs when the images are proven, before the first write. */
   readonly beforeWrites?: () => Promise<void>;
   /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */
@@ -95,16 +96,13 @@ function inPhase(
 async function prepare(session: Session, plan: ApplyPlan): Promise<Deferred[]> {
   const isActive = (object: Manifest): boolean =>
     podTemplateOf(object) !== undefined || isWebhookConfiguration(object);
+  const isPassive = (object: Manifest): boolean => !isActive(object);
   const isPlain = (object: Manifest): boolean => !isCustomResource(object) && !isHeldBack(plan, object);
 
   const foundations = async (): Promise<void> => {
     await write(session, 'Applying the namespaces', inPhase(plan, 'namespaces'));
     await writeForeignFields(session, plan.foreignFields);
-    await write(
-      session,
-      'Preparing the dependencies',
-      inPhase(plan, 'dependencies', (object) => !isActive(object)),
-    );
+    await write(session, 'Preparing the dependencies', inPhase(plan, 'dependencies', isPassive));
   };
   await Promise.all([write(session, 'Applying the CRDs', inPhase(plan, 'crds')), foundations()]);
   await runIstioctl(session, plan);
@@ -128,15 +126,10 @@ async function prepare(session: Session, plan: ApplyPlan): Promise<Deferred[]> {
 
 /** A new queue-proxy image rolls every user pod. The new controller must do that, if an old one runs at all. */
 function isHeldBack(plan: ApplyPlan, object: Manifest): boolean {
-  const {
-    fromVersion,
-    installation: { settings },
-    controllers,
-    live,
-  } = plan;
+  const { fromVersion, installation, controllers, live } = plan;
   // No controller starts without this ConfigMap, or with an invalid one.
   if (!live.has(keyOf(object)) || !ofKind(controllers, 'Deployment').some(isServing)) return false;
-  const isUpgrade = fromVersion !== undefined && fromVersion !== settings.version;
+  const isUpgrade = fromVersion !== undefined && fromVersion !== installation.settings.version;
   return isUpgrade && isKind(object, 'ConfigMap') && object.metadata.name === 'config-deployment';
 }
 

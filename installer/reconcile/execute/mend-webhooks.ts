@@ -1,18 +1,20 @@
-import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  type Manifest,
+  type WebhookConfiguration,
+} from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, isFromManifests, phaseOf } from '../../../core/markers.js';
 import { listed } from '../../../core/text.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { isReady } from '../../kube/resources.js';
 import { applyObject, forEach, patchObject } from '../../kube/write.js';
-import { isReady, podsOf } from '../../state/pods.js';
-import {
-  isAwaited,
-  isWebhookConfiguration,
-  serversOf,
-  type Webhook,
-  type WebhookConfiguration,
-} from '../../state/webhooks.js';
+import { podsOf } from '../../state/pods.js';
+import { isAwaited, serversOf, type Webhook } from '../../state/webhooks.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
 import { hasCrashed, replaceCrashedPods } from './crashed-pods.js';

@@ -1,4 +1,4 @@
-import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, isWebhookConfiguration, keyOf, type Manifest } from '../../../core/manifest.js';
 import {
   COMPONENT_LABEL,
   componentOf,
@@ -9,9 +9,8 @@ import {
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
 import { isOurApply, ownersOf } from '../../state/fields/owners.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
 import { lookupsIn } from '../plan/index.js';
-import { planDeletions } from '../plan/removal.js';
+import { planDeletions } from '../plan/prune.js';
 import { describeUse, findInUse } from '../plan/shared.js';
 import type { ApplyPlan, InUse, Removal, SharedScope } from '../plan/types.js';
 import type { Session } from '../session.js';

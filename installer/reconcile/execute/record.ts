@@ -1,11 +1,6 @@
 import { keyOf } from '../../../core/manifest.js';
 import { isSame } from '../../state/fields/compare.js';
-import {
-  INVENTORY_FORMAT_VERSION,
-  updateInventory,
-  type Inventory,
-  type InventoryEntry,
-} from '../../state/inventory.js';
+import { INVENTORY_FORMAT_VERSION, type Inventory, type InventoryEntry } from '../../state/inventory.js';
 import { readMigration } from '../../state/migration.js';
 import { entryOf } from '../../state/ownership.js';
 import { isSameMinor, stepProgress, writeStepProgress } from '../../state/release.js';
@@ -120,7 +115,7 @@ function merged(current: Inventory | undefined, facts: Facts): Inventory {
 }
 
 function record(session: Session, facts: Facts): Promise<void> {
-  return update(session, (current) => merged(current, facts));
+  return session.updateInventory((current) => merged(current, facts));
 }
 
 function recordProgress(session: Session, facts: Parameters<typeof writeStepProgress>[1]): Promise<void> {
@@ -132,20 +127,15 @@ export async function recordMigration(session: Session, plan: ApplyPlan): Promis
   const { settings } = plan.installation;
   const migratedVersion = settings.version;
   // The Job of an earlier attempt is about to be replaced, and with it what it shows.
-  const hasRun = await session.withRetry('reading the migration Job', async (cluster) => {
-    const migration = await readMigration(cluster, settings);
-    return migration === 'may have run';
-  });
+  const found = await session.withRetry('reading the migration Job', (cluster) =>
+    readMigration(cluster, settings),
+  );
   await recordProgress(session, {
     migration: migratedVersion,
-    ...(hasRun && { migrationRan: migratedVersion }),
+    ...(found === 'may have run' && { migrationRan: migratedVersion }),
   });
-  await update(session, (current) => ({
+  await session.updateInventory((current) => ({
     ...(current ?? merged(undefined, resultOf(plan, []))),
     migratedVersion,
   }));
-}
-
-function update(session: Session, change: (current: Inventory | undefined) => Inventory): Promise<void> {
-  return session.withRetry('writing the inventory', (cluster) => updateInventory(cluster, change));
 }

@@ -1,10 +1,16 @@
-import { keyOf, ofKind } from '../../../core/manifest.js';
-import { MANAGER } from '../../../core/markers.js';
+import { configMapData, keyOf } from '../../../core/manifest.js';
+import { MANAGER, phaseOf } from '../../../core/markers.js';
+import { failureOf } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
-import { forEach, patchObject } from '../../kube/write.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
 import { removeOtherBuckets } from '../../state/leases.js';
+import { rolloutProblem } from '../../state/pods.js';
+import { waitsForImage } from '../../state/pulls.js';
+import { istioEssentials } from '../plan/istio.js';
 import type { ApplyPlan } from '../plan/types.js';
 import type { Session } from '../session.js';
+import { pendingPodsOf } from '../wait/pulls.js';
 
 /** Replaces the pods of the plan's restarts, but for the Deployments in `rolled`, which have new pods already. */
 export async function restart(
@@ -29,10 +35,29 @@ export async function removeStaleBuckets(
   { staleBuckets, installation }: ApplyPlan,
 ): Promise<void> {
   if (!staleBuckets) return;
-  const config = ofKind(installation.objects, 'ConfigMap').find(
-    ({ metadata }) => metadata.name === 'config-leader-election',
-  );
+  const { buckets = 1 } = configMapData(installation.objects, 'config-leader-election');
   await session.withRetry('removing old Leases', (cluster) =>
-    removeOtherBuckets(cluster, installation.settings.namespace, Number(config?.data?.buckets ?? 1)),
+    removeOtherBuckets(cluster, installation.settings.namespace, Number(buckets)),
+  );
+}
+
+/**
+ * Replaces our pods that an earlier run left waiting for an image. The kubelet backs off for up to five minutes, and
+ * until then reports a failure that may have been mended.
+ */
+export async function retryPulls(
+  { cluster }: Session,
+  { objects, istio, installation, inventory }: ApplyPlan,
+): Promise<void> {
+  const settings = inventory && istio?.needsInstall ? installation.settings.istio : undefined;
+  const ofIstioctl = settings && (await ifReadable(cluster.getAll(istioEssentials(settings))));
+  const ours = objects.flatMap(({ object, live }) => (live && phaseOf(object) !== 'apps' ? [live] : []));
+  const stuck = [...ours, ...(ofIstioctl?.values() ?? [])].filter((live) => rolloutProblem(live));
+  const pending = await pendingPodsOf(cluster, stuck);
+  await failureOf(
+    deleteObjects(
+      cluster,
+      pending.flatMap(({ pods }) => pods.filter(waitsForImage)),
+    ),
   );
 }

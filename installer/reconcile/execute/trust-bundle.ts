@@ -1,4 +1,4 @@
-import { ofKind } from '../../../core/manifest.js';
+import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { INTERNAL_CA, TRUST_BUNDLE_LABEL } from '../../../releases/tls.js';
 import { ifReadable } from '../../kube/snapshot.js';
@@ -23,7 +23,7 @@ export async function fillTrustBundles(session: Session, { installation }: Apply
       );
     }
     const data = { [KEY]: `${certificate}\n` };
-    const live = ofKind([...(await cluster.getAll(bundles)).values()], 'ConfigMap');
+    const live = await cluster.existing<Typed<'ConfigMap'>>(bundles);
     // A patch, so that the key is not among the fields that the next apply would remove.
     await forEach(
       live.filter((bundle) => bundle.data?.[KEY] !== data[KEY]),

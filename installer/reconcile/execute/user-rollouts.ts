@@ -3,6 +3,7 @@ import { printable } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { isSame } from '../../state/fields/compare.js';
+import { rolloutProblem } from '../../state/pods.js';
 import {
   blockedServices,
   queueProxyOf,
@@ -15,7 +16,6 @@ import type { ApplyPlan } from '../plan/types.js';
 import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
 import { pullProblem } from '../wait/pulls.js';
-import { rolloutProblem } from '../wait/rollout.js';
 import { podProblem } from '../wait/workloads.js';
 
 /** A changed setting may leave a pod template as it is, so the controller gets this long to show otherwise. */

@@ -1,3 +1,4 @@
+import { orError } from '../../../core/errors.js';
 import { isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
 import { ApiError } from '../../kube/api-error.js';
@@ -30,11 +31,8 @@ export function passesWebhook(object: Manifest): boolean {
 }
 
 export async function dryRun(cluster: Cluster, object: Manifest): Promise<DryRun> {
-  try {
-    const limited = passesWebhook(object) ? cluster.with(WEBHOOK_PATIENCE) : cluster;
-    return { result: await applyObject(limited, object, { dryRun: true }) };
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    return REJECTED.test(error.detail) || isMalformed(error.detail) ? { rejection: error.detail } : {};
-  }
+  const limited = passesWebhook(object) ? cluster.with(WEBHOOK_PATIENCE) : cluster;
+  const result = await orError(ApiError, applyObject(limited, object, { dryRun: true }));
+  if (!(result instanceof ApiError)) return { result };
+  return REJECTED.test(result.detail) || isMalformed(result.detail) ? { rejection: result.detail } : {};
 }

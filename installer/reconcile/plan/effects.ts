@@ -1,13 +1,14 @@
-import { containersOf, isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { startsWith } from '../../../core/field-path.js';
+import { isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
-import { startsWith } from '../../../core/field-path.js';
+import { refusesSidecar } from '../../state/istio.js';
+import { sourcesOf } from '../../state/pods.js';
 import type { ApplyPlan, Difference, ObjectChange, Restart, Survey } from './types.js';
 
 const INJECTION_LABELS: readonly unknown[] = ['istio-injection', 'istio.io/rev'];
-const INJECT = 'sidecar.istio.io/inject';
 
 interface Setting {
   readonly configMap: Manifest['metadata'];
@@ -44,7 +45,8 @@ export function planEffects(
         ({ configMap }) => configMap.namespace === namespace && isReadAtStart(configMap.name, deployment),
       );
     if (setting) return `it reads ${describe(setting)} only at start`;
-    if (reinjected.includes(namespace) && takesSidecar(deployment)) return 'sidecar injection changes';
+    if (reinjected.includes(namespace) && !refusesSidecar(podTemplateOf(deployment)))
+      return 'sidecar injection changes';
     const isPending = inventory?.restarts?.some(
       (pending) => pending.name === name && pending.namespace === namespace,
     );
@@ -103,20 +105,8 @@ function changesInjection({ object, fields }: Difference): boolean {
   );
 }
 
-function takesSidecar(deployment: Manifest): boolean {
-  const { labels, annotations } = podTemplateOf(deployment)?.metadata ?? {};
-  return (labels?.[INJECT] ?? annotations?.[INJECT]) !== 'false';
-}
-
 /** A file or a variable from a ConfigMap, such as Envoy's bootstrap or a CA bundle, is read once. */
 function isReadAtStart(configMap: string, deployment: Manifest): boolean {
   if (thirdPartyNamed(componentOf(deployment))?.knativeProject?.readAtStart.includes(configMap)) return true;
-  const sources = [
-    ...(podTemplateOf(deployment)?.spec?.volumes ?? []).map((volume) => volume.configMap),
-    ...containersOf(deployment).flatMap(({ env = [], envFrom = [] }) => [
-      ...env.map(({ valueFrom }) => valueFrom?.configMapKeyRef),
-      ...envFrom.map(({ configMapRef }) => configMapRef),
-    ]),
-  ];
-  return sources.some((source) => source?.name === configMap);
+  return sourcesOf(podTemplateOf(deployment)?.spec).some((source) => source.configMap?.name === configMap);
 }

@@ -1,8 +1,8 @@
+import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
 import { isKind, isRecord, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
 import { isShared, MANAGER } from '../../../core/markers.js';
 import { isSame, type FieldChange } from '../../state/fields/compare.js';
 import { isUs, ownersOf } from '../../state/fields/owners.js';
-import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
 import type { ForeignField, InventoryEntry } from '../../state/inventory.js';
 import { entryOf, isOurs } from '../../state/ownership.js';
 import { conflictsIn } from './objects.js';
@@ -58,17 +58,10 @@ function planForeignFields(
     ),
   );
   const unrecorded = wanted.filter(({ path }) => !recorded.some((field) => isSame(field.path, path)));
+  const dropped = recorded.filter((field) => !isWanted(field));
   const entry = entryOf(desired);
   return {
-    ...changeOf(desired, [
-      ...setting,
-      ...(live
-        ? restorations(
-            recorded.filter((field) => !isWanted(field)),
-            live,
-          )
-        : []),
-    ]),
+    ...changeOf(desired, [...setting, ...(live ? restorations(dropped, live) : [])]),
     conflicts: live ? conflictsIn(live, changedSince, (owner) => !isUs(owner)) : [],
     entry: { ...entry, fields: wanted },
     pendingEntry: {
@@ -109,12 +102,8 @@ function missingItem(changes: readonly FieldChange[], live: Manifest): string | 
   return item && `${nameOf(live)} has no ${formatFieldPath(item)}`;
 }
 
-function leavesOf({
-  apiVersion,
-  kind,
-  metadata: { labels, annotations },
-  ...body
-}: Manifest): ForeignField[] {
+function leavesOf({ apiVersion, kind, metadata, ...body }: Manifest): ForeignField[] {
+  const { labels, annotations } = metadata;
   return leaves({ metadata: { labels, annotations }, ...body }, []);
 }
 

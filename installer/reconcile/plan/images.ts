@@ -1,6 +1,13 @@
 import type { Container } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
-import { containersOf, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import {
+  configMapData,
+  containersOf,
+  keyOf,
+  ofKind,
+  podTemplateOf,
+  type Manifest,
+} from '../../../core/manifest.js';
 import { componentOf, controlledWorkload, isFromManifests, phaseOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { parseJson } from '../../../core/text.js';
@@ -17,10 +24,8 @@ export interface Pull extends Pick<Container, 'imagePullPolicy'> {
 }
 
 export function queueProxyImage(objects: readonly Manifest[], namespace: string): string | undefined {
-  const data = ofKind(objects, 'ConfigMap').find(
-    ({ metadata }) => metadata.name === 'config-deployment' && metadata.namespace === namespace,
-  )?.data;
-  return data?.['queue-sidecar-image'] ?? data?.queueSidecarImage;
+  const data = configMapData(objects, 'config-deployment', namespace);
+  return data['queue-sidecar-image'] ?? data.queueSidecarImage;
 }
 
 /** The images that the install adds to users' pods. */

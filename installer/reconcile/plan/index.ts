@@ -1,32 +1,39 @@
-import { keyOf } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
+import { keyOf, nameOf } from '../../../core/manifest.js';
+import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
 import { minorDistance } from '../../../releases/version.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { definedBy } from '../../kube/resources.js';
+import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../../state/domains.js';
 import { describeUnclaimed } from '../../state/installed.js';
-import { requireIstioctl } from '../../state/istioctl.js';
 import { listIstioctlObjects } from '../../state/istioctl-objects.js';
+import { requireIstioctl } from '../../state/istioctl.js';
+import { KEEP_ANNOTATION, overriddenFields } from '../../state/kept-fields.js';
 import { namespaceContents } from '../../state/namespaces.js';
 import { listProjectObjects } from '../../state/projects.js';
 import { listPossibleUsers } from '../../state/users.js';
 import { dryRun } from './dry-run.js';
 import { tryEditedObjects } from './edited-objects.js';
-import { planEffects } from './effects.js';
+import { planEffects, rolledBy } from './effects.js';
 import { isForeignObject, planForeignObjects } from './foreign-fields.js';
-import { foreignIstio, istioJump } from './istio-guards.js';
-import { planIstio } from './istio.js';
-import { liveGateway, onlyHostName, withMagicDomain } from './magic-domain.js';
+import { foreignIstio, istioJump, planIstio } from './istio.js';
 import { lacksNeededPart } from './needed-parts.js';
 import { planObjects } from './objects.js';
-import { findOrphans } from './orphans.js';
 import { adoptionSourceOf, managedElsewhere, notAdopted } from './other-installers.js';
 import { projectJobs, stopsTraffic, unsafeProjectStep } from './projects.js';
 import { planPruning } from './prune.js';
 import { installedRelease, otherNamespace, unsafeStep } from './releases.js';
 import { addressInUse } from './shared.js';
-import { beingDeleted, survey, withoutObjects } from './survey.js';
-import type { ApplyPlan, Difference, IstioChange, Lookups, PlanOptions, Survey } from './types.js';
-import { warningsFor } from './warnings.js';
+import { beingDeleted, findOrphans, survey, withoutObjects } from './survey.js';
+import {
+  wholeChange,
+  type ApplyPlan,
+  type Difference,
+  type IstioChange,
+  type Lookups,
+  type ObjectChange,
+  type PlanOptions,
+  type Survey,
+} from './types.js';
 import { conflicting, missingForeignObject, rejected } from './write-guards.js';
 
 /** Works out what an apply would do, and why it would refuse. It writes nothing. */
@@ -35,19 +42,13 @@ export async function planApply(
   installation: Installation,
   options: PlanOptions = {},
 ): Promise<ApplyPlan> {
-  const {
-    settings: { istio },
-    istioOperator: operator,
-  } = installation;
+  const { settings, istioOperator: operator } = installation;
+  const wanted = operator && settings.istio && { istio: settings.istio, operator };
   const [istioctl, found] = await Promise.all([
-    operator && istio && requireIstioctl(cluster, istio.version),
+    wanted && requireIstioctl(cluster, wanted.istio.version),
     survey(cluster, installation),
   ]);
-  const byIstioctl =
-    istioctl &&
-    operator &&
-    istio &&
-    (await planIstio(cluster, istioctl, { istio, operator }, found.inventory));
+  const byIstioctl = wanted && istioctl && (await planIstio(cluster, istioctl, wanted, found.inventory));
   const source = options.adoptFrom ?? adoptionSourceOf(installation, found);
   const takeover =
     source &&
@@ -148,32 +149,42 @@ export async function decide(
 }
 
 /** Every object that would change, in the order of the work. */
-export function differencesOf({
-  orphans,
-  istio,
-  objects,
-  foreignFields,
-  jobs,
-  removals,
-}: ApplyPlan): Difference[] {
-  const whole = { fields: [], conflicts: [] };
-  const all: Difference[] = [
-    ...orphans.map((object) => ({
-      ...whole,
-      object,
-      action: 'prune' as const,
-      reason: 'its webhook is gone',
-    })),
-    ...(istio?.differences ?? []),
-    ...foreignFields,
-    ...objects,
-    ...jobs.map((object) => ({
-      ...whole,
-      object,
-      action: 'create' as const,
-      reason: 'it ends the step to this minor',
-    })),
-    ...removals,
-  ];
-  return all.filter(({ action }) => action !== 'none');
+export function differencesOf(plan: ApplyPlan): Difference[] {
+  return [
+    ...plan.orphans.map((object) => wholeChange(object, 'prune', 'its webhook is gone')),
+    ...(plan.istio?.differences ?? []),
+    ...plan.foreignFields,
+    ...plan.objects,
+    ...plan.jobs.map((object) => wholeChange(object, 'create', 'it ends the step to this minor')),
+    ...plan.removals,
+  ].filter(({ action }) => action !== 'none');
+}
+
+function* warningsFor(
+  { settings, objects: configured }: Installation,
+  objects: readonly ObjectChange[],
+  { inventory, live }: Survey,
+  removesIstioctl: boolean,
+): Iterable<string> {
+  const adopted = objects.filter(({ isTakenOver }) => isTakenOver);
+  const rolled = rolledBy(adopted);
+  for (const { object } of adopted.filter(({ object }) => rolled.has(keyOf(object)))) {
+    yield `the configuration differs from the running ${nameOf(object)}, so taking it over replaces its pods`;
+  }
+  if (
+    !removesIstioctl &&
+    inventory?.plan.istio?.install === 'istioctl' &&
+    inventory.istioctl &&
+    !settings.istio
+  ) {
+    yield 'the Istio that istioctl installed stays, since other workloads may use it; --remove-shared removes it';
+  }
+  for (const object of configured) {
+    for (const field of overriddenFields(object, live.get(keyOf(object)))) {
+      yield `${nameOf(object)} keeps the cluster's ${field}, which differs from the configuration's; to apply that, take the field out of ${KEEP_ANNOTATION}`;
+    }
+  }
+  if (settings.domain === MAGIC_DOMAIN && !magicDomainOf(liveGateway(settings, live), undefined)) {
+    yield 'the gateway has no IP address yet; apply waits for one, and then writes the sslip.io domain';
+  }
 }

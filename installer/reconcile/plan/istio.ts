@@ -1,24 +1,37 @@
-import { keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import type { IstioSettings } from '../../../core/settings.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
-import { fieldsOf, isHandEdit, type Owner } from '../../state/fields/owners.js';
+import { Refused } from '../../../core/errors.js';
 import { valueAt } from '../../../core/field-path.js';
+import {
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  ofKind,
+  type Manifest,
+  type ObjectRef,
+  type Typed,
+} from '../../../core/manifest.js';
+import type { Installation, IstioSettings } from '../../../core/settings.js';
+import { minorDistance } from '../../../releases/version.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { refTo } from '../../kube/resources.js';
+import { changedFields, digestOf, type FieldChange } from '../../state/fields/compare.js';
+import { fieldsOf, isHandEdit, managersOf, type Owner } from '../../state/fields/owners.js';
 import { predictApply } from '../../state/fields/predict.js';
 import type { Inventory } from '../../state/inventory.js';
+import { isOurIstiod, istiodVersion } from '../../state/istio.js';
 import type { Istioctl } from '../../state/istioctl.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
-import { rolloutProblem } from '../wait/rollout.js';
+import { rolloutProblem } from '../../state/pods.js';
 import { yieldToControllers } from './live-values.js';
 import { conflictsIn } from './objects.js';
-import type { Difference, IstioChange } from './types.js';
+import { wholeChange, type Difference, type IstioChange } from './types.js';
+
+type Istiod = Typed<'Deployment'>;
+
+const USE_IT = 'Set ingress.istio.install to existing to use it as it is';
 
 /** What must be there, and rolled out, after `istioctl install`. */
 export function istioEssentials({ namespace, gateway }: IstioSettings): ObjectRef[] {
-  return ['istiod', gateway.service].flatMap((name) => [
-    { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name, namespace } },
-    { apiVersion: 'v1', kind: 'Service', metadata: { name, namespace } },
-  ]);
+  const kinds = ['Deployment', 'Service'] as const;
+  return ['istiod', gateway.service].flatMap((name) => kinds.map((kind) => refTo(kind, { name, namespace })));
 }
 
 /** Compares the cluster with the output of `istioctl manifest generate`. */
@@ -39,13 +52,7 @@ export async function planIstio(
   const isComplete = essentials.every((ref) => live.has(keyOf(ref)));
   if (differences.length === 0 && !(isRecorded && isComplete)) {
     const action = isComplete ? 'update' : 'create';
-    differences.push({
-      object: operator,
-      action,
-      fields: [],
-      conflicts: [],
-      reason: 'it has not been installed as it is now',
-    });
+    differences.push(wholeChange(operator, action, 'it has not been installed as it is now'));
   }
   const isHealthy = essentials.every((ref) => !rolloutProblem(live.get(keyOf(ref))));
   return {
@@ -67,7 +74,7 @@ function differenceOf(
   all: readonly Manifest[],
   isRecorded: boolean,
 ): Difference {
-  if (!live) return { object, action: 'create', fields: [], conflicts: [] };
+  if (!live) return wholeChange(object, 'create');
   const isInstaller = (owner: Owner): boolean => !isHandEdit(owner);
   const released = fieldsOf(live, ({ manager }) => manager === 'istio-operator');
   const after = predictApply(live, yieldToControllers(object, live, all), isInstaller, released);
@@ -86,4 +93,56 @@ function isInstallersOwn(live: Manifest, { path }: FieldChange): boolean {
   if (field === 'metadata')
     return typeof name === 'string' && /operator\.istio\.io\/|^istio\.io\/rev$/.test(name);
   return isWebhookConfiguration(live) && (name === 'namespaceSelector' || name === 'objectSelector');
+}
+
+/** Refuses to install Istio over, or beside, one that was installed another way. */
+export function foreignIstio(
+  { settings: { istio } }: Installation,
+  istiods: readonly Istiod[],
+  inventory?: Inventory,
+): Refused | undefined {
+  if (!istio) return undefined;
+  for (const istiod of istiods) {
+    const isOurs = isOurIstiod(istiod, inventory?.istioctl);
+    const isSamePlace = istiod.metadata.namespace === istio.namespace && istiod.metadata.name === 'istiod';
+    // In the same place, a manifest can take over what was applied by hand: --adopt decides that.
+    if (!isOurs && (istio.install === 'istioctl' || !isSamePlace)) {
+      return new Refused(
+        `the cluster has an Istio that we did not install: ${nameOf(istiod)}`,
+        `${USE_IT}, or remove it first.`,
+      );
+    }
+    if (istiod.metadata.namespace !== istio.namespace) {
+      return new Refused(
+        `our Istio is in namespace ${istiod.metadata.namespace}, and the configuration says ${istio.namespace}`,
+        'Istio cannot move. Restore ingress.istio.namespace, or run `cdk8s-knative uninstall` first.',
+      );
+    }
+    const isByIstioctl =
+      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === 'istio-operator');
+    if (istio.install === 'manifest' && isByIstioctl) {
+      return new Refused(
+        "istioctl installed the cluster's Istio, and a manifest over it would leave two sidecar injectors",
+        `${USE_IT}, or remove that Istio first (\`cdk8s-knative uninstall\`, if it is ours).`,
+      );
+    }
+  }
+  return undefined;
+}
+
+/** Istio changes in place by one minor at most. */
+export function istioJump(
+  { settings: { istio }, objects }: Installation,
+  istiods: readonly Istiod[],
+): Refused | undefined {
+  const fromManifest = ofKind(objects, 'Deployment').find(
+    ({ metadata }) => metadata.labels?.app === 'istiod',
+  );
+  const to = fromManifest ? istiodVersion(fromManifest) : istio?.version;
+  const from = istiods.map(istiodVersion).find(Boolean);
+  if (!from || !to || Math.abs(minorDistance(from, to)) <= 1) return undefined;
+  return new Refused(
+    `the cluster runs Istio ${from}, and Istio cannot go to ${to} in place: it moves one minor at a time`,
+    'Run `cdk8s-knative upgrade`, or step through each minor with ingress.istio.version.',
+  );
 }

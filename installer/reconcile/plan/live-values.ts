@@ -1,7 +1,14 @@
-import { containersOf, isKind, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import {
+  containersOf,
+  isKind,
+  isWebhookConfiguration,
+  ofKind,
+  type Manifest,
+  type Typed,
+  type WebhookConfiguration,
+} from '../../../core/manifest.js';
 import { controlledWorkload } from '../../../core/markers.js';
 import { isInstaller, isKubectl, isUs, ownersOf, type Owner } from '../../state/fields/owners.js';
-import { isWebhookConfiguration, type WebhookConfiguration } from '../../state/webhooks.js';
 
 const isController = (owner: Owner): boolean => !isUs(owner) && !isKubectl(owner) && !isInstaller(owner);
 

@@ -1,7 +1,8 @@
 import { Refused } from '../../../core/errors.js';
 import {
-  containersOf,
+  configMapData,
   isKind,
+  isWebhookConfiguration,
   keyOf,
   nameOf,
   ofKind,
@@ -18,10 +19,11 @@ import { SERVING_PARTS, SERVING_SERVICES, watchedConfigMaps } from '../../../rel
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { refTo, type ReadKind } from '../../kube/resources.js';
 import { CORE_WORKLOADS } from '../../state/discover.js';
-import { isSelectedBy, type Workload } from '../../state/pods.js';
-import { isWebhookConfiguration } from '../../state/webhooks.js';
+import type { InstalledObjects } from '../../state/installed.js';
+import { isSelectedBy, sourcesOf, type Source, type Workload } from '../../state/pods.js';
+import { servicesOf } from '../../state/webhooks.js';
 import { isLeftOut } from './projects.js';
-import type { InstalledObjects, Removal } from './types.js';
+import type { Removal } from './types.js';
 
 const secret = (name: string, namespace?: string): ObjectRef => ({
   apiVersion: 'v1',
@@ -104,7 +106,7 @@ function ingressParts(installation: Installation): ObjectRef[] {
 /** net-istio's usual Gateways, for each side on which its ConfigMap names no other. */
 function istioGateways({ settings: { namespace, istio }, objects }: Installation): ObjectRef[] {
   const { configMap, services } = PROVIDERS.istio;
-  const data = ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name === configMap)?.data ?? {};
+  const data = configMapData(objects, configMap);
   const isUsed = (side: RegExp, name: string): boolean =>
     Object.entries(data).every(([key, value]) => !side.test(key) || `${key} ${value}`.includes(name));
   const gateway = (name: string): ObjectRef => ({
@@ -128,7 +130,7 @@ function prerequisitesOf(object: Manifest): ObjectRef[] {
   const { namespace } = object.metadata;
   if (isWebhookConfiguration(object)) {
     // A Knative webhook's Deployment and Secret are named after its Service.
-    return webhookServices(object).flatMap(({ metadata }) => [
+    return servicesOf(object).flatMap(({ metadata }) => [
       refTo('Service', metadata),
       refTo('Deployment', metadata),
       secret(`${metadata.name}-certs`, metadata.namespace),
@@ -142,36 +144,15 @@ function prerequisitesOf(object: Manifest): ObjectRef[] {
   return name === 'default' ? [] : [refTo('ServiceAccount', { name, namespace })];
 }
 
-function webhookServices(object: Manifest): ObjectRef[] {
-  const webhooks = isWebhookConfiguration(object) ? (object.webhooks ?? []) : [];
-  return webhooks.flatMap(({ clientConfig }) =>
-    clientConfig?.service ? refTo('Service', clientConfig.service) : [],
-  );
-}
-
 /** All that an object refers to. A Secret or ConfigMap may come later, from a controller, but must not go. */
 function referencesOf(object: Manifest): ObjectRef[] {
   const { namespace } = object.metadata;
-  type Source = { name?: string; optional?: boolean } | undefined;
-  const names = (sources: Source[]): string[] =>
+  const names = (sources: (Source | undefined)[]): string[] =>
     sources.flatMap((source) => (source?.name && !source.optional ? source.name : []));
-  const volumes = podTemplateOf(object)?.spec?.volumes ?? [];
+  const pod = podTemplateOf(object)?.spec;
   const whole = [
-    ...volumes.flatMap(({ projected }) => projected?.sources ?? []),
-    ...volumes.map(({ configMap, secret }) => ({
-      configMap,
-      secret: { ...secret, name: secret?.secretName },
-    })),
-    ...containersOf(object).flatMap(({ env, envFrom }) => [
-      ...(env ?? []).map(({ valueFrom }) => ({
-        configMap: valueFrom?.configMapKeyRef,
-        secret: valueFrom?.secretKeyRef,
-      })),
-      ...(envFrom ?? []).map(({ configMapRef, secretRef }) => ({
-        configMap: configMapRef,
-        secret: secretRef,
-      })),
-    ]),
+    ...(pod?.volumes ?? []).flatMap(({ projected }) => projected?.sources ?? []),
+    ...sourcesOf(pod),
   ];
   return [
     ...prerequisitesOf(object),
@@ -228,7 +209,7 @@ function isIrreplaceable(object: Manifest, installation: Installation): boolean 
     );
   }
   if (thirdParty || !isKind(object, 'MutatingWebhookConfiguration')) return false;
-  const services = new Set(webhookServices(object).map(keyOf));
+  const services = new Set(servicesOf(object).map(keyOf));
   return ofKind(siblings, 'Service').some(
     (service) =>
       services.has(keyOf(service)) &&

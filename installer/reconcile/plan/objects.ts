@@ -17,8 +17,8 @@ import { withKeptFields } from '../../state/kept-fields.js';
 import { entryOf } from '../../state/ownership.js';
 import { isMalformed, lacksNewAccount, passesWebhook, type DryRun } from './dry-run.js';
 import { isFormerAutoscaler, yieldToControllers } from './live-values.js';
-import { isUnusableCertificate } from './webhook-certificates.js';
 import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
+import { isUnusableCertificate } from './webhook-certificates.js';
 
 /** What applying each object would change. Only those that may have changed cost a request. */
 export async function planObjects(
@@ -150,24 +150,15 @@ function settle(change: ObjectChange, live: Manifest, { result, rejection }: Dry
   const conflicts = conflictsIn(live, contested, (owner) =>
     isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
   );
-  if (rejection && isReplaceable(object, rejection)) {
-    return {
-      ...change,
-      action: 'replace',
-      fields,
-      conflicts,
-      needsWrite: true,
-      reason: 'it cannot be changed in place',
-    };
-  }
-  const action = fields.length > 0 ? 'update' : 'none';
+  const settled = { ...change, fields, conflicts };
+  if (rejection && isReplaceable(object, rejection))
+    return { ...settled, action: 'replace', needsWrite: true, reason: 'it cannot be changed in place' };
+  const differs = fields.length > 0;
   return {
-    ...change,
-    action,
-    fields,
-    conflicts,
+    ...settled,
+    action: differs ? 'update' : 'none',
     rejection,
-    needsWrite: change.needsWrite || fields.length > 0,
+    needsWrite: change.needsWrite || differs,
   };
 }
 

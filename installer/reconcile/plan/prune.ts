@@ -1,14 +1,23 @@
-import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { DEPENDENCIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import type { InstalledObjects } from '../../state/installed.js';
 import type { InventoryEntry } from '../../state/inventory.js';
+import { foreignContents } from '../../state/namespaces.js';
 import { isOurs } from '../../state/ownership.js';
+import { readOrReason } from '../../state/served.js';
 import { planTakeBack } from './foreign-fields.js';
-import { disown, planDeletions } from './removal.js';
 import { describeUse, findInUse } from './shared.js';
-import type { ApplyPlan, ForeignChange, InstalledObjects, Lookups, PlanOptions, Removal } from './types.js';
+import {
+  wholeChange,
+  type ApplyPlan,
+  type ForeignChange,
+  type Lookups,
+  type PlanOptions,
+  type Removal,
+} from './types.js';
 
 interface Pruning extends Pick<ApplyPlan, 'removals' | 'sharing' | 'kept' | 'removesIstioctl' | 'warnings'> {
   readonly takeBacks: readonly ForeignChange[];
@@ -33,7 +42,7 @@ export async function planPruning(
       if (!stillForeign.has(key)) takeBacks.push(planTakeBack(entry, object));
     } else if (isOurs(object, entry)) {
       const reason = reasonToStay(entry, settings);
-      if (reason) released.push(disown(object, reason));
+      if (reason) released.push(wholeChange(object, 'release', reason));
       else if (isPrunable(entry) && !object.metadata.deletionTimestamp) doomed.push(object);
     }
   }
@@ -86,4 +95,28 @@ function reasonToStay(entry: InventoryEntry, settings: ResolvedSettings): string
   const mayServeGateways =
     thirdParty?.implementsGatewayApi && PROVIDERS[settings.ingress.provider].gatewayObjects;
   return comesOtherwise || mayServeGateways ? `${component} stays in use` : undefined;
+}
+
+/** Deletes live objects of ours, except a namespace or a CRD that holds anything else, or may: that is released. */
+export function planDeletions(
+  objects: readonly Manifest[],
+  lookups: Lookups,
+  going: readonly Manifest[] = objects,
+): Promise<Removal[]> {
+  return Promise.all(
+    objects.map(async (object): Promise<Removal> => {
+      const contents = await readOrReason(contentsOf(object, lookups));
+      if (typeof contents === 'string')
+        return wholeChange(object, 'release', `its contents cannot all be listed (${contents})`);
+      const foreign = contents.length > 0 ? foreignContents(contents, going) : [];
+      const named = foreign.find(({ metadata }) => !metadata.ownerReferences) ?? foreign[0];
+      if (named) return wholeChange(object, 'release', `it holds ${nameOf(named)}`);
+      return wholeChange(object, 'prune');
+    }),
+  );
+}
+
+async function contentsOf(object: Manifest, lookups: Lookups): Promise<readonly Manifest[]> {
+  if (isKind(object, 'CustomResourceDefinition')) return lookups.customObjects(object);
+  return isKind(object, 'Namespace') ? lookups.namespaceContents(object.metadata.name) : [];
 }

@@ -7,13 +7,8 @@ import { releaseIn, type Installed } from '../../state/release.js';
 import type { Survey } from './types.js';
 
 /** Undefined when nothing depends on an earlier release: no controller runs, and no Knative Service is stored. */
-export function installedRelease({
-  inventory,
-  live,
-  controllers: [controller],
-  isInUse,
-}: Survey): Installed | undefined {
-  return isInUse ? releaseIn(inventory, live, controller) : undefined;
+export function installedRelease({ inventory, live, controllers, isInUse }: Survey): Installed | undefined {
+  return isInUse ? releaseIn(inventory, live, controllers[0]) : undefined;
 }
 
 export function unsafeStep(

@@ -1,6 +1,6 @@
+import { formatFieldPath } from '../../../core/field-path.js';
 import { isSame } from '../../state/fields/compare.js';
 import { masked } from '../../state/fields/describe.js';
-import { formatFieldPath } from '../../../core/field-path.js';
 import type { AdoptionSource } from '../../state/manager.js';
 import { differencesOf } from './index.js';
 import type { ApplyPlan, Difference, Restart } from './types.js';
@@ -56,14 +56,8 @@ export function reportOf(plan: ApplyPlan): ChangeReport {
   };
 }
 
-export function changeOf({
-  object,
-  action,
-  reason,
-  fields,
-  conflicts,
-  leftAlone = [],
-}: Difference): ReportedChange {
+export function changeOf(difference: Difference): ReportedChange {
+  const { object, action, reason, fields, conflicts, leftAlone = [] } = difference;
   const { apiVersion, kind, metadata } = object;
   return {
     action: action as ReportedChange['action'],

@@ -1,14 +1,22 @@
-import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  type Manifest,
+  type ObjectRef,
+  type WebhookConfiguration,
+} from '../../../core/manifest.js';
+import { phaseOf } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { pathOf, refTo } from '../../kube/resources.js';
+import { pathOf } from '../../kube/resources.js';
 import { gatewayRef } from '../../state/gateways.js';
 import { readInstalled } from '../../state/installed.js';
-import { listIstiods } from '../../state/istioctl.js';
-import { listWebhookConfigurations, type WebhookConfiguration } from '../../state/webhooks.js';
+import { listIstiods } from '../../state/istio.js';
+import { isOurs } from '../../state/ownership.js';
+import { isServingWebhook, listWebhookConfigurations, serversOf, servicesOf } from '../../state/webhooks.js';
 import { losesReplicas } from './live-values.js';
 import { neededElsewhere } from './needed-parts.js';
-import { isServingWebhook } from './orphans.js';
 import type { Survey } from './types.js';
 
 /** Reads all that a plan is decided on. */
@@ -43,8 +51,6 @@ export async function survey(cluster: Cluster, installation: Installation): Prom
 
 async function listDeadWebhooks(cluster: Cluster): Promise<WebhookConfiguration[]> {
   const ofServing = (await listWebhookConfigurations(cluster)).filter(isServingWebhook);
-  const servicesOf = ({ webhooks = [] }: WebhookConfiguration): ObjectRef[] =>
-    webhooks.flatMap(({ clientConfig: { service } }) => (service ? refTo('Service', service) : []));
   const services = await cluster.getAll(ofServing.flatMap(servicesOf));
   return ofServing.filter((found) => servicesOf(found).some((service) => !services.has(keyOf(service))));
 }
@@ -64,4 +70,21 @@ export function beingDeleted(wanted: readonly ObjectRef[], { live }: Survey): Ma
 export function withoutObjects(found: Survey, gone: readonly Manifest[]): Survey {
   const keys = new Set(gone.map(keyOf));
   return { ...found, live: new Map([...found.live].filter(([key]) => !keys.has(key))) };
+}
+
+/** Webhook configurations with nothing behind them, which would block the objects that their webhook needs to start. */
+export function findOrphans(
+  objects: readonly Manifest[],
+  { live, entries, deadWebhooks }: Survey,
+): Manifest[] {
+  const unserved = objects
+    .filter(isWebhookConfiguration)
+    .filter((configuration) => {
+      const servers = phaseOf(configuration) === 'apps' ? [] : serversOf(configuration, objects);
+      return servers.length > 0 && !servers.some((server) => live.has(keyOf(server)));
+    })
+    .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
+    .filter((found) => isServingWebhook(found) || isOurs(found, entries.get(keyOf(found))));
+  const wanted = new Set(objects.map(keyOf));
+  return [...unserved, ...deadWebhooks.filter((other) => !wanted.has(keyOf(other)))];
 }

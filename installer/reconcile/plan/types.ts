@@ -7,7 +7,7 @@ import type { FieldChange } from '../../state/fields/compare.js';
 import type { InstalledObjects } from '../../state/installed.js';
 import type { InventoryEntry } from '../../state/inventory.js';
 import type { AdoptionSource } from '../../state/manager.js';
-import type { Takeover } from '../takeover/types.js';
+import type { Takeover } from '../takeover/steps.js';
 import type { DryRun } from './dry-run.js';
 
 export interface PlanOptions {
@@ -24,8 +24,6 @@ export interface PlanOptions {
   /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
   readonly anyVersion?: boolean;
 }
-
-export type { InstalledObjects };
 
 /** All that a plan is decided on. */
 export interface Survey extends InstalledObjects {
@@ -66,6 +64,15 @@ export interface Difference {
   readonly reason?: string;
   /** In an adoption, the fields that came with the object and that the configuration does not name. */
   readonly leftAlone?: readonly FieldPath[];
+}
+
+/** A change of an object as a whole, with no fields to show. */
+export function wholeChange<Item extends ObjectRef, Action extends Difference['action']>(
+  object: Item,
+  action: Action,
+  reason?: string,
+): Difference & { object: Item; action: Action } {
+  return { object, action, reason, fields: [], conflicts: [] };
 }
 
 /** An object that is ours as a whole. */

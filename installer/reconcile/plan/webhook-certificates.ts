@@ -1,9 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import { phaseOf } from '../../../core/markers.js';
-import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
-
-const PEM = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
+import { chainIn, parseCertificate } from '../../state/certificates.js';
+import { webhooksOf } from '../../state/webhooks.js';
 
 /**
  * True for the Secret of one of Knative's webhooks whose certificate the API server cannot verify. The webhook renews
@@ -14,9 +13,8 @@ export function isUnusableCertificate(desired: Manifest, live: Manifest, all: re
     return false;
   const { name, namespace } = desired.metadata;
   const service = all
-    .filter(isWebhookConfiguration)
-    .filter((configuration) => phaseOf(configuration) === 'workloads')
-    .flatMap(({ webhooks }): Webhook[] => webhooks ?? [])
+    .filter((object) => phaseOf(object) === 'workloads')
+    .flatMap(webhooksOf)
     .map(({ clientConfig }) => clientConfig.service)
     .find((found) => found?.namespace === namespace && `${found?.name}-certs` === name);
   const { 'server-cert.pem': served, 'ca-cert.pem': trusted } = live.data ?? {};
@@ -28,12 +26,6 @@ export function isUnusableCertificate(desired: Manifest, live: Manifest, all: re
   return !isTrusted || !chain[0].checkHost(`${service.name}.${namespace}.svc`, { subject: 'never' });
 }
 
-function certificatesIn(base64 = ''): X509Certificate[] {
-  return (Buffer.from(base64, 'base64').toString().match(PEM) ?? []).flatMap((pem) => {
-    try {
-      return new X509Certificate(pem);
-    } catch {
-      return [];
-    }
-  });
+function certificatesIn(base64: string | undefined): X509Certificate[] {
+  return chainIn(base64).flatMap((pem) => parseCertificate(pem) ?? []);
 }

@@ -5,8 +5,7 @@ import { counted, listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { replaceObject } from '../../kube/write.js';
 import { partManifest, revisionIn, withRevision, type Hook, type Revision } from './helm-record.js';
-import { namespaceSteps, step } from './steps.js';
-import type { Claim, Step, Takeover } from './types.js';
+import { namespaceSteps, step, type Claim, type Step, type Takeover } from './steps.js';
 
 const STORES = [
   { apiVersion: 'v1', kind: 'Secret', plural: 'secrets' },

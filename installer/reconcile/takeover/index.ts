@@ -7,7 +7,7 @@ import type { InstalledObjects } from '../../state/installed.js';
 import type { AdoptionSource } from '../../state/manager.js';
 import { planHelmTakeover, readReleases } from './helm.js';
 import { planOperatorTakeover, readOperator } from './operator.js';
-import type { Takeover } from './types.js';
+import type { Takeover } from './steps.js';
 
 /** Writes nothing. Unless it `isRequested`, the plan is only shown, and so is left out where it cannot be read. */
 export function planTakeover(

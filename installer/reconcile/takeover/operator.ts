@@ -1,15 +1,15 @@
 import { Refused } from '../../../core/errors.js';
-import { containersOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { valueAt } from '../../../core/field-path.js';
+import { containersOf, isKind, keyOf, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
+import { formatLabels } from '../../../core/selectors.js';
 import { counted, listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { pluralOf } from '../../kube/resources.js';
 import { deleteObject, forEach, patchObject, replaceObject } from '../../kube/write.js';
 import { installerOf, isOperatorReference, OPERATOR_KINDS } from '../../state/manager.js';
 import { namespaceContents } from '../../state/namespaces.js';
-import { namespaceSteps, step, withoutInstaller } from './steps.js';
-import type { Claim, Step, Takeover } from './types.js';
+import { namespaceSteps, step, withoutInstaller, type Claim, type Step, type Takeover } from './steps.js';
 
 /** On the Operator's Deployment while we hold it at zero. It is written in the same request as that zero. */
 export const REPLICAS_ANNOTATION = `${MANAGER}/replicas-before-adoption`;
@@ -222,12 +222,11 @@ function resumeStep(deployment: Deployment, remaining: readonly Manifest[]): Ste
 }
 
 async function signsOfLife(cluster: Cluster, deployments: readonly Deployment[]): Promise<string[]> {
-  const live = [...(await cluster.getAll(deployments)).values()] as Deployment[];
+  const live = await cluster.existing<Deployment>(deployments);
   const pods = await Promise.all(
-    live.map(({ metadata: { namespace }, spec }) => {
-      const labels = Object.entries(spec?.selector.matchLabels ?? {}).map((pair) => pair.join('='));
-      return cluster.list('Pod', { namespace, labelSelector: labels.join() });
-    }),
+    live.map(({ metadata: { namespace }, spec }) =>
+      cluster.list('Pod', { namespace, labelSelector: formatLabels(spec?.selector.matchLabels) }),
+    ),
   );
   return [
     ...live.filter((each) => countOf(each) > 0).map((each) => `${nameOf(each)}: is scaled up`),

@@ -1,3 +1,4 @@
+import type { Refused } from '../../../core/errors.js';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -12,7 +13,7 @@ import {
   type Owner,
 } from '../../state/fields/owners.js';
 import { installerOf, withoutMarks, type AdoptionSource } from '../../state/manager.js';
-import type { Claim, Step } from './types.js';
+import type { Session } from '../session.js';
 
 /** A step that is repeated through failures that may pass. */
 export function step(description: string, title: string, work: (cluster: Cluster) => Promise<unknown>): Step {
@@ -53,9 +54,30 @@ export function namespaceSteps({ live }: Claim, source: AdoptionSource): Step[] 
       `Remove its marks from ${listed(namespaces.map(nameOf))}`,
       'Unmarking the namespaces',
       async (cluster) =>
-        forEach((await cluster.getAll(namespaces)).values(), (namespace) =>
+        forEach(await cluster.existing(namespaces), (namespace) =>
           replaceObject(cluster, withoutInstaller(namespace)),
         ),
     ),
   ];
+}
+
+/** A step reads the cluster again, is safe to repeat, and leaves Knative serving wherever it is cut off. */
+export interface Step {
+  readonly description: string;
+  run(session: Session): Promise<void>;
+}
+
+/** What ends another installer's hold on an install. Its marks go later, as each object is taken over. */
+export interface Takeover {
+  readonly source: AdoptionSource;
+  readonly steps: readonly Step[];
+  readonly refusals: readonly Refused[];
+  readonly warnings: readonly string[];
+}
+
+/** The objects of the installation, but for those of its users. */
+export interface Claim {
+  readonly wanted: readonly Manifest[];
+  /** Those of them that exist, as the cluster has them. */
+  readonly live: readonly Manifest[];
 }

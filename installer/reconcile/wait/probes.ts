@@ -3,26 +3,14 @@ import { MANAGER } from '../../../core/markers.js';
 import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
+import { RESTRICTED_CONTEXT } from '../../state/pods.js';
 import type { Webhook } from '../../state/webhooks.js';
 
 const NAME = `${MANAGER}-probe`;
 // A dry run pulls nothing.
 const CONTAINER = { image: 'registry.invalid/probe:1' };
 const LABELS = { app: NAME };
-const POD = {
-  containers: [
-    {
-      ...CONTAINER,
-      name: 'probe',
-      securityContext: {
-        allowPrivilegeEscalation: false,
-        capabilities: { drop: ['ALL'] },
-        runAsNonRoot: true,
-        seccompProfile: { type: 'RuntimeDefault' },
-      },
-    },
-  ],
-};
+const POD = { containers: [{ ...CONTAINER, name: 'probe', securityContext: RESTRICTED_CONTEXT }] };
 
 interface Rule {
   readonly apiGroups?: readonly string[];
@@ -91,11 +79,7 @@ export function gatewayProbes(objects: readonly Manifest[]): Manifest[] {
     .filter((object) => containersOf(object).some(({ image }) => image === INJECTED_IMAGE))
     .map((object) => {
       const { metadata, spec } = podTemplateOf(object) ?? {};
-      return {
-        apiVersion: 'v1',
-        kind: 'Pod',
-        metadata: { ...metadata, name: NAME, namespace: object.metadata.namespace },
-        spec,
-      };
+      const { namespace } = object.metadata;
+      return { apiVersion: 'v1', kind: 'Pod', metadata: { ...metadata, name: NAME, namespace }, spec };
     });
 }

@@ -1,11 +1,11 @@
 import { parseImage } from '../../../core/image.js';
 import { containersOf, podTemplateOf, type Manifest, type Typed } from '../../../core/manifest.js';
+import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import type { Pod } from '../../state/pods.js';
 import { failedPulls, PENDING, type FailedPull, type PullFault } from '../../state/pulls.js';
-import { selects } from '../../state/selectors.js';
 import type { Explained } from '../problems.js';
 
 const REMEDIES: Readonly<Record<PullFault, string>> = {

@@ -1,10 +1,16 @@
-import { isKind, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  type Manifest,
+  type ObjectRef,
+} from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
 import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { applyObject, createObject } from '../../kube/write.js';
-import { isAwaited, isWebhookConfiguration, serversOf, type Webhook } from '../../state/webhooks.js';
+import { isAwaited, serversOf, webhooksOf, type Webhook } from '../../state/webhooks.js';
 import type { Session } from '../session.js';
 import { probeFor } from './probes.js';
 import { waitForRollouts } from './workloads.js';
@@ -38,8 +44,7 @@ export async function waitForWebhooks(session: Session, gate: WebhookGate): Prom
   return waitForRollouts(session, title, [...refs], async (live) => {
     const webhooks = configurations
       .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
-      .filter(isWebhookConfiguration)
-      .flatMap((found): Webhook[] => found.webhooks ?? []);
+      .flatMap(webhooksOf);
     const samples = webhooks.flatMap((webhook) => probeFor(webhook, namespace) ?? []);
     const distinct = new Map([...samples, ...probes].map((probe) => [JSON.stringify(probe), probe]));
     const problems = await Promise.all(

@@ -1,14 +1,14 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { valueAt } from '../../../core/field-path.js';
 import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { formatLabels } from '../../../core/selectors.js';
 import { printable } from '../../../core/text.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { reasonsOf } from '../../state/pods.js';
-import { isWebhookConfiguration, type Webhook } from '../../state/webhooks.js';
+import { reasonsOf, rolloutProblem } from '../../state/pods.js';
+import { webhooksOf } from '../../state/webhooks.js';
 import { NotReady, type Session } from '../session.js';
 import { pullProblems } from './pulls.js';
-import { rolloutProblem } from './rollout.js';
 
 /** No pull fails sooner, and most waits are over by then. */
 const FIRST_PULL_MS = 1000;
@@ -64,7 +64,7 @@ export async function waitForObjects(
 
 /** A webhook fills in its own configuration. With no rules, a request would pass it untested. */
 function registrationProblem(live: Manifest): string | undefined {
-  const webhooks: Webhook[] = isWebhookConfiguration(live) ? (live.webhooks ?? []) : [];
+  const webhooks = webhooksOf(live);
   if (webhooks.some(({ rules }) => !rules?.length)) return 'its webhook has not filled in the rules';
   // A webhook at a URL may have a certificate that the API server trusts already.
   return webhooks.some(({ clientConfig }) => !clientConfig.caBundle && !clientConfig.url)
@@ -75,13 +75,8 @@ function registrationProblem(live: Manifest): string | undefined {
 /** What holds up the first pod of a workload that tells. */
 export async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
   const labels = (valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {}) as Record<string, string>;
-  const selector = Object.entries(labels).map((pair) => pair.join('='));
-  const pods = await ifReadable(
-    cluster.list('Pod', {
-      namespace: workload.metadata.namespace,
-      labelSelector: selector.join(','),
-    }),
-  );
+  const query = { namespace: workload.metadata.namespace, labelSelector: formatLabels(labels) };
+  const pods = await ifReadable(cluster.list('Pod', query));
   return (pods ?? [])
     .flatMap((pod) =>
       reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(new Scrubber([pod]).text(reason))}`),

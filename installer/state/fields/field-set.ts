@@ -1,5 +1,5 @@
-import { isRecord } from '../../../core/manifest.js';
 import { hasKey, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
+import { isRecord } from '../../../core/manifest.js';
 
 /** The `fieldsV1` of a managed-fields entry: `f:NAME` is a field, `k:{KEY}` an item of a list, `.` the node itself. */
 export interface FieldSet {
@@ -47,12 +47,15 @@ export function only(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
 
 /** The part of the set that `value` does not have. */
 export function beyond(set: FieldSet, value: unknown): FieldSet {
-  return mapMembers(set, (child, step) => {
+  const members = Object.entries(set).flatMap(([member, child]): [string, FieldSet][] => {
+    const step = stepOf(member);
+    if (step === undefined) return [];
     const inner = valueAt(value, [step]);
-    if (inner === undefined) return child;
+    if (inner === undefined) return [[member, child]];
     const rest = beyond(child, inner);
-    return stepsOf(rest).length > 0 ? rest : undefined;
+    return stepsOf(rest).length > 0 ? [[member, rest]] : [];
   });
+  return Object.fromEntries(members);
 }
 
 export function without(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
@@ -61,14 +64,4 @@ export function without(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
   if (member === undefined || !child) return set;
   const remaining = rest.length > 0 ? without(child, rest) : {};
   return Object.keys(remaining).length > 0 ? { ...others, [member]: remaining } : others;
-}
-
-function mapMembers(set: FieldSet, map: (child: FieldSet, step: Step) => FieldSet | undefined): FieldSet {
-  return Object.fromEntries(
-    Object.entries(set).flatMap(([member, child]) => {
-      const step = stepOf(member);
-      const mapped = step === undefined ? undefined : map(child, step);
-      return mapped ? [[member, mapped]] : [];
-    }),
-  );
 }

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { holdsUserData } from '../../../constructs/base/gitops/index.js';
 import { readyPhaseOf } from '../../../constructs/base/gitops/order.js';
 import { podTemplateOf, type Files, type Manifest } from '../../../core/manifest.js';
-import { PHASES, phaseOf, type Phase } from '../../../core/markers.js';
+import { phaseOf, type Phase } from '../../../core/markers.js';
 import { toYaml, toYamlStream } from '../../../core/yaml.js';
-import { manifestFile, phaseFileName } from '../../folder/phase-files.js';
+import { byPhase, manifestFile, phaseFileName } from '../../folder/phase-files.js';
 import { GITOPS_FOLDER, type EngineSettings } from './settings.js';
 
 /** The GitRepository that `flux bootstrap` creates. */
@@ -18,11 +18,10 @@ interface Stage {
 
 /** A Kustomization for each phase, and a folder for each with a copy of that phase alone. */
 export function fluxFiles(settings: EngineSettings, objects: readonly Manifest[]): Files {
-  const stages = PHASES.map((phase) => ({
-    phase,
-    folder: `${GITOPS_FOLDER}/${posix.basename(phaseFileName(phase), '.yaml')}`,
-    objects: objects.filter((object) => phaseOf(object) === phase),
-  })).filter((stage) => stage.objects.length > 0);
+  const stages = byPhase(objects).map((stage) => ({
+    ...stage,
+    folder: `${GITOPS_FOLDER}/${posix.basename(phaseFileName(stage.phase), '.yaml')}`,
+  }));
   const kustomizations = stages.map((stage, index) =>
     kustomization(settings, stage, stages[index - 1], objects),
   );
@@ -49,12 +48,7 @@ function kustomization(
 ): Manifest {
   const nameOf = ({ phase }: Stage): string => `${settings.name}-${phase}`;
   const healthChecks = awaitedIn(stage.phase, all).map(
-    ({ apiVersion, kind, metadata: { name, namespace } }) => ({
-      apiVersion,
-      kind,
-      name,
-      namespace,
-    }),
+    ({ apiVersion, kind, metadata: { name, namespace } }) => ({ apiVersion, kind, name, namespace }),
   );
   return {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',

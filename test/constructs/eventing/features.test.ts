@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { componentOf } from '../../../core/markers.js';
 import { parseYaml } from '../../../core/yaml.js';
 import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
-import { ignoreDifferences } from '../../../synth/extras/gitops/ignore-differences.js';
+import { ignoreDifferences } from '../../../synth/extras/gitops/argocd.js';
 import { chartsOf } from '../../../synth/helm/layout.js';
 import { objectsForHelm } from '../../../synth/helm/objects.js';
 import { defaultDeny } from '../../support/network.js';

@@ -6,7 +6,7 @@ import { Knative } from '../../../constructs/index.js';
 import { keyOf } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, MANAGED_BY_LABEL, PHASE_LABEL } from '../../../core/markers.js';
 import { networkOf } from '../../../core/network.js';
-import { selects } from '../../../installer/state/selectors.js';
+import { selects } from '../../../core/selectors.js';
 import { minorsOf } from '../../../releases/index.js';
 import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { configAt } from '../../../constructs/base/props/at-release.js';
 import { podTemplateOf } from '../../../core/manifest.js';
+import { selects } from '../../../core/selectors.js';
 import { toYaml } from '../../../core/yaml.js';
-import { selects } from '../../../installer/state/selectors.js';
 import { installWith, MODES } from '../../support/network.js';
 import { problemsOf } from '../../support/synth.js';
 

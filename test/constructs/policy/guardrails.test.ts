@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { shareOfQuota } from '../../../constructs/policy/guardrails/quota.js';
+import { shareOfQuota } from '../../../constructs/policy/guardrails/index.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { synthesized } from '../../support/synth.js';
 

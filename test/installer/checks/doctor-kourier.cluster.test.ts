@@ -4,14 +4,14 @@ import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import type { DiagnoseOptions } from '../../../installer/checks/doctor/context.js';
 import { diagnose } from '../../../installer/checks/doctor/index.js';
-import { runPreflight } from '../../../installer/checks/preflight/run.js';
+import { runPreflight } from '../../../installer/checks/preflight/index.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,
+  connectTo,
   deployment,
   Faults,
   idsWith,
-  connectTo,
   logLine,
   namespace,
   revisionDeployment,
@@ -20,12 +20,12 @@ import {
   textOf,
 } from '../../support/cluster/faults.js';
 import {
-  type Cluster,
   eventually,
   installOfficial,
   knativeService,
   noControlPlane,
   OLDEST_KUBERNETES,
+  type Cluster,
 } from '../../support/cluster/index.js';
 import { folderWith, readTree } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';

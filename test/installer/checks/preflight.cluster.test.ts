@@ -1,20 +1,20 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { diagnose } from '../../../installer/checks/doctor/index.js';
+import { runPreflight } from '../../../installer/checks/preflight/index.js';
 import { detectClusterDomain } from '../../../installer/state/cluster-domain.js';
-import { runPreflight } from '../../../installer/checks/preflight/run.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,
+  connectTo,
   corefile,
   deployment,
   Faults,
   idsWith,
   installObjects,
-  connectTo,
   namespace,
   textOf,
 } from '../../support/cluster/faults.js';
-import { type Cluster, eventually, noControlPlane } from '../../support/cluster/index.js';
+import { eventually, noControlPlane, type Cluster } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';

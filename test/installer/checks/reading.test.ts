@@ -1,15 +1,15 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { formatFindings } from '../../../cli/text/findings.js';
 import { resultOf } from '../../../installer/checks/check.js';
-import { zonesOf } from '../../../installer/state/cluster-domain.js';
-import { classifyDial } from '../../../installer/checks/doctor/dial.js';
+import { classifyDial } from '../../../installer/checks/doctor/activator-link.js';
 import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
 import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';
-import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/kubernetes-version.js';
-import { formatFindings } from '../../../cli/text/findings.js';
+import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
+import { zonesOf } from '../../../installer/state/cluster-domain.js';
 
 const FAILED = 'Websocket connection could not be established';
 

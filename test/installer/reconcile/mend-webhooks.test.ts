@@ -1,12 +1,19 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { groupOf, keyOf, nameOf, ofKind, podTemplateOf } from '../../../core/manifest.js';
+import {
+  groupOf,
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  ofKind,
+  podTemplateOf,
+} from '../../../core/manifest.js';
 import { componentOf, isCustomResource, phaseOf } from '../../../core/markers.js';
 import { silentProgress } from '../../../core/progress.js';
+import { selects } from '../../../core/selectors.js';
 import { pluralOf } from '../../../installer/kube/resources.js';
 import { bypassDeadBindingWebhooks } from '../../../installer/reconcile/execute/mend-webhooks.js';
 import { proofJob } from '../../../installer/reconcile/execute/proof/job.js';
-import { selects } from '../../../installer/state/selectors.js';
-import { isWebhookConfiguration, serversOf } from '../../../installer/state/webhooks.js';
+import { serversOf } from '../../../installer/state/webhooks.js';
 import { describeUnless } from '../../support/skip.js';
 import { installationOf } from '../../support/survey.js';
 import { EVENTING_OFFICIAL, find } from '../../support/third-party.js';

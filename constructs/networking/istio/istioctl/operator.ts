@@ -1,11 +1,11 @@
 import type { KnativeConfig } from '../../../../config/types.js';
 import { isRecord, type Manifest } from '../../../../core/manifest.js';
 import { MANAGER } from '../../../../core/markers.js';
-import type { ImagePair } from '../../../../core/mirror.js';
+import { distinctImages, type ImagePair } from '../../../../core/mirror.js';
 import type { IstioSettings, ResolvedSettings } from '../../../../core/settings.js';
 import { ISTIO_GATEWAY, ISTIOD } from '../../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../../releases/version.js';
-import { distinctImages, resolveImage } from '../../../base/customize/images.js';
+import { resolveImage } from '../../../base/customize/images.js';
 import { mergeResources } from '../../../base/edit/resources.js';
 import { fullReference, mirrorHub, SIDECAR_KEY } from '../manifest/images.js';
 import { GATEWAY_LABELS } from '../manifest/values.js';

@@ -2,7 +2,7 @@ import type { Container } from 'kubernetes-types/core/v1.js';
 import type { Resources } from '../../../../config/types.js';
 import { containersOf, isKind, ofKind, type Manifest } from '../../../../core/manifest.js';
 import { PHASE_LABEL } from '../../../../core/markers.js';
-import { InvalidConfiguration } from '../../../../core/problem.js';
+import { invalidAt } from '../../../../core/problem.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../../core/settings.js';
 import { toYaml } from '../../../../core/yaml.js';
 import { INJECTED_IMAGE, ISTIO_NAMESPACE } from '../../../../releases/third-parties/istio.js';
@@ -97,13 +97,11 @@ export function relocate(objects: Manifest[], namespace: string): Manifest[] {
   const home = istiodOf(objects)?.metadata.namespace ?? namespace;
   if (home === namespace) return objects;
   if (home !== ISTIO_NAMESPACE) {
-    throw new InvalidConfiguration([
-      {
-        path: istioPath('namespace'),
-        message: `the manifest installs Istio in "${home}", not in "${namespace}", and only one made for "${ISTIO_NAMESPACE}" can be moved`,
-        remedy: `write "namespace: ${home}", or generate the manifest for "${namespace}"`,
-      },
-    ]);
+    throw invalidAt(
+      istioPath('namespace'),
+      `the manifest installs Istio in "${home}", not in "${namespace}", and only one made for "${ISTIO_NAMESPACE}" can be moved`,
+      `write "namespace: ${home}", or generate the manifest for "${namespace}"`,
+    );
   }
   const move = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? moveText(value, namespace) : value;

@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../../config/types.js';
 import { ofKind, podTemplateOf, type Manifest } from '../../../../core/manifest.js';
-import { InvalidConfiguration } from '../../../../core/problem.js';
+import { invalidAt } from '../../../../core/problem.js';
+import { hasLabels } from '../../../../core/selectors.js';
 import {
   ISTIO,
   ISTIO_GATEWAY,
@@ -82,26 +83,18 @@ function requireRevision(objects: readonly Manifest[], revision: string): void {
     [labels[REVISION_LABEL], labels[TAG_LABEL]].filter((name) => name !== undefined),
   );
   if (offered.includes(revision)) return;
-  throw new InvalidConfiguration([
-    {
-      path: istioPath('revision'),
-      message: `the manifest has no injector of this revision (it has: ${[...new Set(offered)].join(', ') || 'none'})`,
-      remedy: `name one that it has, or generate it with --revision ${revision}`,
-    },
-  ]);
+  throw invalidAt(
+    istioPath('revision'),
+    `the manifest has no injector of this revision (it has: ${[...new Set(offered)].join(', ') || 'none'})`,
+    `name one that it has, or generate it with --revision ${revision}`,
+  );
 }
 
 function requireGatewayPods(objects: readonly Manifest[], selector: Readonly<Record<string, string>>): void {
-  const isSelected = objects
-    .map((object) => podTemplateOf(object)?.metadata?.labels ?? {})
-    .some((labels) => Object.entries(selector).every(([key, value]) => labels[key] === value));
-  if (isSelected) return;
-  throw new InvalidConfiguration([
-    {
-      path: istioPath('gateway', 'selector'),
-      message: "no pod of Istio's manifest has these labels, so Knative's gateways would have no endpoints",
-      remedy:
-        "write the labels of the manifest's gateway, or use install: istioctl, which makes one to match",
-    },
-  ]);
+  if (objects.some((object) => hasLabels(podTemplateOf(object)?.metadata?.labels, selector))) return;
+  throw invalidAt(
+    istioPath('gateway', 'selector'),
+    "no pod of Istio's manifest has these labels, so Knative's gateways would have no endpoints",
+    "write the labels of the manifest's gateway, or use install: istioctl, which makes one to match",
+  );
 }

@@ -3,6 +3,7 @@ import type { ContainerStatus, LimitRangeItem, ResourceRequirements } from 'kube
 import type { Typed } from '../../../../core/manifest.js';
 import { MANAGER } from '../../../../core/markers.js';
 import { formatQuantity, parseQuantity } from '../../../../core/quantity.js';
+import { RESTRICTED_CONTEXT } from '../../../state/pods.js';
 import type { Place } from './places.js';
 
 /** On each proof's Job and pod, with the Job's name. The pod has no label that a Service would select. */
@@ -28,13 +29,7 @@ export function proofJob(place: Place, ranges: readonly LimitRangeItem[], second
     command: [NO_PROGRAM],
     resources: resourcesWithin(ranges, place.pulls.length),
     // No user id, which OpenShift assigns. An image that runs as root is refused only after its pull.
-    securityContext: {
-      allowPrivilegeEscalation: false,
-      capabilities: { drop: ['ALL'] },
-      readOnlyRootFilesystem: true,
-      runAsNonRoot: true,
-      seccompProfile: { type: 'RuntimeDefault' },
-    },
+    securityContext: { ...RESTRICTED_CONTEXT, readOnlyRootFilesystem: true },
   }));
   return {
     apiVersion: 'batch/v1',

@@ -1,5 +1,12 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
-import { keyOf, ofKind, podTemplateOf, type Manifest, type Typed } from '../../../../core/manifest.js';
+import {
+  findNamed,
+  keyOf,
+  ofKind,
+  podTemplateOf,
+  type Manifest,
+  type Typed,
+} from '../../../../core/manifest.js';
 import type { Cluster } from '../../../kube/cluster.js';
 import { refTo } from '../../../kube/resources.js';
 import { ifReadable } from '../../../kube/snapshot.js';
@@ -20,9 +27,7 @@ export interface Place {
 /** Where our own pods would pull. An image that has no workload of ours is pulled as the controller's is. */
 export function ownPlaces(plan: ApplyPlan, pulls: readonly Pull[]): Place[] {
   const { objects, settings } = plan.installation;
-  const controller = ofKind(objects, 'Deployment').find(
-    ({ metadata }) => metadata.name === 'controller' && metadata.namespace === settings.namespace,
-  );
+  const controller = findNamed(objects, 'Deployment', 'controller', settings.namespace);
   const existing = new Set([...plan.live.values()].map(({ metadata }) => metadata.namespace));
   return merged(
     pulls.map(({ by, ...pull }) => {

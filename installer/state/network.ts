@@ -1,9 +1,34 @@
 import { isIPv6 } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { embeddedYaml, textAt } from '../../core/embedded-yaml.js';
 import type { Typed } from '../../core/manifest.js';
 import { named, pathOf } from '../kube/resources.js';
 import { ifReadable, type Snapshot } from '../kube/snapshot.js';
-import { nodeAddressesOf } from './addresses.js';
-import { embeddedYaml, systemConfigMaps, textAt } from './embedded-yaml.js';
+import { systemConfigMaps } from './discover.js';
+
+/** IPv6 has many spellings of one address. */
+export function sameAddress(left: string, right: string): boolean {
+  const canonical = (text: string): string => (ipaddr.isValid(text) ? ipaddr.process(text).toString() : text);
+  return canonical(left) === canonical(right);
+}
+
+export function inRange(address: string, cidr: string): boolean {
+  if (!ipaddr.isValid(address) || !ipaddr.isValidCIDR(cidr)) return false;
+  const [parsed, range] = [ipaddr.process(address), ipaddr.parseCIDR(cidr)];
+  return parsed.kind() === range[0].kind() && parsed.match(range);
+}
+
+export function nodeAddressesOf(node: Typed<'Node'>): string[] {
+  return (node.status?.addresses ?? [])
+    .filter(({ type }) => type === 'InternalIP' || type === 'ExternalIP')
+    .map(({ address }) => address);
+}
+
+/** The addresses at which a Service takes traffic from outside. */
+export function publicAddressesOf({ spec, status }: Typed<'Service'>): string[] {
+  const balanced = (status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) => ip ?? hostname ?? []);
+  return [...balanced, ...(spec?.externalIPs ?? [])];
+}
 
 /** Each range, with where it is from. */
 export async function podRangesOf(

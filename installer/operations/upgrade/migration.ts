@@ -1,10 +1,13 @@
 import { Refused } from '../../../core/errors.js';
-import { containersOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { containersOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects } from '../../kube/write.js';
 import { runJobs } from '../../reconcile/execute/jobs.js';
 import type { Session } from '../../reconcile/session.js';
+import { updateInventory, type Inventory } from '../../state/inventory.js';
+import { hasStarted, mayHaveRun, podsOfJobs, readPostInstall } from '../../state/migration.js';
+import { writeStepProgress } from '../../state/release.js';
 
 /** A version in which objects may still be stored, and which a release's CRD no longer has. */
 export interface DroppedVersion {
@@ -18,19 +21,13 @@ export async function droppedVersions(
   cluster: Cluster,
   steps: readonly Installation[],
 ): Promise<DroppedVersion[]> {
-  const crdsOf = ({ objects }: Installation): Typed<'CustomResourceDefinition'>[] =>
-    ofKind(objects, 'CustomResourceDefinition');
-  const live = ofKind(
-    [...(await cluster.getAll(steps.flatMap(crdsOf))).values()],
-    'CustomResourceDefinition',
-  );
+  const crdsOf = ({ objects }: Installation): Crd[] => ofKind(objects, 'CustomResourceDefinition');
+  const live = await cluster.existing<Crd>(steps.flatMap(crdsOf));
   const stored = new Map(live.map(({ metadata, status }) => [metadata.name, status?.storedVersions ?? []]));
   const dropped: DroppedVersion[] = [];
   for (const step of steps) {
-    for (const {
-      metadata: { name },
-      spec,
-    } of crdsOf(step)) {
+    for (const { metadata, spec } of crdsOf(step)) {
+      const { name } = metadata;
       const isKept = (version: string): boolean => spec.versions.some((each) => each.name === version);
       const before = stored.get(name) ?? [];
       dropped.push(
@@ -69,4 +66,29 @@ export function mustMigrate({ crd, stored, release }: DroppedVersion): Refused {
     `${crd} lists ${stored} in status.storedVersions, and Knative ${release} drops that version`,
     `Migrate first: rewrite its objects (\`kubectl get ${crd} -A -o json | kubectl replace -f -\`), remove ${stored} from the CRD's status.storedVersions, and upgrade again.`,
   );
+}
+
+export function noWayBack({ plan, settledVersion }: Inventory): Refused {
+  return new Refused(
+    `the migration Job of Knative ${plan.version} has started and may have run, so there is no way back to ${settledVersion}`,
+    'Mend what `cdk8s-knative doctor` names, and run `cdk8s-knative upgrade` to finish the step.',
+  );
+}
+
+/** Removes the Jobs of a step whose migration has not run, so that it cannot start during the rollback. */
+export async function cancelMigration(session: Session, inventory: Inventory): Promise<void> {
+  const found = await session.withRetry('reading the migration Job', (cluster) =>
+    readPostInstall(cluster, inventory.plan),
+  );
+  if (mayHaveRun(found)) throw noWayBack(inventory);
+  await session.withRetry('removing the migration Job', (cluster) => deleteObjects(cluster, found.jobs));
+  await session.waitUntil("Waiting for the migration's pods to go", async (cluster) => {
+    const pods = await podsOfJobs(cluster, found.migrations);
+    if (pods.some(hasStarted)) throw noWayBack(inventory);
+    return pods.map((pod) => `${nameOf(pod)}: is still there`);
+  });
+  await session.withRetry('writing the inventory', async (cluster) => {
+    await writeStepProgress(cluster, { migration: null });
+    await updateInventory(cluster, (current = inventory) => ({ ...current, migratedVersion: undefined }));
+  });
 }
