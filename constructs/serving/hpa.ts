@@ -17,7 +17,6 @@ function define(serving: Part): void {
   const name = 'autoscaler-hpa';
   new Workload(serving.component(name).labelled({ 'autoscaling.knative.dev/autoscaler-provider': 'hpa' }), {
     name,
-    program: name,
     spread: true,
     container: {
       resources: resources([30, 40], [300, 400]),

@@ -46,7 +46,7 @@ interface Connection {
 }
 
 export interface ClusterOptions {
-  /** The run's `--timeout`, in milliseconds. */
+  /** The run's `--timeout`, in milliseconds. The deadlines of the login and of each request follow from it. */
   readonly timeout: number;
   /** The end of the work at hand. Requests shorten as it nears. */
   readonly deadline?: Deadline;

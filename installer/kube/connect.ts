@@ -3,16 +3,14 @@ import { CannotRun } from '../../core/errors.js';
 import { parseJson } from '../../core/text.js';
 import { runProgram } from '../../io/program.js';
 import { ApiError } from './api-error.js';
-import { Cluster } from './cluster.js';
+import { Cluster, type ClusterOptions } from './cluster.js';
 import { KubectlProxy, noCluster, type ProxyOptions } from './proxy.js';
 import { readJson, send } from './request.js';
 
-export interface ConnectOptions extends Omit<ProxyOptions, 'flags'> {
+export interface ConnectOptions
+  extends Omit<ProxyOptions, 'flags'>, Pick<ClusterOptions, 'timeout' | 'signal'> {
   readonly kubeconfig?: string;
   readonly context?: string;
-  /** The run's `--timeout`, in milliseconds. The deadlines of the login and of each request follow from it. */
-  readonly timeout: number;
-  readonly signal?: AbortSignal;
 }
 
 /** What `kubectl config view --minify` shows, with no credential in it. */

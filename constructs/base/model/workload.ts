@@ -5,8 +5,8 @@ import { Part, standardLabels, type Labels } from './part.js';
 export interface WorkloadProps {
   /** The Deployment's name, and its pods' `app` label. */
   readonly name: string;
-  /** The last segment of its image's path. */
-  readonly program: string;
+  /** The last segment of its image's path. By default `name`. */
+  readonly program?: string;
   /** The container, which by default has the program's name and a restricted security context. */
   readonly container: Partial<k8s.Container>;
   /** Selects the pods by `role` as well as by `app`. */
@@ -36,7 +36,7 @@ export class Workload extends Part {
 
   constructor(parent: Part, props: WorkloadProps) {
     super(parent);
-    const { name, program, podMetadata } = props;
+    const { name, program = name, podMetadata } = props;
     this.name = name;
     this.app = { app: name };
 

@@ -10,9 +10,7 @@ import type { DerivedKey } from '../../base/feature.js';
 import { featuresOf } from './features.js';
 
 /** A ConfigMap key that a user wrote. */
-export interface GivenKey {
-  readonly configMap: string;
-  readonly key: string;
+export interface GivenKey extends KeyName {
   readonly value: string;
   readonly path: KeyPath;
 }

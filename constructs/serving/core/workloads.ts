@@ -35,7 +35,6 @@ export function addActivator(serving: Part): void {
   const httpGet = kubeletRequest(release, name, ports.http1);
   new Workload(serving.component(name), {
     name,
-    program: name,
     hasRole: true,
     spread: hasAvailabilityFixes(release),
     pod: { serviceAccountName: name, terminationGracePeriodSeconds: 600 },
@@ -74,7 +73,6 @@ export function addAutoscaler(serving: Part): void {
   const httpGet = kubeletRequest(release, name, websocket);
   new Workload(serving.component(name), {
     name,
-    program: name,
     spread: true,
     deployment: { replicas: 1, strategy: surgeFirst() },
     container: {
@@ -94,7 +92,6 @@ export function addController(serving: Part): void {
   const name = 'controller';
   new Workload(serving.component(name), {
     name,
-    program: name,
     spread: true,
     container: {
       resources: resources([100, 100], [1000, 1000]),

@@ -22,14 +22,13 @@ const POD_SECURITY = /violates PodSecurity/;
 const SCC = /security context constraint/;
 
 function refusalCheck(
-  { id, about }: Omit<DoctorCheck, 'run'>,
+  record: Omit<DoctorCheck, 'run'>,
   matches: (message: string) => boolean,
   refuser: string,
   remedy: string,
 ): DoctorCheck {
   return {
-    id,
-    about,
+    ...record,
     async run(context) {
       const found = (await refusals(context)).filter(({ message }) => matches(message));
       if (found.length === 0) return pass(`no pod is refused by ${refuser}`);

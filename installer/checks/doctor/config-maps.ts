@@ -7,7 +7,7 @@ import { watchedConfigMaps } from '../../../releases/serving.js';
 import { minorOf } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, skip, warn } from '../check.js';
-import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
+import { certManagerKey, hasBuiltInCertManager } from '../shared/release.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import { releaseIn } from './release.js';

@@ -3,7 +3,7 @@ import { listed } from '../../../core/text.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import { knownClusterDomains } from '../shared/cluster-domain.js';
-import { judgeKubernetes } from '../shared/kubernetes-version.js';
+import { judgeKubernetes } from '../shared/release.js';
 import type { PreflightCheck } from './context.js';
 
 export const kubernetesVersion: PreflightCheck = {

@@ -8,8 +8,8 @@ import { groupPath, named } from '../../kube/resources.js';
 import { liveIn } from '../../state/discover.js';
 import { bothOf, contourServices, gatewayApiTargets, slashName } from '../../state/gateways.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
-import { certManagerKey, hasBuiltInCertManager } from '../shared/cert-manager.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
+import { certManagerKey, hasBuiltInCertManager } from '../shared/release.js';
 import { finishedConfig, type PreflightCheck } from './context.js';
 
 const MONITORING_GROUP = 'monitoring.coreos.com';

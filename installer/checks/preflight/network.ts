@@ -6,7 +6,8 @@ import { failureOf, type ApiError } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { createObject } from '../../kube/write.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
-import { judgeExternalIPs, judgeIPv6 } from '../shared/pod-network.js';
+import { judgeExternalIPs } from '../shared/pod-network.js';
+import { judgeIPv6 } from '../shared/release.js';
 import { liveGateway, wantedServices, type PreflightCheck, type PreflightContext } from './context.js';
 
 const EXTERNAL_IPS_DEPRECATED = '1.36';

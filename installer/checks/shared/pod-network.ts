@@ -1,20 +1,15 @@
 import { textAt } from '../../../core/embedded-yaml.js';
-import type { Provider } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
-import { atLeast } from '../../../releases/version.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { systemConfigMaps } from '../../state/discover.js';
 import {
   inRange,
-  isIPv6First,
   kubeProxySettings,
   nodeAddressesOf,
   podRangesOf,
   sameAddress,
 } from '../../state/network.js';
 import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
-
-const FIRST_WITH_IPV6 = '1.23';
 
 export const podRanges: Check<{ snapshot: Snapshot }> = {
   id: 'pod-cidr',
@@ -64,16 +59,4 @@ export async function judgeExternalIPs(snapshot: Snapshot, externalIPs: readonly
     return fail(`${fact}; with kube-proxy in IPVS mode that node drops off the network`, remedy);
   if (mode) return pass(`${fact}, which is safe with kube-proxy in ${mode} mode`);
   return warn(`${fact}; kube-proxy's mode is unknown, and with IPVS that node drops off the network`, remedy);
-}
-
-export async function judgeIPv6(snapshot: Snapshot, version: string, provider?: Provider): Promise<Outcome> {
-  if (!(await isIPv6First(snapshot))) return pass('Services get IPv4 addresses');
-  if (atLeast(version, FIRST_WITH_IPV6))
-    return pass(`Services get IPv6 addresses, which ${version} supports`);
-  const parts =
-    provider === 'kourier' ? "the autoscaler and Kourier's gateway assume" : 'the autoscaler assumes';
-  return warn(
-    `Services get IPv6 addresses, but before ${FIRST_WITH_IPV6} ${parts} IPv4`,
-    `Use Knative ${FIRST_WITH_IPV6} or later, or a dual-stack cluster whose first family is IPv4.`,
-  );
 }

@@ -9,7 +9,7 @@ import { executeRemovals, findNewUse } from '../../reconcile/execute/prune.js';
 import { writeForeignFields } from '../../reconcile/execute/write.js';
 import { isFromOwnChart } from '../../reconcile/plan/prune.js';
 import { describeUse, mayBeShared } from '../../reconcile/plan/shared.js';
-import type { Removal } from '../../reconcile/plan/types.js';
+import { prunedBy, type Removal } from '../../reconcile/plan/types.js';
 import { Session } from '../../reconcile/session.js';
 import { deleteInventory, type Inventory } from '../../state/inventory.js';
 import { drain } from './drain.js';
@@ -106,8 +106,7 @@ async function removeNamespaces(session: Session, namespaces: readonly Removal[]
   const done = await session.withRetry('removing the namespaces', (cluster) =>
     executeRemovals(cluster, namespaces),
   );
-  const going = done.filter(({ action }) => action === 'prune').map(({ object }) => object);
-  await deleteAll(session, 'Removing the namespaces', going);
+  await deleteAll(session, 'Removing the namespaces', prunedBy(done));
   return done;
 }
 

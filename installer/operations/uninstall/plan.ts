@@ -6,7 +6,13 @@ import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
 import { lookupsIn } from '../../reconcile/plan/index.js';
 import { isFromOwnChart, planDeletions } from '../../reconcile/plan/prune.js';
 import { describeUse, findInUse } from '../../reconcile/plan/shared.js';
-import type { ForeignChange, InUse, Removal, SharedScope } from '../../reconcile/plan/types.js';
+import {
+  prunedBy,
+  type ForeignChange,
+  type InUse,
+  type Removal,
+  type SharedScope,
+} from '../../reconcile/plan/types.js';
 import { findKnative } from '../../state/discover.js';
 import { describeUnclaimed, readInstalled } from '../../state/installed.js';
 import type { Inventory } from '../../state/inventory.js';
@@ -145,8 +151,7 @@ export function describeReleased(removals: readonly Removal[]): string[] {
 
 /** Every object that the plan deletes by name. Those that they own, or hold, go with them. */
 export function deletionsOf({ objects, leases, namespaces, crds }: UninstallPlan): Manifest[] {
-  const emptied = namespaces.filter(({ action }) => action === 'prune').map(({ object }) => object);
-  return [...objects, ...leases, ...emptied, ...crds];
+  return [...objects, ...leases, ...prunedBy(namespaces), ...crds];
 }
 
 function isCrd(object: Manifest): boolean {

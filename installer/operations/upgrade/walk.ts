@@ -8,7 +8,7 @@ import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js
 import { executePlan } from '../../reconcile/execute/index.js';
 import { proveFirst, type ProofOptions } from '../../reconcile/execute/proof/index.js';
 import { planApply } from '../../reconcile/plan/index.js';
-import type { PlanOptions } from '../../reconcile/plan/types.js';
+import type { ApplyPlan, PlanOptions } from '../../reconcile/plan/types.js';
 import { Session } from '../../reconcile/session.js';
 import { userServices } from '../../state/discover.js';
 import { isMadeByProject, listProjectObjects } from '../../state/projects.js';
@@ -25,7 +25,11 @@ export interface WalkOptions
 export async function walk(cluster: Cluster, route: Route, options: WalkOptions): Promise<void> {
   const { inventory, steps, migrations } = route;
   const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
-  if (migrations.length > 0 && steps[0]) await proveAhead(newSession(), steps[0], options);
+  if (migrations.length > 0 && steps[0]) {
+    // A migration that comes first is a write too.
+    const session = newSession();
+    await proveFirst(session, await planStep(session, steps[0], options), options);
+  }
   await migrateFirst(newSession(), migrations, steps);
 
   const recordStep = (session: Session, upgrade?: StepRecord): Promise<void> =>
@@ -43,12 +47,10 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
   await recordStep(newSession());
 }
 
-/** A migration that comes first is a write too. */
-async function proveAhead(session: Session, step: Installation, options: WalkOptions): Promise<void> {
-  const plan = await session.withRetry('reading the cluster', (cluster) =>
+function planStep(session: Session, step: Installation, options: WalkOptions): Promise<ApplyPlan> {
+  return session.withRetry('reading the cluster', (cluster) =>
     planApply(cluster, step, { ...options, anyVersion: true }),
   );
-  await proveFirst(session, plan, options);
 }
 
 async function newRecord(session: Session, from: Releases, step: Installation): Promise<StepRecord> {
@@ -80,20 +82,16 @@ async function takeStep(
   beforeWrites: () => Promise<void>,
 ): Promise<void> {
   const awaited = new Set(readyServices.filter((id) => !options.ignoreServices?.includes(id)));
-  const applyOptions = {
+  const plan = await planStep(session, step, options);
+  for (const warning of plan.warnings) options.progress.warn(warning);
+  await executePlan(session.cluster, plan, {
     ...options,
-    anyVersion: true,
     beforeWrites,
-    async beforeJobs(running: Session) {
+    async beforeJobs(running) {
       await waitForServices(running, awaited);
       await waitForProjectObjects(running, step, new Set(readyObjects), options.ignoreServices);
     },
-  };
-  const plan = await session.withRetry('reading the cluster', (cluster) =>
-    planApply(cluster, step, applyOptions),
-  );
-  for (const warning of plan.warnings) options.progress.warn(warning);
-  await executePlan(session.cluster, plan, applyOptions);
+  });
 }
 
 /** A Service that has been deleted meanwhile is not waited for. */

@@ -11,26 +11,25 @@ import type { WaitOptions } from '../../../core/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { hasRollout, isServing } from '../../state/pods.js';
 import { rolledBy } from '../plan/effects.js';
-import type { ApplyPlan, ObjectChange, PlanOptions } from '../plan/types.js';
+import type { ApplyPlan, ObjectChange } from '../plan/types.js';
 import { Session } from '../session.js';
 import { isEstablished, waitForCrds } from '../wait/crds.js';
 import { waitForWebhooks } from '../wait/webhooks.js';
 import { waitForRollouts } from '../wait/workloads.js';
 import { settleAccess, type Access } from './access.js';
-import { clearTheWay } from './clear-the-way.js';
 import { ailing, replaceCrashedPods } from './crashed-pods.js';
 import { runIstioctl, waitForDependencies } from './dependencies.js';
 import { runJobs } from './jobs.js';
 import { bypassDeadBindingWebhooks, mendWebhooks, validateUnjudged } from './mend-webhooks.js';
 import { hasRunningInstall, proveBeside, proveFirst, type ProofOptions } from './proof/index.js';
-import { prune } from './prune.js';
+import { clearTheWay, prune } from './prune.js';
 import { recordIntent, recordMigration, recordResult } from './record.js';
 import { removeStaleBuckets, restart, retryPulls } from './restart.js';
 import { fillTrustBundles } from './trust-bundle.js';
 import { prepareUserRollouts } from './user-rollouts.js';
 import { write, writeForeignFields, writeOrDefer, type Deferred } from './write.js';
 
-export interface ApplyOptions extends PlanOptions, ProofOptions, WaitOptions {
+export interface ApplyOptions extends ProofOptions, WaitOptions {
   /** Runs when the images are proven, before the first write. */
   readonly beforeWrites?: () => Promise<void>;
   /** Runs when the workloads are ready and stale objects are pruned, before any post-install Job. */

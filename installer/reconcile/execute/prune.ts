@@ -1,18 +1,30 @@
-import { isKind, isWebhookConfiguration, keyOf, type Manifest } from '../../../core/manifest.js';
+import {
+  groupOf,
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  ofKind,
+  type Manifest,
+} from '../../../core/manifest.js';
 import {
   COMPONENT_LABEL,
   componentOf,
+  isFromManifests,
   isThirdParty,
   MANAGED_BY_LABEL,
   PHASE_LABEL,
 } from '../../../core/markers.js';
+import { knativeNamespaces } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { refTo } from '../../kube/resources.js';
 import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
 import { isOurApply, ownersOf } from '../../state/fields/owners.js';
+import { removeAbandonedLeases } from '../../state/leases.js';
 import { lookupsIn } from '../plan/index.js';
 import { planDeletions } from '../plan/prune.js';
-import { describeUse, findInUse } from '../plan/shared.js';
-import type { ApplyPlan, InUse, Removal, SharedScope } from '../plan/types.js';
+import { describeUse, findInUse, isOfLeavingSoftware } from '../plan/shared.js';
+import { prunedBy, type ApplyPlan, type InUse, type Removal, type SharedScope } from '../plan/types.js';
 import type { Session } from '../session.js';
 
 const MARKERS = [MANAGED_BY_LABEL, COMPONENT_LABEL, PHASE_LABEL];
@@ -25,8 +37,7 @@ export async function prune(
 ): Promise<ApplyPlan> {
   if (removals.length === 0) return plan;
   return session.progress.step('Pruning', async () => {
-    const doomed = removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
-    const newUse = await findNewUse(session, doomed, plan.sharing);
+    const newUse = await findNewUse(session, prunedBy(removals), plan.sharing);
     const goes = ({ object }: Removal): boolean => !newUse.some(({ objects }) => objects.includes(object));
     const done = await session.withRetry('pruning', (cluster) =>
       executeRemovals(cluster, removals.filter(goes)),
@@ -60,10 +71,9 @@ export async function executeRemovals(cluster: Cluster, removals: readonly Remov
   const present = removals.filter(
     ({ object }) => live.get(keyOf(object))?.metadata.uid === object.metadata.uid,
   );
-  const doomed = present.filter(({ action }) => action === 'prune').map(({ object }) => object);
   // A namespace is looked at again, because the plan may be minutes old.
   const done = [
-    ...(await planDeletions(doomed, lookupsIn(cluster))),
+    ...(await planDeletions(prunedBy(present), lookupsIn(cluster))),
     ...present.filter(({ action }) => action === 'release'),
   ];
   const objectsTo = (wanted: Removal['action'], areNamespaces: boolean): Manifest[] =>
@@ -96,4 +106,53 @@ function ourLabels(namespace: Manifest): string[] {
     return owners.length > 0 && owners.every(isOurApply);
   });
   return [...new Set([...MARKERS, ...(isThirdParty(componentOf(namespace)) ? [] : labels)])];
+}
+
+/** Removes what would block or fight the new objects. Returns the removals that can wait until those are ready. */
+export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
+  const urgent = plan.removals.filter(({ action, object }) => action === 'prune' && isInTheWay(object, plan));
+  const existing = knativeNamespaces(plan.installation.settings).filter((name) =>
+    plan.live.has(keyOf(refTo('Namespace', { name }))),
+  );
+  const startsAfresh = plan.objects.some(
+    ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
+  );
+
+  await session.withRetry('removing leftovers', async (cluster) => {
+    await deleteObjects(cluster, plan.orphans);
+    await executeRemovals(cluster, urgent);
+    for (const namespace of startsAfresh ? existing : []) await removeAbandonedLeases(cluster, namespace);
+  });
+  await waitUntilGone(session, plan.leaving);
+  return plan.removals.filter((removal) => !urgent.includes(removal));
+}
+
+async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Promise<void> {
+  if (leaving.length === 0) return;
+  await session.waitUntil('Waiting for earlier deletions', async (cluster) =>
+    (await cluster.existing(leaving))
+      .filter(({ metadata }) => metadata.deletionTimestamp)
+      .map((object) => `${nameOf(object)}: is still being deleted`),
+  );
+}
+
+function isInTheWay(object: Manifest, { installation, sharing, removals }: ApplyPlan): boolean {
+  // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.
+  if (isOfLeavingSoftware(object, sharing) && !isKind(object, 'Service')) return false;
+  if (isWebhookConfiguration(object)) return true;
+  // Its controller is probably leaving with its CRD, and must clear its finalizers first.
+  const leavingGroups = ofKind(
+    removals.map((removal) => removal.object),
+    'CustomResourceDefinition',
+  ).map(({ spec }) => spec.group);
+  if (isFromManifests(object) && leavingGroups.includes(groupOf(object))) return true;
+  // From 1.15 Knative's own controller does net-certmanager's work, and the two would undo each other's.
+  if (isKind(object, 'Deployment')) return componentOf(object) === 'net-certmanager';
+  // An autoscaler that is leaving would undo the replica count that replaces it.
+  if (isKind(object, 'HorizontalPodAutoscaler')) return true;
+  const wanted = Object.values(installation.settings.ingress.service?.nodePorts ?? {});
+  return (
+    isKind(object, 'Service') &&
+    (object.spec?.ports ?? []).some(({ nodePort }) => nodePort && wanted.includes(nodePort))
+  );
 }

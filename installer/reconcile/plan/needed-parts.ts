@@ -23,7 +23,7 @@ import type { InstalledObjects } from '../../state/installed.js';
 import { isSelectedBy, sourcesOf, type Source, type Workload } from '../../state/pods.js';
 import { servicesOf } from '../../state/webhooks.js';
 import { isLeftOut } from './projects.js';
-import type { Removal } from './types.js';
+import { prunedBy, type Removal } from './types.js';
 
 const secret = (name: string, namespace?: string): ObjectRef => ({
   apiVersion: 'v1',
@@ -37,7 +37,7 @@ export function lacksNeededPart(
   { live }: InstalledObjects,
   removals: readonly Removal[],
 ): Refused | undefined {
-  const pruned = removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
+  const pruned = prunedBy(removals);
   const absent = neededElsewhere(installation);
   const neededBy = partsOf(installation).filter((object) => !isFromManifests(object));
   const used = new Set([...absent, ...neededBy.flatMap(referencesOf)].map(keyOf));

@@ -9,7 +9,7 @@ import { controllerOf } from '../../state/projects.js';
 import type { Installed } from '../../state/release.js';
 import { readOrReason } from '../../state/served.js';
 import { trafficWouldStop } from '../../state/traffic.js';
-import type { Lookups, Removal, Survey } from './types.js';
+import { prunedBy, type Lookups, type Removal, type Survey } from './types.js';
 
 /** Refuses to prune a project of Knative's, or its optional part, under objects that need it. */
 export async function stopsTraffic(
@@ -17,7 +17,7 @@ export async function stopsTraffic(
   removals: readonly Removal[],
   lookups: Lookups,
 ): Promise<Refused | undefined> {
-  const pruned = removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
+  const pruned = prunedBy(removals);
   const going = new Set(pruned.map(keyOf));
   for (const project of KNATIVE_PROJECTS) {
     const { title, optionalPart: part } = project.knativeProject;

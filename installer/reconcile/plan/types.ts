@@ -105,6 +105,11 @@ export interface Removal extends Difference {
   readonly action: 'prune' | 'release';
 }
 
+/** The objects that these removals delete. */
+export function prunedBy(removals: readonly Removal[]): Manifest[] {
+  return removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
+}
+
 /** What tells whether others use the software that would go. */
 export interface SharedScope {
   /** The third parties that go as a whole. */

@@ -7,8 +7,8 @@ import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
 import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';
 import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
-import { judgeKubernetes } from '../../../installer/checks/shared/kubernetes-version.js';
 import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
+import { judgeKubernetes } from '../../../installer/checks/shared/release.js';
 import { zonesOf } from '../../../installer/state/cluster-domain.js';
 
 const FAILED = 'Websocket connection could not be established';

@@ -1,0 +1,62 @@
+import type { Provider } from '../../../core/settings.js';
+import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
+import { atLeast } from '../../../releases/version.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { isIPv6First } from '../../state/network.js';
+import { fail, pass, warn, type Outcome } from '../check.js';
+
+const FIRST_WITH_IPV6 = '1.23';
+
+const SWITCHES = ['external-domain-tls', 'auto-tls', 'cluster-local-domain-tls', 'system-internal-tls'];
+const BUILT_IN_FROM = '1.15';
+
+/** `lowered` is the value of KUBERNETES_MIN_VERSION, which replaces the release's own minimum. */
+export function judgeKubernetes(server: string, release: string, lowered: string | undefined): Outcome {
+  const own = minimumKubernetes(release);
+  if (!atLeast(server, lowered ?? own)) {
+    const newest = minorsOf('serving').findLast((minor) => atLeast(server, minimumKubernetes(minor)));
+    return fail(
+      `Knative ${release} needs Kubernetes ${lowered ?? own} or later, and this is ${server}: its pods exit with "Version check failed"`,
+      `Upgrade Kubernetes${newest ? `, or use Knative ${newest}, the newest that runs here` : ''}. At your own risk, kubernetes.minVersion lowers the minimum.`,
+    );
+  }
+  if (atLeast(server, own))
+    return pass(`Kubernetes ${server} meets the minimum of Knative ${release}, ${own}`);
+  return warn(
+    `Knative ${release} is made for Kubernetes ${own} or later, and starts on ${server} only because the minimum is lowered`,
+    'Upgrade Kubernetes when you can.',
+  );
+}
+
+export function hasBuiltInCertManager(release: string): boolean {
+  return atLeast(release, BUILT_IN_FROM);
+}
+
+/** The key of `config-network` for which a release needs cert-manager, if one does. */
+export function certManagerKey(
+  network: Readonly<Record<string, string>>,
+  release: string,
+): string | undefined {
+  const isOn = (key: string): boolean => /^(enabled|true)$/i.test(network[key] ?? '');
+  // The built-in controller starts, or exits, whatever the class.
+  if (hasBuiltInCertManager(release)) {
+    return (
+      [...SWITCHES, 'autoTLS', 'internal-encryption'].find(isOn) ??
+      ['namespace-wildcard-cert-selector'].find((key) => network[key])
+    );
+  }
+  const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
+  return certificateClass.startsWith('cert-manager') ? SWITCHES.find(isOn) : undefined;
+}
+
+export async function judgeIPv6(snapshot: Snapshot, version: string, provider?: Provider): Promise<Outcome> {
+  if (!(await isIPv6First(snapshot))) return pass('Services get IPv4 addresses');
+  if (atLeast(version, FIRST_WITH_IPV6))
+    return pass(`Services get IPv6 addresses, which ${version} supports`);
+  const parts =
+    provider === 'kourier' ? "the autoscaler and Kourier's gateway assume" : 'the autoscaler assumes';
+  return warn(
+    `Services get IPv6 addresses, but before ${FIRST_WITH_IPV6} ${parts} IPv4`,
+    `Use Knative ${FIRST_WITH_IPV6} or later, or a dual-stack cluster whose first family is IPv4.`,
+  );
+}
