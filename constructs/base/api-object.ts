@@ -16,7 +16,7 @@ export interface ObjectClass<Props = never> {
 /** One of a component's objects. */
 export interface ComponentObject extends ApiObject {
   /** The object as it stands, escape hatches included. */
-  readonly finished: Manifest;
+  finished(): Manifest;
   /** Adds an annotation that only an app's output has, computed when the app is synthesized. */
   annotateOutput(key: string, produce: () => string): void;
 }
@@ -36,62 +36,55 @@ export function addObject(
     GVK.kind === manifest.kind && GVK.apiVersion === manifest.apiVersion;
   const Kind = (classes.find(fits) ?? BUILT_IN_CLASSES.find(fits) ?? ApiObject) as typeof ApiObject;
 
-  return new (class extends Kind {
-    private isEdited = false;
-    private isFinishing = false;
-    private readonly outputKeys: string[] = [];
+  // No subclass: one for each object makes V8 keep a fleet's finished trees through a collection.
+  const object = new Kind(scope, keyOf(manifest), manifest);
+  // A chart stamps its namespace on cluster-scoped objects too.
+  if (object.chart.namespace && !manifest.metadata.namespace)
+    object.addJsonPatch(JsonPatch.remove('/metadata/namespace'));
 
-    constructor() {
-      super(scope, keyOf(manifest), manifest);
-      // A chart stamps its namespace on cluster-scoped objects too.
-      if (this.chart.namespace && !manifest.metadata.namespace) {
-        super.addJsonPatch(JsonPatch.remove('/metadata/namespace'));
-      }
-      for (const name of METADATA_EDITS) {
-        const edit = this.metadata[name].bind(this.metadata) as (...args: unknown[]) => void;
-        this.metadata[name] = (...args: unknown[]) => {
-          this.isEdited = true;
-          edit(...args);
-        };
-      }
-    }
+  let isEdited = false;
+  let isFinishing = false;
+  const outputKeys: string[] = [];
+  const noting =
+    <Args extends unknown[]>(edit: (...args: Args) => void) =>
+    (...args: Args): void => {
+      isEdited = true;
+      edit(...args);
+    };
+  const { metadata } = object;
+  const addAnnotation = metadata.addAnnotation.bind(metadata);
+  for (const name of METADATA_EDITS)
+    metadata[name] = noting(metadata[name].bind(metadata) as (...args: unknown[]) => void);
 
-    override addJsonPatch(...operations: JsonPatch[]): void {
-      this.isEdited = true;
-      super.addJsonPatch(...operations);
-    }
+  return Object.assign(object, {
+    addJsonPatch: noting(object.addJsonPatch.bind(object)),
 
     /** The generated method would drop each patched field that its schema lacks, and each quantity given as text. */
-    override toJson(): Manifest {
-      return ApiObject.prototype.toJson.call(this) as Manifest;
-    }
+    toJson: (): Manifest => ApiObject.prototype.toJson.call(object) as Manifest,
 
     /** Rendering is slow, so only an object that an escape hatch reached is rendered. */
-    get finished(): Manifest {
-      if (!this.isEdited) return manifest;
-      this.isFinishing = true;
+    finished(): Manifest {
+      if (!isEdited) return manifest;
+      isFinishing = true;
       try {
-        return withoutAnnotations(this.toJson(), this.outputKeys);
+        return withoutAnnotations(object.toJson() as Manifest, outputKeys);
       } finally {
-        this.isFinishing = false;
+        isFinishing = false;
       }
-    }
+    },
 
     annotateOutput(key: string, produce: () => string): void {
-      const { isEdited } = this;
       // `produce` reads the finished objects, this one among them.
-      const value = Lazy.any({ produce: () => (this.isFinishing ? '' : produce()) }) as string;
-      this.metadata.addAnnotation(key, value);
-      this.outputKeys.push(key);
-      this.isEdited = isEdited;
-    }
-  })();
+      addAnnotation(key, Lazy.any({ produce: () => (isFinishing ? '' : produce()) }) as string);
+      outputKeys.push(key);
+    },
+  });
 }
 
 /** Every object below `scope`, as it stands. */
 export function finishedObjects(scope: Construct): Manifest[] {
   return objectsBelow(scope).map(
-    (object) => (object as Partial<ComponentObject>).finished ?? (object.toJson() as Manifest),
+    (object) => (object as Partial<ComponentObject>).finished?.() ?? (object.toJson() as Manifest),
   );
 }
 

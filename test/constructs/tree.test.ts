@@ -86,7 +86,7 @@ test('every construct path of the first release resolves', () => {
 test('each object is of the generated class of its kind', () => {
   const knative = install({ highAvailability: { replicas: 2 } });
   // `instanceof` holds for every ApiObject, whatever its class.
-  const classOf = (object) => Object.getPrototypeOf(object.constructor);
+  const classOf = (object) => object.constructor;
   const objects = knative.node.findAll().filter((construct) => construct instanceof ApiObject);
   expect(objects.filter((object) => classOf(object).GVK?.kind !== object.kind).map(String)).toEqual([]);
   expect(classOf(find(knative, ACTIVATOR))).toBe(k8s.KubeDeployment);
