@@ -2,9 +2,11 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { silentProgress } from '../../../core/progress.js';
+import { DoctorContext } from '../../../installer/checks/doctor/context.js';
 import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { smoke } from '../../../installer/operations/smoke/index.js';
 import { readStatus } from '../../../installer/operations/status/index.js';
+import { Collection } from '../../../installer/operations/support-bundle/collect.js';
 import { byId, connectTo } from '../../support/cluster/faults.js';
 import { eventually, noControlPlane } from '../../support/cluster/index.js';
 import { markReady, startPingAdapter } from '../../support/cluster/stand-ins/eventing.js';
@@ -72,6 +74,10 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
       'eventing-webhook': { status: 'pass' },
       'eventing-resources': { evidence: ['Trigger default/orders: its Broker event does not exist'] },
     });
+    const files = await new Collection(await DoctorContext.find(connection, {})).files([], () => '');
+    expect(files['users/eventing.yaml']).toMatch(/kind: Broker[^]*broker: event\b/);
+    expect(files['users/eventing.yaml']).not.toContain('http://shop');
+    expect(files['system/eventing-configmaps.yaml']).toContain('brokerClass: MTChannelBasedBroker');
     network.setFault('knative-eventing/inmemorychannel-webhook', 'refused');
     expect(byId(await diagnose(connection))['eventing-webhook']).toMatchObject({
       status: 'fail',
