@@ -8,9 +8,9 @@ export const REDACTED = '[redacted]';
 
 /** Anything shorter is in every text by chance, and hides nothing. */
 const SHORTEST = 4;
-/** A shorter literal, such as `info`, is masked only where it is a whole word. */
+/** A shorter literal, such as `prod`, is masked only where it is a whole word. */
 const DISTINCTIVE = 8;
-const EVERYDAY = /^(true|false|null|none)$/i;
+const EVERYDAY = /^(true|false|null|none|trace|debug|info|warn|warning|error|fatal)$/i;
 /** What a sentence of ours may have in common with someone's argument, such as `start`. */
 const SHORT_WORD = /^([A-Za-z][a-z]{0,6}|\d{1,5})$/;
 

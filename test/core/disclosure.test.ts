@@ -159,6 +159,18 @@ test("a finding keeps its own words and its objects' names", () => {
   expect(scrubber.sentence('shop-front does not start')).toBe('shop-front does not start');
 });
 
+test("a log level among someone's arguments stays readable in an error", () => {
+  const containers = [
+    { args: ['--proxyLogLevel=warning', '--proxyComponentLogLevel=misc:error', '--key=hush'] },
+  ];
+  const scrubber = new Scrubber([
+    { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' }, spec: { containers } },
+  ]);
+  expect(scrubber.text('Internal error occurred: warning: hush')).toBe(
+    'Internal error occurred: warning: [redacted]',
+  );
+});
+
 test('a masked value that changes within a list is marked', () => {
   const ref = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' } };
   const change = { path: ['spec', 'args'], before: ['x', '--user=a'], after: ['x', '--user=b'] };
