@@ -17,8 +17,15 @@ export const KNATIVE_SERVICES = 'services.serving.knative.dev';
 export type State<Value = unknown> = () => Promise<Value>;
 
 const API_SERVER_FLAGS = ['--profiling=false', '--enable-priority-and-fairness=false', '--watch-cache=false'];
-// An autoscaler takes its first look after one period, and only then starts its minimum of pods.
-const CONTROLLER_FLAGS = [...FAST_CONTROLLERS, '--horizontal-pod-autoscaler-sync-period=3s'];
+const CONTROLLER_FLAGS = [
+  ...FAST_CONTROLLERS,
+  // An autoscaler takes its first look after one period, and only then starts its minimum of pods.
+  '--horizontal-pod-autoscaler-sync-period=3s',
+  // One worker finds several changes waiting, and answers them with one write.
+  ...['deployment', 'replicaset', 'endpoint', 'service-endpoint'].map(
+    (kind) => `--concurrent-${kind}-syncs=1`,
+  ),
+];
 
 /**
  * One cluster for the tests of a `describe`, with the command line pointed at it.

@@ -1,3 +1,5 @@
+import { eventually } from './eventually.js';
+
 /** Every stored object. Keys are text, and values are in base64. */
 export type Contents = ReadonlyMap<string, string>;
 
@@ -5,8 +7,22 @@ const base64 = (text: string) => Buffer.from(text).toString('base64');
 const ALL_OBJECTS = { key: base64('/registry/'), range_end: base64('/registry0') };
 // What controllers make and remove as they go.
 const DERIVED = /^\/registry\/(events|leases|pods|jobs|endpointslices|services\/endpoints)\//;
-// Their controller stops for good at one whose generation went back, unless it has seen it deleted.
-const RECREATED = /^\/registry\/endpointslices\//;
+// Controllers remember which of these went, and which they expect to come. Only a restart makes them forget.
+const OWNERS_AND_PODS =
+  /^\/registry\/(deployments|replicasets|daemonsets|statefulsets|jobs|pods|services\/specs|endpointslices)\//;
+const DEPLOYMENT = /^\/registry\/deployments\/(.+)/;
+// A running controller stops for good at one whose generation went back, so it is left to mend them itself.
+const ENDPOINT_SLICE = /^\/registry\/endpointslices\//;
+
+/** What a restore needs of the cluster above etcd. */
+export interface Above {
+  /** Runs `work` while the controller manager is down. */
+  readonly withoutControllers: (work: () => Promise<void>) => Promise<void>;
+  /** Resolves when the API server and the stand-ins have seen all that is stored. */
+  readonly hasSpread: () => Promise<unknown>;
+  /** Has its controller look at a Deployment again. */
+  readonly review: (id: string) => Promise<unknown>;
+}
 
 /**
  * Saves and restores the cluster's objects beneath the API server, which sees a restore as ordinary changes.
@@ -34,35 +50,39 @@ export class Etcd {
   }
 
   /**
-   * A controller that has seen half of a restore may act on it. Objects that it adds or deletes are put right again.
-   * The rest it mends itself, and undoing that would only set it off anew.
+   * Whoever has seen half of a restore may act on it. Objects that they add or delete are put right again.
+   * The rest they mend themselves, and undoing that would only set them off anew.
    */
-  async restore(
-    saved: Contents,
-    hasSpread: () => Promise<unknown>,
-    until: (what: string, probe: () => Promise<boolean>) => Promise<void>,
-  ): Promise<void> {
+  async restore(saved: Contents, { withoutControllers, hasSpread, review }: Above): Promise<void> {
     const differences = async (differs: (key: string, live: Contents) => boolean) => {
       const live = await this.read();
-      // Removals come last, or a ReplicaSet would see a pod missing and start another.
       return [...new Set([...saved.keys(), ...live.keys()])].filter((key) => differs(key, live));
     };
-    const pods = (contents: Contents) =>
-      [...contents.keys()].filter((key) => key.startsWith('/registry/pods/'));
-    await this.write(await differences((key, live) => live.get(key) !== saved.get(key)), saved);
-    await until('the controllers leave the restored objects alone', async () => {
-      await hasSpread();
-      const strays = await differences((key, live) => !DERIVED.test(key) && live.has(key) !== saved.has(key));
-      if (strays.length === 0) return pods(this.last.contents).length <= pods(saved).length;
-      await this.write(strays, saved);
-      throw new Error(`Added or deleted again: ${strays.join(', ')}`);
-    });
+    const isChanged = (key: string, live: Contents) => live.get(key) !== saved.get(key);
+    const cameOrWent = (key: string, live: Contents) => live.has(key) !== saved.has(key);
+    const putBack = async (changed: string[]) => {
+      await this.write(changed, saved);
+      await eventually('the restored objects are left alone', async () => {
+        await hasSpread();
+        const strays = await differences((key, live) => !DERIVED.test(key) && cameOrWent(key, live));
+        if (strays.length === 0) return true;
+        await this.write(strays, saved);
+        throw new Error(`Added or deleted again: ${strays.join(', ')}`);
+      });
+    };
+    const changed = await differences(isChanged);
+    const needsRestart = changed.some(
+      (key) => OWNERS_AND_PODS.test(key) && cameOrWent(key, this.last.contents),
+    );
+    if (needsRestart) return withoutControllers(async () => putBack(await differences(isChanged)));
+    await putBack(changed.filter((key) => !ENDPOINT_SLICE.test(key)));
+    // A restored status says "rolled out" before the controllers have looked, and they may yet disturb it.
+    await Promise.all(changed.flatMap((key) => DEPLOYMENT.exec(key)?.[1] ?? []).map(review));
   }
 
   private async write(changed: string[], saved: Contents): Promise<void> {
     const remove = (key: string) => ({ requestDeleteRange: { key: base64(key) } });
     const put = (key: string) => ({ requestPut: { key: base64(key), value: saved.get(key) } });
-    await this.transact(changed.filter((key) => RECREATED.test(key)).map(remove));
     await this.transact(changed.map((key) => (saved.has(key) ? put(key) : remove(key))));
   }
 

@@ -40,7 +40,7 @@ export const textOf = ({ message, remedy, evidence = [] }: CheckResult) =>
 
 /** Waits until every Deployment is rolled out, and every Service's endpoints agree. */
 export function settled(cluster: Cluster) {
-  return cluster.untilControllers('the workloads are Ready', async () => {
+  return eventually('the workloads are Ready', async () => {
     const [deployments = [], pods = [], slices = [], scalers = []] = await Promise.all(
       [
         'deployments.apps',
@@ -129,7 +129,7 @@ export class Faults {
     const labels = (await cluster.api.get('deployments.apps', id)).spec.selector.matchLabels;
     if (logs) cluster.kubelet.setLogs({ namespace, labels }, logs);
     cluster.kubelet.setOutcome({ namespace, labels }, outcome);
-    await cluster.untilControllers(`${id} is not Ready`, async () => {
+    await eventually(`${id} is not Ready`, async () => {
       const slices = await cluster.api.list('endpointslices.discovery.k8s.io', { namespace });
       const ready = slices
         .flatMap(({ endpoints }) => endpoints ?? [])

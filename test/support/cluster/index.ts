@@ -7,6 +7,7 @@ import type { Api } from './api.js';
 import { type Audited, audited } from './audit.js';
 import { Authority } from './authority.js';
 import { ControlPlane, freePorts } from './control-plane.js';
+import type { Above } from './etcd.js';
 import { eventually } from './eventually.js';
 import { createNode, type NodeOptions } from './nodes.js';
 import { KnativeController, runMigration } from './stand-ins/knative-controller.js';
@@ -164,7 +165,7 @@ export class Cluster {
 
   /** Saves every object. Returns a function that puts them all back, and removes any other. */
   async save(): Promise<() => Promise<void>> {
-    const { etcd } = this.controlPlane;
+    const { etcd, daemons } = this.controlPlane;
     const served = async () => {
       const { groups } = await this.api.request('GET', '/apis');
       return String(
@@ -172,25 +173,27 @@ export class Cluster {
       );
     };
     const [contents, servedThen] = await Promise.all([etcd.read(), served()]);
-    return () =>
-      etcd.restore(
-        contents,
-        () =>
-          eventually(
-            'the API server and the stand-ins have seen the restored objects',
-            async () => (await served()) === servedThen && this.watches.areCurrent(),
-            10_000,
-          ),
-        (what, probe) => this.untilControllers(what, probe),
-      );
-  }
-
-  /** Waits for the controllers' work. A restore can leave their caches at odds with etcd, which a restart mends. */
-  async untilControllers(what: string, probe: () => Promise<boolean>): Promise<void> {
-    await eventually(what, probe, 15_000).catch(async () => {
-      await this.restartControllerManager();
-      await eventually(what, probe);
-    });
+    const above: Above = {
+      withoutControllers: async (work) => {
+        await daemons.controllerManager.stop();
+        await work();
+        await this.restartControllerManager();
+      },
+      hasSpread: () =>
+        eventually(
+          'the API server and the stand-ins have seen the restored objects',
+          async () => (await served()) === servedThen && this.watches.areCurrent(),
+          10_000,
+        ),
+      review: (id) =>
+        this.api.patch(
+          'deployments',
+          id,
+          { status: { observedGeneration: null } },
+          { subresource: 'status' },
+        ),
+    };
+    return () => etcd.restore(contents, above);
   }
 
   async stop(): Promise<void> {
