@@ -7,6 +7,8 @@ export default {
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', experimental: { keepImportAttributes: true } } }],
   },
+  testEnvironment: '<rootDir>/test/support/environment.js',
+  testEnvironmentOptions: { globalsCleanup: 'off' },
   globalSetup: '<rootDir>/test/support/global-setup.js',
   // Generous, because a limit here only catches a hang: speed is measured in bench/.
   testTimeout: 300_000,

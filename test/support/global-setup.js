@@ -12,7 +12,7 @@ export default async function globalSetup({ rootDir }) {
   await bundleCli(rootDir, join(scratch, 'bin'));
   process.env.TEST_SCRATCH = scratch;
   // The suite is bound by CPU, and the Go programs spend much of theirs collecting garbage and waking threads.
-  process.env.GOGC ??= '800';
+  process.env.GOGC ??= '400';
   process.env.GOMAXPROCS ??= '1';
   // No test leaves loopback, and each of hundreds of Node processes would parse these certificates.
   delete process.env.NODE_EXTRA_CA_CERTS;
