@@ -38,7 +38,7 @@ test('a literal is masked as it is, and in JSON, URLs and base64', () => {
 
 test('overlapping literals leave no remnant, and a short one is masked only as a word', () => {
   expect(scrubberOf('abcdefgh', 'efghijkl').text('x abcdefghijkl y')).toBe('x [redacted] y');
-  expect(scrubberOf('info', 'true', '1').text('info: informer true 1')).toBe('[redacted]: informer true 1');
+  expect(scrubberOf('prod', 'true', '1').text('prod: products true 1')).toBe('[redacted]: products true 1');
 });
 
 test.each([
