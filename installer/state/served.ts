@@ -22,6 +22,8 @@ export async function storedResources(
     async (apiVersion) =>
       (await cluster.discover(apiVersion))
         .filter(({ verbs }) => ['list', 'delete'].every((verb) => verbs.includes(verb)))
+        // The server lists CRDs in no fixed order, and what we print must not vary.
+        .sort((a, b) => a.name.localeCompare(b.name))
         .map(({ kind, name: plural, namespaced }) => ({ apiVersion, kind, plural, namespaced })),
     { concurrency: 16 },
   );
