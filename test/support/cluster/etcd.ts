@@ -10,6 +10,8 @@ const DERIVED = /^\/registry\/(events|leases|pods|jobs|endpointslices|services\/
 // Controllers remember which of these went, and which they expect to come. Only a restart makes them forget.
 const OWNERS_AND_PODS =
   /^\/registry\/(deployments|replicasets|daemonsets|statefulsets|jobs|pods|services\/specs|endpointslices)\//;
+// The garbage collector remembers a deleted owner's UID, and would collect its restored dependents again.
+const CUSTOM_RESOURCE = /^\/registry\/[^/]+\.[^/]+\//;
 const DEPLOYMENT = /^\/registry\/deployments\/(.+)/;
 // A running controller stops for good at one whose generation went back, so it is left to mend them itself.
 const ENDPOINT_SLICE = /^\/registry\/endpointslices\//;
@@ -71,9 +73,9 @@ export class Etcd {
       });
     };
     const changed = await differences(isChanged);
-    const needsRestart = changed.some(
-      (key) => OWNERS_AND_PODS.test(key) && cameOrWent(key, this.last.contents),
-    );
+    const needsRestart = changed
+      .filter((key) => cameOrWent(key, this.last.contents))
+      .some((key) => OWNERS_AND_PODS.test(key) || (CUSTOM_RESOURCE.test(key) && saved.has(key)));
     if (needsRestart) return withoutControllers(async () => putBack(await differences(isChanged)));
     await putBack(changed.filter((key) => !ENDPOINT_SLICE.test(key)));
     // A restored status says "rolled out" before the controllers have looked, and they may yet disturb it.

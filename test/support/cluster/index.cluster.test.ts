@@ -106,6 +106,31 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
     expect((await dryRun(knativeService('probe'))).exitCode).toBe(0);
   });
 
+  test('an owner that a state brings back is no longer taken for deleted', async () => {
+    const withOwner = bed.state(installed, async () => {
+      // Only a start makes the garbage collector look for new kinds at once.
+      await cluster.restartControllerManager();
+      const { apiVersion, kind, metadata } = await bed.deployService('owner');
+      return { apiVersion, kind, name: metadata.name, uid: metadata.uid };
+    });
+    const owner = await withOwner();
+    await cluster.api.delete(SERVICES, 'default/owner');
+    await eventually(
+      'its Route is collected',
+      async () => !(await cluster.api.get('routes.serving.knative.dev', 'default/owner')),
+    );
+    await withOwner();
+
+    // An owner that never was makes the collector judge both.
+    const ownerReferences = [owner, { ...owner, name: 'none', uid: 'none' }];
+    const metadata = { namespace: 'default', name: 'dependent', ownerReferences };
+    await cluster.api.create({ apiVersion: 'v1', kind: 'ConfigMap', metadata });
+    const owners = async () =>
+      (await cluster.api.get('configmaps', 'default/dependent'))?.metadata.ownerReferences;
+    await eventually('the collector has judged', async () => (await owners())?.length !== 2);
+    expect(await owners()).toEqual([owner]);
+  });
+
   test('the stand-ins go on after a restart of the API server', async () => {
     await cluster.restartApiServer();
     cluster.loadBalancer.setAddress('lb.example.com');
