@@ -1,35 +1,37 @@
 import { expect, test } from '@jest/globals';
-import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../config/load.js';
 import { componentOf, isThirdParty } from '../core/markers.js';
-import { toYaml, toYamlStream } from '../core/yaml.js';
+import { toYaml } from '../core/yaml.js';
+import { changesBetween } from './support/changes.js';
 import { synthesized } from './support/synth.js';
 import { ROOT } from './support/files.js';
 
 const EXAMPLES = readdirSync(join(ROOT, 'examples')).filter((name) => name.endsWith('.yaml'));
 
+const STAND_IN = { manifest: { source: join(ROOT, 'test/fixtures/istio.yaml') } };
+const pathOf = (name: string) => join(ROOT, 'examples', name);
+
 /** The example as it is, but for a stand-in where it would download Istio's manifest. */
 function synthesizedExample(name: string) {
-  const path = join(ROOT, 'examples', name);
-  const usesManifest = loadConfig(path).config.ingress?.istio?.install === 'manifest';
-  const standIn = { ingress: { istio: { manifest: { source: join(ROOT, 'test/fixtures/istio.yaml') } } } };
-  return synthesized(toYaml({ extends: path, ...(usesManifest && standIn) }));
+  const usesManifest = loadConfig(pathOf(name)).config.ingress?.istio?.install === 'manifest';
+  const standIn = { ingress: { istio: STAND_IN } };
+  return synthesized(toYaml({ extends: pathOf(name), ...(usesManifest && standIn) }));
 }
 
-test.each(EXAMPLES)('%s matches its snapshot', async (name) => {
-  const { objects, installation } = await synthesizedExample(name);
+function ourObjects({ objects, installation: { istioOperator } }: Awaited<ReturnType<typeof synthesized>>) {
   const ours = objects.filter((object) => !isThirdParty(componentOf(object)));
-  // The CRDs are long, and the same for every configuration of a release.
-  const shortened = ours.map((object) =>
-    object.kind === 'CustomResourceDefinition'
-      ? { ...object, spec: createHash('sha256').update(toYaml(object.spec)).digest('hex') }
-      : object,
+  return [...ours, ...(istioOperator ? [istioOperator] : [])];
+}
+
+// A plain install is held to the official files by parity.test.ts, and dist/ shows one whole.
+test.each(EXAMPLES)('what %s changes in a plain install of its release', async (name) => {
+  const { version, ingress } = loadConfig(pathOf(name)).config;
+  const plain = await synthesized(
+    toYaml({ version, ingress: { provider: ingress?.provider, version: ingress?.version } }),
   );
-  expect(
-    toYamlStream([...shortened, ...(installation.istioOperator ? [installation.istioOperator] : [])]),
-  ).toMatchSnapshot();
+  expect(changesBetween(ourObjects(plain), ourObjects(await synthesizedExample(name)))).toMatchSnapshot();
 });
 
 test('the bare-metal example leaves no image on gcr.io, and tells Istio its domain and address', async () => {
