@@ -4,7 +4,9 @@ import base from './jest.config.js';
 export default {
   ...base,
   testMatch: ['**/*.e2e.ts'],
-  globalSetup: undefined,
+  globalSetup: '<rootDir>/test/e2e/pack.js',
+  // The files share one cluster.
+  maxWorkers: 1,
   testTimeout: 1_200_000,
   verbose: true,
 };

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll } from '@jest/globals';
+import { App, Chart } from 'cdk8s';
 import { execa } from 'execa';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { extract } from 'tar';
 import { SMOKE_IMAGE } from '../../core/image.js';
 import { mirrorImage } from '../../core/mirror.js';
-import { folderWith, ROOT } from '../support/files.js';
+import { folderWith } from '../support/files.js';
 import { settingsFrom } from './settings.js';
 
 export const settings = settingsFrom(process.env);
@@ -15,7 +15,8 @@ const registry = settings.mirror ? { mirrors: { '*': settings.mirror } } : {};
 export const HELLO = mirrorImage(SMOKE_IMAGE, registry);
 export const BUSYBOX = mirrorImage('docker.io/library/busybox:1.37', registry);
 
-const folder = folderWith();
+/** The working directory of the command line. Each file has its own. */
+export const folder = folderWith();
 // A command that lost its flags would find no cluster.
 const env = { KUBECONFIG: join(folder, 'no-kubeconfig') };
 
@@ -25,7 +26,7 @@ export async function kubectl(args: string[], input?: object) {
 }
 
 function run(args: string[]) {
-  const program = join(folder, 'package/lib/bin/cdk8s-knative.js');
+  const program = join(process.env.TEST_SCRATCH!, 'package/lib/bin/cdk8s-knative.js');
   const options = { cwd: folder, env, all: true, reject: false, stdin: 'ignore' } as const;
   return execa(process.execPath, [program, ...args, ...settings.clusterFlags, '--yes'], options);
 }
@@ -38,6 +39,25 @@ export async function cli(args: string[], exitCode = 0) {
   return result;
 }
 
+export const json = async (args: string[], exitCode = 0) =>
+  JSON.parse((await cli([...args, '--output=json'], exitCode)).stdout);
+
+/** The key `eventing`, with the files of the settings. */
+export const eventing = (keys: object = {}) => ({
+  ...(settings.eventingSource && { manifest: { source: settings.eventingSource } }),
+  ...keys,
+});
+
+/** Synthesizes a CDK8s app, as a team would. Gives the flag that names its folder. */
+export function synthesized(name: string, build: (chart: Chart, app: App) => unknown) {
+  const outdir = join(folder, name);
+  rmSync(outdir, { recursive: true, force: true });
+  const app = new App({ outdir });
+  build(new Chart(app, name, { namespace: NAMESPACE }), app);
+  app.synth();
+  return `--dist=${outdir}`;
+}
+
 /** Writes knative.yaml: what `init` wrote, then the settings, then `changes`. */
 export function configure(version: string, changes: object = {}) {
   writeFileSync(join(folder, 'base.yaml'), JSON.stringify({ version, registry }));
@@ -47,13 +67,25 @@ export function configure(version: string, changes: object = {}) {
 
 export const purge = () => cli(['uninstall', '--purge']);
 
-/** Brings the cluster to a working install of `version` with no Service, from whatever a test left. */
-export async function installed(version: string) {
-  configure(version);
+/** Brings the cluster to a working install of `version` with no app, from whatever a test left. */
+export async function installed(version: string, changes: object = {}) {
+  configure(version, changes);
+  await removeApps();
   const status = JSON.parse((await run(['status', '--output=json'])).stdout);
   if (status.installed && status.version !== version) await purge();
   await cli(['apply']);
-  await kubectl(['delete', 'ksvc', '--all']);
+}
+
+/** While their controllers still run. */
+async function removeApps() {
+  const crds = await kubectl(['get', 'crds', '--output=name']);
+  const kinds = [
+    'triggers.eventing.knative.dev',
+    'brokers.eventing.knative.dev',
+    'domainmappings.serving.knative.dev',
+    'services.serving.knative.dev',
+  ].filter((kind) => crds.includes(`/${kind}`));
+  if (kinds.length > 0) await kubectl(['delete', kinds.join(), '--all']);
 }
 
 export function deploy(name: string, container: object, spec: object = {}) {
@@ -86,8 +118,6 @@ const removeClient = () => kubectl(['delete', 'pod/client', '--ignore-not-found'
 // Jest runs no test's body once this has failed.
 beforeAll(async () => {
   await refuseOthersServices();
-  const { stdout } = await execa('npm', ['pack', '--silent', '--pack-destination', folder], { cwd: ROOT });
-  await extract({ file: join(folder, stdout.split('\n').at(-1)!), cwd: folder });
   const choices = [`--release=${settings.to}`, `--provider=${settings.provider}`, '--domain=e2e.test'];
   await cli(['init', '--config=init.yaml', ...choices]);
 
@@ -103,7 +133,4 @@ beforeAll(async () => {
   await kubectl(['wait', 'pod/client', '--for=condition=Ready', '--timeout=5m']);
 });
 
-afterAll(async () => {
-  rmSync(folder, { recursive: true });
-  await removeClient();
-});
+afterAll(removeClient);

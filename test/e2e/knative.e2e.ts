@@ -9,6 +9,7 @@ import {
   HELLO,
   inCluster,
   installed,
+  json,
   kubectl,
   NAMESPACE,
   purge,
@@ -19,8 +20,6 @@ import {
 const { from, to } = settings;
 const EMPTY_MIRROR = `${settings.mirror ?? 'gcr.io/knative-releases'}/empty`;
 
-const json = async (args: string[], exitCode = 0) =>
-  JSON.parse((await cli([...args, '--output=json'], exitCode)).stdout);
 const smoke = (...flags: string[]) => json(['smoke', `--namespace=${NAMESPACE}`, ...flags]);
 
 /** Nothing differs from the plain install, and a new pod starts and answers. */

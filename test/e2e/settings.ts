@@ -16,6 +16,7 @@ export function settingsFrom(env: NodeJS.ProcessEnv) {
     provider: E2E_PROVIDER || 'kourier',
     mirror: E2E_MIRROR || undefined,
     configs: E2E_CONFIG ? [resolve(E2E_CONFIG)] : [],
+    eventingSource: env.E2E_EVENTING ? resolve(env.E2E_EVENTING) : undefined,
     from: release(E2E_FROM || previous),
     to: release(E2E_TO || newest),
   };
