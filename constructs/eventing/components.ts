@@ -3,13 +3,20 @@ import type { EventingConfig } from '../../config/types.js';
 import { containersOf, findNamed, isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
 import { InvalidConfiguration } from '../../core/problem.js';
-import { EVENTING, EVENTING_CONTROLLER, EVENTING_NAMESPACE } from '../../releases/third-parties/eventing.js';
+import {
+  EVENTING,
+  EVENTING_CONTROLLER,
+  EVENTING_NAMESPACE,
+  EVENTING_RELEASES,
+} from '../../releases/third-parties/eventing.js';
 import { bareVersion } from '../../releases/version.js';
 import { Component } from '../base/component.js';
 import { fieldSite, type ImageRules } from '../base/customize/images.js';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import { prepareManifest } from '../base/third-party/prepare.js';
 import { configure } from './config.js';
+
+const NEWEST_RELEASE = EVENTING_RELEASES.at(-1) ?? '';
 
 /** The keys of `registry.images` for the variables whose own names would mislead. */
 const KEYS: Readonly<Record<string, string>> = {
@@ -45,7 +52,7 @@ export class Eventing extends ThirdPartyComponent {
     super(scope, id, EVENTING, props, {
       imageRules: EVENTING_IMAGES,
       adapt(objects) {
-        const problems = configure(objects, props.config);
+        const problems = configure(objects, releaseIn(objects) ?? NEWEST_RELEASE, props.config);
         if (problems.length > 0) throw new InvalidConfiguration(problems);
         return objects.filter((object) => !isKind(object, 'Job'));
       },

@@ -2,6 +2,7 @@ import {
   counterpartsOf,
   findKeys,
   isOpenEnded,
+  SERVING_KEYS,
   shortName,
   type Counterpart,
 } from '../../releases/config-keys/index.js';
@@ -21,8 +22,13 @@ export function equivalentKeys(configMap: string, key: string): string[] {
 }
 
 /** A key's counterparts that a release has. */
-export function counterpartsIn(configMap: string, key: string, version: string): Counterpart[] {
-  return counterpartsOf(configMap, key).filter(({ name }) => findKeys(...name, version).length > 0);
+export function counterpartsIn(
+  configMap: string,
+  key: string,
+  version: string,
+  catalog = SERVING_KEYS,
+): Counterpart[] {
+  return counterpartsOf(configMap, key).filter(({ name }) => findKeys(...name, version, catalog).length > 0);
 }
 
 /** The value that means the same under the counterpart's name, if there is one. */

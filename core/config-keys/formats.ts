@@ -3,6 +3,7 @@ import type { Format } from '../../releases/config-keys/index.js';
 import { yamlIn } from '../embedded-yaml.js';
 import { isRecord } from '../manifest.js';
 import { QUANTITY_PATTERN } from '../quantity.js';
+import { brokerDefaults, channelDefaults, channelTemplate, isoDuration } from './eventing-shapes.js';
 import { DURATION_PATTERN } from './numbers.js';
 import { boolean, fields, listOf, mapOf, matching, optional, scalar, type Shape } from './shapes.js';
 
@@ -127,6 +128,21 @@ export const FORMATS: Readonly<Record<Format, TextFormat>> = {
     "with Contour's CORS fields, the lists allowOrigin and allowMethods among them",
     corsPolicy,
   ),
+  url: { expected: 'a URL such as https://issuer.example.com', accepts: matching(/^https?:\/\/\S+$/) },
+  isoDuration: { expected: 'an ISO 8601 duration such as PT30S', accepts: isoDuration },
+  referenceTemplate: {
+    expected: 'a Go template for a URL, over .Name, .Namespace, .SystemNamespace and .UID',
+    accepts: (text) => isTemplate(text, ['Name', 'Namespace', 'SystemNamespace', 'UID']),
+  },
+  brokerDefaults: yaml(
+    'with clusterDefault or namespaceDefaults, each with brokerClass, a reference (apiVersion, kind, name, namespace) or delivery (retry, backoffPolicy, backoffDelay such as PT0.2S, deadLetterSink)',
+    brokerDefaults,
+  ),
+  channelDefaults: yaml(
+    'with clusterDefault or namespaceDefaults, each with apiVersion, kind and optionally spec',
+    channelDefaults,
+  ),
+  channelTemplate: yaml('with apiVersion, kind and optionally spec', channelTemplate),
 };
 
 function isIp(text: string): boolean {

@@ -1,5 +1,4 @@
 import {
-  CONFIG_MAPS,
   findKeys,
   isOpenEnded,
   keysOf,
@@ -12,19 +11,17 @@ import { nearestWord } from '../suggest.js';
 import { counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
 import { isDomain } from './formats.js';
-import { configKey, type Complaint } from './values.js';
+import { configKey, type Complaint, type Release } from './values.js';
 
-export const OR_UNCHECKED = 'A key that we do not know can go under uncheckedConfig.';
-
-export function unknownConfigMap(name: string): Complaint {
-  const message = `Knative has no ConfigMap config-${shortName(name)}`;
+export function unknownConfigMap(name: string, { catalog }: Release): Complaint {
+  const message = `${catalog.title} has no ConfigMap config-${shortName(name)}`;
   if (shortName(name) === 'activator') {
     return {
       message,
       remedy: "set the activator's probes in workloads.activator.probes, and its size in workloads.activator",
     };
   }
-  const names = [...CONFIG_MAPS.keys()];
+  const names = [...catalog.configMaps.keys()].sort();
   const nearest = nearestWord(shortName(name), names);
   const prefix = name === shortName(name) ? '' : 'config-';
   return {
@@ -34,17 +31,18 @@ export function unknownConfigMap(name: string): Complaint {
 }
 
 /** What is wrong with a key's name in this release, if anything. */
-export function nameComplaint(configMap: string, key: string, version: string): Complaint | undefined {
+export function nameComplaint(configMap: string, key: string, release: Release): Complaint | undefined {
+  const { catalog, version } = release;
   if (key === '_example') {
     return {
       message: 'Knative reads nothing inside _example',
       remedy: `remove it, and write the keys that you want directly under ${configMap}`,
     };
   }
-  const [entry] = findKeys(configMap, key, version);
+  const [entry] = findKeys(configMap, key, version, catalog);
   if (entry) return isOpenEnded(entry) ? chosenNameComplaint(configMap, key) : undefined;
-  const [elsewhen] = findKeys(configMap, key);
-  return elsewhen ? inOtherReleases(configMap, elsewhen, version) : unknownKey(configMap, key, version);
+  const [inOthers] = findKeys(configMap, key, undefined, catalog);
+  return inOthers ? inOtherReleases(configMap, inOthers, release) : unknownKey(configMap, key, release);
 }
 
 function chosenNameComplaint(configMap: string, key: string): Complaint | undefined {
@@ -54,20 +52,26 @@ function chosenNameComplaint(configMap: string, key: string): Complaint | undefi
       remedy: 'write it with no scheme, port or "*.": example.com',
     };
   }
+  if (shortName(configMap) === 'kreference-mapping' && !/^\w+\.v\d/.test(key)) {
+    return {
+      message: 'not a kind with its version',
+      remedy: 'write KIND.VERSION.GROUP, or KIND.v1 for the core group',
+    };
+  }
   if (/^[\w.-]{1,253}$/.test(key)) return undefined;
   return { message: 'not a valid ConfigMap key', remedy: 'use only letters, digits, "-", "_" and "."' };
 }
 
 /** Says when a key came or went: `Knative 1.11.6 lacks this key, which came in 1.12`. */
-export function absence({ since, removed }: ConfigKey, version: string): string {
+export function absence({ since, removed }: ConfigKey, version: string, title = 'Knative'): string {
   const event = removed && atLeast(version, removed) ? `was removed in ${removed}` : `came in ${since}`;
-  return `Knative ${version} lacks this key, which ${event}`;
+  return `${title} ${version} lacks this key, which ${event}`;
 }
 
-function inOtherReleases(configMap: string, entry: ConfigKey, version: string): Complaint {
-  const message = absence(entry, version);
-  const counterparts = counterpartsIn(configMap, entry.name, version);
-  const [first] = counterparts.flatMap(({ name }) => findKeys(...name, version));
+function inOtherReleases(configMap: string, entry: ConfigKey, { catalog, version }: Release): Complaint {
+  const message = absence(entry, version, catalog.title);
+  const counterparts = counterpartsIn(configMap, entry.name, version, catalog);
+  const [first] = counterparts.flatMap(({ name }) => findKeys(...name, version, catalog));
   if (first) {
     const names = listed(counterparts.map(({ name }) => quoted(name, configMap)));
     return {
@@ -79,30 +83,38 @@ function inOtherReleases(configMap: string, entry: ConfigKey, version: string): 
   return { message, remedy: isNewer ? `remove it, or use version ${entry.since} or later` : 'remove it' };
 }
 
-function unknownKey(configMap: string, key: string, version: string): Complaint {
-  const message = `config-${shortName(configMap)} has no such key`;
-  return { message, remedy: `${likelyKey(configMap, key, version)} ${OR_UNCHECKED}` };
+function unknownKey(configMap: string, key: string, release: Release): Complaint {
+  const message = `${fullName(configMap)} has no such key`;
+  return { message, remedy: `${likelyKey(configMap, key, release)} ${release.catalog.unchecked}` };
 }
 
-function likelyKey(configMap: string, key: string, version: string): string {
-  // Any name could be a domain, so that ConfigMap is never the guess.
-  const others = [...CONFIG_MAPS.keys()].filter((name) => name !== shortName(configMap) && name !== 'domain');
-  const owner = others.find((name) => findKeys(name, key, version).length > 0);
-  if (owner) return `it belongs to config-${owner}: move it under ${owner}.`;
+function likelyKey(configMap: string, key: string, release: Release): string {
+  const { catalog, version } = release;
+  // A ConfigMap that takes any name, as config-domain does, is never the guess.
+  const others = [...catalog.configMaps]
+    .filter(([name, keys]) => name !== shortName(configMap) && !keys.some((entry) => entry.name === '*'))
+    .map(([name]) => name);
+  const owner = others.find((name) => findKeys(name, key, version, catalog).length > 0);
+  if (owner) return `it belongs to ${fullName(owner)}: move it under ${owner}.`;
   for (const name of [shortName(configMap), ...others]) {
-    const nearest = nearestWord(key, candidates(name, key, version));
+    const nearest = nearestWord(key, candidates(name, key, release));
     if (nearest) return `did you mean ${quoted([name, nearest], configMap)}?`;
   }
-  const names = keysOf(configMap, version).map(({ name }) => name);
+  const names = keysOf(configMap, version, catalog).map(({ name }) => name);
   return names.length > 0
     ? `use one of: ${names.join(', ')}.`
     : `remove it: ${version} reads nothing from this ConfigMap.`;
 }
 
 /** A ConfigMap's keys, with the open-ended ones completed by the end of the key that was written. */
-function candidates(configMap: string, key: string, version: string): string[] {
+function candidates(configMap: string, key: string, { catalog, version }: Release): string[] {
   const chosen = key.slice(key.indexOf('.') + 1);
-  return keysOf(configMap, version).map(({ name }) => name.replace('*', () => chosen));
+  return keysOf(configMap, version, catalog).map(({ name }) => name.replace('*', () => chosen));
+}
+
+/** A few of Eventing's ConfigMaps have no prefix. */
+function fullName(configMap: string): string {
+  return /^(config-|default-ch-webhook$|eventing-)/.test(configMap) ? configMap : `config-${configMap}`;
 }
 
 function quoted([configMap, key]: KeyName, here: string): string {

@@ -1,7 +1,7 @@
 import {
-  CONFIG_MAPS,
   findKeys,
   isOpenEnded,
+  SERVING_KEYS,
   shortName,
   type ConfigKey,
   type ValueType,
@@ -10,9 +10,9 @@ import { resolveVersion } from '../../releases/index.js';
 import type { Problem } from '../problem.js';
 import { carriedText, counterpartsIn } from './carry.js';
 import { expectation } from './expectation.js';
-import { nameComplaint, OR_UNCHECKED, unknownConfigMap } from './names.js';
+import { nameComplaint, unknownConfigMap } from './names.js';
 import { violations, type Settings } from './rules.js';
-import { readValue, type Complaint, type Config, type Keys, type Value } from './values.js';
+import { readValue, type Complaint, type Config, type Keys, type Release, type Value } from './values.js';
 
 /** A key that the release has. */
 interface Setting {
@@ -26,13 +26,17 @@ interface Setting {
 
 type KeyComplaint = Complaint & { readonly key: string };
 
-/** Everything that is wrong with `config` for a release of Serving. */
-export function configProblems(config: Config | undefined, servingVersion: string): Problem[] {
-  const version = resolveVersion('serving', servingVersion) ?? servingVersion;
+/** Everything that is wrong with `config` for a release. */
+export function configProblems(
+  config: Config | undefined,
+  version: string,
+  catalog = SERVING_KEYS,
+): Problem[] {
+  const release = { catalog, version: resolveVersion('serving', version) ?? version };
   return Object.entries(config ?? {}).flatMap(([name, keys]): Problem[] => {
-    const path = ['config', name];
-    if (!CONFIG_MAPS.has(shortName(name))) return [{ path, ...unknownConfigMap(name) }];
-    const problems = keyComplaints(name, keys, version).map(({ key, ...complaint }) => ({
+    const path = [...catalog.path, name];
+    if (!catalog.configMaps.has(shortName(name))) return [{ path, ...unknownConfigMap(name, release) }];
+    const problems = keyComplaints(name, keys, release).map(({ key, ...complaint }) => ({
       path: [...path, key],
       ...complaint,
     }));
@@ -50,12 +54,12 @@ export function valueComplaint({ type }: ConfigKey, value: Value): Complaint {
   };
 }
 
-function keyComplaints(configMap: string, keys: Keys, version: string): KeyComplaint[] {
+function keyComplaints(configMap: string, keys: Keys, release: Release): KeyComplaint[] {
   const complaints: KeyComplaint[] = [];
   const settings: Setting[] = [];
   for (const [key, value] of Object.entries(keys)) {
-    const complaint = nameComplaint(configMap, key, version);
-    const [entry] = findKeys(configMap, key, version);
+    const complaint = nameComplaint(configMap, key, release);
+    const [entry] = findKeys(configMap, key, release.version, release.catalog);
     if (complaint) complaints.push({ key, ...complaint });
     if (complaint || !entry) continue;
     const text = readValue(entry.type, value);
@@ -64,16 +68,20 @@ function keyComplaints(configMap: string, keys: Keys, version: string): KeyCompl
   }
   return [
     ...complaints,
-    ...contradictions(configMap, settings, version),
-    ...brokenRules(configMap, settings, version),
+    ...contradictions(configMap, settings, release),
+    ...brokenRules(configMap, settings, release),
   ];
 }
 
 /** Where a release reads two names for one setting, it lets one of them win in silence. */
-function contradictions(configMap: string, settings: readonly Setting[], version: string): KeyComplaint[] {
+function contradictions(
+  configMap: string,
+  settings: readonly Setting[],
+  { catalog, version }: Release,
+): KeyComplaint[] {
   return settings.flatMap(({ key, name, text }) => {
     if (text === undefined) return [];
-    const implied = counterpartsIn(configMap, key, version)
+    const implied = counterpartsIn(configMap, key, version, catalog)
       .filter(({ isSuccessor }) => isSuccessor)
       .map((successor) => ({ name: successor.name[1], text: carriedText(successor, text) }));
     const rival = settings.find((other) =>
@@ -94,11 +102,16 @@ export function differ(left: string | undefined, right: string | undefined): boo
   return left !== undefined && right !== undefined && left.toLowerCase() !== right.toLowerCase();
 }
 
-function brokenRules(configMap: string, settings: readonly Setting[], version: string): KeyComplaint[] {
+function brokenRules(
+  configMap: string,
+  settings: readonly Setting[],
+  { catalog, version }: Release,
+): KeyComplaint[] {
   const find = (name: string): Setting | undefined => settings.find((setting) => setting.name === name);
   const view: Settings = {
     given: settings.map(({ name }) => name),
-    text: (name) => (find(name) ? find(name)?.text : findKeys(configMap, name, version)[0]?.byDefault),
+    text: (name) =>
+      find(name) ? find(name)?.text : findKeys(configMap, name, version, catalog)[0]?.byDefault,
   };
   return violations(shortName(configMap), view).flatMap(({ keys, ...complaint }) => {
     const involved = keys.flatMap((name) => find(name) ?? []);
@@ -115,12 +128,14 @@ export function liveKeyComplaints(
   configMap: string,
   data: Readonly<Record<string, string>>,
   version: string,
+  catalog = SERVING_KEYS,
 ): KeyComplaint[] {
   return Object.entries(data).flatMap(([key, value]) => {
     if (key === '_example') return [];
-    const complaint = nameComplaint(configMap, key, version);
-    if (complaint) return [{ key, ...complaint, remedy: complaint.remedy.replace(` ${OR_UNCHECKED}`, '') }];
-    const [entry] = findKeys(configMap, key, version);
+    const complaint = nameComplaint(configMap, key, { catalog, version });
+    if (complaint)
+      return [{ key, ...complaint, remedy: complaint.remedy.replace(` ${catalog.unchecked}`, '') }];
+    const [entry] = findKeys(configMap, key, version, catalog);
     return !entry || isReadable(entry.type, value)
       ? []
       : [{ key, message: 'its value is not allowed', remedy: `use ${expectation(entry.type)}` }];

@@ -5,6 +5,8 @@ export type Shape = (value: unknown) => boolean;
 
 export const scalar: Shape = (value) =>
   ['string', 'number', 'boolean'].includes(typeof value) && value !== '';
+export const text: Shape = (value) => typeof value === 'string' && value !== '';
+export const count: Shape = (value) => Number.isInteger(value) && Number(value) >= 0;
 export const boolean: Shape = (value) => typeof value === 'boolean';
 
 export const matching =

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findKeys, shortName, type Range, type ValueType } from '../../releases/config-keys/index.js';
+import {
+  findKeys,
+  SERVING_KEYS,
+  shortName,
+  type Catalog,
+  type Range,
+  type ValueType,
+} from '../../releases/config-keys/index.js';
 import { yamlIn } from '../embedded-yaml.js';
 import { isRecord } from '../manifest.js';
 import { FORMATS } from './formats.js';
@@ -16,6 +23,12 @@ export interface Complaint {
   readonly remedy: string;
 }
 
+/** The keys that one release reads. */
+export interface Release {
+  readonly catalog: Catalog;
+  readonly version: string;
+}
+
 export const TRUE_WORDS = ['true', 'yes', 'on'];
 export const FALSE_WORDS = ['false', 'no', 'off'];
 
@@ -25,8 +38,8 @@ export function configKey(configMap: string, key: string): string {
 }
 
 /** The text that Knative expects for a value. One that we do not know, or would refuse, is passed as it is. */
-export function configText(configMap: string, key: string, value: Value): string {
-  const texts = findKeys(configMap, key).map(({ type }) => readValue(type, value));
+export function configText(configMap: string, key: string, value: Value, catalog = SERVING_KEYS): string {
+  const texts = findKeys(configMap, key, undefined, catalog).map(({ type }) => readValue(type, value));
   return texts.find((text) => text !== undefined) ?? String(value);
 }
 

@@ -6,7 +6,7 @@ import { CERTMANAGER, DOMAIN, NETWORK } from './network.js';
 import { LOGGING, OBSERVABILITY, TRACING } from './observability.js';
 import { CONTOUR, GATEWAY, ISTIO, KOURIER } from './providers.js';
 import { DEFAULTS, DEPLOYMENT, GC } from './revisions.js';
-import type { ConfigKey } from './types.js';
+import type { Catalog, ConfigKey } from './types.js';
 
 /** Every key, by its ConfigMap's short name. A net-* component's keys go by the minor that it shares with Serving. */
 export const CONFIG_MAPS: ReadonlyMap<string, readonly ConfigKey[]> = new Map([
@@ -28,22 +28,34 @@ export const CONFIG_MAPS: ReadonlyMap<string, readonly ConfigKey[]> = new Map([
   ['tracing', TRACING],
 ]);
 
+export const SERVING_KEYS: Catalog = {
+  title: 'Knative',
+  path: ['config'],
+  unchecked: 'A key that we do not know can go under uncheckedConfig.',
+  configMaps: CONFIG_MAPS,
+};
+
 /** `network` for `config-network`. Every function here takes either. */
 export const shortName = (configMap: string): string => configMap.replace(/^config-/, '');
 
 export const isOpenEnded = ({ name }: Pick<ConfigKey, 'name'>): boolean => name.endsWith('*');
 
 /** A ConfigMap's keys in one release, or else in any. */
-export function keysOf(configMap: string, version?: string): ConfigKey[] {
-  return (CONFIG_MAPS.get(shortName(configMap)) ?? []).filter(
+export function keysOf(configMap: string, version?: string, catalog = SERVING_KEYS): ConfigKey[] {
+  return (catalog.configMaps.get(shortName(configMap)) ?? []).filter(
     ({ since, removed }) =>
       !version || ((!since || atLeast(version, since)) && !(removed && atLeast(version, removed))),
   );
 }
 
 /** The entries that a key, as someone wrote it, falls under: at most one in a given release. */
-export function findKeys(configMap: string, key: string, version?: string): ConfigKey[] {
-  const keys = keysOf(configMap, version);
+export function findKeys(
+  configMap: string,
+  key: string,
+  version?: string,
+  catalog = SERVING_KEYS,
+): ConfigKey[] {
+  const keys = keysOf(configMap, version, catalog);
   const named = keys.filter((entry) => !isOpenEnded(entry) && (entry.name === key || entry.alias === key));
   if (named.length > 0) return named;
   return keys.filter(

@@ -1,7 +1,7 @@
 import { having, key, or, SWITCH } from './define.js';
 import type { ConfigKey, KeyFacts } from './types.js';
 
-const FLAG = or(SWITCH, 'allowed');
+export const FLAG = or(SWITCH, 'allowed');
 
 const podFlags = (facts: KeyFacts, ...fields: string[]): ConfigKey[] =>
   fields.map((field) => key(`kubernetes.podspec-${field}`, FLAG, facts));

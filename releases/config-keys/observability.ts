@@ -38,9 +38,9 @@ const BACKEND = anyCase(choice('prometheus', 'opencensus', 'none'));
 const OPEN_CENSUS = having({ removed: OTEL }, [
   key('logging.revision-url-template', TEXT),
   key('metrics.backend-destination', BACKEND),
-  key('metrics.opencensus-require-tls', orEmpty(BOOLEAN)),
+  key('metrics.opencensus-require-tls', orEmpty(BOOLEAN), { unlisted: true }),
   ...having({ rollsUserPods: true }, [
-    key('metrics.opencensus-address', TEXT),
+    key('metrics.opencensus-address', TEXT, { unlisted: true }),
     key('metrics.reporting-period-seconds', orEmpty(integer())),
     key('metrics.request-metrics-backend-destination', orEmpty(BACKEND)),
     key('metrics.request-metrics-reporting-period-seconds', integer()),
@@ -61,7 +61,7 @@ const OPEN_TELEMETRY = having({ since: OTEL, rollsUserPods: true }, [
   ...metrics('request-metrics'),
   ...having({ readAtStartBy: knativeDeployments }, [
     ...metrics('metrics'),
-    key('runtime-export-interval', duration()),
+    key('runtime-export-interval', duration(), { unlisted: true }),
     key('tracing-protocol', choice('grpc', 'http/protobuf', 'stdout', 'none'), { byDefault: 'none' }),
     key('tracing-endpoint', TEXT),
     key('tracing-sampling-rate', FRACTION),
@@ -81,7 +81,7 @@ export const OBSERVABILITY = [
 
 export const TRACING = having({ removed: OTEL, rollsUserPods: true }, [
   key('backend', choice('zipkin', 'none')),
-  key('enable', BOOLEAN),
+  key('enable', BOOLEAN, { unlisted: true }),
   key('zipkin-endpoint', TEXT),
   key('debug', BOOLEAN),
   key('sample-rate', FRACTION),

@@ -33,6 +33,7 @@ export const KOURIER = [
   key('trusted-hops-count', UINT32),
   key('traffic-isolation', orEmpty(choice('port')), { removed: '1.12' }),
   key('tracing-collector-full-endpoint', orEmpty(format('hostPortAndPath')), {
+    unlisted: true,
     since: '1.12',
     removed: '1.21',
   }),
@@ -51,10 +52,10 @@ export const KOURIER = [
     key('extauthz-max-request-body-bytes', UINT32),
     key('extauthz-timeout', integer()),
     key('extauthz-path-prefix', TEXT),
-    key('extauthz-pack-as-bytes', BOOLEAN),
+    key('extauthz-pack-as-bytes', BOOLEAN, { unlisted: true }),
   ]),
   ...having({ since: '1.21' }, [
-    key('listen-ip-addresses', format('ipAddresses')),
+    key('listen-ip-addresses', format('ipAddresses'), { unlisted: true }),
     key('tracing-endpoint', orEmpty(format('urlWithPort'))),
     key('tracing-protocol', orEmpty(choice('grpc', 'http/protobuf'))),
     key('tracing-sampling-rate', orEmpty(FRACTION)),

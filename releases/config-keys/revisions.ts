@@ -52,7 +52,10 @@ export const DEPLOYMENT = [
     key('queue-sidecar-ephemeral-storage-limit', QUANTITY, { alias: 'queueSidecarEphemeralStorageLimit' }),
     key('queue-sidecar-token-audiences', TEXT),
     key('queue-sidecar-rootca', TEXT),
-    key('default-affinity-type', choice('none', 'prefer-spread-revision-over-nodes'), { since: '1.15' }),
+    key('default-affinity-type', choice('none', 'prefer-spread-revision-over-nodes'), {
+      since: '1.15',
+      unlisted: true,
+    }),
     key('runtime-class-name', format('runtimeClasses'), { since: '1.15' }),
     ...having({ since: '1.21.2' }, [
       key('queue-sidecar-tls-min-version', TLS_VERSION),

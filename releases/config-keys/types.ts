@@ -28,7 +28,13 @@ export type Format =
   | 'istioGateways'
   | 'apiGateways'
   | 'contourVisibility'
-  | 'corsPolicy';
+  | 'corsPolicy'
+  | 'url'
+  | 'isoDuration'
+  | 'referenceTemplate'
+  | 'brokerDefaults'
+  | 'channelDefaults'
+  | 'channelTemplate';
 
 export interface ValueType extends Range {
   readonly kind: 'boolean' | 'choice' | 'integer' | 'number' | 'duration' | Format;
@@ -46,6 +52,8 @@ export interface KeyFacts {
   readonly removed?: string;
   /** An older spelling that is still read. */
   readonly alias?: string;
+  /** It is read although the release's `_example` may not show it. */
+  readonly unlisted?: boolean;
   /** Knative's default, where a rule between keys depends on it. */
   readonly byDefault?: string;
   /** The Deployments that read it only when they start. */
@@ -59,4 +67,16 @@ export interface ConfigKey extends KeyFacts {
   /** A trailing `*` stands for a name of the user's choice. */
   readonly name: string;
   readonly type: ValueType;
+}
+
+/** The keys of one of Knative's projects. */
+export interface Catalog {
+  /** What messages call the project. */
+  readonly title: string;
+  /** Where a configuration has these keys. */
+  readonly path: readonly string[];
+  /** A sentence on how to set a key that is not listed. */
+  readonly unchecked: string;
+  /** By each ConfigMap's short name. */
+  readonly configMaps: ReadonlyMap<string, readonly ConfigKey[]>;
 }

@@ -106,8 +106,8 @@ test('with no broker, neither its files are read nor its CRD is migrated', async
 
 test("Serving's keys and Eventing's stay in their own ConfigMaps", async () => {
   const config = {
-    features: { 'delivery-timeout': 'disabled' },
-    'default-ch-webhook': { 'default-ch-config': 'x' },
+    features: { 'delivery-timeout': false },
+    'default-ch-webhook': { 'default-ch-config': 'clusterDefault: {apiVersion: a/v1, kind: B}' },
     'config-leader-election': { buckets: 2 },
   };
   const { find } = await synthesized(
@@ -117,16 +117,28 @@ test("Serving's keys and Eventing's stay in their own ConfigMaps", async () => {
   expect(dataOf('config-features', 'knative-serving')).toEqual({ 'multi-container': 'disabled' });
   expect(dataOf('config-features')['delivery-timeout']).toBe('disabled');
   expect(dataOf('config-features')).not.toHaveProperty('multi-container');
-  expect(dataOf('default-ch-webhook')['default-ch-config']).toBe('x');
+  expect(dataOf('default-ch-webhook')['default-ch-config']).toBe(
+    'clusterDefault: {apiVersion: a/v1, kind: B}',
+  );
   expect(dataOf('config-leader-election').buckets).toBe('2');
 });
 
 test.each([
-  [{ feature: { a: 'b' } }, /eventing.config.feature: .* no ConfigMap feature.*"features"/s],
-  [{ features: { 'delivery-timout': 'enabled' } }, /does not name this key.*"delivery-timeout"/s],
-  [{ features: { 'delivery-timeout': true } }, /"true" is not allowed.*enabled, disabled/s],
+  [{ feature: { a: 'b' } }, /eventing.config.feature: .* no ConfigMap config-feature.*"features"/s],
+  [{ features: { 'delivery-timout': 'enabled' } }, /no such key.*"delivery-timeout"/s],
+  [{ features: { 'delivery-timeout': 'loud' } }, /"loud" is not allowed.*enabled, disabled/s],
   [{ features: { 'transport-encryption': 'enabled' } }, /"enabled" is not allowed.*strict/s],
-  [{ 'leader-election': { _example: '' } }, /does not name this key/],
+  [{ 'leader-election': { _example: '' } }, /reads nothing inside _example/],
+  [{ 'leader-election': { 'lease-duration': 'banana' } }, /"banana" is not allowed.*a duration/s],
+  [{ 'leader-election': { 'lease-duration': '15s' } }, /renew-deadline \(40s, the default\) must be below/],
+  [{ logging: { 'loglevel.webhook': 'loud' } }, /"loud" is not allowed.*debug/s],
+  [{ observability: { 'metrics-protocol': 'promethus' } }, /"promethus" is not allowed.*prometheus/s],
+  [{ observability: { 'metrics-protocol': 'grpc' } }, /needs metrics-endpoint/],
+  [{ 'default-ch-webhook': { 'default-ch-config': 'a: [' } }, /not allowed.*YAML text with clusterDefault/s],
+  [{ 'default-ch-webhook': { 'default-ch-config': 'clusterDefault: {kind: A}' } }, /apiVersion, kind/],
+  [{ 'br-defaults': { 'default-br-config': 'clusterDefault: {delivery: {backoffDelay: 1s}}' } }, /PT0.2S/],
+  [{ 'br-defaults': { 'default-br-config': 'clusterDefault: {brokerclas: Kafka}' } }, /brokerClass/],
+  [{ features: { 'requestreply-default-timeout': '30s' } }, /ISO 8601/],
   [{ features: {}, 'config-features': {} }, /the same ConfigMap as "features"/],
 ])('eventing.config: %j is refused', async (config, expected) => {
   expect(await problemsOf(file({ config }))).toEqual([expect.stringMatching(expected)]);

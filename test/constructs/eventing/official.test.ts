@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import { prepareManifest } from '../../../constructs/base/third-party/prepare.js';
+import { eventingKeys } from '../../../constructs/eventing/config.js';
 import { Knative } from '../../../constructs/index.js';
-import { keyOf } from '../../../core/manifest.js';
+import { liveKeyComplaints } from '../../../core/config-keys/index.js';
+import { keyOf, ofKind } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, MANAGED_BY_LABEL, PHASE_LABEL } from '../../../core/markers.js';
 import { networkOf } from '../../../core/network.js';
 import { selects } from '../../../core/selectors.js';
@@ -70,6 +72,9 @@ describeUnless(noUpstream)('the official files', () => {
     for (const { kind, metadata } of own.filter((object) => /^(Deployment|StatefulSet)$/.test(object.kind)))
       expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
     expectEachPodInOneGroup(own, settings);
+    const catalog = eventingKeys(files, release);
+    for (const { metadata, data = {} } of ofKind(files, 'ConfigMap'))
+      expect(liveKeyComplaints(metadata.name, data, release, catalog)).toEqual([]);
 
     const mirrored = build(release, files, {
       registry: { mirrors: { '*': 'm.test' }, strict: true },

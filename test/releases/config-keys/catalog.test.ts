@@ -1,23 +1,17 @@
 import { expect, test } from '@jest/globals';
-import { configProblems, configText } from '../../../core/config-keys/index.js';
-import { CONFIG_MAPS, isOpenEnded, keysOf, shortName } from '../../../releases/config-keys/index.js';
+import { configProblems, configText, withOwnKeys } from '../../../core/config-keys/index.js';
+import {
+  CONFIG_MAPS,
+  isOpenEnded,
+  keysOf,
+  SERVING_KEYS,
+  shortName,
+} from '../../../releases/config-keys/index.js';
 import { versionsOf } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream } from '../../support/upstream.js';
 import { EXAMPLE_COMPONENTS, officialExamples } from './examples.js';
-
-/** Read by Knative's parsers, though no example shows them. */
-const UNDOCUMENTED = [
-  'deployment default-affinity-type',
-  'kourier extauthz-pack-as-bytes',
-  'kourier listen-ip-addresses',
-  'kourier tracing-collector-full-endpoint',
-  'observability metrics.opencensus-address',
-  'observability metrics.opencensus-require-tls',
-  'observability runtime-export-interval',
-  'tracing enable',
-];
 
 /** What an example shows although Knative would not take it. */
 function knownFaults(component: string, version: string) {
@@ -39,6 +33,29 @@ test('no release has two entries for one key', () => {
       expect(names).toEqual([...new Set(names)]);
     }
   }
+});
+
+test('a release from files has the keys of its own example, with the types that we know', () => {
+  const configMap = (name: string, _example: string) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name },
+    data: { _example },
+  });
+  const objects = [
+    configMap('config-autoscaler', '# Prose: none\nstable-window: "60s"\nnew-window: "5s"\n'),
+    configMap('config-features', 'new-flag: "disabled"\n'),
+    configMap('config-new', 'size: 1\n'),
+  ];
+  const catalog = withOwnKeys(SERVING_KEYS, objects, '1.99.0');
+  const refused = (config: any) => configProblems(config, '1.99.0', catalog).map(({ path }) => path.at(-1));
+  expect(
+    refused({ autoscaler: { 'new-window': '1s' }, new: { size: 2 }, gc: { 'min-non-active-revisions': 1 } }),
+  ).toEqual([]);
+  expect(
+    refused({ autoscaler: { 'stable-window': 'long', 'max-scale': 1 }, features: { 'new-flag': 'loud' } }),
+  ).toEqual(['stable-window', 'max-scale', 'new-flag']);
+  expect(configText('features', 'new-flag', true, catalog)).toBe('enabled');
 });
 
 describeUnless(noUpstream)('the official examples', () => {
@@ -64,9 +81,8 @@ describeUnless(noUpstream)('the official examples', () => {
       const extra = releases.flatMap(({ version, config }) =>
         Object.entries(config).flatMap(([configMap, keys]) =>
           keysOf(configMap, version)
-            .filter((key) => !isOpenEnded(key) && !(key.name in keys))
+            .filter((key) => !isOpenEnded(key) && !key.unlisted && !(key.name in keys))
             .map(({ name }) => `${shortName(configMap)} ${name}`)
-            .filter((key) => !UNDOCUMENTED.includes(key))
             .map((key) => `${version} ${key}`),
         ),
       );
