@@ -6,6 +6,7 @@ import type { Measurement } from './measurement.js';
 
 const BENCHMARKS: Readonly<Record<string, () => Promise<{ measure(): Promise<Measurement[]> }>>> = {
   synth: () => import('./synth.js'),
+  apps: () => import('./apps.js'),
   install: () => import('./install.js'),
   doctor: () => import('./doctor.js'),
   bundle: () => import('./bundle.js'),

@@ -1,23 +1,30 @@
-import { ApiObject, Chart } from 'cdk8s';
+import { ApiObject, Chart, Lazy, resolve } from 'cdk8s';
 import { Construct } from 'constructs';
 import { CannotRun } from '../../core/errors.js';
 import { startsWith } from '../../core/field-path.js';
 import type { Manifest } from '../../core/manifest.js';
 import { formatProblem, type KeyPath, type Problem } from '../../core/problem.js';
+import { REVISIONS_ANNOTATION } from '../../core/revisions.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../core/settings.js';
 import { suggest } from '../../core/suggest.js';
 import { Trigger } from '../../imports/eventing.knative.dev.js';
 import { ClusterDomainClaim } from '../../imports/networking.internal.knative.dev.js';
 import { DomainMapping, Service } from '../../imports/serving.knative.dev.js';
-import { addObject } from '../base/api-object.js';
+import { addObject, finishedObject } from '../base/api-object.js';
+import { indexOn, isInTree } from '../base/tree-index.js';
 import type { Knative } from '../knative/index.js';
-import { Install, nearestKnatives } from './model/install.js';
+import { nearestKnatives } from '../knative/nearest.js';
+import { Install } from './model/install.js';
 import { PodWriter } from './model/pod.js';
-import { readProps } from './props/read.js';
-import type { AppDomain, AppSubscription, KnativeAppProps } from './props/types.js';
-import { serviceProblems } from './rules/index.js';
-import { derivedAnnotations, serviceOf, type ServiceManifest } from './model/service.js';
+import { describedRevisions, type DescribedRevision } from './model/revisions.js';
+import { triggerOf } from './model/trigger.js';
+import { holdsLazy, readProps } from './props/read.js';
+import type { AppDomain, KnativeAppProps } from './props/types.js';
+import { appProblems } from './rules/index.js';
+import { serviceOf, type ServiceManifest } from './model/service.js';
 import { clusterUrlOf, domainUrlOf, routeUrlOf } from './model/url.js';
+
+type Template = ServiceManifest['spec']['template'];
 
 /** A Knative Service by intent, with its domains and subscriptions. Synth refuses it with every problem at once. */
 export class KnativeApp extends Construct {
@@ -33,6 +40,9 @@ export class KnativeApp extends Construct {
   private readonly props: KnativeAppProps;
   private readonly namespace: string | undefined;
   private readonly writer: PodWriter;
+  private readonly described: readonly DescribedRevision[];
+  private readonly hasLazyProps: boolean;
+  private verdict?: { readonly judged: readonly unknown[]; readonly problems: readonly Problem[] };
   /** Each URL that was handed out, and how to work it out again. */
   private readonly urls = new Map<string, () => string>();
 
@@ -41,14 +51,25 @@ export class KnativeApp extends Construct {
     const { props, problems } = readProps(given);
     const chart = Chart.of(this);
     this.props = props;
+    this.hasLazyProps = holdsLazy(props);
     // It reads only the construct's path.
     this.name = props.metadata?.name ?? chart.generateObjectName(this as Construct as ApiObject);
     this.namespace = props.metadata?.namespace ?? chart.namespace;
     this.writer = new PodWriter(this.namespace);
-    this.service = this.add(serviceOf(props, { name: this.name, namespace: this.namespace }, this.writer));
+    const app = { name: this.name, namespace: this.namespace };
+    this.service = this.add(serviceOf(props, app, this.writer));
+    this.described = describedRevisions(props, app);
+    if (this.described.length > 0) {
+      const produce = (): string =>
+        JSON.stringify(this.described.map(({ template }) => this.rendered(template)));
+      this.service.metadata.addAnnotation(REVISIONS_ANNOTATION, Lazy.any({ produce }) as string);
+    }
     this.domainMappings = this.domains.flatMap((domain, index) => this.addDomain(domain, index));
     this.triggers = Object.fromEntries(
-      Object.entries(props.subscriptions ?? {}).map(([key, each]) => [key, this.addTrigger(key, each)]),
+      Object.entries(props.subscriptions ?? {}).map(([key, each]) => [
+        key,
+        this.add(triggerOf(key, each, app, this.writer)),
+      ]),
     );
     // At synth, when the App has all its constructs and escape hatches.
     this.node.addValidation({
@@ -100,7 +121,12 @@ export class KnativeApp extends Construct {
 
   private get install(): Install | undefined {
     const [knative, other] = this.knatives;
-    return knative && !other ? new Install(knative) : undefined;
+    return knative && !other ? Install.of(knative) : undefined;
+  }
+
+  /** With its lazy values and tokens, as the Service's own template gets them. */
+  private rendered(template: Template): Template {
+    return JSON.parse(JSON.stringify(resolve([], template, this.service))) as Template;
   }
 
   private handOut(produce: () => string): string {
@@ -116,6 +142,7 @@ export class KnativeApp extends Construct {
   private addDomain({ name, tlsSecret, claim = true }: AppDomain, index: number): ApiObject[] {
     if (this.domains.findIndex((other) => other.name === name) < index) return [];
     const { namespace } = this;
+    this.appsWith(name).push(this);
     if (claim) {
       this.add({
         ...ClusterDomainClaim.GVK,
@@ -128,50 +155,50 @@ export class KnativeApp extends Construct {
     return [this.add({ ...DomainMapping.GVK, metadata: { name, namespace }, spec })];
   }
 
-  private addTrigger(key: string, { broker, filter = {}, path }: AppSubscription): ApiObject {
-    return this.add({
-      ...Trigger.GVK,
-      metadata: { name: `${this.name}-${key}`, namespace: this.namespace },
-      spec: {
-        broker: this.writer.nameOf(broker, ['subscriptions', key, 'broker']),
-        filter: Object.keys(filter).length > 0 ? { attributes: filter } : undefined,
-        subscriber: { ref: { ...Service.GVK, name: this.name }, uri: path },
-      },
-    });
+  /** The apps of the tree that have this domain, as they were created. */
+  private appsWith(domain: string): KnativeApp[] {
+    const all = indexOn(this.node.root, 'domains', () => new Map<string, KnativeApp[]>());
+    const apps = all.get(domain) ?? [];
+    all.set(domain, apps);
+    return apps;
   }
 
   private problems(): Problem[] {
-    const { install } = this;
-    const service = this.service.toJson() as ServiceManifest;
-    const derived = derivedAnnotations(this.props);
-    return [
-      ...this.writer.problems,
-      ...derived
-        .filter(({ key }) => key in (this.props.podMetadata?.annotations ?? {}))
-        .map(({ key, path }) => ({
-          path: ['podMetadata', 'annotations', key],
-          message: `${path.join('.')} sets it too`,
-          remedy: 'keep one of the two',
-        })),
-      ...serviceProblems({ service, template: service.spec.template, derived, install }),
-      ...this.domainProblems(install),
-      ...this.subscriptionProblems(install),
-      ...this.treeProblems(),
+    const { knatives, install } = this;
+    // cdk8s validates each app once for each chart of the App, so a verdict stands until what it judged changes.
+    const judged = [
+      ...[install, knatives.length, this.urls.size],
+      ...[this.service, ...this.domainMappings].map(finishedObject),
     ];
+    if (this.hasLazyProps || !this.verdict?.judged.every((each, index) => each === judged[index])) {
+      const problems = [
+        ...this.serviceProblems(install),
+        ...this.subscriptionProblems(install),
+        ...this.treeProblems(),
+      ];
+      this.verdict = { judged, problems };
+    }
+    return [...this.verdict.problems, ...this.domainProblems(install)];
+  }
+
+  private serviceProblems(install: Install | undefined): Problem[] {
+    const { props, writer } = this;
+    const service = this.service.toJson() as ServiceManifest;
+    const described = this.described.map((each) => ({ ...each, template: this.rendered(each.template) }));
+    return appProblems(service, { props, writer, template: service.spec.template }, described, install);
   }
 
   private *domainProblems(install: Install | undefined): Iterable<Problem> {
     if (this.domains.length === 0) return;
     const clusterDomain = install?.clusterDomain ?? DEFAULT_CLUSTER_DOMAIN;
-    // Apps for different clusters are in different charts, or have different installs.
-    const others = this.node.root.node.findAll().filter((each) => each instanceof KnativeApp);
     const [knative] = this.knatives;
+    // Apps for different clusters are in different charts, or have different installs.
     const sharesCluster = (other: KnativeApp): boolean =>
       knative ? other.knatives[0] === knative : Chart.of(other) === Chart.of(this);
     for (const [index, { name }] of this.domains.entries()) {
       const path = ['domains', index];
-      const first = others.find(
-        (other) => other.domains.some((it) => it.name === name) && sharesCluster(other),
+      const first = this.appsWith(name).find(
+        (other) => other === this || (sharesCluster(other) && isInTree(other)),
       );
       if (!name.includes('.') || name.endsWith(`.${clusterDomain}`)) {
         const remedy = `write a name with a dot, outside ${clusterDomain}`;

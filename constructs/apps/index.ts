@@ -22,9 +22,11 @@ export {
 export { KnativeApp } from './app.js';
 export type * from './props/container.js';
 export type {
+  AppDelivery,
   AppDomain,
   AppMetadata,
   AppPodMetadata,
+  AppRevision,
   AppScale,
   AppSubscription,
   AppTimeouts,

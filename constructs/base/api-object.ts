@@ -83,9 +83,11 @@ export function addObject(
 
 /** Every object below `scope`, as it stands. */
 export function finishedObjects(scope: Construct): Manifest[] {
-  return objectsBelow(scope).map(
-    (object) => (object as Partial<ComponentObject>).finished?.() ?? (object.toJson() as Manifest),
-  );
+  return objectsBelow(scope).map(finishedObject);
+}
+
+export function finishedObject(object: ApiObject): Manifest {
+  return (object as Partial<ComponentObject>).finished?.() ?? (object.toJson() as Manifest);
 }
 
 export function objectsBelow(scope: Construct): ApiObject[] {

@@ -29,6 +29,7 @@ import { InternalCa } from '../tls/internal-ca.js';
 import { TlsIssuer } from '../tls/issuer.js';
 import { NetCertManager } from '../tls/net-certmanager.js';
 import { NetHttp01 } from '../tls/net-http01.js';
+import { registerKnative } from './nearest.js';
 import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
 import { withoutKnockOns } from './rules/knock-ons.js';
@@ -95,7 +96,11 @@ export class Knative extends Construct {
    * @internal
    */
   readonly config: KnativeConfig;
-  private readonly settings: ResolvedSettings;
+  /**
+   * The settings, but for their images.
+   * @internal
+   */
+  readonly settings: ResolvedSettings;
   private readonly external: readonly External[];
   /** The Jobs that `upgrade` runs, which are therefore not in the tree. */
   private readonly jobs: Customized | undefined;
@@ -189,6 +194,7 @@ export class Knative extends Construct {
     ];
     this.node.addValidation({ validate: () => outputProblems(config, this.output()).map(formatProblem) });
     this.annotateNamespace();
+    registerKnative(this);
   }
 
   /**

@@ -1,56 +1,85 @@
-import type { IConstruct } from 'constructs';
-import { configMapData, containersOf, findNamed, type Manifest } from '../../../core/manifest.js';
+import { isDeepStrictEqual } from 'node:util';
+import { ApiObject } from 'cdk8s';
+import { containersOf, keyOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { findKeys } from '../../../releases/config-keys/index.js';
-import { finishedObjects } from '../../base/api-object.js';
-import { Knative } from '../../knative/index.js';
+import { finishedObject } from '../../base/api-object.js';
+import { indexOn } from '../../base/tree-index.js';
+import type { Knative } from '../../knative/index.js';
 
-/** What an app needs to know of the Knative that it runs on, read from the finished objects. */
+const API_VERSIONS = {
+  ConfigMap: 'v1',
+  Deployment: 'apps/v1',
+  CustomResourceDefinition: 'apiextensions.k8s.io/v1',
+};
+type Kind = keyof typeof API_VERSIONS;
+
+/** What an app needs to know of the Knative that it runs on. It reads only the finished objects that it is asked for. */
 export class Install {
   readonly version: string;
-  private readonly objects: readonly Manifest[];
+  private readonly read = new Map<string, Manifest | undefined>();
+  private readonly values = new Map<string, string | undefined>();
 
-  constructor(private readonly knative: Knative) {
+  private constructor(private readonly knative: Knative) {
     this.version = knative.version;
-    this.objects = finishedObjects(knative);
   }
 
-  /** Slow, as it lists every image, and cdk8s validates each app once for each chart. */
+  /** The same one, until an escape hatch changes something that it has read. */
+  static of(knative: Knative): Install {
+    const last = indexOn(knative, 'install', (): { install?: Install } => ({}));
+    if (!last.install?.isCurrent()) last.install = new Install(knative);
+    return last.install;
+  }
+
   get settings(): ResolvedSettings {
-    return this.knative.installation.settings;
+    return this.knative.settings;
   }
 
   get clusterDomain(): string {
-    const controller = findNamed(this.objects, 'Deployment', 'controller', this.knative.namespace);
+    const controller = this.object('Deployment', 'controller');
     const variables = controller ? containersOf(controller).flatMap(({ env = [] }) => env) : [];
     return variables.find(({ name }) => name === 'CLUSTER_DOMAIN')?.value ?? DEFAULT_CLUSTER_DOMAIN;
   }
 
-  has(kind: string, name: string): boolean {
-    return this.objects.some((object) => object.kind === kind && object.metadata.name === name);
+  has(kind: Kind, name: string): boolean {
+    return this.object(kind, name) !== undefined;
   }
 
   /** The keys of a ConfigMap such as `features`. */
   keys(configMap: string): Readonly<Record<string, string>> {
-    const { _example, ...keys } = configMapData(this.objects, `config-${configMap}`, this.knative.namespace);
+    const found = this.object('ConfigMap', `config-${configMap}`) as Typed<'ConfigMap'> | undefined;
+    const { _example, ...keys } = found?.data ?? {};
     return keys;
   }
 
   /** A key's value in either of its spellings, or its default if the catalogue has one. */
   value(configMap: string, key: string): string | undefined {
-    const keys = this.keys(configMap);
-    const [entry] = findKeys(configMap, key, this.version);
-    return entry && (keys[entry.name] ?? keys[entry.alias ?? ''] ?? entry.byDefault);
+    const id = `${configMap}/${key}`;
+    if (!this.values.has(id)) {
+      const keys = this.keys(configMap);
+      const [entry] = findKeys(configMap, key, this.version);
+      this.values.set(id, entry && (keys[entry.name] ?? keys[entry.alias ?? ''] ?? entry.byDefault));
+    }
+    return this.values.get(id);
   }
-}
 
-/** The `Knative` constructs in the smallest scope around `construct` that has any. */
-export function nearestKnatives(construct: IConstruct): Knative[] {
-  const within = (scope: IConstruct): Knative[] =>
-    scope instanceof Knative ? [scope] : scope.node.children.flatMap(within);
-  for (const scope of construct.node.scopes.toReversed()) {
-    const found = within(scope);
-    if (found.length > 0) return found;
+  private isCurrent(): boolean {
+    return [...this.read].every(([id, object]) => isDeepStrictEqual(this.find(id), object));
   }
-  return [];
+
+  private object(kind: Kind, name: string): Manifest | undefined {
+    const namespace = kind === 'CustomResourceDefinition' ? undefined : this.knative.namespace;
+    const id = keyOf({ apiVersion: API_VERSIONS[kind], kind, metadata: { name, namespace } });
+    if (!this.read.has(id)) this.read.set(id, this.find(id));
+    return this.read.get(id);
+  }
+
+  /** A component's children have their keys as ids. */
+  private find(id: string): Manifest | undefined {
+    for (const { node } of this.knative.node.children) {
+      const child = node.tryFindChild(id);
+      if (child instanceof ApiObject) return finishedObject(child);
+    }
+    return undefined;
+  }
 }

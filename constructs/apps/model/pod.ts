@@ -5,7 +5,7 @@ import { isRecord } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import type { AppContainer, AppEnvSource, AppProbe, AppVolume } from '../props/container.js';
 import { secondsOf } from '../props/read.js';
-import type { KnativeAppProps } from '../props/types.js';
+import type { AppRevision, KnativeAppProps } from '../props/types.js';
 
 const DEFAULT_PORT = 8080;
 
@@ -19,7 +19,7 @@ export class PodWriter {
 
   constructor(private readonly namespace: string | undefined) {}
 
-  pod(props: KnativeAppProps): core.PodSpec {
+  pod(props: AppRevision & Pick<KnativeAppProps, 'revision'>): core.PodSpec {
     const { port = DEFAULT_PORT, protocol, serviceAccount, fsGroup } = props;
     const containers = [
       { ...this.container(props, [], port), ports: [{ name: protocol, containerPort: port }] },

@@ -4,7 +4,7 @@ import type { Manifest } from '../../../core/manifest.js';
 import { Service, type ServiceSpecTraffic } from '../../../imports/serving.knative.dev.js';
 import { unlessEmpty, type PodWriter } from './pod.js';
 import { secondsOf } from '../props/read.js';
-import type { KnativeAppProps } from '../props/types.js';
+import type { AppRevision, KnativeAppProps } from '../props/types.js';
 
 export const AUTOSCALING = 'autoscaling.knative.dev';
 export const KPA = `kpa.${AUTOSCALING}`;
@@ -35,7 +35,7 @@ export interface DerivedAnnotation {
   readonly path: readonly string[];
 }
 
-export function derivedAnnotations({ scale = {}, timeouts = {} }: KnativeAppProps): DerivedAnnotation[] {
+export function derivedAnnotations({ scale = {}, timeouts = {} }: AppRevision): DerivedAnnotation[] {
   const duration = (time: typeof scale.window): string | undefined =>
     time === undefined ? undefined : `${secondsOf(time)}s`;
   const scaler = scale.metric === 'cpu' || scale.metric === 'memory' ? HPA : KPA;
@@ -56,14 +56,17 @@ export function derivedAnnotations({ scale = {}, timeouts = {} }: KnativeAppProp
   );
 }
 
+export interface AppName {
+  readonly name: string;
+  readonly namespace: string | undefined;
+}
+
 export function serviceOf(
   props: KnativeAppProps,
-  { name, namespace }: { readonly name: string; readonly namespace: string | undefined },
+  { name, namespace }: AppName,
   writer: PodWriter,
 ): ServiceManifest {
-  const { metadata = {}, podMetadata = {}, timeouts = {}, revision } = props;
-  const revisionName = (given: string): string => (given.startsWith(`${name}-`) ? given : `${name}-${given}`);
-  const derived = derivedAnnotations(props).map(({ key, value }): [string, string] => [key, value]);
+  const { metadata = {} } = props;
   return {
     ...Service.GVK,
     metadata: {
@@ -76,27 +79,41 @@ export function serviceOf(
       annotations: metadata.annotations,
     },
     spec: {
-      template: {
-        // The maps are there when empty too, so that a JSON patch can add to them.
-        metadata: {
-          name: revision && revisionName(revision),
-          labels: { ...podMetadata.labels },
-          annotations: { ...podMetadata.annotations, ...Object.fromEntries(derived) },
-        },
-        spec: {
-          ...writer.pod(props),
-          containerConcurrency: props.concurrency,
-          timeoutSeconds: secondsOf(timeouts.request),
-          responseStartTimeoutSeconds: secondsOf(timeouts.responseStart),
-          idleTimeoutSeconds: secondsOf(timeouts.idle),
-        },
-      },
+      template: templateOf(props, name, writer),
       traffic: unlessEmpty(props.traffic)?.map((target) => ({
-        revisionName: target.revision && revisionName(target.revision),
+        revisionName: target.revision && revisionName(name, target.revision),
         latestRevision: target.revision === undefined,
         percent: target.percent ?? 0,
         tag: target.tag,
       })),
     },
   };
+}
+
+export function templateOf(
+  props: AppRevision & Pick<KnativeAppProps, 'revision'>,
+  app: string,
+  writer: PodWriter,
+): ServiceManifest['spec']['template'] {
+  const { podMetadata = {}, timeouts = {}, revision } = props;
+  const derived = derivedAnnotations(props).map(({ key, value }): [string, string] => [key, value]);
+  return {
+    // The maps are there when empty too, so that a JSON patch can add to them.
+    metadata: {
+      name: revision && revisionName(app, revision),
+      labels: { ...podMetadata.labels },
+      annotations: { ...podMetadata.annotations, ...Object.fromEntries(derived) },
+    },
+    spec: {
+      ...writer.pod(props),
+      containerConcurrency: props.concurrency,
+      timeoutSeconds: secondsOf(timeouts.request),
+      responseStartTimeoutSeconds: secondsOf(timeouts.responseStart),
+      idleTimeoutSeconds: secondsOf(timeouts.idle),
+    },
+  };
+}
+
+function revisionName(app: string, given: string): string {
+  return given.startsWith(`${app}-`) ? given : `${app}-${given}`;
 }

@@ -1,5 +1,5 @@
-import type { Duration } from 'cdk8s';
-import { copyOf, problemOf, takeOutInvalid, type Issue } from '../../../config/schema/validate.js';
+import { Lazy, type Duration } from 'cdk8s';
+import { copyOf, isPlain, problemOf, takeOutInvalid, type Issue } from '../../../config/schema/validate.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
 import { appProps } from './schema.js';
@@ -15,6 +15,10 @@ export function readProps(given: KnativeAppProps): { props: KnativeAppProps; pro
 /** `readProps` has made a number of each time. */
 export function secondsOf(time: Duration | number | undefined): number | undefined {
   return time as number | undefined;
+}
+
+export function holdsLazy(value: unknown): boolean {
+  return value instanceof Lazy || (isPlain(value) && Object.values(value).some(holdsLazy));
 }
 
 function propProblem(issue: Issue): Problem {

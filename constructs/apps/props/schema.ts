@@ -1,4 +1,4 @@
-import { Duration, Lazy } from 'cdk8s';
+import { ApiObject, Duration, Lazy } from 'cdk8s';
 import * as z from 'zod';
 import {
   dnsLabel,
@@ -61,9 +61,11 @@ const mapOf = (key: z.ZodString, value: z.ZodType): z.ZodType => z.record(key, v
 const lazyText = either((value) => (value instanceof Lazy ? z.unknown() : z.string('write text')));
 const path = text(/^\//, 'write a path that starts with "/"');
 const port = wholeNumber(1, 65535);
+const inSeconds = (value: unknown): unknown =>
+  value instanceof Duration ? value.toSeconds({ integral: false }) : value;
 const seconds = (min: number): z.ZodType =>
   z.preprocess(
-    (value) => (value instanceof Duration ? value.toSeconds({ integral: false }) : value),
+    inSeconds,
     z.custom(
       (value) => wholeNumber(min).safeParse(value).success,
       `give a Duration or a number, of ${min} or more whole seconds`,
@@ -146,36 +148,78 @@ const domain = fields<app.AppDomain>(
 const choice = (...words: [string, ...string[]]): z.ZodType =>
   z.enum(words, { error: ({ input }) => suggest(String(input), words) });
 
+const revisionShape: Shape<app.AppRevision> = {
+  ...containerShape,
+  podMetadata: fields<app.AppPodMetadata>(podMetadata),
+  port,
+  protocol: choice('http1', 'h2c'),
+  concurrency: wholeNumber(0),
+  timeouts: fields<app.AppTimeouts>({
+    request: seconds(1),
+    responseStart: seconds(0),
+    idle: seconds(0),
+    ready: seconds(1),
+  }),
+  scale: fields<app.AppScale>({
+    min: wholeNumber(0),
+    max: wholeNumber(0),
+    initial: wholeNumber(0),
+    metric: choice('concurrency', 'rps', 'cpu', 'memory'),
+    target: z.number('write a number'),
+    utilization: z.number('write a number'),
+    window: seconds(0),
+    downDelay: seconds(0),
+  }),
+  sidecars: mapOf(dnsLabel, fields<container.AppSidecar>(containerShape, 'image')),
+  serviceAccount: reference('ServiceAccount'),
+  imagePullSecrets: listOf(reference('Secret')),
+  nodeSelector: labels,
+  tolerations: listOf(
+    fields<app.AppToleration>({
+      key: qualifiedName,
+      operator: choice('Equal', 'Exists'),
+      value: z.string('write text'),
+      effect: choice('NoSchedule', 'PreferNoSchedule', 'NoExecute'),
+      tolerationSeconds: wholeNumber(0),
+    }),
+  ),
+  fsGroup: wholeNumber(0),
+};
+
+const delivery = fields<app.AppDelivery>({
+  retry: wholeNumber(0, 2 ** 31 - 1),
+  backoffPolicy: choice('exponential', 'linear'),
+  // Knative drops any further digit.
+  backoffDelay: z.preprocess(
+    inSeconds,
+    z.custom(
+      (value) => typeof value === 'number' && value <= 3600 && /^\d+(\.\d)?$/.test(String(value)),
+      'give a Duration or a number, of 0 to 3600 seconds, to a tenth of a second',
+    ),
+  ),
+  deadLetterSink: z.custom(
+    (value) =>
+      typeof value === 'string'
+        ? /^https?:\/\/[^\s/]\S*$/.test(value) && URL.canParse(value)
+        : value instanceof ApiObject || (isRecord(value) && value.service instanceof ApiObject),
+    'give a KnativeApp, a KnativeService, a Broker, or a URL that starts with http:// or https://',
+  ),
+});
+
 /** The types of the props. What Knative makes of their values is for the rules. */
 export const appProps = fields<app.KnativeAppProps>(
   {
-    ...containerShape,
+    ...revisionShape,
     metadata: fields<app.AppMetadata>({ ...podMetadata, name: dnsLabel, namespace: dnsLabel }),
-    podMetadata: fields<app.AppPodMetadata>(podMetadata),
-    port,
-    protocol: choice('http1', 'h2c'),
-    concurrency: wholeNumber(0),
-    timeouts: fields<app.AppTimeouts>({
-      request: seconds(1),
-      responseStart: seconds(0),
-      idle: seconds(0),
-      ready: seconds(1),
-    }),
-    scale: fields<app.AppScale>({
-      min: wholeNumber(0),
-      max: wholeNumber(0),
-      initial: wholeNumber(0),
-      metric: choice('concurrency', 'rps', 'cpu', 'memory'),
-      target: z.number('write a number'),
-      utilization: z.number('write a number'),
-      window: seconds(0),
-      downDelay: seconds(0),
-    }),
-    sidecars: mapOf(dnsLabel, fields<container.AppSidecar>(containerShape, 'image')),
     visibility: choice('public', 'cluster-local'),
     revision: dnsLabel,
     traffic: listOf(
-      fields<app.AppTraffic>({ revision: dnsLabel, percent: wholeNumber(0, 100), tag: dnsLabel }),
+      fields<app.AppTraffic>({
+        revision: dnsLabel,
+        percent: wholeNumber(0, 100),
+        tag: dnsLabel,
+        template: fields<app.AppRevision>(revisionShape, 'image'),
+      }),
     ),
     domains: listOf(either((value) => (typeof value === 'string' ? domainName : domain))),
     subscriptions: mapOf(
@@ -188,23 +232,11 @@ export const appProps = fields<app.KnativeAppProps>(
             lazyText,
           ),
           path: text(/^\/(?!\/)\S*$/, 'write a path that starts with one "/", and has no space'),
+          delivery,
         },
         'broker',
       ),
     ),
-    serviceAccount: reference('ServiceAccount'),
-    imagePullSecrets: listOf(reference('Secret')),
-    nodeSelector: labels,
-    tolerations: listOf(
-      fields<app.AppToleration>({
-        key: qualifiedName,
-        operator: choice('Equal', 'Exists'),
-        value: z.string('write text'),
-        effect: choice('NoSchedule', 'PreferNoSchedule', 'NoExecute'),
-        tolerationSeconds: wholeNumber(0),
-      }),
-    ),
-    fsGroup: wholeNumber(0),
     knative: z.custom((value) => value instanceof Knative, 'give a Knative construct'),
   },
   'image',

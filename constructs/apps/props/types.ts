@@ -1,4 +1,4 @@
-import type { Duration } from 'cdk8s';
+import type { ApiObject, Duration } from 'cdk8s';
 import type { ISecret, IServiceAccount } from 'cdk8s-plus-27';
 import type { Broker } from '../../../imports/eventing.knative.dev.js';
 import type { Knative } from '../../knative/index.js';
@@ -6,12 +6,46 @@ import type { AppContainer, AppSidecar } from './container.js';
 
 export type Strings = Readonly<Record<string, string>>;
 
-export interface KnativeAppProps extends AppContainer {
+export interface KnativeAppProps extends AppRevision {
   /**
    * The Service's name, namespace, labels and annotations.
    * @default a name that cdk8s generates, and the chart's namespace and labels
    */
   readonly metadata?: AppMetadata;
+  /**
+   * With `cluster-local`, only the cluster and the app's `domains` reach it.
+   * @default public
+   */
+  readonly visibility?: 'public' | 'cluster-local';
+  /**
+   * Names this Revision: `v2` gives `NAME-v2`. Change it whenever the pods change, as a Revision never does.
+   * @default Knative numbers them: `00001`, `00002` and so on
+   */
+  readonly revision?: string;
+  /**
+   * How requests are split between Revisions. The shares must sum to 100.
+   * @default all to the latest Revision that is ready
+   */
+  readonly traffic?: readonly AppTraffic[];
+  /**
+   * Host names of your own.
+   * @default none
+   */
+  readonly domains?: readonly (string | AppDomain)[];
+  /**
+   * The events that the app gets, by a name of your choice. Each is a Trigger, `NAME-KEY`.
+   * @default none
+   */
+  readonly subscriptions?: Readonly<Record<string, AppSubscription>>;
+  /**
+   * The install that the app runs on, and is checked against.
+   * @default the nearest `Knative` of the same `App`, if it has one
+   */
+  readonly knative?: Knative;
+}
+
+/** The props that a Revision holds, and that never change in it. */
+export interface AppRevision extends AppContainer {
   /**
    * The labels and annotations of each Revision and its pods.
    * @default none
@@ -48,31 +82,6 @@ export interface KnativeAppProps extends AppContainer {
    */
   readonly sidecars?: Readonly<Record<string, AppSidecar>>;
   /**
-   * With `cluster-local`, only the cluster and the app's `domains` reach it.
-   * @default public
-   */
-  readonly visibility?: 'public' | 'cluster-local';
-  /**
-   * Names this Revision: `v2` gives `NAME-v2`. Change it whenever the pods change, as a Revision never does.
-   * @default Knative numbers them: `00001`, `00002` and so on
-   */
-  readonly revision?: string;
-  /**
-   * How requests are split between Revisions. The shares must sum to 100.
-   * @default all to the latest Revision that is ready
-   */
-  readonly traffic?: readonly AppTraffic[];
-  /**
-   * Host names of your own.
-   * @default none
-   */
-  readonly domains?: readonly (string | AppDomain)[];
-  /**
-   * The events that the app gets, by a name of your choice. Each is a Trigger, `NAME-KEY`.
-   * @default none
-   */
-  readonly subscriptions?: Readonly<Record<string, AppSubscription>>;
-  /**
    * The account that the pods run as.
    * @default the namespace's `default`, with no token in the pod
    */
@@ -97,11 +106,6 @@ export interface KnativeAppProps extends AppContainer {
    * @default as the volume has them
    */
   readonly fsGroup?: number;
-  /**
-   * The install that the app runs on, and is checked against.
-   * @default the nearest `Knative` of the same `App`, if it has one
-   */
-  readonly knative?: Knative;
 }
 
 export interface AppPodMetadata {
@@ -201,6 +205,12 @@ export interface AppTraffic {
    * @default none
    */
   readonly tag?: string;
+  /**
+   * All that an earlier `revision` was made from; it takes nothing from the app's own props. `apply` makes the Revision
+   * where it is missing.
+   * @default the Revision must be in the cluster
+   */
+  readonly template?: AppRevision;
 }
 
 export interface AppDomain {
@@ -230,6 +240,34 @@ export interface AppSubscription {
    * @default /
    */
   readonly path?: string;
+  /**
+   * What happens to an event that the app does not take. It replaces all of the Broker's `delivery`.
+   * @default the Broker's
+   */
+  readonly delivery?: AppDelivery;
+}
+
+export interface AppDelivery {
+  /**
+   * How many more times an event is sent.
+   * @default 10
+   */
+  readonly retry?: number;
+  /**
+   * Whether the wait between tries doubles, or grows by `backoffDelay`.
+   * @default exponential
+   */
+  readonly backoffPolicy?: 'exponential' | 'linear';
+  /**
+   * The unit of that wait, as a `Duration` or in seconds, to a tenth of a second.
+   * @default 0.2
+   */
+  readonly backoffDelay?: Duration | number;
+  /**
+   * Gets the event after the last try: a `KnativeApp` or an object with an address, in the app's namespace, or a URL.
+   * @default none
+   */
+  readonly deadLetterSink?: { readonly service: ApiObject } | ApiObject | string;
 }
 
 export interface AppToleration {

@@ -91,33 +91,10 @@ export function autoscalerOf(subject: Subject): string {
   return scalingValue(subject, 'class')?.text ?? byDefault;
 }
 
-export function* annotationProblems(subject: Subject): Iterable<Problem> {
-  const { service, template } = subject;
-  const places = [
-    [template.metadata?.annotations ?? {}, OF_REVISION, 'metadata'],
-    [service.metadata.annotations ?? {}, OF_SERVICE, 'podMetadata'],
-  ] as const;
-  for (const [annotations, known, other] of places) {
-    for (const [name, text] of Object.entries(annotations)) {
-      const path = known === OF_REVISION ? pathOf(subject, name) : ['metadata', 'annotations', name];
-      const entry = entryOf(known, name);
-      if (entry && name !== entry.name && entry.name in annotations) {
-        yield {
-          path,
-          message: `${entry.name} is set too, by a prop or by itself`,
-          remedy: 'keep one of the two',
-        };
-      } else if (entry && !isValid(entry.type, text)) {
-        yield { path, message: `"${String(text)}" is not allowed`, remedy: `use ${expectation(entry.type)}` };
-      } else if (!entry && entryOf([...OF_REVISION, ...OF_SERVICE], name)) {
-        yield { path, message: 'Knative does not read it here', remedy: `move it to ${other}.annotations` };
-      } else if (!entry) {
-        const remedy = remedyForUnknown(name, known === OF_REVISION && autoscalerOf(subject) !== KPA);
-        if (remedy) yield { path, message: 'Knative has no such annotation, or warns of it', remedy };
-      }
-    }
-  }
-  if (template.metadata?.labels?.[VISIBILITY] !== undefined) {
+export function* podMetadataProblems(subject: Subject): Iterable<Problem> {
+  const { annotations, labels } = subject.template.metadata ?? {};
+  yield* annotationProblems(subject, annotations, OF_REVISION);
+  if (labels?.[VISIBILITY] !== undefined) {
     const path = ['podMetadata', 'labels', VISIBILITY];
     yield {
       path,
@@ -125,9 +102,41 @@ export function* annotationProblems(subject: Subject): Iterable<Problem> {
       remedy: 'use visibility',
     };
   }
-  if (![undefined, 'cluster-local'].includes(service.metadata.labels?.[VISIBILITY])) {
+}
+
+export function* serviceMetadataProblems(subject: Subject): Iterable<Problem> {
+  const { annotations, labels } = subject.service.metadata;
+  yield* annotationProblems(subject, annotations, OF_SERVICE);
+  if (![undefined, 'cluster-local'].includes(labels?.[VISIBILITY])) {
     const path = ['metadata', 'labels', VISIBILITY];
     yield { path, message: 'any value but cluster-local leaves the app public', remedy: 'use visibility' };
+  }
+}
+
+function* annotationProblems(
+  subject: Subject,
+  annotations: Readonly<Record<string, string>> = {},
+  known: readonly ConfigKey[],
+): Iterable<Problem> {
+  const isOfRevision = known === OF_REVISION;
+  for (const [name, text] of Object.entries(annotations)) {
+    const path = isOfRevision ? pathOf(subject, name) : ['metadata', 'annotations', name];
+    const entry = entryOf(known, name);
+    if (entry && name !== entry.name && entry.name in annotations) {
+      yield {
+        path,
+        message: `${entry.name} is set too, by a prop or by itself`,
+        remedy: 'keep one of the two',
+      };
+    } else if (entry && !isValid(entry.type, text)) {
+      yield { path, message: `"${String(text)}" is not allowed`, remedy: `use ${expectation(entry.type)}` };
+    } else if (!entry && entryOf([...OF_REVISION, ...OF_SERVICE], name)) {
+      const remedy = `move it to ${isOfRevision ? 'metadata' : 'podMetadata'}.annotations`;
+      yield { path, message: 'Knative does not read it here', remedy };
+    } else if (!entry) {
+      const remedy = remedyForUnknown(name, isOfRevision && autoscalerOf(subject) !== KPA);
+      if (remedy) yield { path, message: 'Knative has no such annotation, or warns of it', remedy };
+    }
   }
 }
 

@@ -1,27 +1,56 @@
 import type { Problem } from '../../../core/problem.js';
+import type { Install } from '../model/install.js';
+import type { DescribedRevision, WrittenRevision } from '../model/revisions.js';
+import { derivedAnnotations, type ServiceManifest } from '../model/service.js';
 import { tagHost } from '../model/url.js';
-import { annotationProblems } from './annotations.js';
+import { podMetadataProblems, serviceMetadataProblems } from './annotations.js';
 import { containerProblems } from './containers.js';
 import { featureProblems } from './features.js';
+import { descriptionProblems } from './revisions.js';
 import { scaleProblems } from './scale.js';
 import { setKey, type Subject } from './subject.js';
 
 const LABEL = /^[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
 const A_LABEL = 'at most 63 lower-case letters, digits and "-", starting with a letter';
 
-/** What Knative would refuse, warn of or ignore in a Service. */
-export function serviceProblems(subject: Subject): Problem[] {
-  const rules = [
-    nameProblems,
-    containerProblems,
-    requestProblems,
-    annotationProblems,
-    scaleProblems,
-    trafficProblems,
-    tolerationProblems,
-    featureProblems,
+const REVISION_RULES = [
+  containerProblems,
+  requestProblems,
+  podMetadataProblems,
+  scaleProblems,
+  tolerationProblems,
+  featureProblems,
+];
+
+/** What Knative would refuse, warn of or ignore in a Service, or in the earlier Revisions that it describes. */
+export function appProblems(
+  service: ServiceManifest,
+  current: WrittenRevision,
+  described: readonly DescribedRevision[],
+  install: Install | undefined,
+): Problem[] {
+  const ofRevision = ({ props, template, writer }: WrittenRevision): Problem[] => {
+    const subject = { service, template, derived: derivedAnnotations(props), install };
+    const setTwice = subject.derived
+      .filter(({ key }) => key in (props.podMetadata?.annotations ?? {}))
+      .map(({ key, path }) => ({
+        path: ['podMetadata', 'annotations', key],
+        message: `${path.join('.')} sets it too`,
+        remedy: 'keep one of the two',
+      }));
+    return [...writer.problems, ...setTwice, ...REVISION_RULES.flatMap((rule) => [...rule(subject)])];
+  };
+  const subject = { service, template: current.template, derived: [], install };
+  return [
+    ...nameProblems(subject),
+    ...serviceMetadataProblems(subject),
+    ...ofRevision(current),
+    ...trafficProblems(subject),
+    ...descriptionProblems(service, described),
+    ...described.flatMap((earlier) =>
+      ofRevision(earlier).map((problem) => ({ ...problem, path: [...earlier.path, ...problem.path] })),
+    ),
   ];
-  return rules.flatMap((rule) => [...rule(subject)]);
 }
 
 function* nameProblems({ service, template }: Subject): Iterable<Problem> {

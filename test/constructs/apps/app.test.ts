@@ -216,6 +216,51 @@ test('a subscription is a Trigger on the Broker', () => {
   ]);
 });
 
+test("a delivery states Knative's retries, since it replaces the Broker's", () => {
+  const { ofKind } = synthesized((chart: any) => {
+    const failed = new KnativeApp(chart, 'failed', { image: IMAGE, metadata: { name: 'failed' } });
+    const slow = { retry: 0, backoffPolicy: 'linear', backoffDelay: Duration.millis(1500) };
+    return {
+      subscriptions: {
+        a: { broker: 'events', delivery: { deadLetterSink: failed } },
+        b: { broker: 'events', delivery: { ...slow, deadLetterSink: 'http://failed.example.com/b' } },
+      },
+    };
+  });
+  expect(ofKind('Trigger').map(({ spec }) => spec.delivery)).toEqual([
+    {
+      retry: 10,
+      backoffPolicy: 'exponential',
+      backoffDelay: 'PT0.2S',
+      deadLetterSink: { ref: { ...REF, name: 'failed' } },
+    },
+    {
+      retry: 0,
+      backoffPolicy: 'linear',
+      backoffDelay: 'PT1.5S',
+      deadLetterSink: { uri: 'http://failed.example.com/b' },
+    },
+  ]);
+});
+
+test("a share's template is the one that its props gave when they were the app's", () => {
+  const v1 = {
+    image: 'registry.example.com/shop:0',
+    env: { A: Lazy.any({ produce: () => 'a' }) },
+    volumes: { '/key': { secret: 'key' } },
+    scale: { min: 1 },
+  };
+  const { service, template } = synthesized({
+    revision: 'v2',
+    args: ['--new'],
+    traffic: [{ revision: 'v1', percent: 90, template: v1 }, { percent: 10 }],
+  });
+  expect(JSON.parse(service.metadata.annotations['cdk8s-knative/revisions'])).toEqual([
+    synthesized({ ...v1, revision: 'v1' }).template,
+  ]);
+  expect(template).toEqual(synthesized({ revision: 'v2', args: ['--new'] }).template);
+});
+
 describe('the URL', () => {
   const domain = 'apps.example.com';
   const labelled = { metadata: { name: 'shop', labels: { tier: 'gold' } } };

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { JsonPatch, Testing } from 'cdk8s';
+import { JsonPatch, Lazy, Testing } from 'cdk8s';
 import { ConfigMap, Secret } from 'cdk8s-plus-27';
 import fc from 'fast-check';
-import { KnativeApp } from '../../../constructs/index.js';
+import { Broker, KnativeApp } from '../../../constructs/index.js';
 import { standIn } from '../../support/third-party.js';
 import { NEEDS_KEYS, REFUSED } from './cases.js';
 import { IMAGE, pathsOf, shop } from './support.js';
@@ -117,6 +117,24 @@ describe('with a Knative in the App', () => {
     expect(app.node.validate()).toEqual([expect.stringContaining('kubernetes.podspec-runtimeclassname')]);
   });
 
+  test('a second synth sees what has changed since the first', () => {
+    let image = IMAGE;
+    const lazy = shop({ image: Lazy.any({ produce: () => image }) }).app;
+    expect(pathsOf(lazy)).toEqual([]);
+    image = 'no image';
+    expect(pathsOf(lazy)).toEqual(['image']);
+
+    const { app, knative } = shop({}, {});
+    expect(pathsOf(app)).toEqual([]);
+    app.service.addJsonPatch(JsonPatch.add('/spec/template/spec/nodeSelector', { disk: 'ssd' }));
+    const other = new KnativeApp(app.node.scope!, 'other', { image: IMAGE, nodeSelector: { disk: 'ssd' } });
+    expect([app, other].flatMap(pathsOf)).toEqual(['nodeSelector', 'nodeSelector']);
+    knative
+      .object('ConfigMap', 'config-features')
+      .addJsonPatch(JsonPatch.add('/data', { 'kubernetes.podspec-nodeselector': 'enabled' }));
+    expect([app, other].flatMap(pathsOf)).toEqual([]);
+  });
+
   test('a subscription needs Eventing', () => {
     const props = { subscriptions: { orders: { broker: 'default' } } };
     expect(shop(props, {}).app.node.validate()).toEqual([
@@ -141,6 +159,57 @@ test('two apps cannot have one domain', () => {
   const second = new KnativeApp(chart, 'second', { image: IMAGE, domains: ['shop.example.com'] });
   expect(pathsOf(app)).toEqual([]);
   expect(second.node.validate()).toEqual([expect.stringContaining('apps/shop has shop.example.com already')]);
+  chart.node.tryRemoveChild('shop');
+  expect(pathsOf(second)).toEqual([]);
+});
+
+describe("a share's template", () => {
+  const template = { image: IMAGE };
+  const split = (share: object, revision?: string) => ({
+    revision,
+    traffic: [{ percent: 90, template, ...share }, { percent: 10 }],
+  });
+
+  test.each<[string, object]>([
+    ['traffic[0].template', split({})],
+    ['traffic[0].template', split({ revision: 'v2' }, 'v2')],
+    ['traffic[0].template', split({ revision: '00002' })],
+    ['traffic[1].template', { traffic: [100, 0].map((percent) => ({ revision: 'v1', percent, template })) }],
+    ['traffic[0].template.image', split({ revision: 'v1', template: {} })],
+    ['traffic[0].template.domains', split({ revision: 'v1', template: { ...template, domains: [] } })],
+    ['traffic[0].template.port', split({ revision: 'v1', template: { ...template, port: 8012 } })],
+    ['traffic[0].template.fsGroup', split({ revision: 'v1', template: { ...template, fsGroup: 1 } })],
+    ['traffic', split({ revision: 'v1', template: { ...template, args: ['a'.repeat(110_000)] } })],
+  ])('%#: %s is refused', (path, props) => {
+    expect(pathsOf(shop(props, {}).app)).toEqual([path]);
+  });
+
+  test('may describe a numbered Revision once the app names its own', () => {
+    expect(pathsOf(shop(split({ revision: '00002' }, 'v3'), {}).app)).toEqual([]);
+  });
+});
+
+test.each<[string, any]>([
+  ['retry', () => ({ retry: -1 })],
+  ['backoffPolicy', () => ({ backoffPolicy: 'constant' })],
+  ['backoffDelay', () => ({ backoffDelay: 0.05 })],
+  ['backoffDelay', () => ({ backoffDelay: 'PT1S' })],
+  ['deadLetterSink', () => ({ deadLetterSink: 'failed' })],
+  [
+    'deadLetterSink',
+    (chart: any) => ({ deadLetterSink: new Broker(chart, 'b', { metadata: { name: 'b' } }) }),
+  ],
+  [
+    'deadLetterSink',
+    (chart: any) => ({
+      deadLetterSink: new KnativeApp(chart, 'far', { image: IMAGE, metadata: { namespace: 'other' } }),
+    }),
+  ],
+])("%#: a delivery's %s is refused", (name, delivery) => {
+  const { app } = shop((chart: any) => ({
+    subscriptions: { a: { broker: 'b', delivery: delivery(chart) } },
+  }));
+  expect(pathsOf(app)).toEqual([`subscriptions.a.delivery.${name}`]);
 });
 
 test('bad props are named, and neither they nor a construct among them is changed', () => {
