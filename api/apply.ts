@@ -3,7 +3,7 @@ import {
   applyInstallation,
   type ApplyOptions as OperationOptions,
   type ApplyResult,
-} from '../installer/operations/apply.js';
+} from '../installer/operations/apply/index.js';
 import { withCluster } from './connect.js';
 import { loadInstallationOrApps } from './input.js';
 import { withDefaults, type ClusterOptions, type InputOptions, type Own } from './options.js';

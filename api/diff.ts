@@ -1,5 +1,5 @@
-import { planApply } from '../installer/reconcile/plan/index.js';
-import { reportOf, type ChangeReport } from '../installer/reconcile/plan/report.js';
+import { planApply } from '../installer/operations/apply/plan.js';
+import { reportOf, type ChangeReport } from '../installer/operations/apply/report.js';
 import { withCluster } from './connect.js';
 import { loadInstallationOrApps } from './input.js';
 import type { ClusterOptions, InputOptions } from './options.js';

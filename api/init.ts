@@ -8,7 +8,7 @@ import { DEFAULT_CLUSTER_DOMAIN, type Provider } from '../core/settings.js';
 import { resolveVersion, versionsOf } from '../releases/index.js';
 import { DEFAULT_PROVIDER } from '../releases/providers/index.js';
 import { checkSettings, synthesize } from '../synth/synthesize.js';
-import { detectClusterDomain } from '../installer/state/cluster-domain.js';
+import { detectClusterDomain } from '../installer/kube/cluster-domain.js';
 import { withCluster } from './connect.js';
 import { DEFAULT_CONFIG, withDefaults, type ClusterOptions } from './options.js';
 
@@ -85,7 +85,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 }
 
 async function fromCluster(options: InitOptions): Promise<Starter> {
-  const { describeCluster } = await import('../installer/operations/adopt/index.js');
+  const { describeCluster } = await import('../installer/adopt/read-install/index.js');
   return withCluster(options, async (connect) => {
     const cluster = await connect();
     return withDefaults(options).progress.step(`Reading the install in context "${cluster.context}"`, () =>

@@ -158,3 +158,9 @@ export type WebhookConfiguration =
 export function isWebhookConfiguration(object: Manifest): object is WebhookConfiguration {
   return isKind(object, 'MutatingWebhookConfiguration') || isKind(object, 'ValidatingWebhookConfiguration');
 }
+
+/** `Kind`, or `Kind.group`. */
+export function typeOf(object: Pick<ObjectRef, 'apiVersion' | 'kind'>): string {
+  const group = groupOf(object);
+  return group ? `${object.kind}.${group}` : object.kind;
+}

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadConfig } from '../config/load.js';
 import { readDist } from '../synth/folder/read.js';
 import { unpackBundle } from '../installer/offline/bundle/unpack.js';
-import { parseInventory } from '../installer/state/inventory.js';
+import { parseInventory } from '../installer/knative/inventory.js';
 import { synthesize } from '../synth/synthesize.js';
 import { folderWith, ROOT } from './support/files.js';
 import { publicNames } from './support/public-names.js';

@@ -5,7 +5,7 @@ import { groupOf, ofKind, type Manifest } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
 import { ApiError } from '../kube/api-error.js';
 import type { Snapshot } from '../kube/snapshot.js';
-import { domainArgumentOf } from '../state/istio.js';
+import { domainArgumentOf } from '../addons/istio/istiod.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 

@@ -101,3 +101,7 @@ export class Snapshot {
     return discovery?.groups.some(({ name }) => name === group) ?? false;
   }
 }
+
+export function systemConfigMaps(snapshot: Snapshot): Promise<Typed<'ConfigMap'>[]> {
+  return snapshot.list('ConfigMap', { namespace: 'kube-system' });
+}

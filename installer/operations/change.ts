@@ -2,7 +2,7 @@ import { Refused } from '../../core/errors.js';
 import type { WaitOptions } from '../../core/progress.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import type { Cluster } from '../kube/cluster.js';
-import { NotReady } from '../reconcile/session.js';
+import { NotReady } from '../engine/session.js';
 import { TimedOut } from './errors.js';
 
 const DIAGNOSIS_REQUEST_MS = 15_000;

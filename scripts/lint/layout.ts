@@ -5,7 +5,7 @@ import { importsOf, parseSource, stateOf, type Import } from './source.js';
 const LAYERS: Readonly<Record<string, readonly string[]>> = {
   '.': 'imports releases core io config constructs synth installer api cli scripts bench'.split(' '),
   constructs: 'base serving networking tls eventing policy monitoring manifests knative apps'.split(' '),
-  installer: 'kube state checks reconcile operations offline'.split(' '),
+  installer: 'kube engine knative addons adopt checks operations offline'.split(' '),
 };
 
 const PURE = /^(releases|core|constructs|config\/schema)\//;

@@ -19,7 +19,11 @@ test.each([
   ['core/a.ts', "import type { A } from '../synth/a.js';", 'core/ comes before synth/'],
   ['io/a.ts', "type A = import('../config/a.js').A;", 'io/ comes before config/'],
   ['constructs/base/a/b.ts', "export * from '../../tls/a.js';", 'base/ comes before constructs/tls/'],
-  ['installer/kube/a.ts', "const f = () => import('../state/a.js');", 'kube/ comes before installer/state/'],
+  [
+    'installer/kube/a.ts',
+    "const f = () => import('../engine/a.js');",
+    'kube/ comes before installer/engine/',
+  ],
   ['constructs/base/a.ts', "import '../../config/load.js';", 'of config/ the schema'],
   ['config/schema/a.ts', "import '../../io/cache.js';", 'nothing of io/'],
   ['constructs/base/a.ts', "import 'node:fs/promises';", 'no file'],

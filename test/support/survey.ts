@@ -1,11 +1,11 @@
 import { keyOf } from '../../core/manifest.js';
 import { MANAGER, VERSION_LABEL } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
-import { decide } from '../../installer/reconcile/plan/index.js';
-import type { Lookups, PlanOptions, Survey } from '../../installer/reconcile/plan/types.js';
-import { digestOf } from '../../installer/state/fields/compare.js';
-import type { Inventory } from '../../installer/state/inventory.js';
-import { entryOf } from '../../installer/state/ownership.js';
+import { decide } from '../../installer/operations/apply/plan.js';
+import type { Lookups, PlanOptions, Survey } from '../../installer/engine/types.js';
+import { digestOf } from '../../installer/engine/fields/compare.js';
+import type { Inventory } from '../../installer/knative/inventory.js';
+import { entryOf } from '../../installer/engine/ownership.js';
 import { synthesized } from './synth.js';
 
 const isMap = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);

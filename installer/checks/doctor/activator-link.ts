@@ -1,8 +1,8 @@
 import type { Typed } from '../../../core/manifest.js';
 import { isReady, named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { sameAddress } from '../../state/network.js';
-import { hasSidecar, type Pod } from '../../state/pods.js';
+import { sameAddress } from '../../kube/network.js';
+import { hasSidecar, type Pod } from '../../kube/pods.js';
 import { NoEvidence } from '../check.js';
 import { endOf, policiesAgainst } from '../shared/network-policy.js';
 import type { DoctorContext } from './context.js';

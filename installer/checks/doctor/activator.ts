@@ -1,8 +1,8 @@
 import { listed, qualified } from '../../../core/text.js';
 import { isReady } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { clusterDomains } from '../../state/cluster-domain.js';
-import { hasSidecar } from '../../state/pods.js';
+import { clusterDomains } from '../../kube/cluster-domain.js';
+import { hasSidecar } from '../../kube/pods.js';
 import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';
 import { podRanges } from '../shared/pod-network.js';

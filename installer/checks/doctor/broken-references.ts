@@ -4,7 +4,7 @@ import { failureOf, ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { conditionOf, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { bothOf, slashName } from '../../state/gateways.js';
+import { bothOf, slashName } from '../../knative/gateways.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck } from './context.js';
 import { referencesOf } from './references.js';

@@ -9,11 +9,11 @@ import { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { findKnative, isKnativeWorkload, type FoundKnative } from '../../state/discover.js';
-import { bothOf, gatewayServicesOf } from '../../state/gateways.js';
-import { storedInventory } from '../../state/inventory.js';
-import { findIstiods, isIstiod } from '../../state/istio.js';
-import { isLive, isSelectedBy, podsOf, type Pod, type Workload } from '../../state/pods.js';
+import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
+import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
+import { storedInventory } from '../../knative/inventory.js';
+import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
+import { isLive, isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
 import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
 

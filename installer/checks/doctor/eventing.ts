@@ -1,6 +1,6 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { textAt } from '../../../core/embedded-yaml.js';
-import { nameOf, type Manifest } from '../../../core/manifest.js';
+import { nameOf, typeOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { counted, listed } from '../../../core/text.js';
 import {
@@ -10,12 +10,11 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
+import { isMadeByProject, listProjectObjects, runningController } from '../../addons/eventing/objects.js';
+import { releaseOf } from '../../knative/discover.js';
 import { failureOf } from '../../kube/api-error.js';
 import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { releaseOf } from '../../state/discover.js';
-import { typeOf } from '../../state/patterns.js';
-import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
 import { fail, NotApplicable, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { releaseIn } from './release.js';

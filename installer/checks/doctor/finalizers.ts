@@ -1,9 +1,9 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../state/discover.js';
+import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
-import { isServing } from '../../state/pods.js';
+import { isServing } from '../../kube/pods.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { classOf } from './ingress.js';
 import type { DoctorCheck, DoctorContext } from './context.js';

@@ -1,11 +1,12 @@
 import { parseImage } from '../../../core/image.js';
 import { isOnMirror, ruleFor } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { fail, pass } from '../check.js';
-import { ADDED_CONTAINERS, failedPulls, type FailedPull } from '../../state/pulls.js';
 import { listed } from '../../../core/text.js';
-import { allPods, type OwnedPod } from './pod-state.js';
+import { ADDED_CONTAINERS } from '../../knative/revisions.js';
+import { failedPulls, type FailedPull } from '../../kube/pulls.js';
+import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
+import { allPods, type OwnedPod } from './pod-state.js';
 
 type OwnedPull = OwnedPod & FailedPull;
 

@@ -2,7 +2,7 @@ import { textAt } from '../../../core/embedded-yaml.js';
 import { parseJson, qualified } from '../../../core/text.js';
 import { isReady } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { podsOf, SIDECAR, statusesOf, type Pod } from '../../state/pods.js';
+import { podsOf, SIDECAR, statusesOf, type Pod } from '../../kube/pods.js';
 import type { DoctorContext } from './context.js';
 
 const LINES = 200;

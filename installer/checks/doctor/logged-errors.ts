@@ -1,7 +1,7 @@
 import { counted, listed, printable, qualified } from '../../../core/text.js';
 import { isReady } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { SIDECAR, type Pod } from '../../state/pods.js';
+import { SIDECAR, type Pod } from '../../kube/pods.js';
 import { pass, skip, warn } from '../check.js';
 import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';

@@ -2,8 +2,8 @@ import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { counted, qualified } from '../../../core/text.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { statusesOf, type Pod } from '../../state/pods.js';
-import { serviceOf } from '../../state/revisions.js';
+import { statusesOf, type Pod } from '../../kube/pods.js';
+import { serviceOf } from '../../knative/revisions.js';
 import type { DoctorContext } from './context.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {

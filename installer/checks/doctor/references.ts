@@ -3,8 +3,8 @@ import { isRecord, type ObjectRef, type Typed } from '../../../core/manifest.js'
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
-import type { FoundKnative } from '../../state/discover.js';
-import { envOf, sourcesOf, type Source } from '../../state/pods.js';
+import type { FoundKnative } from '../../knative/discover.js';
+import { envOf, sourcesOf, type Source } from '../../kube/pods.js';
 
 const API_VERSIONS = {
   ClusterIssuer: 'cert-manager.io/v1',

@@ -1,9 +1,9 @@
 import { listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { minorOf } from '../../../releases/version.js';
-import { releaseOf } from '../../state/discover.js';
-import { retiredWorkloads } from '../../state/leftovers.js';
-import { envOf, isServing } from '../../state/pods.js';
+import { releaseOf } from '../../knative/discover.js';
+import { retiredWorkloads } from '../../knative/leftovers.js';
+import { envOf, isServing } from '../../kube/pods.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager, judgeIPv6, judgeKubernetes } from '../shared/release.js';
 import { API_FAILURE } from './api-access.js';

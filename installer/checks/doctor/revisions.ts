@@ -3,7 +3,7 @@ import type { Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import type { Pod } from '../../state/pods.js';
+import type { Pod } from '../../kube/pods.js';
 import { lastOutput } from './container-output.js';
 import { explainPod, explainSetUp, type Explanation } from './user-pod.js';
 

@@ -2,7 +2,7 @@ import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../state/http-routes.js';
+import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import type { Explained } from './eventing.js';

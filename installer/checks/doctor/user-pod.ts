@@ -1,9 +1,9 @@
 import type { ContainerStateTerminated, ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { allContainers, type Typed } from '../../../core/manifest.js';
 import { counted } from '../../../core/text.js';
+import { QUEUE_PROXY } from '../../knative/revisions.js';
+import { statusesOf, type Pod } from '../../kube/pods.js';
 import { conditionOf } from '../../kube/resources.js';
-import { statusesOf, type Pod } from '../../state/pods.js';
-import { QUEUE_PROXY } from '../../state/pulls.js';
 import { lastOutput } from './container-output.js';
 import { stateOf } from './pod-state.js';
 

@@ -7,7 +7,7 @@ import { failureOf } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { createObject } from '../../kube/write.js';
-import { backendOf, servingWebhooks, type ServingWebhook } from '../../state/leftovers.js';
+import { backendOf, servingWebhooks, type ServingWebhook } from '../../knative/leftovers.js';
 import type { DoctorContext } from './context.js';
 
 export interface Probe {

@@ -1,13 +1,13 @@
 import { counted, listed, qualified } from '../../../core/text.js';
-import { parseCertificate } from '../../state/certificates.js';
+import { parseCertificate } from '../../kube/certificates.js';
 import {
   abandonedLeases,
   deleteOrphans,
   describeLease,
   describeOrphan,
   orphanWebhooks,
-} from '../../state/leftovers.js';
-import { isServing } from '../../state/pods.js';
+} from '../../knative/leftovers.js';
+import { isServing } from '../../kube/pods.js';
 import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';

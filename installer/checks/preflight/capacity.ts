@@ -4,10 +4,10 @@ import { componentOf } from '../../../core/markers.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { listed, qualified } from '../../../core/text.js';
 import { minorDistance } from '../../../releases/version.js';
+import { findKnative, liveIn } from '../../knative/discover.js';
+import { replicasOf } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { findKnative, liveIn, systemConfigMaps } from '../../state/discover.js';
-import { replicasOf } from '../../state/pods.js';
+import { ifReadable, systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import type { PreflightCheck } from './context.js';
 import {

@@ -4,7 +4,7 @@ import { isKind, ofKind, type Manifest } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { INTERNAL_CA } from '../../../releases/tls.js';
 import { conditionOf, named } from '../../kube/resources.js';
-import { publicPartOf, readPublicPart } from '../../state/certificates.js';
+import { publicPartOf, readPublicPart } from '../../kube/certificates.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import {
   judgeCertificate,

@@ -4,7 +4,7 @@ import { labelledForInjection } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { liveIn } from '../../state/discover.js';
+import { liveIn } from '../../knative/discover.js';
 import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
 

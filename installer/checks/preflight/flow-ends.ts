@@ -4,7 +4,7 @@ import { REVISION_LABEL } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
 import { REVISION_PODS, type Network, type Peer, type PodGroup } from '../../../releases/network.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { isLive } from '../../state/pods.js';
+import { isLive } from '../../kube/pods.js';
 import { endOf, type End } from '../shared/network-policy.js';
 import { workloadNamespaces, type PreflightContext } from './context.js';
 

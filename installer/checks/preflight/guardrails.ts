@@ -3,7 +3,7 @@ import { valueAt } from '../../../core/field-path.js';
 import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
 import type { ReadKind } from '../../kube/resources.js';
-import { isLive } from '../../state/pods.js';
+import { isLive } from '../../kube/pods.js';
 import { notApplicable, NotApplicable, pass, warn } from '../check.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import { finishedConfig, injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';

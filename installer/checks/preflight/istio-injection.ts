@@ -3,7 +3,7 @@ import { selects } from '../../../core/selectors.js';
 import { listed } from '../../../core/text.js';
 import { INJECTION_LABEL, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
 import { named } from '../../kube/resources.js';
-import { storedInventory } from '../../state/inventory.js';
+import { storedInventory } from '../../knative/inventory.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
 import { labelsAfterApply, type PreflightCheck, type PreflightContext } from './context.js';
 

@@ -7,17 +7,17 @@ import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { liveIn } from '../../state/discover.js';
-import { storedInventory } from '../../state/inventory.js';
+import { liveIn } from '../../knative/discover.js';
+import { storedInventory } from '../../knative/inventory.js';
 import {
   findIstiods,
   isOurIstiod,
   istiodsOfRevision,
   istioVersionOf,
   revisionOf,
-} from '../../state/istio.js';
-import { requireIstioctl } from '../../state/istioctl.js';
-import { isSelectedBy, isServing, type Workload } from '../../state/pods.js';
+} from '../../addons/istio/istiod.js';
+import { requireIstioctl } from '../../addons/istio/istioctl.js';
+import { isSelectedBy, isServing, type Workload } from '../../kube/pods.js';
 import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { PreflightCheck } from './context.js';

@@ -1,6 +1,6 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { liveIn, releaseOf, SERVING_WEBHOOK } from '../../state/discover.js';
+import { liveIn, releaseOf, SERVING_WEBHOOK } from '../../knative/discover.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
 import {
@@ -12,8 +12,8 @@ import {
   orphanWebhooks,
   retiredWorkloads,
   servingWebhooks,
-} from '../../state/leftovers.js';
-import { isServing } from '../../state/pods.js';
+} from '../../knative/leftovers.js';
+import { isServing } from '../../kube/pods.js';
 import { counted, listed } from '../../../core/text.js';
 import type { PreflightContext, PreflightCheck } from './context.js';
 

@@ -6,8 +6,8 @@ import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import type { Installation } from '../../../core/settings.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { refTo } from '../../kube/resources.js';
-import { takesSidecar } from '../../state/istio.js';
-import { SIDECAR, type Workload } from '../../state/pods.js';
+import { takesSidecar } from '../../addons/istio/istiod.js';
+import { SIDECAR, type Workload } from '../../kube/pods.js';
 
 /** Cores and bytes. */
 export interface Amount {

@@ -4,7 +4,7 @@ import { isShared } from '../../../core/markers.js';
 import { listed } from '../../../core/text.js';
 import { pluralOf } from '../../kube/resources.js';
 import { deniedAmong } from '../../kube/reviews.js';
-import { STATE_NAMESPACE } from '../../state/lock.js';
+import { STATE_NAMESPACE } from '../../engine/lock.js';
 import { fail, pass, warn } from '../check.js';
 import type { PreflightCheck, PreflightContext } from './context.js';
 

@@ -3,7 +3,7 @@ import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { hasLabels, selects } from '../../../core/selectors.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { isLive, podsOf } from '../../state/pods.js';
+import { isLive, podsOf } from '../../kube/pods.js';
 import { fits, NOTHING, plus, requestsOf, type Amount, type PlannedWorkload } from './requests.js';
 
 export interface NodeRoom {

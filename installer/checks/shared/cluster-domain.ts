@@ -1,8 +1,8 @@
 import { qualified } from '../../../core/text.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { clusterDomains, type ClusterDomains } from '../../state/cluster-domain.js';
-import { domainArgumentOf } from '../../state/istio.js';
-import type { Workload } from '../../state/pods.js';
+import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
+import { domainArgumentOf } from '../../addons/istio/istiod.js';
+import type { Workload } from '../../kube/pods.js';
 import { fail, NoEvidence, pass, skip, type Outcome } from '../check.js';
 
 export async function knownClusterDomains(snapshot: Snapshot): Promise<ClusterDomains> {

@@ -4,7 +4,7 @@ import { conditionOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, type warn, type Outcome } from '../check.js';
 import { listed, qualified } from '../../../core/text.js';
-import { slashName } from '../../state/gateways.js';
+import { slashName } from '../../knative/gateways.js';
 
 /** `whenUnusable` is how grave a missing Gateway is: an install can do without one, a Service cannot. */
 export async function judgeGatewayApi(

@@ -2,8 +2,8 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/networking/v1.js';
 import { allContainers, type Typed } from '../../../core/manifest.js';
 import { selects } from '../../../core/selectors.js';
-import { inRange } from '../../state/network.js';
-import type { Pod } from '../../state/pods.js';
+import { inRange } from '../../kube/network.js';
+import type { Pod } from '../../kube/pods.js';
 
 export type Policy = Typed<'NetworkPolicy'>;
 export type Direction = 'Ingress' | 'Egress';

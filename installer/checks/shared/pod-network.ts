@@ -1,14 +1,7 @@
 import { textAt } from '../../../core/embedded-yaml.js';
 import { listed } from '../../../core/text.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { systemConfigMaps } from '../../state/discover.js';
-import {
-  inRange,
-  kubeProxySettings,
-  nodeAddressesOf,
-  podRangesOf,
-  sameAddress,
-} from '../../state/network.js';
+import { inRange, kubeProxySettings, nodeAddressesOf, podRangesOf, sameAddress } from '../../kube/network.js';
+import { ifReadable, systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
 
 export const podRanges: Check<{ snapshot: Snapshot }> = {

@@ -4,9 +4,9 @@ import { tlsSecretOf, type NamespacedName, type ResolvedSettings } from '../../.
 import { listed } from '../../../core/text.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { parseCertificate, type PublicPart } from '../../state/certificates.js';
-import { domainsOf } from '../../state/domains.js';
-import { slashName } from '../../state/gateways.js';
+import { parseCertificate, type PublicPart } from '../../kube/certificates.js';
+import { domainsOf } from '../../knative/domains.js';
+import { slashName } from '../../knative/gateways.js';
 import { fail, NotApplicable, pass, warn, type Outcome } from '../check.js';
 
 const DEFAULT_TEMPLATE = '{{.Name}}.{{.Namespace}}.{{.Domain}}';

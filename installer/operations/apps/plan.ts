@@ -7,26 +7,20 @@ import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { lacksNewAccount } from '../../reconcile/plan/dry-run.js';
-import { tryAnywhere } from '../../reconcile/plan/edited-objects.js';
-import { planForeignObjects } from '../../reconcile/plan/foreign-fields.js';
-import { lookupsIn } from '../../reconcile/plan/index.js';
-import { planObjects } from '../../reconcile/plan/objects.js';
-import { managedElsewhere } from '../../reconcile/plan/other-installers.js';
-import { isFromOwnChart } from '../../reconcile/plan/prune.js';
-import { changeOf, type ChangeReport } from '../../reconcile/plan/report.js';
-import type {
-  Difference,
-  ForeignChange,
-  ObjectChange,
-  PlanOptions,
-  Survey,
-} from '../../reconcile/plan/types.js';
-import { conflicting, rejected } from '../../reconcile/plan/write-guards.js';
-import { releaseOf } from '../../state/discover.js';
-import { isSame } from '../../state/fields/compare.js';
-import { readInventory, type InventoryEntry } from '../../state/inventory.js';
-import { SERVICES_CRD } from '../../state/release.js';
+import { lacksNewAccount } from '../../engine/dry-run.js';
+import { tryAnywhere } from '../../engine/new-objects.js';
+import { planForeignObjects } from '../../engine/foreign-fields.js';
+import { lookupsIn } from '../apply/plan.js';
+import { planObjects } from '../../engine/diff.js';
+import { managedElsewhere } from '../../adopt/refusals.js';
+import { isFromOwnChart } from '../../engine/removals.js';
+import { changeOf, type ChangeReport } from '../apply/report.js';
+import type { Difference, ForeignChange, ObjectChange, PlanOptions, Survey } from '../../engine/types.js';
+import { conflicting, rejected } from '../../engine/refusals.js';
+import { releaseOf } from '../../knative/discover.js';
+import { isSame } from '../../engine/fields/compare.js';
+import { readInventory, type InventoryEntry } from '../../knative/inventory.js';
+import { SERVICES_CRD } from '../../knative/release.js';
 
 /** What applying a folder of apps would do. It has no removals, and nothing of it goes on record. */
 export interface AppsPlan {

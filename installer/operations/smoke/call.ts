@@ -7,7 +7,7 @@ import { printable } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
 import { Deadline, pause } from '../../kube/retry.js';
-import { slashName } from '../../state/gateways.js';
+import { slashName } from '../../knative/gateways.js';
 import {
   gatewayFor,
   portOf,

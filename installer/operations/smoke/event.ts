@@ -18,7 +18,7 @@ import { Deadline, pause, retrying } from '../../kube/retry.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject } from '../../kube/write.js';
-import { isLive } from '../../state/pods.js';
+import { isLive } from '../../kube/pods.js';
 import { send, timeFor, type Answer } from './call.js';
 import { portOf, type SmokeContext } from './route.js';
 import { untilNoPod, type SmokeService } from './service.js';

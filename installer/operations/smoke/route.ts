@@ -5,9 +5,9 @@ import type { Progress } from '../../../core/progress.js';
 import type { NamespacedName, ResolvedSettings } from '../../../core/settings.js';
 import { pathOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import type { FoundKnative } from '../../state/discover.js';
-import { gatewayObjectsOf, gatewayServicesOf, slashName } from '../../state/gateways.js';
-import { nodeAddressesOf, publicAddressesOf } from '../../state/network.js';
+import type { FoundKnative } from '../../knative/discover.js';
+import { gatewayObjectsOf, gatewayServicesOf, slashName } from '../../knative/gateways.js';
+import { nodeAddressesOf, publicAddressesOf } from '../../kube/network.js';
 
 export interface SmokeContext {
   readonly snapshot: Snapshot;

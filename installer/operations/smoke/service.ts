@@ -13,7 +13,7 @@ import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
 import { Deadline, retrying } from '../../kube/retry.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject, deleteObject } from '../../kube/write.js';
-import { isLive, RESTRICTED_CONTEXT } from '../../state/pods.js';
+import { isLive, RESTRICTED_CONTEXT } from '../../kube/pods.js';
 
 const REMOVAL_PATIENCE_MS = 15_000;
 

@@ -5,21 +5,21 @@ import { ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { named, refTo } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { findKnative, userServices, type FoundKnative } from '../../state/discover.js';
-import { domainsOf, type Domains } from '../../state/domains.js';
+import { findKnative, userServices, type FoundKnative } from '../../knative/discover.js';
+import { domainsOf, type Domains } from '../../knative/domains.js';
 import {
   addressesOf,
   bothOf,
   gatewayObjectsOf,
   gatewayServicesOf,
   liveService,
-} from '../../state/gateways.js';
-import { corrected } from '../../state/installed.js';
-import { readInventory, type Inventory } from '../../state/inventory.js';
-import { installerOfAny, type Manager } from '../../state/manager.js';
-import { wasAppliedByUs } from '../../state/ownership.js';
-import { SERVICES_CRD } from '../../state/release.js';
-import { blockedServices } from '../../state/revisions.js';
+} from '../../knative/gateways.js';
+import { corrected } from '../../knative/installed.js';
+import { readInventory, type Inventory } from '../../knative/inventory.js';
+import { installerOfAny, type Manager } from '../../knative/installers.js';
+import { wasAppliedByUs } from '../../engine/ownership.js';
+import { SERVICES_CRD } from '../../knative/release.js';
+import { blockedServices } from '../../knative/revisions.js';
 import { unfinishedStep } from '../upgrade/record.js';
 import { findProjects, projectStatuses, type ProjectStatuses } from './projects.js';
 import { quotaUse, type QuotaUse } from './quota.js';

@@ -2,9 +2,9 @@ import { projectsIn } from '../../../core/settings.js';
 import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
 import { isReady, type CustomObject } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { releaseOf } from '../../state/discover.js';
-import type { Inventory } from '../../state/inventory.js';
-import { isMadeByProject, listProjectObjects, runningController } from '../../state/projects.js';
+import { releaseOf } from '../../knative/discover.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { isMadeByProject, listProjectObjects, runningController } from '../../addons/eventing/objects.js';
 
 export interface ProjectStatus {
   /** The release of its controller. */

@@ -4,11 +4,11 @@ import { projectsIn, type NamespacedName } from '../../../core/settings.js';
 import { THIRD_PARTIES, type Project } from '../../../releases/third-parties/index.js';
 import { named, refTo } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../state/discover.js';
-import type { Inventory } from '../../state/inventory.js';
-import { findIstiods, isIstiod, istioVersionOf } from '../../state/istio.js';
-import { isSelectedBy, neededPods, replicasOf, type Workload } from '../../state/pods.js';
-import { controllerOf } from '../../state/projects.js';
+import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../knative/discover.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
+import { isSelectedBy, neededPods, replicasOf, type Workload } from '../../kube/pods.js';
+import { controllerOf } from '../../addons/eventing/objects.js';
 
 export interface WorkloadStatus {
   readonly kind: string;

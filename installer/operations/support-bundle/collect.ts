@@ -10,9 +10,9 @@ import type { DoctorContext } from '../../checks/doctor/context.js';
 import { ApiError } from '../../kube/api-error.js';
 import { conditionOf, isReady, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import type { LogRequest } from '../../kube/snapshot.js';
-import { servingWebhooks } from '../../state/leftovers.js';
-import { statusesOf } from '../../state/pods.js';
-import { listProjectObjects } from '../../state/projects.js';
+import { servingWebhooks } from '../../knative/leftovers.js';
+import { statusesOf } from '../../kube/pods.js';
+import { listProjectObjects } from '../../addons/eventing/objects.js';
 import { maskObject, scrubData, scrubLog } from './mask.js';
 
 const LOG_LINES = 500;

@@ -3,7 +3,7 @@ import { isCustomResource } from '../../../core/markers.js';
 import { counted, listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects, forEach, replaceObject } from '../../kube/write.js';
-import type { Session } from '../../reconcile/session.js';
+import type { Session } from '../../engine/session.js';
 
 const PATIENCE_MS = 15_000;
 

@@ -2,26 +2,26 @@ import { isKind, keyOf, nameOf, ofKind, type Crd, type Manifest } from '../../..
 import { DEPENDENCIES, KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { planTakeBack } from '../../reconcile/plan/foreign-fields.js';
-import { lookupsIn } from '../../reconcile/plan/index.js';
-import { isFromOwnChart, planDeletions } from '../../reconcile/plan/prune.js';
-import { describeUse, findInUse } from '../../reconcile/plan/shared.js';
+import { planTakeBack } from '../../engine/foreign-fields.js';
+import { lookupsIn } from '../apply/plan.js';
+import { isFromOwnChart, planDeletions } from '../../engine/removals.js';
+import { describeUse, findInUse } from '../../addons/shared.js';
 import {
   prunedBy,
   type ForeignChange,
   type InUse,
   type Removal,
   type SharedScope,
-} from '../../reconcile/plan/types.js';
-import { findKnative } from '../../state/discover.js';
-import { describeUnclaimed, readInstalled } from '../../state/installed.js';
-import type { Inventory } from '../../state/inventory.js';
-import { listIstioctlObjects } from '../../state/istioctl-objects.js';
-import { notOurs } from '../../state/manager.js';
-import { isOurs } from '../../state/ownership.js';
-import { isElectionObject, isMadeByKnative } from '../../state/patterns.js';
-import { isMadeByProject } from '../../state/projects.js';
-import { listTraffic, trafficWouldStop } from '../../state/traffic.js';
+} from '../../engine/types.js';
+import { findKnative } from '../../knative/discover.js';
+import { describeUnclaimed, readInstalled } from '../../knative/installed.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { listIstioctlObjects } from '../../addons/istio/objects.js';
+import { notOurs } from '../../knative/installers.js';
+import { isOurs } from '../../engine/ownership.js';
+import { isElectionObject, isMadeByKnative } from '../../knative/patterns.js';
+import { isMadeByProject } from '../../addons/eventing/objects.js';
+import { listTraffic, trafficWouldStop } from '../../knative/traffic.js';
 import { crdsInUse, isKnativeCrd, objectsOf } from './purge.js';
 
 export interface UninstallOptions {

@@ -1,16 +1,16 @@
 import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
-import { groupOf, isKind, keyOf, nameOf, type Crd, type Manifest } from '../../../core/manifest.js';
+import { groupOf, isKind, keyOf, nameOf, typeOf, type Crd, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { isMadeByProject, isOfProject } from '../../addons/eventing/objects.js';
+import { isDerived, othersThan } from '../../addons/users.js';
+import type { Session } from '../../engine/session.js';
+import { isMadeByKnative } from '../../knative/patterns.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { isServing } from '../../kube/pods.js';
 import { definedBy, RESOURCES } from '../../kube/resources.js';
-import type { Session } from '../../reconcile/session.js';
-import { isMadeByKnative, typeOf } from '../../state/patterns.js';
-import { isServing } from '../../state/pods.js';
-import { isMadeByProject, isOfProject } from '../../state/projects.js';
-import { listWhere, readOrReason } from '../../state/served.js';
-import { isDerived, othersThan } from '../../state/users.js';
+import { listWhere, readOrReason } from '../../kube/served.js';
 import { drain } from './drain.js';
 
 /** Owners come first, or their controllers would make again what is deleted. */

@@ -1,15 +1,14 @@
 import { Refused } from '../../../core/errors.js';
-import { keyOf, nameOf, type ObjectRef } from '../../../core/manifest.js';
+import { keyOf, nameOf, typeOf, type ObjectRef } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
+import { isOfProject } from '../../addons/eventing/objects.js';
+import { describeUse } from '../../addons/shared.js';
+import { withLock } from '../../engine/lock.js';
+import { countTraffic } from '../../knative/traffic.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { refOf, RESOURCES } from '../../kube/resources.js';
-import { describeUse } from '../../reconcile/plan/shared.js';
-import { typeOf } from '../../state/patterns.js';
-import { isOfProject } from '../../state/projects.js';
-import { withLock } from '../../state/lock.js';
-import { countTraffic } from '../../state/traffic.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';
 import {

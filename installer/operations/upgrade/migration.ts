@@ -3,11 +3,11 @@ import { containersOf, nameOf, ofKind, type Crd, type Manifest } from '../../../
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects } from '../../kube/write.js';
-import { runJobs } from '../../reconcile/execute/jobs.js';
-import type { Session } from '../../reconcile/session.js';
-import { updateInventory, type Inventory } from '../../state/inventory.js';
-import { hasStarted, mayHaveRun, podsOfJobs, readPostInstall } from '../../state/migration.js';
-import { writeStepProgress } from '../../state/release.js';
+import { runJobs } from '../../knative/jobs.js';
+import type { Session } from '../../engine/session.js';
+import { updateInventory, type Inventory } from '../../knative/inventory.js';
+import { hasStarted, mayHaveRun, podsOfJobs, readPostInstall } from '../../knative/migration.js';
+import { writeStepProgress } from '../../knative/release.js';
 
 /** A version in which objects may still be stored, and which a release's CRD no longer has. */
 export interface DroppedVersion {

@@ -1,5 +1,5 @@
 import { isRecord } from '../../../core/manifest.js';
-import type { Inventory } from '../../state/inventory.js';
+import type { Inventory } from '../../knative/inventory.js';
 import type { Releases } from './steps.js';
 
 /** The step that is under way. It is stored in the inventory: add, never change. */

@@ -3,7 +3,7 @@ import { ofKind } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { minorsOf, resolveVersion, testedIstio, versionsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf, versionParts } from '../../../releases/version.js';
-import { istiodVersion } from '../../state/istio.js';
+import { istiodVersion } from '../../addons/istio/istiod.js';
 
 /** The releases of an install. */
 export interface Releases {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ofKind } from '../../../core/manifest.js';
 import { internalCa, tlsSecret, wildcardIssuer } from '../../../installer/checks/preflight/certificates.js';
 import { judgeCertificate, sampleHosts } from '../../../installer/checks/shared/tls-secret.js';
-import { publicPartOf } from '../../../installer/state/certificates.js';
+import { publicPartOf } from '../../../installer/kube/certificates.js';
 import { ROOT } from '../../support/files.js';
 import { installationOf } from '../../support/survey.js';
 

@@ -1,7 +1,7 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { runPreflight } from '../../../installer/checks/preflight/index.js';
-import { detectClusterDomain } from '../../../installer/state/cluster-domain.js';
+import { detectClusterDomain } from '../../../installer/kube/cluster-domain.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,

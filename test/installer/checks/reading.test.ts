@@ -9,7 +9,7 @@ import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/release.js';
-import { zonesOf } from '../../../installer/state/cluster-domain.js';
+import { zonesOf } from '../../../installer/kube/cluster-domain.js';
 
 const FAILED = 'Websocket connection could not be established';
 

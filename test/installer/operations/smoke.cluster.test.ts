@@ -7,7 +7,7 @@ import { runPreflight } from '../../../installer/checks/preflight/index.js';
 import { Snapshot } from '../../../installer/kube/snapshot.js';
 import { smoke, type SmokeOptions } from '../../../installer/operations/smoke/index.js';
 import { gatewayEndpoint } from '../../../installer/operations/smoke/route.js';
-import { findKnative } from '../../../installer/state/discover.js';
+import { findKnative } from '../../../installer/knative/discover.js';
 import { cli } from '../../support/cli.js';
 import { byId, connectTo, installObjects, revisionDeployment } from '../../support/cluster/faults.js';
 import { eventually, noControlPlane, type Cluster } from '../../support/cluster/index.js';

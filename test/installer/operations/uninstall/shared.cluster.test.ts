@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { entryOf } from '../../../../installer/state/ownership.js';
+import { entryOf } from '../../../../installer/engine/ownership.js';
 import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';

@@ -1,0 +1,33 @@
+import { ofKind, type Typed } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
+import { INTERNAL_CA, TRUST_BUNDLE_LABEL } from '../../../releases/tls.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { forEach, patchObject } from '../../kube/write.js';
+import { readPublicPart } from '../../kube/certificates.js';
+import type { ApplyPlan } from '../../engine/types.js';
+import type { Session } from '../../engine/session.js';
+
+const KEY = 'ca.crt';
+
+/** Publishes the internal CA's certificate, which cert-manager makes in the cluster and no output can hold. */
+export async function fillTrustBundles(session: Session, { installation }: ApplyPlan): Promise<void> {
+  const bundles = ofKind(installation.objects, 'ConfigMap').filter(
+    (bundle) => componentOf(bundle) === 'tls' && bundle.metadata.labels?.[TRUST_BUNDLE_LABEL],
+  );
+  if (bundles.length === 0) return;
+  await session.withRetry('filling the trust bundle', async (cluster) => {
+    const [certificate] = (await ifReadable(readPublicPart(cluster, INTERNAL_CA)))?.chain ?? [];
+    if (!certificate) {
+      return session.progress.warn(
+        `the Secret ${INTERNAL_CA.namespace}/${INTERNAL_CA.name} shows no certificate yet, so the trust bundle stays as it is; the next apply fills it`,
+      );
+    }
+    const data = { [KEY]: `${certificate}\n` };
+    const live = await cluster.existing<Typed<'ConfigMap'>>(bundles);
+    // A patch, so that the key is not among the fields that the next apply would remove.
+    await forEach(
+      live.filter((bundle) => bundle.data?.[KEY] !== data[KEY]),
+      (bundle) => patchObject(cluster, bundle, { data }),
+    );
+  });
+}

@@ -1,0 +1,36 @@
+import { groupOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { named, refTo, type CustomObject } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { listWhere, storedResources } from '../../kube/served.js';
+
+export function controllerOf({ knativeProject, namespaces: [namespace] }: Project): ObjectRef {
+  return refTo('Deployment', { name: knativeProject.controller, namespace });
+}
+
+export async function runningController(
+  snapshot: Snapshot,
+  { knativeProject, namespaces: [namespace] }: Project,
+): Promise<Manifest | undefined> {
+  return named(await snapshot.within(namespace, 'Deployment'), knativeProject.controller);
+}
+
+/** Every object that needs the project to run, of whichever CRD. It rejects unless it sees all. */
+export async function listProjectObjects(cluster: Cluster, project: Project): Promise<CustomObject[]> {
+  const { groups, except } = project.knativeProject.traffic;
+  const resources = await storedResources(cluster, (group) => groups.includes(group));
+  const wanted = resources.filter(({ kind }) => !except.includes(kind));
+  return listWhere(cluster, wanted, ({ metadata }) => !metadata.deletionTimestamp);
+}
+
+export function isOfProject(object: Pick<ObjectRef, 'apiVersion'>): boolean {
+  return KNATIVE_PROJECTS.some(({ knativeProject }) =>
+    knativeProject.traffic.groups.includes(groupOf(object)),
+  );
+}
+
+/** True for what a project's controllers made for another of its objects. */
+export function isMadeByProject({ metadata }: Manifest): boolean {
+  return (metadata.ownerReferences ?? []).some(isOfProject);
+}

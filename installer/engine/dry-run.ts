@@ -1,0 +1,38 @@
+import { orError } from '../../core/errors.js';
+import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
+import { isCustomResource } from '../../core/markers.js';
+import { ApiError } from '../kube/api-error.js';
+import type { Cluster } from '../kube/cluster.js';
+import { applyObject } from '../kube/write.js';
+
+/** What the API server makes of an object, or why it refuses it. Neither is set when it could not be asked. */
+export interface DryRun {
+  readonly result?: Manifest;
+  readonly rejection?: string;
+}
+
+const REJECTED = /is invalid|denied the request/;
+// A webhook behind a firewall takes ten seconds.
+const WEBHOOK_PATIENCE = { timeoutMs: 15_000 };
+
+/** True for a field that the kind lacks, or one of another type. The API server finds those before it asks anyone. */
+export function isMalformed(rejection: string): boolean {
+  return /field not declared in schema|failed to create typed patch/.test(rejection);
+}
+
+/** Knative's webhook answers a dry run by trying a pod, which fails while one of `created` is its missing account. */
+export function lacksNewAccount(rejection: string | undefined, created: readonly Manifest[]): boolean {
+  const name = /error looking up service account [^/]+\/([^:]+):/.exec(rejection ?? '')?.[1];
+  return ofKind(created, 'ServiceAccount').some(({ metadata }) => metadata.name === name);
+}
+
+export function passesWebhook(object: Manifest): boolean {
+  return isKind(object, 'ConfigMap') || isCustomResource(object);
+}
+
+export async function dryRun(cluster: Cluster, object: Manifest): Promise<DryRun> {
+  const limited = passesWebhook(object) ? cluster.with(WEBHOOK_PATIENCE) : cluster;
+  const result = await orError(ApiError, applyObject(limited, object, { dryRun: true }));
+  if (!(result instanceof ApiError)) return { result };
+  return REJECTED.test(result.detail) || isMalformed(result.detail) ? { rejection: result.detail } : {};
+}

@@ -1,0 +1,85 @@
+import pMap from 'p-map';
+import { isKind, keyOf, typeOf, type Manifest } from '../../core/manifest.js';
+import type { ObjectPattern } from '../../releases/third-parties/descriptor.js';
+import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
+import { isElectionObject, isWrittenOnlyBy, matches } from '../knative/patterns.js';
+import type { Cluster } from '../kube/cluster.js';
+import { refTo } from '../kube/resources.js';
+import { storedResources } from '../kube/served.js';
+
+const GENERATED: readonly ObjectPattern[] = [
+  // These names are reserved: a controller makes each again in every namespace.
+  { types: ['ServiceAccount'], name: 'default' },
+  { types: ['ConfigMap'], name: 'kube-root-ca.crt' },
+  {
+    types: ['ConfigMap'],
+    name: 'openshift-service-ca.crt',
+    annotations: ['service.beta.openshift.io/inject-cabundle'],
+  },
+  ...THIRD_PARTIES.flatMap(({ generated }) => generated),
+];
+
+const PLATFORM_MANAGERS =
+  /^(kube-controller-manager|k3s|kubelite|openshift-controller-manager|openshift\.io\/.*)$/;
+
+/** Everything in a namespace, but for what the garbage collector is about to delete. It rejects unless it sees all. */
+export async function namespaceContents(cluster: Cluster, namespace: string): Promise<Manifest[]> {
+  const resources = (await storedResources(cluster)).filter(
+    ({ namespaced, kind }) => namespaced && kind !== 'Event',
+  );
+  const lists = await pMap(resources, (kind) => cluster.list(kind, { namespace }), { concurrency: 16 });
+  return withoutGarbage(lists.flat(), new Set(resources.map(typeOf)));
+}
+
+/** An owner of a type that was listed is gone if it is not in the list. */
+function withoutGarbage(objects: Manifest[], listedTypes: ReadonlySet<string>): Manifest[] {
+  const present = new Set(objects.map(({ metadata }) => metadata.uid));
+  const left = objects.filter(
+    ({ metadata: { ownerReferences: owners = [] } }) =>
+      owners.length === 0 ||
+      owners.some((owner) => present.has(owner.uid) || !listedTypes.has(typeOf(owner))),
+  );
+  return left.length < objects.length ? withoutGarbage(left, listedTypes) : left;
+}
+
+/** Of a namespace's contents, what would be lost with it although it is not `going` itself. */
+export function foreignContents(contents: readonly Manifest[], going: readonly Manifest[]): Manifest[] {
+  const keys = new Set(going.map(keyOf));
+  const isDisposable = (object: Manifest): boolean =>
+    keys.has(keyOf(object)) || object.metadata.deletionTimestamp !== undefined || isGenerated(object, keys);
+  // Whether the namespace goes is the question, so it is no owner that counts.
+  const gone = [...going.filter((object) => !isKind(object, 'Namespace')), ...contents.filter(isDisposable)];
+  return withoutDependents(
+    contents.filter((object) => !isDisposable(object)),
+    new Set(gone.map(({ metadata }) => metadata.uid)),
+  );
+}
+
+function withoutDependents(objects: Manifest[], gone: ReadonlySet<string | undefined>): Manifest[] {
+  const goesToo = ({ metadata: { ownerReferences: owners = [] } }: Manifest): boolean =>
+    owners.length > 0 && owners.every(({ uid }) => gone.has(uid));
+  const dependents = objects.filter(goesToo).map(({ metadata }) => metadata.uid);
+  if (dependents.length === 0) return objects;
+  return withoutDependents(
+    objects.filter((object) => !goesToo(object)),
+    new Set([...gone, ...dependents]),
+  );
+}
+
+/** True for what Kubernetes, OpenShift or the software that we install is known to have made by itself. */
+function isGenerated(object: Manifest, going: ReadonlySet<string>): boolean {
+  if (isElectionObject(object) || GENERATED.some((pattern) => matches(object, pattern))) return true;
+  const { name, namespace, annotations = {} } = object.metadata;
+  const isByPlatform = isWrittenOnlyBy(object, (manager) => PLATFORM_MANAGERS.test(manager));
+  if (isKind(object, 'Endpoints'))
+    return isByPlatform || going.has(keyOf(refTo('Service', { name, namespace })));
+  if (isKind(object, 'ServiceAccount')) return isByPlatform && ['builder', 'deployer'].includes(name);
+  if (isKind(object, 'RoleBinding')) return isByPlatform;
+  if (!isKind(object, 'Secret')) return false;
+  if (object.type === 'kubernetes.io/dockercfg') return isByPlatform;
+  const account = refTo('ServiceAccount', {
+    name: annotations['kubernetes.io/service-account.name'] ?? '',
+    namespace,
+  });
+  return object.type === 'kubernetes.io/service-account-token' && (isByPlatform || going.has(keyOf(account)));
+}

@@ -1,0 +1,75 @@
+import type { Manifest } from '../../core/manifest.js';
+import { phaseOf } from '../../core/markers.js';
+import { failureOf, type ApiError } from '../kube/api-error.js';
+import type { Cluster } from '../kube/cluster.js';
+import { applyObject, deleteObject, forEach, patchObject, replaceObject } from '../kube/write.js';
+import { takenOver } from '../adopt/fields.js';
+import type { ForeignChange, ObjectChange } from './types.js';
+import type { Session } from './session.js';
+
+/** A change that has not been written, and why. */
+export interface Deferred extends ObjectChange {
+  readonly failure: ApiError;
+}
+
+/** Applies those of the changes that need a write. Only a user's own charts keep their order. */
+export async function write(
+  session: Session,
+  title: string,
+  changes: readonly ObjectChange[],
+): Promise<void> {
+  await writeOrDefer(session, title, changes, () => false);
+}
+
+/**
+ * Like `write`, but returns the changes that a webhook blocks, instead of waiting or failing: the fix for that
+ * webhook, or the release of it that takes them, may be in a later phase.
+ */
+export async function writeOrDefer(
+  session: Session,
+  title: string,
+  changes: readonly ObjectChange[],
+  mayDefer = (failure: ApiError): boolean => failure.isFromWebhook,
+): Promise<Deferred[]> {
+  const due = new Set(changes.filter(({ needsWrite }) => needsWrite));
+  const deferred: Deferred[] = [];
+  if (due.size === 0) return deferred;
+  const isOrdered = changes.some(({ object }) => phaseOf(object) === 'apps');
+  // Without the right to bind, a binding is admitted only once its role exists.
+  const isLate = ({ object }: ObjectChange): boolean => !isOrdered && object.kind.endsWith('RoleBinding');
+
+  async function attempt(change: ObjectChange): Promise<void> {
+    const failure = await failureOf(send(session.cluster, change));
+    if (failure && !mayDefer(failure)) throw failure;
+    if (failure) deferred.push({ ...change, failure });
+    due.delete(change);
+  }
+  await session.progress.step(title, () =>
+    session.withRetry(title.toLowerCase(), async () => {
+      await forEach(
+        [...due].filter((change) => !isLate(change)),
+        attempt,
+        isOrdered ? 1 : undefined,
+      );
+      await forEach([...due], attempt);
+    }),
+  );
+  return deferred;
+}
+
+async function send(cluster: Cluster, { object, action, isTakenOver }: ObjectChange): Promise<void> {
+  if (action === 'replace') await deleteObject(cluster, object);
+  const live = isTakenOver ? await cluster.get(object) : undefined;
+  if (live) await replaceObject(cluster, takenOver(live, object));
+  await applyObject(cluster, object);
+}
+
+/** Sets and takes back fields on others' objects. A patch, because an apply would create a missing one. */
+export function writeForeignFields(session: Session, changes: readonly ForeignChange[]): Promise<void> {
+  return session.withRetry("setting fields on others' objects", (cluster) =>
+    forEach(changes, async ({ object, action, patch }) => {
+      if (action === 'create') await applyObject(cluster, object as Manifest);
+      if (patch) await patchObject(cluster, object, patch);
+    }),
+  );
+}

@@ -1,0 +1,83 @@
+import type { Installation } from '../../../core/settings.js';
+import type { CheckResult } from '../../checks/check.js';
+import type { Cluster } from '../../kube/cluster.js';
+import type { Access } from '../../knative/access.js';
+import { executePlan } from './stages.js';
+import type { ProofOptions } from '../../knative/proof/index.js';
+import { imagesOf, newPulls } from '../../knative/images.js';
+import { reportOf, type ChangeReport } from './report.js';
+import type { ApplyPlan } from '../../engine/types.js';
+import { isSame } from '../../engine/fields/compare.js';
+import { readInventory } from '../../knative/inventory.js';
+import { lockHolder, withLock } from '../../engine/lock.js';
+import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
+import { accept, goesBeyond, review, type ReviewOptions } from './review.js';
+
+export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
+  /** Runs the checks and makes the plan, but changes nothing. */
+  readonly dryRun?: boolean;
+}
+
+/** A Service, DomainMapping, Broker or Trigger that is ready. */
+export interface AppliedApp {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly url?: string;
+}
+
+/** The JSON output of `apply`: add, never change. */
+export type ApplyResult =
+  | (ChangeReport &
+      Access & {
+        readonly ready: true;
+        /** Present for a folder that holds only apps. */
+        readonly apps?: readonly AppliedApp[];
+      })
+  | (ChangeReport & {
+      readonly ready?: undefined;
+      readonly checks: readonly CheckResult[];
+      /** The images that the change brings, which only a real run has the cluster pull. */
+      readonly unprovenImages: readonly string[];
+    });
+
+/** Installs or reconciles, and waits until Knative is ready. */
+export async function applyInstallation(
+  cluster: Cluster,
+  installation: Installation,
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  const { settings } = installation;
+  // Before the lock, so that a refusal writes nothing at all.
+  const first = await review(cluster, installation, options);
+  if (options.dryRun) {
+    const plan = accept(first, options);
+    return { ...reportOf(plan), checks: first.checks, unprovenImages: imagesOf(newPulls(plan)) };
+  }
+
+  // A refusal may rest on the half-done work of another run. The review under the lock then decides.
+  const metAnotherRun =
+    first.refusal &&
+    ((await lockHolder(cluster).catch(() => undefined)) ?? (await isOutdated(cluster, first.plan)));
+  const shown = metAnotherRun ? undefined : accept(first, options);
+  const actionOf = (plan?: ApplyPlan): string =>
+    `${plan?.fromVersion ? 'Apply' : 'Install'} Knative ${settings.version}`;
+
+  const { timeout, progress, skipImageProof, ignoreServices } = options;
+  const { plan, access } = await whenConfirmed(cluster, shown, actionOf, options, (confirmed) =>
+    withLock(cluster, { command: 'apply', timeout, progress }, async (locked, waited) => {
+      // While a person thinks, the plan may go out of date.
+      const isCurrent = confirmed && !options.confirm && !waited && !(await isOutdated(locked, confirmed));
+      const current = isCurrent
+        ? confirmed
+        : accept(await review(locked, installation, options), options, confirmed);
+      if (options.confirm && goesBeyond(current, confirmed)) throw new PlanChanged(current);
+      return executePlan(locked, current, { timeout, progress, skipImageProof, ignoreServices });
+    }),
+  ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));
+  return { ...reportOf(plan), ready: true, ...access };
+}
+
+async function isOutdated(cluster: Cluster, plan: ApplyPlan | undefined): Promise<boolean> {
+  return plan !== undefined && !isSame(plan.stored, await readInventory(cluster).catch(() => null));
+}
