@@ -120,6 +120,9 @@ const WORKLOAD_PHASE_KINDS = new Set([
   'ValidatingWebhookConfiguration',
 ]);
 
+/** Custom resources of the platform, without which a pod does not start. */
+const NEEDED_BY_PODS = new Set(['NetworkAttachmentDefinition', 'SecurityContextConstraints']);
+
 /** The phase that an object's label names, or else the one that its kind and component call for. */
 export function phaseOf(object: Manifest): Phase {
   const labelled = PHASES.find((phase) => phase === object.metadata.labels?.[PHASE_LABEL]);
@@ -134,7 +137,7 @@ export function phaseOf(object: Manifest): Phase {
   if (component === 'network-policies') return 'dependencies';
   // The mTLS policy must hold before the first injected pod starts.
   if (component === 'mesh') return 'config';
-  if (isCustomResource(object)) return 'resources';
+  if (isCustomResource(object) && !NEEDED_BY_PODS.has(object.kind)) return 'resources';
   if (isDependency(component)) return 'dependencies';
   return WORKLOAD_PHASE_KINDS.has(object.kind) ? 'workloads' : 'config';
 }

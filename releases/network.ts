@@ -29,15 +29,26 @@ export interface PodGroup {
   readonly webhookPort?: number;
   /** Gives them the flow from Prometheus. */
   readonly metrics?: MetricsEndpoint;
-  /** Gives them a gateway's flows. Without `ports` it may listen on any. */
-  readonly gateway?: { readonly ports?: readonly number[]; readonly probePorts?: readonly number[] };
+  /** Gives them a gateway's flows. */
+  readonly gateway?: GatewayPorts;
+}
+
+export interface GatewayPorts {
+  /** Absent when it may listen on any. */
+  readonly ports?: readonly number[];
+  /** Where it is probed, if not on `ports`. */
+  readonly probePorts?: readonly number[];
+  /** Those that requests from outside arrive on, where a Service shows them. */
+  readonly external?: readonly number[];
+  /** Likewise for requests from inside the cluster. */
+  readonly local?: readonly number[];
 }
 
 /** A peer whose address synth cannot know, so that a policy can limit only its ports. */
 export type Unlocated = 'the API server' | 'DNS' | 'Prometheus' | 'any address';
 
 /** No policy can keep the kubelet from a pod of its node. */
-export type Peer = PodGroup | Unlocated | 'any pod' | 'the kubelet';
+export type Peer = PodGroup | Unlocated | 'any pod' | 'any pod with a sidecar' | 'the kubelet';
 
 /** Connections, in the direction in which they are opened. */
 export interface Flow {
@@ -45,6 +56,8 @@ export interface Flow {
   readonly to: readonly Peer[];
   /** The ports of the pods, not of their Services. Absent for any TCP port. DNS has UDP too. */
   readonly ports?: readonly number[];
+  /** The ports of a gateway that must all be open. Where they are not known, one of `ports` will do. */
+  readonly neededPorts?: readonly number[];
   /** Completes "for …". */
   readonly purpose: string;
   /** Knative works without it, so `check` does not ask for it. */
@@ -56,6 +69,12 @@ export interface Flow {
 export interface Network {
   readonly groups: readonly PodGroup[];
   readonly flows: readonly Flow[];
+}
+
+/** What one part of an install adds to its network. */
+export interface NetworkPart extends Network {
+  /** Its flows with the groups of every part, later ones too. */
+  readonly flowsWith?: (groups: readonly PodGroup[]) => Flow[];
 }
 
 /** What a provider's or a third party's flows can refer to. */

@@ -7,6 +7,7 @@ import { EVENTING, EVENTING_CONTROLLER } from '../../releases/third-parties/even
 import { minorOf } from '../../releases/version.js';
 import { nearestRelease } from '../base/add-on.js';
 import type { External, Feature, InstallContext } from '../base/feature.js';
+import { withInjection } from '../networking/istio/mesh.js';
 import { withMonitoring } from './monitoring.js';
 import { Eventing, EventingJobs, migrationJobs, releaseIn } from './components.js';
 
@@ -38,7 +39,7 @@ function add(
   if (!objects) return;
   // Serving's ConfigMaps have the same names, and their keys are not Eventing's.
   const own = { ...props, objects, config: withMonitoring(sectionOf(config).config, config, props.config) };
-  new Eventing(scope, 'eventing', own);
+  new Eventing(scope, 'eventing', { ...own, objects: withInjection(objects, settings) });
   if (settings.gitops) new EventingJobs(scope, 'eventing-post-install', own);
 }
 

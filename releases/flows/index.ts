@@ -4,6 +4,7 @@ import {
   type Flow,
   type Network,
   type NetworkContext,
+  type NetworkPart,
   type Peer,
   type PodGroup,
 } from '../network.js';
@@ -23,23 +24,34 @@ export interface FlowOptions {
   readonly dnsPorts?: readonly number[];
   /** A Prometheus scrapes, whatever Knative's keys say. */
   readonly isScraped?: boolean;
+  /** Puts the ports that a group's objects show in place of the usual ones. */
+  readonly withPorts?: (group: PodGroup) => PodGroup;
 }
 
 /** The table of an install's pods and flows. It gives the policies, their check and page, and the monitors. */
 export function networkFor(base: Omit<NetworkContext, 'groups'>, options: FlowOptions): Network {
-  const { provider } = options;
+  const { provider, withPorts = (group) => group } = options;
   const parts = [
     (context: NetworkContext) => servingNetwork(context, provider),
     provider.network,
     ...THIRD_PARTIES.filter((each) => each.settingsIn(base.settings)).map(({ network }) => network),
-  ];
+  ].filter((part) => part !== undefined);
   const groups: PodGroup[] = [];
-  const flows: Flow[] = [];
-  for (const part of parts) {
-    const added = part?.({ ...base, groups: [...groups] });
-    groups.push(...(added?.groups ?? []));
-    flows.push(...(added?.flows ?? []));
+  const added: NetworkPart[] = [];
+  const actual = new Map<Peer, PodGroup>();
+  for (const networkOf of parts) {
+    const part = networkOf({ ...base, groups: [...groups] });
+    added.push(part);
+    for (const group of part.groups) {
+      const found = withPorts(group);
+      actual.set(group, found);
+      groups.push(found);
+    }
   }
+  const actualOf = (peers: readonly Peer[]): Peer[] => peers.map((peer) => actual.get(peer) ?? peer);
+  const flows = added
+    .flatMap((part) => [...(part.flowsWith?.(groups) ?? []), ...part.flows])
+    .map((flow) => ({ ...flow, from: actualOf(flow.from), to: actualOf(flow.to) }));
   const context = { ...base, groups };
   const all = [...gatewayFlows(context, provider), ...flows, ...commonFlows(context, options)];
   return { groups, flows: all.filter(({ from, to }) => from.length > 0 && to.length > 0) };
@@ -52,11 +64,14 @@ function gatewayFlows(context: NetworkContext, provider: ProviderDescriptor): Fl
   const gateways = groups.filter(({ gateway }) => gateway);
   return [
     ...gateways.flatMap((group): Flow[] => {
-      const { ports, probePorts = ports } = group.gateway ?? {};
+      const { ports, probePorts, external, local } = group.gateway ?? {};
       const to = [group];
+      const probes = probePorts
+        ? { ports: probePorts }
+        : { ports, neededPorts: [...(external ?? []), ...(local ?? [])] };
       return [
-        { from: ['any address'], to, ports, purpose: 'requests' },
-        { from: named(provider.controller), to, ports: probePorts, purpose: 'probing new routes' },
+        { from: ['any address'], to, ports, neededPorts: external, purpose: 'requests' },
+        { from: named(provider.controller), to, ...probes, purpose: 'probing new routes' },
         { from: gateways, to, ports, purpose: 'DomainMappings', isOptional: true },
         { from: [REVISION_PODS], to, ports, purpose: 'calls between Services', isOptional: true },
       ];

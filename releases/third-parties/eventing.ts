@@ -198,11 +198,11 @@ function network({ version, has, groups: earlier }: NetworkContext): Network {
       { from: [...adapter, ...dispatcher], to: ingress, ports, purpose: 'pings and replies' },
       { from: ingress, to: dispatcher, ports, purpose: "a Broker's channel" },
       { from: dispatcher, to: filter, ports, purpose: 'Triggers' },
-      ...earlier.flatMap((group) =>
-        group.gateway
-          ? { from: filter, to: [group], ports: group.gateway.ports, purpose: 'events for Services' }
-          : [],
-      ),
+      ...earlier.flatMap((group) => {
+        if (!group.gateway) return [];
+        const { ports, local: neededPorts } = group.gateway;
+        return { from: filter, to: [group], ports, neededPorts, purpose: 'events for Services' };
+      }),
       // Sources, and another channel's dispatcher, may run anywhere.
       { from: ['any pod', REVISION_PODS], to: receivers, ports, purpose: 'sending events', isOptional: true },
       { from: senders, to: ['any address'], purpose: 'subscribers and sinks', isOptional: true },

@@ -4,8 +4,8 @@ import {
   requestPorts,
   REVISION_PODS,
   type Flow,
-  type Network,
   type NetworkContext,
+  type NetworkPart,
   type PodGroup,
 } from '../network.js';
 import { githubAsset, type ThirdPartyDescriptor, type ThirdPartySettings } from './descriptor.js';
@@ -15,11 +15,19 @@ export const ISTIOD = 'istiod';
 /** The name of the default gateway's Deployment and Service. */
 export const ISTIO_GATEWAY = 'istio-ingressgateway';
 export const ISTIO_GATEWAY_SELECTOR = { istio: 'ingressgateway' } as const;
+/** The ports of that Service, as istioctl renders it. */
+export const ISTIO_GATEWAY_PORTS = [
+  { name: 'status-port', port: 15021, targetPort: 15021, protocol: 'TCP' },
+  { name: 'http2', port: 80, targetPort: 8080, protocol: 'TCP' },
+  { name: 'https', port: 443, targetPort: 8443, protocol: 'TCP' },
+] as const;
 
 /** On a namespace, it asks for the default revision's sidecars, and outranks `REVISION_LABEL`. */
 export const INJECTION_LABEL = 'istio-injection';
 export const REVISION_LABEL = 'istio.io/rev';
 export const TAG_LABEL = 'istio.io/tag';
+/** The injector puts this label on each pod that it gives a sidecar. */
+export const SIDECAR_LABEL = 'security.istio.io/tlsMode';
 /** The injector puts the proxy's image in place of this word. */
 export const INJECTED_IMAGE = 'auto';
 
@@ -66,10 +74,10 @@ interface MeshSettings extends Required<ThirdPartySettings> {
   readonly injectNamespaces: readonly string[];
 }
 
-/** Those of Knative's pods that refuse a sidecar. */
-const UNINJECTED = ['net-istio-controller', 'post-install'];
+/** The pods that refuse a sidecar. */
+const UNINJECTED = [ISTIOD, 'net-istio-controller', 'post-install'];
 
-function network(context: NetworkContext): Network {
+function network(context: NetworkContext): NetworkPart {
   const { istio } = context.settings as { istio: MeshSettings };
   const { namespace, sidecarInjection, injectNamespaces: namespaces } = istio;
   const isForeign = istio.install === 'existing';
@@ -87,22 +95,30 @@ function network(context: NetworkContext): Network {
     webhookPort: 15017,
     metrics: { port: 15014 },
   });
-  const knative = context.groups.filter((group) => group.namespace === context.namespace);
-  const injected = sidecarInjection ? knative.filter(({ name }) => !UNINJECTED.includes(name)) : [];
+  const injected = [...(sidecarInjection ? [context.namespace] : []), ...namespaces];
   const xds = { to: [istiod], ports: [15012], purpose: "Envoy's configuration and certificates" };
-  const sidecars = namespaces.length > 0 ? [REVISION_PODS] : [];
-  const inMesh: Flow = {
-    from: injected.length + sidecars.length > 0 ? ['any pod', REVISION_PODS] : [],
-    to: [...knative.filter(({ name }) => name === 'activator'), REVISION_PODS],
-    ports: requestPorts(context),
-    purpose: 'requests within the mesh',
-    isOptional: true,
+  const others = { ...xds, purpose: 'other sidecars and gateways', isOptional: true };
+  // Anyone can label a namespace for sidecars, at any time. So their flows are allowed whatever the settings say.
+  const flowsWith = (groups: readonly PodGroup[]): Flow[] => {
+    const injectable = groups.filter((group) => group.usesApi && !UNINJECTED.includes(group.name));
+    const hasSidecar = (group: PodGroup): boolean => injected.includes(group.namespace ?? '');
+    const known = groups.map((group) => group.namespace);
+    const users = namespaces.filter((name) => !known.includes(name));
+    return [
+      { from: [gateway, ...injectable.filter(hasSidecar)], ...xds },
+      { from: users.length > 0 ? [REVISION_PODS] : [], ...xds, namespaces: users },
+      { from: ['any address'], ...others },
+      { from: [...injectable.filter((group) => !hasSidecar(group)), REVISION_PODS], ...others },
+      {
+        from: [injected.length > 0 ? 'any pod' : 'any pod with a sidecar', REVISION_PODS],
+        to: [...context.groups.filter(({ name }) => name === 'activator'), REVISION_PODS],
+        ports: requestPorts(context),
+        purpose: 'requests within the mesh',
+        isOptional: true,
+      },
+    ];
   };
   const flows: Flow[] = [
-    { from: [gateway, ...injected], ...xds },
-    { from: sidecars, ...xds, namespaces },
-    { from: ['any address'], ...xds, purpose: 'other sidecars and gateways', isOptional: true },
-    inMesh,
     {
       from: ['any address'],
       to: [gateway],
@@ -112,5 +128,5 @@ function network(context: NetworkContext): Network {
     },
     { from: [gateway], to: ['any pod'], purpose: "routes that are not Knative's", isOptional: true },
   ];
-  return { groups: [gateway, istiod], flows };
+  return { groups: [gateway, istiod], flows, flowsWith };
 }

@@ -18,6 +18,7 @@ const SECTIONS: Readonly<Record<string, Variant>> = {
   'Gateway API': { ingress: { provider: 'gateway-api' } },
   'cert-manager': { ...KOURIER, tls: { issuer: 'issuer' } },
   Eventing: { ...KOURIER, eventing: true },
+  'Eventing with Istio': { ingress: { provider: 'istio', istio: MESH }, eventing: true },
 };
 
 const COLLECTOR_PORT = 1;

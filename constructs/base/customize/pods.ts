@@ -33,7 +33,8 @@ export function fitOpenShift(objects: Manifest[]): void {
 function dropFixedIds(holder: { securityContext?: object } | undefined): void {
   if (!holder?.securityContext) return;
   const { runAsUser, runAsGroup, fsGroup, ...rest } = holder.securityContext as Record<string, unknown>;
-  if ((runAsUser ?? runAsGroup ?? fsGroup) === undefined) return;
+  // What asks for root, as Istio's CNI agent does, needs it, and runs under another constraint.
+  if (runAsUser === 0 || (runAsUser ?? runAsGroup ?? fsGroup) === undefined) return;
   if (Object.keys(rest).length > 0) holder.securityContext = rest;
   else delete holder.securityContext;
 }
@@ -43,7 +44,9 @@ export function addPullSecrets(objects: readonly Manifest[], names: readonly str
   if (names.length === 0) return;
   const pods = objects.flatMap((object) => anyPodTemplateOf(object)?.spec ?? []);
   // A pod with secrets of its own inherits none.
-  const onTheirOwn = pods.filter((pod) => !pod.serviceAccountName || pod.imagePullSecrets?.length);
+  const onTheirOwn = pods.filter(
+    (pod) => (pod.serviceAccountName || 'default') === 'default' || pod.imagePullSecrets?.length,
+  );
   const holders: { imagePullSecrets?: LocalObjectReference[] }[] = [
     ...ofKind(objects, 'ServiceAccount'),
     ...onTheirOwn,

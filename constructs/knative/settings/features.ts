@@ -10,6 +10,7 @@ import { kourier } from '../../networking/kourier/index.js';
 import { resourceGuardrails } from '../../policy/guardrails/index.js';
 import { networkPolicies } from '../../policy/network/index.js';
 import { certificates } from '../../tls/index.js';
+import { missingNamespaces } from './namespaces.js';
 
 export const NETWORKING: Readonly<Record<Provider, Networking>> = {
   istio,
@@ -18,12 +19,13 @@ export const NETWORKING: Readonly<Record<Provider, Networking>> = {
   'gateway-api': gatewayApi,
 };
 
-/** In the order of their objects within a phase. The last two read the objects of those before them. */
+/** In the order of their objects within a phase. The last three read the objects of those before them. */
 export const FEATURES: readonly Feature[] = [
   certificates,
   eventing,
   resourceGuardrails,
   ownManifests,
+  missingNamespaces,
   networkPolicies,
   monitoring,
 ];

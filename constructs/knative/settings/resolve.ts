@@ -10,6 +10,7 @@ import {
   type ResolvedSettings,
 } from '../../../core/settings.js';
 import { DEFAULT_PROVIDER, PROVIDERS } from '../../../releases/providers/index.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { bareVersion } from '../../../releases/version.js';
 import { addOnRelease, nearestRelease } from '../../base/add-on.js';
 import { givenValue } from '../../base/edit/config-maps.js';
@@ -74,7 +75,7 @@ function registrySettings(config: KnativeConfig): RegistrySettings {
   const { registry = {}, guardrails, ingress, networkPolicies } = config;
   const userNamespaces = [
     ...(guardrails?.namespaces ?? []),
-    ...(ingress?.istio?.injectNamespaces ?? []),
+    ...(ingress?.istio?.injectNamespaces ?? []).filter((name) => name !== EVENTING_NAMESPACE),
     ...(networkPolicies?.namespaces ?? []),
   ];
   return {

@@ -18,7 +18,7 @@ import {
 } from './istioctl/operator.js';
 import { Istio } from './manifest/index.js';
 import { injectionLabels, istioVersionOf } from './manifest/values.js';
-import { Mesh, mtlsModeOf } from './mesh.js';
+import { Mesh, mtlsModeOf, namespacesFromManifests } from './mesh.js';
 import { NetIstio } from './net-istio.js';
 import { istioProblems } from './problems.js';
 
@@ -33,6 +33,7 @@ export const istio: Networking = {
     new Mesh(scope, 'mesh', {
       ...props,
       istio: { ...given, sidecarInjection: settings.istio?.sidecarInjection },
+      exceptNamespaces: namespacesFromManifests(settings),
     });
     new NetIstio(scope, 'net-istio', {
       ...props,

@@ -1,8 +1,10 @@
 import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../config/types.js';
 import type { Manifest } from '../../../core/manifest.js';
-import { DEFAULT_NAMESPACE, type IstioSettings } from '../../../core/settings.js';
+import { DEFAULT_NAMESPACE, type IstioSettings, type ResolvedSettings } from '../../../core/settings.js';
 import { PeerAuthentication, PeerAuthenticationSpecMtlsMode } from '../../../imports/security.istio.io.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { Component, sharedNamespace } from '../../base/component.js';
 import type { Customization } from '../../base/customize/props.js';
 import { injectionLabels } from './manifest/values.js';
@@ -39,6 +41,25 @@ export class Mesh extends Component {
       classes: [PeerAuthentication],
     });
   }
+}
+
+/** The namespaces that come with the manifests of the install's third parties. */
+export function namespacesFromManifests(settings: ResolvedSettings): string[] {
+  return THIRD_PARTIES.filter(
+    (party) => party !== ISTIO && party.settingsIn(settings)?.install === 'manifest',
+  ).flatMap(({ namespaces }) => namespaces);
+}
+
+/** The objects, with a label for sidecars on each Namespace that `injectNamespaces` lists. */
+export function withInjection(objects: readonly Manifest[], { istio }: ResolvedSettings): Manifest[] {
+  return objects.map((object) => {
+    const { name, labels } = object.metadata;
+    if (object.kind !== 'Namespace' || !istio?.injectNamespaces.includes(name)) return object;
+    return {
+      ...object,
+      metadata: { ...object.metadata, labels: { ...labels, ...injectionLabels(istio.revision) } },
+    };
+  });
 }
 
 /** Undefined when there is to be no policy. */

@@ -1,20 +1,24 @@
 import type { IstioConfig, KnativeConfig } from '../../../config/types.js';
 import type { Problem } from '../../../core/problem.js';
 import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
+import { KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../releases/version.js';
 import { resourceProblems } from '../../base/edit/resources.js';
 import { outlinesOf } from './istioctl/outline.js';
 import { istioPath, PROXY_RESOURCES } from './manifest/values.js';
+import { namespacesFromManifests } from './mesh.js';
 
 const OLDEST = '1.18';
 
 /** The settings for Istio that cannot work, or cannot take effect in the way that it is installed. */
-export function istioProblems(config: KnativeConfig, { istio }: Pick<ResolvedSettings, 'istio'>): Problem[] {
+export function istioProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
+  const { istio } = settings;
   if (!istio) return [];
   const given = config.ingress?.istio ?? {};
   return [
     ...sidecarProblems(given, istio),
+    ...injectionProblems(given, settings),
     ...gatewayProblems(istio),
     ...manifestProblems(given, istio),
     ...(istio.install === 'istioctl' ? istioctlProblems(config, istio) : []),
@@ -30,6 +34,21 @@ function* sidecarProblems({ proxy }: IstioConfig, { install }: IstioSettings): I
     message: "an existing Istio's sidecars get their resources from whoever installed it",
     remedy: 'remove this key, and set values.global.proxy.resources in that install',
   };
+}
+
+function* injectionProblems(
+  { injectNamespaces = [] }: IstioConfig,
+  settings: ResolvedSettings,
+): Iterable<Problem> {
+  const ofKnative: readonly string[] = KNATIVE_PROJECTS.flatMap(({ namespaces }) => namespaces);
+  const early = namespacesFromManifests(settings).filter((name) => !ofKnative.includes(name));
+  for (const name of early.filter((each) => injectNamespaces.includes(each))) {
+    yield {
+      path: istioPath('injectNamespaces', injectNamespaces.indexOf(name)),
+      message: `the pods in ${name} start beside istiod, before it can inject them`,
+      remedy: 'remove this entry',
+    };
+  }
 }
 
 function* gatewayProblems({ gateway }: IstioSettings): Iterable<Problem> {

@@ -8,11 +8,13 @@ import type { PodGroup } from '../../../releases/network.js';
 import { finishedObjects } from '../../base/api-object.js';
 import { Component, sharedNamespace } from '../../base/component.js';
 import type { Feature, InstallContext } from '../../base/feature.js';
+import { istio } from '../../networking/istio/index.js';
 import { policiesFor, type PolicyOptions } from './policies.js';
 
 /** What lets Knative work under default-deny. It is made from the components that `scope` has so far. */
 export class NetworkPolicies extends Component {
-  constructor(scope: Construct, id: string, { config, settings, props }: InstallContext) {
+  constructor(scope: Construct, id: string, context: InstallContext) {
+    const { config, settings, props } = context;
     const objects = finishedObjects(scope);
     const usesHostNetwork = ({ name, namespace }: PodGroup): boolean => {
       const workload = objects.find(
@@ -28,7 +30,8 @@ export class NetworkPolicies extends Component {
       ...settings.networkPolicies,
       usesHostNetwork,
     };
-    const network = networkOf(settings, objects);
+    const operator = settings.istio && istio.external?.(context).istioOperator;
+    const network = networkOf(settings, objects, operator);
     const policies = policiesFor(network, options);
 
     const ours = network.groups.flatMap(({ namespace, isForeign }) => (isForeign ? [] : (namespace ?? [])));

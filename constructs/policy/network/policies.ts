@@ -2,6 +2,7 @@ import type { NetworkPolicyPeer, NetworkPolicyPort } from 'kubernetes-types/netw
 import type { Manifest } from '../../../core/manifest.js';
 import type { NetworkPolicySettings } from '../../../core/settings.js';
 import { isPodGroup, type Flow, type Network, type Peer, type PodGroup } from '../../../releases/network.js';
+import { SIDECAR_LABEL } from '../../../releases/third-parties/istio.js';
 
 export interface PolicyOptions extends NetworkPolicySettings {
   /** Such pods have their node's address, which no selector matches. */
@@ -56,6 +57,8 @@ function selectorOf(peer: Peer, options: PolicyOptions): NetworkPolicyPeer | und
     namespaceSelector: name ? { matchLabels: { 'kubernetes.io/metadata.name': name } } : {},
   });
   if (peer === 'any pod') return within();
+  if (peer === 'any pod with a sidecar')
+    return { ...within(), podSelector: { matchExpressions: [{ key: SIDECAR_LABEL, operator: 'Exists' }] } };
   if (peer === 'Prometheus' && options.prometheusNamespace) return within(options.prometheusNamespace);
   if (!isPodGroup(peer) || peer.isForeign || options.usesHostNetwork(peer)) return undefined;
   // Revisions in every namespace, so that a Service outside the listed ones goes on working.

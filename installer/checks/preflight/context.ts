@@ -2,6 +2,7 @@ import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
 import { configMapData, findNamed, ofKind, type Typed } from '../../../core/manifest.js';
 import { labelledForInjection } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { liveIn } from '../../knative/discover.js';
@@ -28,7 +29,8 @@ export async function labelsAfterApply(
 
 /** Where users run Knative Services, as far as the configuration says. */
 export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSettings): string[] {
-  const listed = [registry.workloadNamespaces, guardrails?.namespaces, istio?.injectNamespaces];
+  const injected = istio?.injectNamespaces.filter((name) => name !== EVENTING_NAMESPACE);
+  const listed = [registry.workloadNamespaces, guardrails?.namespaces, injected];
   return [...new Set(listed.flatMap((names) => names ?? []))];
 }
 

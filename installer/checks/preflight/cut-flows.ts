@@ -34,10 +34,11 @@ export async function cutsOf(
         (end) => !isUsers(peer) || (flow.namespaces?.includes(namespaceOf(end)) ?? true),
       );
     const live = await ends.behindService(to);
-    const ports: readonly (number | undefined)[] = live?.ports ?? flow.ports ?? [undefined];
+    const needed = flow.neededPorts?.length ? flow.neededPorts : undefined;
+    const ports: readonly (number | undefined)[] = live?.ports ?? needed ?? flow.ports ?? [undefined];
     const protocol = to === 'DNS' ? 'UDP' : 'TCP';
     // A gateway need not use each of its ports, nor the API server each of the usual ones.
-    const needsEach = isPodGroup(to) && !to.gateway;
+    const needsEach = needed ?? (isPodGroup(to) && !to.gateway);
 
     const judge = (source: End, target: End): Cut | undefined => {
       const nearby = [source, target].flatMap((end) => byNamespace.get(namespaceOf(end)) ?? []);

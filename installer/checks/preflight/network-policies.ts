@@ -1,7 +1,9 @@
-import { keyOf, ofKind } from '../../../core/manifest.js';
-import { componentOf } from '../../../core/markers.js';
+import { keyOf, ofKind, type Manifest } from '../../../core/manifest.js';
+import { componentOf, labelledForInjection } from '../../../core/markers.js';
 import { networkOf } from '../../../core/network.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import type { Network } from '../../../releases/network.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
 import { directionsOf, policiesOn, type Policy } from '../shared/network-policy.js';
 import type { PreflightCheck, PreflightContext } from './context.js';
@@ -14,7 +16,7 @@ export const networkPolicies: PreflightCheck = {
   id: 'network-policies',
   about: 'No NetworkPolicy will cut one of the [flows](flows.md) that Knative needs.',
   async run(context) {
-    const { snapshot, settings, objects } = context;
+    const { snapshot, objects } = context;
     const planned = ofKind(objects, 'NetworkPolicy');
     const replaced = new Set(planned.map(keyOf));
     const kept = (await snapshot.list('NetworkPolicy')).filter(
@@ -23,7 +25,7 @@ export const networkPolicies: PreflightCheck = {
     const policies = [...kept, ...planned];
     if (policies.length === 0) return pass('the cluster has no NetworkPolicy');
 
-    const network = networkOf(settings, objects);
+    const network = await networkAfterApply(context);
     const ends = await FlowEnds.read(context, network);
     const needed = network.flows.filter(
       ({ isOptional, from }) => !isOptional && !from.includes('the kubelet'),
@@ -43,6 +45,28 @@ export const networkPolicies: PreflightCheck = {
     );
   },
 };
+
+/** With what only the cluster knows: the ports of someone else's pods, and the namespaces that ask for sidecars. */
+async function networkAfterApply(context: PreflightContext): Promise<Network> {
+  const { snapshot, settings, objects, istioOperator } = context;
+  const theirs = networkOf(settings, objects).groups.filter(isForeign);
+  const live = await Promise.all(
+    [...new Set(theirs.flatMap(({ namespace }) => namespace ?? []))].flatMap((namespace) =>
+      (['Service', 'Deployment', 'DaemonSet'] as const).map(
+        async (kind): Promise<readonly Manifest[]> =>
+          (await ifReadable(snapshot.within(namespace, kind))) ?? [],
+      ),
+    ),
+  );
+  const labelled = labelledForInjection((await ifReadable(snapshot.list('Namespace'))) ?? []);
+  const istio = settings.istio && {
+    ...settings.istio,
+    injectNamespaces: [...settings.istio.injectNamespaces, ...labelled],
+  };
+  const planned = new Set(objects.map(keyOf));
+  const others = live.flat().filter((object) => !planned.has(keyOf(object)));
+  return networkOf({ ...settings, istio }, [...objects, ...others], istioOperator);
+}
 
 function remedyFor(cuts: readonly Cut[], { settings }: PreflightContext): string {
   const given = settings.networkPolicies;

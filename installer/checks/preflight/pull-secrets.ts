@@ -1,9 +1,11 @@
+import pMap from 'p-map';
 import { isKind, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed, qualified } from '../../../core/text.js';
 import type { NamespacedName } from '../../../releases/types.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { notApplicable, pass, warn } from '../check.js';
 import { workloadNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
+import { unnamedSecrets } from './pull-accounts.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
 
@@ -12,7 +14,7 @@ type Gap = NamespacedName & { readonly problem: string };
 export const pullSecrets: PreflightCheck = {
   id: 'pull-secrets',
   about:
-    'Each pull secret exists wherever our pods run, and in the workload namespaces, where queue-proxy is pulled.',
+    "Each pull secret exists wherever our pods run, and in the workload namespaces, where your Services' ServiceAccounts name it for queue-proxy.",
   async run(context) {
     const { snapshot, settings } = context;
     const users = workloadNamespaces(settings);
@@ -37,18 +39,34 @@ export const pullSecrets: PreflightCheck = {
       );
     }
     const fact = `${listed(names)} exists in ${listed(namespaces)}`;
-    if (users.length > 0 || settings.registry.pullSecrets.length === 0) return pass(fact);
+    if (settings.registry.pullSecrets.length === 0) return pass(fact);
+    if (users.length === 0) {
+      return warn(
+        `${fact}, but queue-proxy is pulled in the namespace of each Knative Service, and none is listed`,
+        "List them in registry.workloadNamespaces. Create the pull secret there too, and add it to your Services' ServiceAccounts.",
+      );
+    }
+    const causes = await pMap(users, (namespace) => unnamedSecrets(context, namespace), { concurrency: 8 });
+    const lacking = users.filter((_, index) => causes[index]?.length);
+    if (lacking.length === 0) return pass(fact);
     return warn(
-      `${fact}, but queue-proxy is pulled in the namespace of each Knative Service, and none is listed`,
-      'List them in registry.workloadNamespaces, and create the pull secret there too.',
+      `${fact}, but pods of Services in ${listed(lacking)} would not use it, so they cannot pull queue-proxy from a private registry`,
+      `Add it to the imagePullSecrets of each that is named: kubectl edit serviceaccount default -n ${lacking[0]}`,
+      { evidence: causes.flat() },
     );
   },
 };
 
 /** Those that the objects name, and the configured ones where others make the pods. */
 function wantedSecrets({ objects, settings }: PreflightContext, users: readonly string[]): NamespacedName[] {
-  const { namespace, istio, registry } = settings;
-  const elsewhere = [namespace, ...(istio?.install === 'istioctl' ? [istio.namespace] : []), ...users];
+  const { namespace, istio, registry, platform } = settings;
+  // On OpenShift istioctl adds the CNI agent.
+  const cni = platform === 'openshift' ? ['kube-system'] : [];
+  const elsewhere = [
+    namespace,
+    ...(istio?.install === 'istioctl' ? [istio.namespace, ...cni] : []),
+    ...users,
+  ];
   const named = objects.flatMap((object) => {
     const holder = isKind(object, 'ServiceAccount') ? object : podTemplateOf(object)?.spec;
     const { namespace: home } = object.metadata;

@@ -2,8 +2,9 @@ import { expect, test } from '@jest/globals';
 import { podTemplateOf } from '../../../core/manifest.js';
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import { endOf, policiesAgainst, type End } from '../../../installer/checks/shared/network-policy.js';
-import { defaultDeny, installWith, MODES } from '../../support/network.js';
+import { defaultDeny, installWith, istioFrom, MODES, renderedCharts } from '../../support/network.js';
 import { problemsOf } from '../../support/synth.js';
+import { EVENTING_STAND_IN } from '../../support/third-party.js';
 
 const OUTSIDE: End = { namespaces: [], address: '192.0.2.1' };
 const pod = (namespace: string, labels: Record<string, string>) => endOf({ metadata: { namespace, labels } });
@@ -88,6 +89,74 @@ test("a listed namespace keeps its own traffic, and a Service's egress is writte
   expect(allows(revision('team-a'), OUTSIDE, 4318)).toBe(true);
   expect(allows(revision('team-a'), pod('istio-system', { istio: 'ingressgateway' }), 8081)).toBe(true);
   expect(allows(revision('team-a'), OUTSIDE, 5432)).toBe(false);
+});
+
+const openOf = (ports: number[], allows: (port: number) => boolean) => ports.filter(allows);
+const ISTIO_GATEWAY = pod('istio-system', { app: 'istio-ingressgateway', istio: 'ingressgateway' });
+const PORTS = [{ name: 'http2', port: 80, targetPort: 9080 }];
+
+test.each([
+  ["Istio's gateway chart", () => ({ ingress: istioFrom(renderedCharts()) }), [80, 443, 8081]],
+  ['istioctl', () => MODES.istioctl, [8080, 8081, 8443]],
+  [
+    'a patched IstioOperator',
+    () => ({
+      ...MODES.istioctl,
+      patches: [
+        {
+          target: { kind: 'IstioOperator' },
+          merge: { spec: { values: { gateways: { 'istio-ingressgateway': { ports: PORTS } } } } },
+        },
+      ],
+    }),
+    [8081, 9080],
+  ],
+])('with %s the gateway is open on the ports behind its Services', async (_, config, open) => {
+  const { allows } = await network({ ...config(), eventing: EVENTING_STAND_IN });
+  for (const from of [OUTSIDE, 'net-istio-controller'])
+    expect(openOf([80, 443, 8080, 8081, 8443, 9080], (port) => allows(from, ISTIO_GATEWAY, port))).toEqual(
+      open,
+    );
+});
+
+test("a webhook's and a metrics port follow the objects", async () => {
+  const ports = [
+    { name: 'https-webhook', containerPort: 10443 },
+    { name: 'metrics', containerPort: 19090 },
+  ];
+  const patches = [
+    {
+      target: { kind: 'Deployment', name: 'webhook' },
+      jsonPatch: [{ op: 'replace', path: '/spec/template/spec/containers/0/ports', value: ports }],
+    },
+    {
+      target: { kind: 'Service', name: 'webhook' },
+      jsonPatch: [
+        { op: 'replace', path: '/spec/ports', value: [{ port: 443, targetPort: 'https-webhook' }] },
+      ],
+    },
+  ];
+  const { allows } = await network({ patches, monitoring: { prometheus: true } });
+  expect(openOf([8443, 9090, 10443, 19090], (port) => allows(OUTSIDE, 'webhook', port))).toEqual([
+    10443, 19090,
+  ]);
+});
+
+test('sidecars work in namespaces that the settings do not label', async () => {
+  const networkPolicies = { namespaces: ['team-a'], alreadyIsolated: ['team-a'] };
+  const config = { ...MODES['istio manifest'], eventing: EVENTING_STAND_IN, networkPolicies };
+  const { allows } = await network(config, ['knative-serving', 'knative-eventing', 'istio-system', 'team-a']);
+  const injected = pod('by-hand', { 'security.istio.io/tlsMode': 'istio' });
+  for (const to of ['activator', revision('team-a')]) {
+    expect([injected, revision('team-a'), DATABASE].map((from) => allows(from, to, 8012))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  }
+  const eventing = pod('knative-eventing', { 'app.kubernetes.io/component': 'eventing-controller' });
+  for (const from of [injected, revision('team-a'), 'activator', eventing])
+    expect(allows(from, 'istiod', 15012)).toBe(true);
 });
 
 test.each([

@@ -358,6 +358,12 @@ describeUnless(noControlPlane())('check', () => {
       evidence: ['Secret default/regcred does not exist'],
     });
     await secret('default');
+    expect((await check(yaml))['pull-secrets'].evidence).toEqual([
+      'ServiceAccount default/default does not name it',
+    ]);
+    await cluster.api.patch('serviceaccounts', 'default/default', {
+      imagePullSecrets: [{ name: 'regcred' }],
+    });
     expect((await check(yaml))['pull-secrets'].status).toBe('pass');
   });
 

@@ -1,5 +1,6 @@
 import type { GatewayServiceConfig } from '../../../../config/types.js';
 import { podTemplateOf } from '../../../../core/manifest.js';
+import { ISTIO_GATEWAY_PORTS } from '../../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../../releases/version.js';
 import { configureGatewayService } from '../../../base/edit/gateway-service.js';
 import { mergeResources } from '../../../base/edit/resources.js';
@@ -35,11 +36,7 @@ export function k8sBlock(
 
 /** A list of ports replaces the chart's own, so all three are restated. */
 function serviceFields(name: string, settings: GatewayServiceConfig): Record<string, unknown> {
-  const ports = [
-    { name: 'status-port', port: 15021, targetPort: 15021, protocol: 'TCP' },
-    { name: 'http2', port: 80, targetPort: 8080, protocol: 'TCP' },
-    { name: 'https', port: 443, targetPort: 8443, protocol: 'TCP' },
-  ];
+  const ports = ISTIO_GATEWAY_PORTS.map((port) => ({ ...port }));
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { ports } };
   const { loadBalancerClass, ipFamilyPolicy, ...ownFields } = settings;
   configureGatewayService(service, ownFields);

@@ -1,11 +1,9 @@
 import type { Construct } from 'constructs';
 import type { IstioConfig } from '../../../../config/types.js';
-import { ofKind, podTemplateOf, type Manifest } from '../../../../core/manifest.js';
+import { ofKind, type Manifest } from '../../../../core/manifest.js';
 import { invalidAt } from '../../../../core/problem.js';
-import { hasLabels } from '../../../../core/selectors.js';
 import {
   ISTIO,
-  ISTIO_GATEWAY,
   ISTIO_NAMESPACE,
   REVISION_LABEL,
   TAG_LABEL,
@@ -18,6 +16,7 @@ import {
   type GatewayProps,
   type ThirdPartyProps,
 } from '../../../base/third-party/index.js';
+import { gatewayOf } from '../gateways.js';
 import {
   addSidecarPullSecrets,
   offerLiveness,
@@ -28,6 +27,7 @@ import {
   shrink,
   startAfterInjector,
 } from './adapt.js';
+import { requireGateway } from './gateway.js';
 import { INJECTOR_IMAGES } from './images.js';
 import { istiodOf, istioPath, istioVersionOf } from './values.js';
 
@@ -71,10 +71,13 @@ function adapt(source: Manifest[], props: IstioProps): Manifest[] {
   if (registry?.pullSecrets?.length) addSidecarPullSecrets(objects, registry.pullSecrets);
   if (props.platform === 'openshift') setOpenShiftPlatform(objects);
 
-  const gateway = { namespace, name: istio.gateway?.service ?? ISTIO_GATEWAY };
-  if (istio.gateway?.service) requireService(objects, gateway, istioPath('gateway', 'service'));
-  if (istio.gateway?.selector) requireGatewayPods(objects, istio.gateway.selector);
-  if (service) configureGatewayService(requireService(objects, gateway, ['ingress', 'service']), service);
+  const gateway = gatewayOf(namespace, istio.gateway);
+  // On its own, the component may bring only istiod.
+  if (props.isPartOfInstall || istio.gateway) requireGateway(objects, gateway);
+  if (service) {
+    const name = { namespace, name: gateway.service };
+    configureGatewayService(requireService(objects, name, ['ingress', 'service']), service);
+  }
   return objects;
 }
 
@@ -87,14 +90,5 @@ function requireRevision(objects: readonly Manifest[], revision: string): void {
     istioPath('revision'),
     `the manifest has no injector of this revision (it has: ${[...new Set(offered)].join(', ') || 'none'})`,
     `name one that it has, or generate it with --revision ${revision}`,
-  );
-}
-
-function requireGatewayPods(objects: readonly Manifest[], selector: Readonly<Record<string, string>>): void {
-  if (objects.some((object) => hasLabels(podTemplateOf(object)?.metadata?.labels, selector))) return;
-  throw invalidAt(
-    istioPath('gateway', 'selector'),
-    "no pod of Istio's manifest has these labels, so Knative's gateways would have no endpoints",
-    "write the labels of the manifest's gateway, or use install: istioctl, which makes one to match",
   );
 }

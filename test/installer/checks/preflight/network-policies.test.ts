@@ -4,7 +4,14 @@ import {
   networkPolicies,
 } from '../../../../installer/checks/preflight/network-policies.js';
 import { Snapshot } from '../../../../installer/kube/snapshot.js';
-import { defaultDeny, installWith, MODES, policy } from '../../../support/network.js';
+import {
+  defaultDeny,
+  installWith,
+  istioFrom,
+  MODES,
+  policy,
+  renderedCharts,
+} from '../../../support/network.js';
 
 const shop = (namespace: string) => ({
   kind: 'Deployment',
@@ -119,6 +126,36 @@ test("one pod that gets through is enough in an unknown gateway's namespace", as
   const live = [defaultDeny('edge'), pod('edge', 'proxy'), pod('edge', 'other'), shop('team-a')];
   expect((await run(networkPolicies, MODES['gateway-api'], live)).status).toBe('warn');
   expect((await run(networkPolicies, MODES['gateway-api'], [...live, open])).status).toBe('pass');
+});
+
+test.each([
+  ['ours', () => ({ ingress: istioFrom(renderedCharts()) }), []],
+  ['live', () => MODES['existing istio'], renderedCharts()],
+])("a policy must open the ports behind the gateway's Services, %s", async (_, config, gateway) => {
+  const evidenceWith = async (...open: number[]) => {
+    const ports = open.map((port) => ({ port }));
+    const only = policy('istio-system', 'only', {
+      podSelector: { matchLabels: { istio: 'ingressgateway' } },
+      ingress: [{ ports }],
+    });
+    return (await run(networkPolicies, config(), [...gateway, pod('istio-system', 'edge'), only])).evidence;
+  };
+  expect(await evidenceWith(8080, 8081)).toEqual([
+    'any address to istio-system/istio-ingressgateway, port 80, for requests',
+    expect.stringMatching(/net-istio-controller .* port 80, for probing/),
+  ]);
+  expect(await evidenceWith(80)).toEqual([expect.stringMatching(/port 8081, for probing/)]);
+  expect(await evidenceWith(80, 8081)).toBeUndefined();
+});
+
+test('sidecars in a namespace that was labelled by hand must reach istiod', async () => {
+  const labels = { 'istio-injection': 'enabled' };
+  const live = [shop('team-a'), policy('team-a', 'out', { policyTypes: ['Egress'] })];
+  const labelled = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'team-a', labels } };
+  expect((await run(networkPolicies, MODES['istio manifest'], live)).status).toBe('pass');
+  expect((await run(networkPolicies, MODES['istio manifest'], [...live, labelled])).evidence).toEqual([
+    expect.stringMatching(/^team-a\/queue-proxy to istio-system\/istiod, port 15012/),
+  ]);
 });
 
 const ingressOnly = policy('team-a', 'in', { policyTypes: ['Ingress'] });
