@@ -15,6 +15,7 @@ import { fieldSite, type ImageRules } from '../base/customize/images.js';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import { prepareManifest } from '../base/third-party/prepare.js';
 import { configure } from './config.js';
+import { drainEventPath } from './drain.js';
 
 const NEWEST_RELEASE = EVENTING_RELEASES.at(-1) ?? '';
 
@@ -52,8 +53,10 @@ export class Eventing extends ThirdPartyComponent {
     super(scope, id, EVENTING, props, {
       imageRules: EVENTING_IMAGES,
       adapt(objects) {
-        const problems = configure(objects, releaseIn(objects) ?? NEWEST_RELEASE, props.config);
+        const release = releaseIn(objects) ?? NEWEST_RELEASE;
+        const problems = configure(objects, release, props.config);
         if (problems.length > 0) throw new InvalidConfiguration(problems);
+        drainEventPath(objects, release, props.kubernetes);
         return objects.filter((object) => !isKind(object, 'Job'));
       },
     });

@@ -51,6 +51,9 @@ const IN_MEMORY_WORKLOADS = [
   'mt-broker-ingress',
 ];
 
+/** The Deployments that an event passes, from the Broker's address to the subscriber. */
+export const EVENT_PATH = ['mt-broker-ingress', 'imc-dispatcher', 'mt-broker-filter'] as const;
+
 const SAMPLES: readonly WebhookSample[] = [
   { group: 'eventing.knative.dev', version: 'v1', resource: 'brokers', kind: 'Broker' },
   { group: MESSAGING, version: 'v1', resource: 'inmemorychannels', kind: 'InMemoryChannel' },

@@ -41,7 +41,7 @@ test('workloads."*" reaches each of its pods, and a name reaches the StatefulSet
     ({ metadata }) => metadata.namespace === 'knative-eventing',
   );
   const pods = own.flatMap(({ spec }) => spec?.template?.spec ?? []);
-  expect(pods.map(({ nodeSelector }) => nodeSelector?.pool)).toEqual(Array(9).fill('system'));
+  expect(pods.map(({ nodeSelector }) => nodeSelector?.pool)).toEqual(Array(10).fill('system'));
   expect(podOf(own, 'request-reply', 'StatefulSet').priorityClassName).toBe('high');
   expect(podOf(own, JOB, 'Job').priorityClassName).toBe('low');
 });

@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import { prepareManifest } from '../../../constructs/base/third-party/prepare.js';
 import { eventingKeys } from '../../../constructs/eventing/config.js';
+import { drainEventPath } from '../../../constructs/eventing/drain.js';
 import { Knative } from '../../../constructs/index.js';
 import { liveKeyComplaints } from '../../../core/config-keys/index.js';
 import { keyOf, ofKind } from '../../../core/manifest.js';
@@ -62,29 +63,36 @@ test('every minor of Serving has a release of Eventing', () => {
 });
 
 describeUnless(noUpstream)('the official files', () => {
-  test.each(EVENTING_RELEASES)('%s comes through whole, and mirrors leave no public registry', (release) => {
-    const files = EVENTING.manifestFiles({}).flatMap((file) => upstreamObjects('eventing', release, file));
-    const { own, settings } = build(release, files);
-    expect(settings.eventing?.version).toBe(release);
-    const [ours, theirs] = [comparable(own), comparable(prepareManifest(files, 'knative-eventing'))];
-    const keys = Object.keys({ ...ours, ...theirs });
-    expect(keys.filter((key) => !isDeepStrictEqual(ours[key], theirs[key]))).toEqual([]);
-    for (const { kind, metadata } of own.filter((object) => /^(Deployment|StatefulSet)$/.test(object.kind)))
-      expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
-    expectEachPodInOneGroup(own, settings);
-    const catalog = eventingKeys(files, release);
-    for (const { metadata, data = {} } of ofKind(files, 'ConfigMap'))
-      expect(liveKeyComplaints(metadata.name, data, release, catalog)).toEqual([]);
+  test.each(EVENTING_RELEASES)(
+    '%s comes through whole but for its draining, and mirrors leave no public registry',
+    (release) => {
+      const files = EVENTING.manifestFiles({}).flatMap((file) => upstreamObjects('eventing', release, file));
+      const { own, settings } = build(release, files);
+      expect(settings.eventing?.version).toBe(release);
+      const published = prepareManifest(files, 'knative-eventing');
+      drainEventPath(published, release);
+      const [ours, theirs] = [comparable(own), comparable(published)];
+      const keys = Object.keys({ ...ours, ...theirs });
+      expect(keys.filter((key) => !isDeepStrictEqual(ours[key], theirs[key]))).toEqual([]);
+      for (const { kind, metadata } of own.filter((object) => /^(Deployment|StatefulSet)$/.test(object.kind)))
+        expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
+      expectEachPodInOneGroup(own, settings);
+      const catalog = eventingKeys(files, release);
+      for (const { metadata, data = {} } of ofKind(files, 'ConfigMap'))
+        expect(liveKeyComplaints(metadata.name, data, release, catalog)).toEqual([]);
 
-    const mirrored = build(release, files, {
-      registry: { mirrors: { '*': 'm.test' }, strict: true },
-      monitoring: { prometheus: true, tracing: { endpoint: 'http://collector' } },
-    });
-    const named = new Set(JSON.stringify(files).match(/\b(gcr|ghcr|quay|docker)\.io\/[^"\\\s]+/g));
-    expect(named.size).toBeGreaterThanOrEqual(10);
-    expect(mirrored.settings.images.map(({ source }) => source)).toEqual(expect.arrayContaining([...named]));
-    expect(
-      JSON.stringify(mirrored.own).match(/(?<!m\.test\/)\b(gcr|ghcr|quay|docker)\.io\/\S{20}/g),
-    ).toBeNull();
-  });
+      const mirrored = build(release, files, {
+        registry: { mirrors: { '*': 'm.test' }, strict: true },
+        monitoring: { prometheus: true, tracing: { endpoint: 'http://collector' } },
+      });
+      const named = new Set(JSON.stringify(files).match(/\b(gcr|ghcr|quay|docker)\.io\/[^"\\\s]+/g));
+      expect(named.size).toBeGreaterThanOrEqual(10);
+      expect(mirrored.settings.images.map(({ source }) => source)).toEqual(
+        expect.arrayContaining([...named]),
+      );
+      expect(
+        JSON.stringify(mirrored.own).match(/(?<!m\.test\/)\b(gcr|ghcr|quay|docker)\.io\/\S{20}/g),
+      ).toBeNull();
+    },
+  );
 });
