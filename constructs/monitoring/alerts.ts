@@ -1,8 +1,11 @@
 import type { PodGroup } from '../../releases/network.js';
 import {
+  BROKER_FILTER,
   byRevision,
+  deliveryRate,
   jobOf,
   longestQueue,
+  notDelivered,
   requestRate,
   serverErrors,
   type Hop,
@@ -29,6 +32,7 @@ export function alertRules(groups: readonly PodGroup[], names: MetricNames): Ale
     ...activatorDisconnected(names),
     revisionHasNoPods(names),
     requestsFailing(names),
+    ...(groups.some(({ name }) => name === BROKER_FILTER) ? [deliveriesFailing(names)] : []),
     {
       alert: 'KnativeWorkQueueBacklog',
       expr: `${longestQueue(names)} > 100`,
@@ -102,6 +106,21 @@ function requestsFailing(names: MetricNames): AlertRule {
     annotations: {
       summary: `Over 5% of the requests to ${label(names.namespace)}/${label(names.service)} end in a 5xx.`,
       description: `${DOCTOR}. If it finds nothing, read the Service's log, and move its traffic back to the last good Revision.`,
+    },
+  };
+}
+
+/** Each try counts, so one event that uses up its retries would alert by itself, but for the time that it must last. */
+function deliveriesFailing(names: MetricNames): AlertRule {
+  const { namespace, trigger } = names.deliveries;
+  return {
+    alert: 'KnativeEventDeliveryFailing',
+    expr: `${deliveryRate(names, '5m', notDelivered(names))} / ${deliveryRate(names, '5m')} > 0.05`,
+    for: '10m',
+    labels: { severity: 'critical' },
+    annotations: {
+      summary: `Over 5% of the tries to deliver an event for ${label(trigger)} in ${label(namespace)} fail.`,
+      description: `${DOCTOR}. If it finds nothing, read the subscriber's log. An event that uses up its retries is kept only by a dead-letter sink.`,
     },
   };
 }

@@ -1,8 +1,12 @@
+import type { PodGroup } from '../../releases/network.js';
 import {
+  BROKER_FILTER,
   byRevision,
+  deliveryRate,
   EVERY_JOB,
   jobOf,
   longestQueue,
+  notDelivered,
   requestRate,
   serverErrors,
   type Histogram,
@@ -21,7 +25,7 @@ const WINDOW = '$__rate_interval';
 const SIZE = { w: 12, h: 8 };
 
 /** Grafana's model of the dashboard. */
-export function dashboard(names: MetricNames): object {
+export function dashboard(groups: readonly PodGroup[], names: MetricNames): object {
   const query = `label_values(${names.podsReady}, ${names.namespace})`;
   return {
     uid: 'cdk8s-knative',
@@ -47,7 +51,7 @@ export function dashboard(names: MetricNames): object {
         },
       ],
     },
-    panels: [...servicePanels(names), ...controlPlanePanels(names)].map(
+    panels: [...servicePanels(names), ...eventPanels(groups, names), ...controlPlanePanels(names)].map(
       ({ title, unit, queries }, index) => ({
         id: index + 1,
         type: 'timeseries',
@@ -104,6 +108,18 @@ function servicePanels(names: MetricNames): Panel[] {
       },
     },
   ];
+}
+
+function eventPanels(groups: readonly PodGroup[], names: MetricNames): Panel[] {
+  if (!groups.some(({ name }) => name === BROKER_FILTER)) return [];
+  const { namespace, trigger } = names.deliveries;
+  const chosen = `${namespace}=~"$namespace"`;
+  const legend = `{{${namespace}}}/{{${trigger}}}`;
+  const queries = {
+    [`${legend} failed`]: deliveryRate(names, WINDOW, chosen, notDelivered(names)),
+    [`${legend} all`]: deliveryRate(names, WINDOW, chosen),
+  };
+  return [{ title: 'Event deliveries', unit: 'reqps', queries }];
 }
 
 function controlPlanePanels(names: MetricNames): Panel[] {

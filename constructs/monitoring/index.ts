@@ -5,6 +5,7 @@ import { networkOf } from '../../core/network.js';
 import type { Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import { MISNAMING_RELEASES } from '../../releases/minors.js';
+import type { PodGroup } from '../../releases/network.js';
 import { finishedObjects } from '../base/api-object.js';
 import { Component } from '../base/component.js';
 import type { Feature, InstallContext } from '../base/feature.js';
@@ -31,17 +32,17 @@ export class Monitoring extends Component {
       metadata: { ...object.metadata, labels: { ...labels } },
     }));
     super(scope, id, 'monitoring', props, {
-      objects: [...selected, ...(dashboards ? [dashboardConfigMap(settings)] : [])],
+      objects: [...selected, ...(dashboards ? [dashboardConfigMap(groups, settings)] : [])],
     });
   }
 }
 
-function dashboardConfigMap({ namespace, version }: ResolvedSettings): Manifest {
+function dashboardConfigMap(groups: readonly PodGroup[], { namespace, version }: ResolvedSettings): Manifest {
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name: 'knative-dashboard', namespace, labels: { grafana_dashboard: '1' } },
-    data: { 'knative-serving.json': `${JSON.stringify(dashboard(metricNames(version)), null, 2)}\n` },
+    data: { 'knative-serving.json': `${JSON.stringify(dashboard(groups, metricNames(version)), null, 2)}\n` },
   };
 }
 

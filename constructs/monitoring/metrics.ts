@@ -30,6 +30,8 @@ export interface MetricNames {
   readonly admission: Histogram;
   /** 1 while an activator reaches the autoscaler. */
   readonly autoscalerLink?: string;
+  /** Counts the broker's tries to deliver an event, and the labels that name the Trigger. */
+  readonly deliveries: { readonly count: string; readonly namespace: string; readonly trigger: string };
 }
 
 const milliseconds = (name: string): Histogram => ({ name, perSecond: 1000 });
@@ -51,6 +53,11 @@ export function metricNames(version: string): MetricNames {
       podsNotReady: 'autoscaler_not_ready_pods',
       queueDepth: '__name__=~".+_workqueue_depth"',
       admission: milliseconds('webhook_request_latencies'),
+      deliveries: {
+        count: 'mt_broker_filter_event_count',
+        namespace: 'namespace_name',
+        trigger: 'trigger_name',
+      },
     };
   }
   const requests = seconds('http_server_request_duration');
@@ -66,6 +73,11 @@ export function metricNames(version: string): MetricNames {
     queueDepth: '__name__="kn_workqueue_depth"',
     admission: seconds('kn_webhook_handler_duration'),
     autoscalerLink: atLeast(version, '1.21') ? 'kn_activator_stats_conn_reachable' : undefined,
+    deliveries: {
+      count: 'kn_eventing_dispatch_duration_seconds_count',
+      namespace: 'kn_broker_namespace',
+      trigger: 'messaging_destination_name',
+    },
   };
 }
 
@@ -76,6 +88,17 @@ export function requestRate(names: MetricNames, hop: Hop, window: string, ...mat
 }
 
 export const serverErrors = ({ status }: MetricNames): string => `${status}=~"5.."`;
+
+/** The program that delivers to a Trigger's subscriber. */
+export const BROKER_FILTER = 'mt-broker-filter';
+
+/** Tries a second to deliver an event, by Trigger. */
+export function deliveryRate({ deliveries }: MetricNames, window: string, ...matchers: string[]): string {
+  const series = `${deliveries.count}{${[`job="${jobOf(BROKER_FILTER)}"`, ...matchers].join(', ')}}`;
+  return `sum by (${deliveries.namespace}, ${deliveries.trigger}) (rate(${series}[${window}]))`;
+}
+
+export const notDelivered = ({ status }: MetricNames): string => `${status}!~"2.."`;
 
 /** A gauge of the autoscaler, by Revision. Replicas may each report it after a change of leader. */
 export function byRevision(names: MetricNames, gauge: string, ...matchers: string[]): string {

@@ -1,10 +1,12 @@
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { toYaml } from '../../../core/yaml.js';
+import { EVENTING } from '../../../releases/third-parties/eventing.js';
 import { folderWith } from '../../support/files.js';
 import { installWith } from '../../support/network.js';
 import { promtool } from '../../support/programs.js';
 import { describeUnless } from '../../support/skip.js';
+import { EVENTING_STAND_IN } from '../../support/third-party.js';
 
 const program = promtool();
 
@@ -21,6 +23,11 @@ const RELEASES = {
     ready: 'kn_revision_pods_count',
     depth: 'kn_workqueue_depth',
     link: 'kn_activator_stats_conn_reachable',
+    deliveries: 'kn_eventing_dispatch_duration_seconds_count',
+    trigger: (name: string) => ({
+      kn_broker_namespace: 'team-a',
+      messaging_destination_name: `trigger:${name}.team-a`,
+    }),
   },
   '1.18': {
     who: { namespace_name: 'team-a' },
@@ -33,6 +40,8 @@ const RELEASES = {
     ready: 'autoscaler_actual_pods',
     depth: 'controller_workqueue_depth',
     link: undefined,
+    deliveries: 'mt_broker_filter_event_count',
+    trigger: (name: string) => ({ namespace_name: 'team-a', trigger_name: name }),
   },
 };
 type Names = (typeof RELEASES)[keyof typeof RELEASES];
@@ -58,6 +67,15 @@ function cases(names: Names) {
     Object.entries(byStatus).map(([status, values]) =>
       series(names[hop], hop, { ...service(name), [names.status]: status }, values),
     );
+  const deliveries = (name: string, byStatus: Record<number, string>) =>
+    Object.entries(byStatus).map(([status, values]) =>
+      series(
+        names.deliveries,
+        'mt-broker-filter',
+        { ...names.trigger(name), [names.status]: status },
+        values,
+      ),
+    );
   const link = (pod: string, values: string) => series(names.link!, 'activator', { ...own, pod }, values);
   const gateway = { job: 'knative/3scale-kourier-gateway', namespace: 'kourier-system' };
   return {
@@ -69,6 +87,7 @@ function cases(names: Names) {
         series('up', 'controller', own, '1x37 0x3'),
         series('up', 'webhook', own, '1x40'),
         series('up', 'net-kourier-controller', own, '1x40'),
+        ...EVENTING.workloads.map((job) => series('up', job, { namespace: 'knative-eventing' }, '1x40')),
       ],
       firing: [{ job: 'knative/autoscaler', ...own }, gateway],
     },
@@ -98,6 +117,15 @@ function cases(names: Names) {
       ],
       firing: [service('never-wakes'), service('broken')],
     },
+    KnativeEventDeliveryFailing: {
+      input: [
+        ...deliveries('down', { 500: '0+11x40' }),
+        ...deliveries('refusing', { 202: '0+900x40', 400: '0+100x40' }),
+        ...deliveries('nearly-well', { 200: '0+500x40', 202: '0+500x40', 503: '0+10x40' }),
+        ...deliveries('one-event', { 500: '0x33 8 10 11x4' }),
+      ],
+      firing: [names.trigger('down'), names.trigger('refusing')],
+    },
     KnativeWorkQueueBacklog: {
       input: [
         series(names.depth, 'controller', { name: 'revisions' }, '500x40'),
@@ -114,7 +142,11 @@ describeUnless(program.missing)('promtool', () => {
   test.each(Object.entries(RELEASES))(
     'accepts the queries of %s, and each alert fires only when it should',
     async (version, names) => {
-      const { find } = await installWith({ version, monitoring: { prometheus: true, dashboards: true } });
+      const { find } = await installWith({
+        version,
+        eventing: EVENTING_STAND_IN,
+        monitoring: { prometheus: true, dashboards: true },
+      });
       const { spec } = find('PrometheusRule', 'knative');
       const rules: any[] = spec.groups[0].rules;
       const all = cases(names);
