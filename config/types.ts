@@ -91,6 +91,11 @@ export interface KnativeConfig {
    */
   readonly guardrails?: GuardrailsConfig;
   /**
+   * Labels our namespaces with this Pod Security level, and makes our pods fit it.
+   * @default no label
+   */
+  readonly podSecurity?: 'restricted';
+  /**
    * The policies that let Knative work under default-deny.
    * @default none
    */
@@ -129,7 +134,7 @@ export interface KnativeConfig {
 
 export interface KubernetesConfig {
   /**
-   * The cluster's version, which decides the flags that `tuning` emits.
+   * The cluster's version, which decides the flags that `tuning` emits, and whether Eventing's pods can pause before they end.
    * @default the release's minimum
    */
   readonly version?: string;

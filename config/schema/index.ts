@@ -41,7 +41,7 @@ export const knativeConfig = section('KnativeConfig', {
     section('KubernetesConfig', {
       version: key(
         kubernetesVersion,
-        "The cluster's version, which decides the flags that `tuning` emits.",
+        "The cluster's version, which decides the flags that `tuning` emits, and whether Eventing's pods can pause before they end.",
         "the release's minimum",
       ),
       clusterDomainVariable: key(
@@ -105,6 +105,11 @@ export const knativeConfig = section('KnativeConfig', {
   ),
   uncheckedConfig: key(configMaps, 'Like `config`, for keys that we do not know. Nothing is checked.'),
   guardrails: key(guardrails, "Default resources and a quota for your users' namespaces."),
+  podSecurity: key(
+    z.enum(['restricted']),
+    'Labels our namespaces with this Pod Security level, and makes our pods fit it.',
+    'no label',
+  ),
   networkPolicies: key(networkPolicies, 'The policies that let Knative work under default-deny.'),
   monitoring: key(monitoring, 'Metrics, alerts, a dashboard and traces.'),
   tuning: key(

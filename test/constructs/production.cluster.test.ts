@@ -1,6 +1,8 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { restrictPods } from '../../constructs/base/customize/pod-security.js';
+import { podSecurityProblems } from '../../constructs/policy/pod-security.js';
 import { componentOf } from '../../core/markers.js';
 import { toYamlStream } from '../../core/yaml.js';
 import { cli } from '../support/cli.js';
@@ -124,6 +126,77 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     expect(await cluster.api.get('resourcequotas', 'team-a/knative-guardrails')).toBeUndefined();
     expect((await cluster.api.get('namespaces', 'team-b')).metadata.deletionTimestamp).toBeUndefined();
     expect(await cluster.api.get('pods', 'team-a/one')).toBeDefined();
+  });
+
+  test('podSecurity refuses exactly the pods that the API server refuses', async () => {
+    await installed();
+    await apply(`${KOURIER}podSecurity: restricted`);
+    const namespace = 'knative-serving';
+    const labelled = await cluster.api.get('namespaces', namespace);
+    const official = [
+      ['eventing', '1.23.0', 'eventing-core.yaml'],
+      ['net-istio', '1.20.4', 'istio.yaml'],
+      ['net-contour', '1.11.5', 'contour.yaml'],
+      ['cert-manager', '1.8.0', 'cert-manager.yaml'],
+    ].flatMap((file) => upstreamObjects(...file));
+    const pods = official
+      .filter(({ kind }) => /^(Deployment|DaemonSet|StatefulSet|Job)$/.test(kind))
+      .map(({ spec }) => ({
+        ...spec.template.spec,
+        serviceAccount: undefined,
+        serviceAccountName: undefined,
+      }));
+    const podOf = (spec: object): any => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'a', namespace },
+      spec,
+    });
+    const fitted = structuredClone(pods).map(podOf);
+    restrictPods(fitted);
+    const edited = (pod: object, container: object = {}, context: object = {}) => {
+      const base = podOf({ containers: [{ name: 'a', image: 'example.com/a' }] });
+      restrictPods([base]);
+      const [first] = base.spec.containers;
+      Object.assign(first.securityContext, context);
+      Object.assign(first, container);
+      return podOf({ ...base.spec, ...pod });
+    };
+    const withSysctl = (name: string) =>
+      edited({
+        securityContext: { seccompProfile: { type: 'RuntimeDefault' }, sysctls: [{ name, value: '1' }] },
+      });
+    const edits = [
+      ...['hostNetwork', 'hostPID', 'hostIPC'].map((field) => edited({ [field]: true })),
+      ...[{ hostPath: { path: '/a' } }, { nfs: { server: 'a', path: '/a' } }, { emptyDir: {} }].map(
+        (source) => edited({ volumes: [{ name: 'a', ...source }] }),
+      ),
+      ...['net.ipv4.ip_unprivileged_port_start', 'net.core.somaxconn'].map(withSysctl),
+      edited({ securityContext: {} }),
+      edited({}, { ports: [{ containerPort: 80, hostPort: 80 }] }),
+      edited({}, { livenessProbe: { tcpSocket: { port: 80, host: 'localhost' } } }),
+      ...[
+        { runAsUser: 0 },
+        { runAsNonRoot: false },
+        { allowPrivilegeEscalation: true },
+        { seccompProfile: { type: 'Unconfined' } },
+        { appArmorProfile: { type: 'Unconfined' } },
+        ...['container_t', 'spc_t'].map((type) => ({ seLinuxOptions: { type } })),
+        ...['NET_BIND_SERVICE', 'NET_ADMIN'].map((name) => ({
+          capabilities: { drop: ['ALL'], add: [name] },
+        })),
+      ].map((context) => edited({}, {}, context)),
+    ];
+
+    for (const pod of [...pods.map(podOf), ...fitted, ...edits]) {
+      const answer = await cluster.api
+        .request('POST', `/api/v1/namespaces/${namespace}/pods?dryRun=All`, pod)
+        .catch(String);
+      const ours = [...podSecurityProblems({ version: '1.22', podSecurity: 'restricted' }, [labelled, pod])];
+      const isRefused = JSON.stringify(answer).includes('violates PodSecurity');
+      expect([pod, isRefused]).toEqual([pod, ours.length > 0]);
+      if (fitted.includes(pod)) expect(ours).toEqual([]);
+    }
   });
 
   async function findings(command: string, config: object) {

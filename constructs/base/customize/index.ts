@@ -17,6 +17,7 @@ import { applyPatches, takeDeleted } from '../edit/patches.js';
 import { prepareForEngine } from '../gitops/index.js';
 import { configureWorkloads } from '../workloads/index.js';
 import { imagesAfterEdits, replaceableImages, rewriteImages, type ImageRules } from './images.js';
+import { restrictPods } from './pod-security.js';
 import { addPullSecrets, fitOpenShift, setKnativeEnvironment } from './pods.js';
 import type { Customization } from './props.js';
 
@@ -50,6 +51,7 @@ export function customize(
   if (!isDependency(component)) setKnativeEnvironment(objects, settings);
   configure?.(objects);
   if (settings.platform === 'openshift') fitOpenShift(objects);
+  if (settings.podSecurity && component !== 'manifests') restrictPods(objects);
   addPullSecrets(objects, registry?.pullSecrets);
   const problems = configureWorkloads(objects, settings);
   const images = rewriteImages(objects, registry, imageRules);

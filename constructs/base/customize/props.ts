@@ -3,7 +3,14 @@ import type { GitOpsConfig, KnativeConfig, RegistryConfig } from '../../../confi
 /** What every component can change in its objects. Each takes the entries that name an object of its own. */
 export interface Customization extends Pick<
   KnativeConfig,
-  'clusterDomain' | 'platform' | 'kubernetes' | 'highAvailability' | 'workloads' | 'tuning' | 'patches'
+  | 'clusterDomain'
+  | 'platform'
+  | 'podSecurity'
+  | 'kubernetes'
+  | 'highAvailability'
+  | 'workloads'
+  | 'tuning'
+  | 'patches'
 > {
   /**
    * Mirrors, replacement images, and what it takes to reach the registry.

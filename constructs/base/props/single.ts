@@ -44,6 +44,7 @@ function checked<Props extends Customization & { version?: string }>(props: Prop
     namespace: shape.namespace,
     clusterDomain: shape.clusterDomain,
     platform: shape.platform,
+    podSecurity: shape.podSecurity,
     kubernetes: shape.kubernetes,
     registry: shape.registry,
     highAvailability: shape.highAvailability,

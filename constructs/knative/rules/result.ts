@@ -8,6 +8,7 @@ import { configMapName } from '../../base/edit/config-maps.js';
 import { isTarget } from '../../base/edit/patches.js';
 import { EVERY_WORKLOAD } from '../../base/workloads/settings.js';
 import { podOwnersIn } from '../../base/workloads/workload.js';
+import { podSecurityProblems } from '../../policy/pod-security.js';
 
 export interface Result {
   /** Everything that settings can reach, applied or not. */
@@ -36,7 +37,11 @@ export function resultProblems(config: KnativeConfig, result: Result): Problem[]
 
 /** What an escape hatch can still make wrong. */
 export function outputProblems(config: KnativeConfig, output: Output): Problem[] {
-  return [...imageProblems(config, output), ...repeatedObjects(output)];
+  return [
+    ...imageProblems(config, output),
+    ...repeatedObjects(output),
+    ...podSecurityProblems(config, output.objects),
+  ];
 }
 
 function* unknownNames(
