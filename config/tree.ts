@@ -1,4 +1,4 @@
-import { plainValue } from '../core/yaml.js';
+import { plainValue } from '../core/yaml-read.js';
 
 /** Where something was written. */
 export interface Origin {

@@ -1,34 +1,17 @@
-import {
-  boolYaml11Tag,
-  CORE_SCHEMA,
-  defineScalarTag,
-  dump,
-  DUMP_SCHEMA,
-  intYaml11Tag,
-  loadAll,
-  mergeTag,
-  NOT_RESOLVED,
-  YAMLException,
-} from 'js-yaml';
+import { defineScalarTag, dump, DUMP_SCHEMA, NOT_RESOLVED } from 'js-yaml';
 import { CannotRun } from './errors.js';
-import { isManifest, isRecord, type Manifest } from './manifest.js';
+import { isManifest, isRecord, nameOf, type Manifest } from './manifest.js';
+import { isGoNumber, isUnusualNumber, loadDocuments, plainValue, schemaOf } from './yaml-read.js';
 
-// As kubectl reads YAML: `yes` is true, `0644` is octal, and a date or `12:30` stays text.
-// Go's own spellings of numbers, such as `0X1F`, stay text too: cdk8s writes such text without quotes.
-const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, {
-  ...intYaml11Tag,
-  resolve: (text, ...rest) => (text.includes(':') ? NOT_RESOLVED : intYaml11Tag.resolve(text, ...rest)),
-});
-
-// What kubectl's parser, go-yaml, takes for a number once it has dropped every underscore.
-const GO_NUMBER = /^[-+]?(0x[\da-f]+|0o[0-7]+|0b[-+]?[01]+|(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?)$/i;
+const AS_KUBECTL = schemaOf(plainValue);
+const AS_CDK8S = schemaOf((text) => (isUnusualNumber(text) ? text : plainValue(text)));
 
 // js-yaml quotes any text that a tag of its schema would claim.
 const QUOTING_SCHEMA = DUMP_SCHEMA.withTags(
   defineScalarTag('!go-number', {
     implicit: true,
     implicitFirstChars: [...'+-.0123456789'],
-    checkPattern: (text) => GO_NUMBER.test(text.replaceAll('_', '')),
+    checkPattern: isGoNumber,
     resolve: () => NOT_RESOLVED,
     identify: () => false,
   }),
@@ -42,46 +25,12 @@ const STYLE = {
   quoteStyle: 'double',
 } as const;
 const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name'];
-const MOST_REPAIRS = 50;
 
-/**
- * Runs a js-yaml parser, allowing what kubectl allows: a closing bracket, or any line inside brackets or
- * quotes, that is not indented past its key. Indenting such a line changes no value and no line number.
- */
-export function parseLeniently<Result>(text: string, parse: (yaml: string) => Result): Result {
-  let firstError: unknown;
-  for (let yaml = text, repairs = 0; ; repairs++) {
-    try {
-      return parse(yaml);
-    } catch (error) {
-      const mark = error instanceof YAMLException && error.reason === 'deficient indentation' && error.mark;
-      const start = mark ? yaml.lastIndexOf('\n', mark.position - 1) + 1 : 0;
-      // Past a closing bracket the text is sound, so a later error is a fault of its own.
-      if (!mark || !/^ *[\]}]/.test(yaml.slice(start))) firstError ??= error;
-      if (!mark || repairs === MOST_REPAIRS) throw firstError ?? error;
-      yaml = `${yaml.slice(0, start)}${' '.repeat(80)}${yaml.slice(start)}`;
-    }
-  }
-}
-
-/** The value that kubectl gives to unquoted text. */
-export function plainValue(text: string): unknown {
-  return KUBERNETES_SCHEMA.resolveImplicitScalarTag(text).value;
-}
-
-/** Every document of a YAML stream. Of a repeated key the last value wins, as in kubectl. */
+/** Every document of a YAML stream, as kubectl reads it. In a file that cdk8s wrote, its unquoted text stays text. */
 export function parseYaml(text: string, source: string): unknown[] {
-  try {
-    return parseLeniently(text, (yaml) =>
-      loadAll(yaml, { schema: KUBERNETES_SCHEMA, json: true, maxDepth: 200 }),
-    );
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    throw new CannotRun(
-      `${source}:${(error.mark?.line ?? 0) + 1}: not valid YAML: ${error.reason}`,
-      'Correct the file, or get a fresh copy of it.',
-    );
-  }
+  const schema = source.endsWith('.k8s.yaml') ? AS_CDK8S : AS_KUBECTL;
+  // A copy, so that a change to one place does not reach its aliases.
+  return JSON.parse(JSON.stringify(loadDocuments(text, source, { schema }))) as unknown[];
 }
 
 /** The Kubernetes objects of a YAML stream, with Lists flattened and empty documents left out. */
@@ -90,12 +39,25 @@ export function parseManifests(text: string, source: string): Manifest[] {
     .filter((document) => document !== null && document !== undefined)
     .flatMap(documentsOf)
     .map((document, index) => {
-      if (isManifest(document)) return document;
+      if (isManifest(document)) return withExactNumbers(document, source);
       throw new CannotRun(
         `${source}: document ${index + 1} is not a Kubernetes object`,
         'Each document needs apiVersion, kind and metadata.name.',
       );
     });
+}
+
+/** JavaScript rounds a whole number past 2^53, and Kubernetes does not. A schema's bounds are rounded there too. */
+function withExactNumbers(object: Manifest, source: string): Manifest {
+  if (object.kind === 'CustomResourceDefinition') return object;
+  JSON.stringify(object, (key, value: unknown) => {
+    if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
+    throw new CannotRun(
+      `${source}: "${key}" of ${nameOf(object)} is a number too large to be kept exactly`,
+      `Put quotes around it if it is text, or else use at most ${Number.MAX_SAFE_INTEGER}.`,
+    );
+  });
+  return object;
 }
 
 /** The items of a List, or else the document itself. */

@@ -1,11 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
-import iconv from 'iconv-lite';
 import { CannotRun, codeOf, messageOf } from '../core/errors.js';
 
 const MEBIBYTE = 1024 * 1024;
-const UNDECODED = '\uFFFD';
-const BEFORE_COMMENT = /^(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#]|(?<=\S)#)*/;
 
 const READ_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file',
@@ -47,18 +43,17 @@ function readAtMost(path: string, limit: number): Buffer {
   }
 }
 
-/**
- * The text of a file in UTF-8 or UTF-16, with or without a byte order mark. An older encoding is harmless in a
- * comment. In a value it could be any of several, so it is refused.
- */
+/** The text of a file in UTF-8 or UTF-16, told apart by its first bytes as the YAML specification lays down. */
 export function decodeText(bytes: Buffer, source?: string): string {
-  const isWide = bytes.subarray(0, 4).includes(0);
-  const text = iconv.decode(bytes, isWide ? 'utf-16' : 'utf-8');
-  if (isWide || isUtf8(bytes)) return text;
-  const line = text.split(/\r\n?|\n/).findIndex((line) => BEFORE_COMMENT.exec(line)?.[0].includes(UNDECODED));
-  if (line < 0) return text.replaceAll(UNDECODED, '?');
-  throw new CannotRun(
-    `${source ? `${source}: ` : ''}line ${line + 1} is not UTF-8 or UTF-16 text`,
-    'Save the file as UTF-8.',
-  );
+  const [first, second] = bytes;
+  const encoding =
+    first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new CannotRun(
+      `${source ? `${source}: ` : ''}the file is not valid ${encoding.toUpperCase()} text`,
+      'Save it as UTF-8. An older encoding, such as Latin-1, cannot be told from the others.',
+    );
+  }
 }

@@ -7,9 +7,7 @@ import { formatProblem, type KeyPath, type Problem } from '../../core/problem.js
 import { REVISIONS_ANNOTATION } from '../../core/revisions.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../core/settings.js';
 import { suggest } from '../../core/suggest.js';
-import { Trigger } from '../../imports/eventing.knative.dev.js';
 import { ClusterDomainClaim } from '../../imports/networking.internal.knative.dev.js';
-import { DomainMapping, Service } from '../../imports/serving.knative.dev.js';
 import { addObject, finishedObject } from '../base/api-object.js';
 import { indexOn, isInTree } from '../base/tree-index.js';
 import type { Knative } from '../knative/index.js';
@@ -23,6 +21,7 @@ import type { AppDomain, KnativeAppProps } from './props/types.js';
 import { appProblems } from './rules/index.js';
 import { serviceOf, type ServiceManifest } from './model/service.js';
 import { clusterUrlOf, domainUrlOf, routeUrlOf } from './model/url.js';
+import { DomainMapping, KnativeService, Trigger } from './typed.js';
 
 type Template = ServiceManifest['spec']['template'];
 
@@ -136,7 +135,7 @@ export class KnativeApp extends Construct {
   }
 
   private add(manifest: Manifest): ApiObject {
-    return addObject(this, manifest, [Service, DomainMapping, ClusterDomainClaim, Trigger]);
+    return addObject(this, manifest, [KnativeService, DomainMapping, ClusterDomainClaim, Trigger]);
   }
 
   private addDomain({ name, tlsSecret, claim = true }: AppDomain, index: number): ApiObject[] {
@@ -151,7 +150,7 @@ export class KnativeApp extends Construct {
       });
     }
     const tls = tlsSecret && { secretName: this.writer.nameOf(tlsSecret, ['domains', index, 'tlsSecret']) };
-    const spec = { ref: { ...Service.GVK, name: this.name }, tls };
+    const spec = { ref: { ...KnativeService.GVK, name: this.name }, tls };
     return [this.add({ ...DomainMapping.GVK, metadata: { name, namespace }, spec })];
   }
 

@@ -1,8 +1,6 @@
 export {
-  DomainMapping,
   type DomainMappingProps,
   type DomainMappingSpec,
-  Service as KnativeService,
   type ServiceProps as KnativeServiceProps,
   type ServiceSpec as KnativeServiceSpec,
   type ServiceSpecTemplate as RevisionTemplate,
@@ -12,13 +10,12 @@ export {
   type ServiceSpecTraffic as TrafficTarget,
 } from '../../imports/serving.knative.dev.js';
 export {
-  Broker,
   type BrokerProps,
   type BrokerSpec,
-  Trigger,
   type TriggerProps,
   type TriggerSpec,
 } from '../../imports/eventing.knative.dev.js';
+export { Broker, DomainMapping, KnativeService, Trigger } from './typed.js';
 export { KnativeApp } from './app.js';
 export type * from './props/container.js';
 export type {

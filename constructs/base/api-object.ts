@@ -5,6 +5,7 @@ import { keyOf, withoutAnnotations, type Manifest } from '../../core/manifest.js
 import { invalidAt, InvalidConfiguration } from '../../core/problem.js';
 import { suggest } from '../../core/suggest.js';
 import { k8s } from './k8s.js';
+import { withQuotedText } from './quoting.js';
 
 /** A class that `cdk8s import` generates. */
 export interface ObjectClass<Props = never> {
@@ -60,7 +61,7 @@ export function addObject(
     addJsonPatch: noting(object.addJsonPatch.bind(object)),
 
     /** The generated method would drop each patched field that its schema lacks, and each quantity given as text. */
-    toJson: (): Manifest => ApiObject.prototype.toJson.call(object) as Manifest,
+    toJson: (): Manifest => withQuotedText(ApiObject.prototype.toJson.call(object) as Manifest),
 
     /** Rendering is slow, so only an object that an escape hatch reached is rendered. */
     finished(): Manifest {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
@@ -13,8 +13,8 @@ import {
 } from '../../core/settings.js';
 import { parseJson } from '../../core/text.js';
 import { parseManifests } from '../../core/yaml.js';
-import { decodeText } from '../../io/text-file.js';
 import { holdsCharts } from './charts.js';
+import { manifestPaths } from './files.js';
 import { inferSettings, withEventing, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
 
@@ -53,7 +53,7 @@ export function readFolder(folder: string): Installation | Manifest[] {
   const stored = readPlanFile(folder);
   requireWhole(folder, stored);
   const planned = stored && fromPlanFile(folder, stored);
-  const objects = readObjects(folder);
+  const objects = readObjects(manifestPaths(folder, stored ? ['extras'] : []));
   if (!planned && holdsOnlyApps(folder, objects)) return inPhaseOrder(objects);
   return installationOf(objects, folder, planned);
 }
@@ -74,15 +74,13 @@ export function installationOf(
   };
 }
 
-/** The objects that `kubectl apply -f` would read. */
-function readObjects(folder: string): Manifest[] {
+function readObjects(paths: readonly string[]): Manifest[] {
   const seen = new Map<string, string>();
-  const names = readdirSync(folder).filter(
-    (name) => /\.(ya?ml|json)$/.test(name) && name !== 'construct-metadata.json',
-  );
-  return names.sort().flatMap((name) => {
-    const path = join(folder, name);
-    const objects = statSync(path).isFile() ? parseManifests(decodeText(readFileSync(path), path), path) : [];
+  return paths.flatMap((path) => {
+    const text = readIfPresent(path);
+    if (text === undefined)
+      throw new CannotRun(`${path} is a link to nothing`, 'Restore its file, or remove it.');
+    const objects = parseManifests(text, path);
     for (const object of objects) {
       if (!object.metadata.name)
         throw new CannotRun(

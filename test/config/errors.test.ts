@@ -44,8 +44,15 @@ test.each([
   ['a tab', 'version: 1.22\ningress:\n\tprovider: istio', /:3: not valid YAML.*\n {2}indent with spaces/],
   ['a bare star', 'version: 1.22\nregistry:\n  mirrors:\n    *: a.example.com', /:4: .*\n {2}.*quotes/],
   ['an open bracket', 'version: 1.22\ntuning: [fast-rollout\nnamespace: a', /:3: not valid YAML/],
-  ['a tag', 'version: 1.22\ndomain: !env DOMAIN', /:2: domain: the YAML tag !env is not supported/],
-  ['an alias of itself', 'version: 1.22\nregistry: &r {mirrors: *r}', /:2: .*has no finished anchor/],
+  ['a tag', 'version: 1.22\ndomain: !env DOMAIN', /:2: not valid YAML: unknown tag\n.*quotes/],
+  ['an alias of itself', 'version: 1.22\nregistry: &r {mirrors: *r}', /:2: aliases expand past/],
+  ['a template', 'version: 1.22\ndomain: {{ domain }}', /:2: a key must be plain text\n.*template/],
+  ['a password as an alias', 'version: 1.22\nx-a: *s3cr3t', /:2: not valid YAML: unidentified alias\n[^3]*$/],
+  [
+    'a bad value that was merged',
+    'version: 1.22\nx-a: &a {hpa: maybe}\nextensions:\n  <<: *a',
+    /:4: extensions.hpa: "maybe"/,
+  ],
   ['an alias bomb', `version: 1.22\n${aliasBomb}`, /aliases expand past 100,000 nodes/],
   ['a large file', `version: 1.22\n#${'x'.repeat(2 ** 20)}`, /larger than 1 MiB/],
   ['version 1.2', 'version: 1.2', /:1: version: Knative 1.2 is not a release that we know/],
@@ -104,7 +111,7 @@ test.each([
 test('a value in an unknown encoding is refused', async () => {
   const file = Buffer.from('version: 1.22\nworkloads: {activator: {env: {A: café}}}', 'latin1');
   expect(await problemsOf('', { 'knative.yaml': file })).toEqual([
-    expect.stringContaining('line 2 is not UTF-8'),
+    expect.stringContaining('knative.yaml: the file is not valid UTF-8'),
   ]);
 });
 

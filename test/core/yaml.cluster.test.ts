@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { toYaml, toYamlStream } from '../../core/yaml.js';
+import { parseYaml, toYaml, toYamlStream } from '../../core/yaml.js';
 import { folderWith } from '../support/files.js';
 import { kubernetesPrograms } from '../support/programs.js';
 import { describeUnless } from '../support/skip.js';
@@ -31,8 +31,14 @@ describeUnless(programs.missing)('kubectl', () => {
     expect(await readByKubectl(toYamlStream([{ ...head, spec }]))).toEqual(spec);
   });
 
-  test("reads Go's spellings as numbers when they have no quotes", async () => {
-    const read = await readByKubectl(`${toYaml(head)}spec: [${GO_NUMBERS.join(', ')}]\n`);
-    expect(read).toEqual(GO_NUMBERS.map(() => expect.any(Number)));
+  test('reads unquoted text as we do', async () => {
+    const samples = fc.sample(fc.oneof(goNumber, numberLike), { seed: 12, numRuns: 10_000 });
+    // JSON has no infinity, and the last few are YAML's own marks.
+    const words = [...GO_NUMBERS, ...WORDS, ...samples].filter(
+      (text) => !/\.(inf|nan)|:$|^(-|<<)$/i.test(text),
+    );
+    const yaml = `${toYaml(head)}spec:\n${words.map((text) => `- ${text}\n`).join('')}`;
+    const [ours, theirs] = [(parseYaml(yaml, 'f')[0] as any).spec, await readByKubectl(yaml)];
+    expect(words.filter((_, index) => ours[index] !== theirs[index])).toEqual([]);
   });
 });

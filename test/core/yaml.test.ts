@@ -11,6 +11,40 @@ test('YAML is read as kubectl reads it', () => {
   ]);
 });
 
+test('lines inside brackets and quotes need no indentation, however many they are', () => {
+  const entries = Array.from({ length: 600 }, (_, index) => [`k${index}`, 'v']);
+  const text = `a:\n  b: {\n${entries.map(([key]) => `${key}: v,\n`).join('')}}\n  c: "x\nz"\n`;
+  expect(parseYaml(text, 'f')).toEqual([{ a: { b: Object.fromEntries(entries), c: 'x z' } }]);
+});
+
+test.each([
+  '*s3cr3t',
+  '!s3cr3t',
+  '!s3cr3t!x y',
+  '!<s3cr3t> y',
+  '!s3cr3t%zz',
+  '"s3cr3t',
+  '@s3cr3t',
+  '{{s3cr3t}}',
+])('the error for the password %s does not repeat it', (password) => {
+  const read = () => parseYaml(`kind: Secret\npassword: ${password}\n`, 'f');
+  expect(read).toThrow(/^f:\d: /);
+  expect(read).not.toThrow('s3cr3t');
+});
+
+test('an alias is a copy, and aliases cannot multiply without end', () => {
+  const [{ a, b }] = parseYaml('a: &x {k: v}\nb: *x', 'f') as any[];
+  expect(b).toEqual(a);
+  expect(b).not.toBe(a);
+  const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
+  expect(() => parseYaml(`a0: &a0 x\n${levels.join('\n')}`, 'f')).toThrow('aliases expand');
+});
+
+test('a number that would be rounded is refused', () => {
+  const text = '{apiVersion: a/v1, kind: A, metadata: {name: a}, spec: {id: 9007199254740993}}';
+  expect(() => parseManifests(text, 'f')).toThrow('f: "id" of A a is a number too large');
+});
+
 test('text that YAML 1.1 would take for something else is quoted', () => {
   for (const text of ['yes', 'n', 'on', '0644', '1_000', '1e3', '~', '1.20'])
     expect(toYaml(text)).toBe(`"${text}"\n`);
@@ -34,7 +68,7 @@ test('numbers, and text that only starts like one, get no quotes', () => {
 test('text reads back as text when cdk8s wrote it', () => {
   fc.assert(
     fc.property(fc.oneof(goNumber, numberLike), (text) => {
-      expect(parseYaml(Yaml.stringify({ [text]: text }), 'f')).toEqual([{ [text]: text }]);
+      expect(parseYaml(Yaml.stringify({ [text]: text }), 'a.k8s.yaml')).toEqual([{ [text]: text }]);
     }),
     { seed: 12, numRuns: 1000, examples: GO_NUMBERS.map((text) => [text]) },
   );

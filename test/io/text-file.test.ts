@@ -17,13 +17,12 @@ test('UTF-8 and UTF-16 in either byte order give the same text, with or without 
   );
 });
 
-test('an older encoding does no harm in a comment', () => {
-  expect(decodeText(latin1('# café\na: "b" # "é"\n'))).toBe('# caf?\na: "b" # "?"\n');
+test.each(['a: café', '# café', 'a: |\n  Ticket #42 café'])('an older encoding is refused in %j', (text) => {
+  expect(() => decodeText(latin1(`${text}\n`), 'f')).toThrow('f: the file is not valid UTF-8');
 });
 
-test.each(['a: café', 'a: "b # é"', "a: 'b # é'", 'a: "\\" # é"', 'a: b#é'])(
-  'an older encoding is refused in %s',
-  (line) => {
-    expect(() => decodeText(latin1(`# é\r\n${line}\r\n`), 'f')).toThrow('f: line 2 is not UTF-8');
-  },
-);
+test('UTF-16 that is cut short is refused', () => {
+  expect(() => decodeText(utf16('\uFEFFa: b').subarray(0, -1), 'f')).toThrow(
+    'f: the file is not valid UTF-16',
+  );
+});

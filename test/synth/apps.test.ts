@@ -35,3 +35,20 @@ test.each<[string, Record<string, string>]>([
 ])('a folder with %s is a Knative that is not whole', (_, files) => {
   expect(() => readFolder(folderWith(files))).toThrow('does not hold Knative Serving and a networking layer');
 });
+
+test('subfolders are read too, but for hidden ones, and an ending may have any case', () => {
+  const folder = folderWith({
+    'team/shop/a.YML': SERVICE,
+    'b.yaml': NAMESPACE,
+    '.github/ci.yaml': 'on: push',
+  });
+  expect(readFolder(folder)).toMatchObject([{ kind: 'Namespace' }, { kind: 'Service' }]);
+});
+
+test.each([
+  ['kustomization.yaml', /is a kustomization/],
+  ['overlays/prod/kustomization.yml', /overlays.prod is a kustomization/],
+  ['shop/Chart.yaml', /shop is a Helm chart/],
+])('a folder with %s is refused', (path, expected) => {
+  expect(() => readFolder(folderWith({ 'a.yaml': SERVICE, [path]: 'name: a' }))).toThrow(expected);
+});
