@@ -1,4 +1,5 @@
 import type { KnativeConfig } from '../config/types.js';
+import { withOwnChartsFitted } from '../constructs/base/gitops/index.js';
 import type { Files, Manifest } from '../core/manifest.js';
 import { EXTRAS, type Installation, type ResolvedSettings, type StoredSettings } from '../core/settings.js';
 import { edgeFiles } from './extras/edge.js';
@@ -13,7 +14,9 @@ import { manifestFile, phaseFiles, type Documents } from './folder/phase-files.j
 const GENERATORS = [nodeMirrorFiles, edgeFiles, tuningFiles, gitopsFiles];
 
 /** The whole synthesized folder. */
-export function filesOf(config: KnativeConfig, installation: Installation, documents?: Documents): Files {
+export function filesOf(config: KnativeConfig, given: Installation, documents?: Documents): Files {
+  const engine = config.gitops?.engine;
+  const installation = engine ? { ...given, objects: withOwnChartsFitted(given.objects, engine) } : given;
   const { settings, objects, istioOperator, foreignFields, postInstall } = installation;
   const fileUnlessEmpty = (path: string, members: readonly Manifest[]): Files =>
     members.length > 0 ? { [path]: manifestFile(members, documents) } : {};

@@ -17,9 +17,9 @@ import { extraFiles, withEndLines, withPlanFile } from '../files.js';
 import { CHART_FILE, CHARTS, type ChartName } from '../folder/charts.js';
 import { GENERATED_HEADER } from '../folder/phase-files.js';
 import { invalidConfiguration, synthesize, type Synthesis } from '../synthesize.js';
-import { chartsOf } from './layout.js';
+import { chartsOf, deferrable } from './layout.js';
 import { objectsForHelm } from './objects.js';
-import { checksTemplate, OBJECTS_CHART, objectsTemplate } from './templates.js';
+import { checksTemplate, OBJECTS_CHART, objectsTemplate, type Deferral } from './templates.js';
 
 const DESCRIPTIONS: Readonly<Record<ChartName, string>> = {
   [CHARTS.dependencies]: 'The software that Knative Serving needs',
@@ -59,9 +59,13 @@ export function helmProblems(config: KnativeConfig): Problem[] {
 export function chartFolder(config: KnativeConfig, installation: Installation): Files {
   refuseForeignFields(installation);
   const { settings } = installation;
-  const charts = chartsOf(objectsForHelm(installation)).flatMap(([name, objects]) =>
-    chartFiles(name, objects, settings),
-  );
+  const all = objectsForHelm(installation);
+  const deferred = deferrable(all, settings);
+  const charts = chartsOf(all).flatMap(([name, own]) => {
+    const isLastChart = name === CHARTS.resources;
+    const objects = isLastChart ? [...own, ...deferred.keys()] : own;
+    return chartFiles(name, objects, settings, { deferred, isLastChart });
+  });
   const extras = extraFiles(config, installation);
   const files = withEndLines({ ...Object.fromEntries(charts), ...extras });
   // A chart's files show by their end lines whose they are, so a folder of charts alone needs no list.
@@ -81,11 +85,15 @@ function chartFiles(
   name: ChartName,
   objects: readonly Manifest[],
   settings: ResolvedSettings,
+  deferral: Deferral,
 ): [string, string][] {
   const { version } = settings;
   const templates = [...new Set(objects.map(componentOf))].map((component): [string, string] => [
     `charts/${OBJECTS_CHART}/templates/${component ?? 'apps'}.yaml`,
-    objectsTemplate(objects.filter((object) => componentOf(object) === component)),
+    objectsTemplate(
+      objects.filter((object) => componentOf(object) === component),
+      deferral,
+    ),
   ]);
   const content = Buffer.from(templates.map(([, text]) => text).join(''));
   requireFit(name, content);

@@ -1,11 +1,14 @@
 import {
+  completeSelectors,
   isAutoscaled,
   rollOnStartSettings,
   yieldToControllers,
 } from '../../constructs/base/gitops/controller-fields.js';
-import { admitConfigMapsWhileDown, holdsUserData } from '../../constructs/base/gitops/index.js';
+import { admitConfigMapsWhileDown } from '../../constructs/base/gitops/index.js';
+import { keptOnRemoval } from '../../constructs/base/gitops/kept.js';
 import { hasInternalTls, isSwitchedOn } from '../../constructs/base/gitops/order.js';
 import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
+import { HELM_POLICY } from '../../core/keep.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../core/markers.js';
 import { knativeNamespaces, type Installation } from '../../core/settings.js';
@@ -26,12 +29,14 @@ export function objectsForHelm({ objects, postInstall, settings }: Installation)
       Object.fromEntries(configMaps.map(({ metadata, data = {} }) => [metadata.name, data])),
     );
   }
+  const kept = keptOnRemoval(all);
   for (const object of all) {
     if (!isHook(object)) yieldToControllers(object);
     admitConfigMapsWhileDown(object);
+    completeSelectors(object);
     if (isKind(object, 'Deployment') && isAutoscaled(object, all)) delete object.spec?.replicas;
     if (isKind(object, 'Job') && !isHook(object)) nameByContent(object);
-    mark(object);
+    mark(object, kept.has(object) || isAggregatedRole(object));
   }
   return all;
 }
@@ -50,8 +55,8 @@ function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]
 }
 
 /** Kubernetes may write an aggregated role anew while its parts go, without the marks that the next install needs. */
-function isKept(object: Manifest): boolean {
-  return holdsUserData(object) || (isKind(object, 'ClusterRole') && object.aggregationRule !== undefined);
+function isAggregatedRole(object: Manifest): boolean {
+  return isKind(object, 'ClusterRole') && object.aggregationRule !== undefined;
 }
 
 function isHook(object: Manifest): boolean {
@@ -64,14 +69,14 @@ function nameByContent(job: Manifest): void {
   job.metadata.name = job.metadata.name.slice(0, LONGEST_JOB_NAME - suffix.length) + suffix;
 }
 
-function mark(object: Manifest): void {
+function mark(object: Manifest, isKept: boolean): void {
   const { metadata } = object;
   if (metadata.labels?.[MANAGED_BY_LABEL] === MANAGER) metadata.labels[MANAGED_BY_LABEL] = 'Helm';
   // A manifest that was rendered from a chart may keep that chart's hooks. In every other format they are plain objects.
   const own = Object.entries(metadata.annotations ?? {}).filter(([key]) => !key.startsWith('helm.sh/hook'));
   const annotations = {
     ...Object.fromEntries(own),
-    ...(isKept(object) && { 'helm.sh/resource-policy': 'keep' }),
+    ...(isKept && { [HELM_POLICY]: metadata.annotations?.[HELM_POLICY] ?? 'keep' }),
     ...(isHook(object) && {
       // An install may find the stored objects of the minor before, since an uninstall keeps them.
       'helm.sh/hook': 'post-install,post-upgrade',

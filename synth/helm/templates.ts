@@ -15,15 +15,43 @@ const DESCRIPTIVE =
 /** A Go template's string. Go reads JSON's escapes. */
 const quoted = (text: string): string => JSON.stringify(text);
 
+/** Marks an object that the last chart has created in place of an earlier one. */
+const DEFERRED_ANNOTATION = 'cdk8s-knative/deferred';
+
+export interface Deferral {
+  /** As `deferrable` gives them. */
+  readonly deferred: ReadonlyMap<Manifest, boolean>;
+  readonly isLastChart: boolean;
+}
+
 /** A template that renders as these objects, whatever text they hold. */
-export function objectsTemplate(objects: readonly Manifest[]): string {
+export function objectsTemplate(objects: readonly Manifest[], deferral?: Deferral): string {
   return objects
     .map((object) => {
-      // Helm trims a document, which would shorten text that ends it.
-      const document = `---\n${literal(toYamlStream([object]))}# end\n`;
-      return isKind(object, 'Namespace') ? unlessForeign(object, document) : document;
+      if (deferral?.deferred.has(object)) return inOneChart(object, deferral);
+      return isKind(object, 'Namespace') ? unlessForeign(object, documentOf(object)) : documentOf(object);
     })
     .join('');
+}
+
+/** Helm trims a document, which would shorten text that ends it. */
+function documentOf(object: Manifest): string {
+  return `---\n${literal(toYamlStream([object]))}# end\n`;
+}
+
+/** Both charts reach the same answer. `helm template` sees no cluster, not even kube-system, and defers nothing. */
+function inOneChart(object: Manifest, { deferred, isLastChart }: Deferral): string {
+  const { apiVersion, kind, metadata } = object;
+  const isMarked = `dig "metadata" "annotations" "${DEFERRED_ANNOTATION}" "" $live`;
+  const isNew = 'and (not $live) (lookup "v1" "Namespace" "" "kube-system")';
+  const isDeferred = deferred.get(object) ? `or (${isMarked}) (${isNew})` : isMarked;
+  const annotations = { ...metadata.annotations, [DEFERRED_ANNOTATION]: 'true' };
+  return [
+    `{{ $live := lookup ${[apiVersion, kind, metadata.namespace ?? '', metadata.name].map(quoted).join(' ')} -}}\n`,
+    `{{ if ${isLastChart ? isDeferred : `not (${isDeferred})`} -}}\n`,
+    documentOf(isLastChart ? { ...object, metadata: { ...metadata, annotations } } : object),
+    '{{ end -}}\n',
+  ].join('');
 }
 
 /** Helm also deletes `<no value>` from what a template gives, in one pass. */

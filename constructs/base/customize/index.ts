@@ -56,10 +56,11 @@ export function customize(
   const problems = configureWorkloads(objects, settings);
   const images = rewriteImages(objects, registry, imageRules);
   for (const object of objects) mark(object, component);
-  if (settings.gitops) prepareForEngine(objects, settings.gitops.engine, settings.config);
+  const followPatches = settings.gitops && prepareForEngine(objects, settings.gitops.engine, settings.config);
 
   const unpatched = { objects: [...objects], images };
   problems.push(...applyPatches(objects, settings.patches));
+  followPatches?.();
   return {
     objects,
     deleted: takeDeleted(objects, settings.patches),

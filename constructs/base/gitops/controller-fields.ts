@@ -1,5 +1,12 @@
 import type { KnativeConfig } from '../../../config/types.js';
-import { containersOf, isKind, ofKind, type Manifest } from '../../../core/manifest.js';
+import {
+  containersOf,
+  isKind,
+  isWebhookConfiguration,
+  ofKind,
+  type Manifest,
+  type WebhookConfiguration,
+} from '../../../core/manifest.js';
 import { controlledWorkload, VERSION_LABEL } from '../../../core/markers.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../releases/version.js';
@@ -22,6 +29,33 @@ export function isIstioValidator(object: Manifest): boolean {
     isKind(object, 'ValidatingWebhookConfiguration') &&
     (object.webhooks ?? []).some(({ clientConfig }) => clientConfig.service?.name.startsWith(ISTIOD))
   );
+}
+
+type Webhook = NonNullable<WebhookConfiguration['webhooks']>[number];
+
+/** The fields that a webhook of Knative's writes into its own configuration, besides the CA. */
+export function selfWrittenFields({ name, rules }: Webhook): string[] {
+  if (!name.endsWith('.knative.dev') || rules?.length) return [];
+  return ['rules', ...(name.startsWith('config.') ? [] : ['namespaceSelector']), 'clientConfig.service.path'];
+}
+
+/** A binding's webhook chooses its selector by a variable. The others always add the same term. */
+export function isBindingWebhook({ name }: Webhook): boolean {
+  return /^[^.]*bindings\./.test(name);
+}
+
+/** Knative puts a term of its own before those of a patched selector, which is one field. So the engine must send it too. */
+export function completeSelectors(object: Manifest): void {
+  if (!isWebhookConfiguration(object)) return;
+  for (const webhook of object.webhooks ?? []) {
+    const selector = webhook.namespaceSelector;
+    if (!selector || isBindingWebhook(webhook) || !selfWrittenFields(webhook).includes('namespaceSelector'))
+      continue;
+    selector.matchExpressions = [
+      { key: 'webhooks.knative.dev/exclude', operator: 'DoesNotExist' },
+      ...(selector.matchExpressions ?? []).filter(({ key }) => !key.includes('knative.dev')),
+    ];
+  }
 }
 
 /** Takes out what an engine would otherwise restore at every reconciliation. */

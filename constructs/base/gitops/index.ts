@@ -1,36 +1,70 @@
 import type { GitOpsConfig, KnativeConfig } from '../../../config/types.js';
-import { isKind, type Manifest } from '../../../core/manifest.js';
-import { isShared } from '../../../core/markers.js';
-import { disableNamespaceOwnership, rollOnStartSettings, yieldToControllers } from './controller-fields.js';
-import { syncWaveOf } from './order.js';
+import { ARGO_SYNC_OPTIONS, FLUX_PRUNE } from '../../../core/keep.js';
+import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf, isShared } from '../../../core/markers.js';
+import {
+  completeSelectors,
+  disableNamespaceOwnership,
+  rollOnStartSettings,
+  yieldToControllers,
+} from './controller-fields.js';
+import { keptOnRemoval } from './kept.js';
+import { syncWaves } from './order.js';
 import { toStoredForm } from './stored-form.js';
 
 type Annotations = Record<string, string>;
 
+type Engine = GitOpsConfig['engine'];
+
+const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
+
 /**
  * Fits one component's objects to an engine, in place. They must have their component and phase labels.
- * `config` holds the keys of all of Knative's ConfigMaps, derived ones included.
+ * `config` holds the keys of all of Knative's ConfigMaps, derived ones included. Returns what to call after the
+ * patches, which may have changed what an object holds or waits for.
  */
 export function prepareForEngine(
   objects: Manifest[],
-  engine: GitOpsConfig['engine'],
+  engine: Engine,
   config: KnativeConfig['config'],
-): void {
+): () => void {
   rollOnStartSettings(objects, config);
   for (const object of objects) {
     yieldToControllers(object);
     disableNamespaceOwnership(object);
     admitConfigMapsWhileDown(object);
     toStoredForm(object);
-    const added = engine === 'flux' ? fluxAnnotations(object) : argoAnnotations(object, objects);
-    if (Object.keys(added).length > 0)
-      object.metadata.annotations = { ...object.metadata.annotations, ...added };
   }
+  const annotationsOf = engineAnnotations(objects, engine);
+  const first = new Map(objects.map((object) => [keyOf(object), annotationsOf(object)]));
+  for (const object of objects) annotate(object, { ...first.get(keyOf(object)) });
+  return () => {
+    const afterPatches = engineAnnotations(objects, engine);
+    for (const object of objects) {
+      completeSelectors(object);
+      const isUnpatched = ([key]: [string, string]): boolean =>
+        object.metadata.annotations?.[key] === first.get(keyOf(object))?.[key];
+      annotate(object, Object.fromEntries(Object.entries(afterPatches(object)).filter(isUnpatched)));
+    }
+  };
 }
 
-/** Deleting one of these deletes what users keep in it. */
-export function holdsUserData(object: Manifest): boolean {
-  return isKind(object, 'CustomResourceDefinition') || isKind(object, 'Namespace') || isShared(object);
+/** The objects, with copies in place of those of a user's own charts, which no component has fitted to the engine. */
+export function withOwnChartsFitted(objects: readonly Manifest[], engine: Engine): Manifest[] {
+  const own = objects.filter((object) => !componentOf(object));
+  const annotationsOf = engineAnnotations(own, engine);
+  return objects.map((object) => {
+    if (componentOf(object)) return object;
+    const copy = { ...object, metadata: { ...object.metadata } };
+    const wave = object.metadata.annotations?.[SYNC_WAVE];
+    annotate(copy, { ...annotationsOf(object), ...(wave && { [SYNC_WAVE]: wave }) });
+    return copy;
+  });
+}
+
+function annotate({ metadata }: Manifest, added: Annotations): void {
+  if (Object.keys(added).length > 0) metadata.annotations = { ...metadata.annotations, ...added };
 }
 
 /**
@@ -44,9 +78,16 @@ export function admitConfigMapsWhileDown(object: Manifest): void {
   }
 }
 
-function fluxAnnotations(object: Manifest): Annotations {
+function engineAnnotations(objects: readonly Manifest[], engine: Engine): (object: Manifest) => Annotations {
+  const kept = keptOnRemoval(objects);
+  if (engine === 'flux') return (object) => fluxAnnotations(object, kept.has(object));
+  const waveOf = syncWaves(objects);
+  return (object) => ({ [SYNC_WAVE]: String(waveOf(object)), ...argoOptions(object, kept.has(object)) });
+}
+
+function fluxAnnotations(object: Manifest, isKept: boolean): Annotations {
   return {
-    ...(holdsUserData(object) && { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }),
+    ...(isKept && { [FLUX_PRUNE]: object.metadata.annotations?.[FLUX_PRUNE] ?? 'disabled' }),
     // Otherwise Flux removes the labels that the owners set with kubectl.
     ...(isShared(object) && { 'kustomize.toolkit.fluxcd.io/ssa': 'merge' }),
     // A Job's template is immutable, so a new mirror means a new Job.
@@ -54,14 +95,22 @@ function fluxAnnotations(object: Manifest): Annotations {
   };
 }
 
-function argoAnnotations(object: Manifest, objects: readonly Manifest[]): Annotations {
+function argoOptions(object: Manifest, isKept: boolean): Annotations {
+  /** The object's own options come first, and overrule ours of the same name. */
+  const merged = (key: string, ours: readonly string[]): string[] => {
+    const own = object.metadata.annotations?.[key]?.split(',').map((option) => option.trim()) ?? [];
+    const names = own.map((option) => option.split('=')[0]);
+    return [...own, ...ours.filter((option) => !names.includes(option.split('=')[0]))];
+  };
+  const options = merged(ARGO_SYNC_OPTIONS, [
+    ...(isKept ? ['Prune=false', 'Delete=false'] : []),
+    ...(isKind(object, 'Job') ? ['Force=true', 'Replace=true'] : []),
+  ]);
   return {
-    'argocd.argoproj.io/sync-wave': String(syncWaveOf(object, objects)),
-    ...(holdsUserData(object) && {
-      'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
-      // One that is kept after it left the repository is no drift.
-      'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+    ...(options.length > 0 && { [ARGO_SYNC_OPTIONS]: options.join(',') }),
+    // One that is kept after it left the repository is no drift.
+    ...(options.includes('Prune=false') && {
+      [COMPARE_OPTIONS]: merged(COMPARE_OPTIONS, ['IgnoreExtraneous']).join(','),
     }),
-    ...(isKind(object, 'Job') && { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' }),
   };
 }

@@ -1,5 +1,7 @@
-import { configMapData, isKind, isRecord, type Manifest } from '../../../core/manifest.js';
+import { configMapData, isKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf, PHASES, type Phase } from '../../../core/markers.js';
+import { isUsersOwn } from './kept.js';
+import { isOfCertManager, lateObjects } from './late.js';
 
 const INTERNAL_TLS_KEYS = ['system-internal-tls', 'internal-encryption'];
 
@@ -17,15 +19,14 @@ export function isActivator(object: Manifest): boolean {
 }
 
 /** Argo CD starts a wave only when all of the one before is healthy, and waits for nothing in the last. */
-export function syncWaveOf(object: Manifest, objects: readonly Manifest[]): number {
-  return PHASES.indexOf(mayStayUnhealthy(object) ? 'jobs' : readyPhaseOf(object, objects));
-}
-
-/** What depends on something that a working cluster may lack: a load balancer, metrics, a way to the ACME server. */
-function mayStayUnhealthy(object: Manifest): boolean {
-  if (isKind(object, 'Service')) return object.spec?.type === 'LoadBalancer';
-  if (object.kind === 'ClusterIssuer') return isRecord(object.spec) && 'acme' in object.spec;
-  return isKind(object, 'HorizontalPodAutoscaler');
+export function syncWaves(objects: readonly Manifest[]): (object: Manifest) => number {
+  const late = lateObjects(objects, 'resources');
+  return (object) => {
+    if (late.has(object)) return PHASES.indexOf('jobs');
+    // An issuer is healthy only once its CA is issued, so all of a CA's chain share the wave in which pods first need it.
+    if (isUsersOwn(object) && isOfCertManager(object)) return PHASES.indexOf('config');
+    return Math.min(PHASES.indexOf(readyPhaseOf(object, objects)), PHASES.indexOf('jobs'));
+  };
 }
 
 export function hasInternalTls(objects: readonly Manifest[]): boolean {

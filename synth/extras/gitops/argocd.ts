@@ -1,13 +1,21 @@
 import { posix } from 'node:path';
-import { isAutoscaled, isIstioValidator } from '../../../constructs/base/gitops/controller-fields.js';
+import {
+  isAutoscaled,
+  isBindingWebhook,
+  isIstioValidator,
+  selfWrittenFields,
+} from '../../../constructs/base/gitops/controller-fields.js';
+import { isFilledInCluster, isUsersOwn } from '../../../constructs/base/gitops/kept.js';
+import { isEmpty, valueAt } from '../../../core/field-path.js';
 import {
   groupOf,
   isKind,
   isWebhookConfiguration,
   type Files,
   type Manifest,
+  type WebhookConfiguration,
 } from '../../../core/manifest.js';
-import { componentOf, controlledWorkload, isDependency } from '../../../core/markers.js';
+import { controlledWorkload } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import { GITOPS_FOLDER, type EngineSettings } from './settings.js';
@@ -17,8 +25,6 @@ interface Fields {
   readonly jqPathExpressions?: readonly string[];
   readonly managedFieldsManagers?: readonly string[];
 }
-
-const KNATIVE_WEBHOOK_FIELDS = ['rules', 'namespaceSelector', 'clientConfig.service.path'];
 
 const API_VERSION = 'argoproj.io/v1alpha1';
 
@@ -105,12 +111,14 @@ export function ignoreDifferences(installation: Installation): object[] {
 
 function ownedFields(object: Manifest, { objects, settings }: Installation): Fields | undefined {
   if (isWebhookConfiguration(object)) return webhookFields(object);
-  if (isKind(object, 'Secret')) return { jsonPointers: ['/data'] };
+  // A user may give an empty Secret of their own its values later, when the Application has long been applied.
+  if (isFilledInCluster(object) && !isUsersOwn(object)) return { jsonPointers: ['/data'] };
   if (isKind(object, 'ClusterRole') && object.aggregationRule) return { jsonPointers: ['/rules'] };
   if (controlledWorkload(object)) return { jqPathExpressions: ['.spec.template.spec.containers[].env'] };
   if (isKind(object, 'Deployment') && isAutoscaled(object, objects))
     return { jsonPointers: ['/spec/replicas'] };
   if (isKind(object, 'CustomResourceDefinition') && object.spec.conversion?.webhook) {
+    if (hasOwnCa(object.spec.conversion.webhook)) return undefined;
     return { jsonPointers: ['/spec/conversion/webhook/clientConfig/caBundle'] };
   }
   if (isKind(object, 'ServiceAccount') && object.imagePullSecrets && settings.platform === 'openshift') {
@@ -120,14 +128,29 @@ function ownedFields(object: Manifest, { objects, settings }: Installation): Fie
   return undefined;
 }
 
-function webhookFields(configuration: Manifest): Fields {
-  const fields = [
-    'clientConfig.caBundle',
-    ...(isDependency(componentOf(configuration)) ? [] : KNATIVE_WEBHOOK_FIELDS),
+/** Charts write an empty CA, or one line break in base64, where an injector is to fill it in. */
+function hasOwnCa({ clientConfig }: { clientConfig?: { caBundle?: string } }): boolean {
+  return !['', 'Cg=='].includes(clientConfig?.caBundle ?? '');
+}
+
+function webhookFields(configuration: WebhookConfiguration): Fields {
+  const { webhooks = [] } = configuration;
+  const filled = webhooks.map((webhook) => [
+    ...(hasOwnCa(webhook) ? [] : ['clientConfig.caBundle']),
+    ...selfWrittenFields(webhook).filter(
+      (field) => isBindingWebhook(webhook) || isEmpty(valueAt(webhook, field.split('.'))),
+    ),
     ...(isIstioValidator(configuration) ? ['failurePolicy'] : []),
-  ];
+  ]);
+  const expressions = webhooks.flatMap(({ name }, index) =>
+    (filled[index] ?? []).map((field) =>
+      filled.every((fields) => fields.includes(field))
+        ? `.webhooks[]?.${field}`
+        : `.webhooks[]? | select(.name == ${JSON.stringify(name)}) | .${field}`,
+    ),
+  );
   return {
-    jqPathExpressions: fields.map((field) => `.webhooks[]?.${field}`),
+    ...(expressions.length > 0 && { jqPathExpressions: [...new Set(expressions)] }),
     // On AKS this manager edits the namespace selector of every webhook.
     managedFieldsManagers: ['admissionsenforcer'],
   };

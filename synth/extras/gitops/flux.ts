@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { holdsUserData } from '../../../constructs/base/gitops/index.js';
+import { isOfCertManager, lateObjects } from '../../../constructs/base/gitops/late.js';
 import { readyPhaseOf } from '../../../constructs/base/gitops/order.js';
 import { podTemplateOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { phaseOf, type Phase } from '../../../core/markers.js';
@@ -58,21 +58,24 @@ function kustomization(
       sourceRef: { kind: 'GitRepository', name: sourceName(settings) },
       path: `./${posix.join(settings.path, stage.folder)}`,
       dependsOn: previous && [{ name: nameOf(previous) }],
-      prune: !stage.objects.every(holdsUserData),
+      prune: !['crds', 'namespaces'].includes(stage.phase),
       interval: '10m',
       // A webhook can refuse a request for a moment after its pod is ready.
       retryInterval: '15s',
       timeout: '10m',
-      ...(healthChecks.length > 0 ? { healthChecks } : { wait: true }),
+      // A Certificate's issuer, or an issuer's CA, may be in a later phase.
+      ...(healthChecks.length > 0 ? { healthChecks } : { wait: !stage.objects.some(isOfCertManager) }),
     },
   };
 }
 
-/** Custom resources say little about themselves, so their phase stands for the workloads that act on them. */
+/** Custom resources say little about themselves, so their phase stands for the workloads that act on them or need them. */
 function awaitedIn(phase: Phase, objects: readonly Manifest[]): Manifest[] {
+  const late = lateObjects(objects, 'workloads');
   return objects.filter((object) => {
     if (!podTemplateOf(object)) return false;
-    return phase === 'resources' ? phaseOf(object) === 'workloads' : readyPhaseOf(object, objects) === phase;
+    if (phase === 'resources') return phaseOf(object) === 'workloads';
+    return readyPhaseOf(object, objects) === phase && !(phase === 'workloads' && late.has(object));
   });
 }
 
