@@ -536,7 +536,7 @@ export interface TlsConfig {
    */
   readonly wildcard?: boolean;
   /**
-   * TLS inside the cluster too, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.
+   * TLS inside the cluster too, for Serving and Eventing, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.
    * @default false
    */
   readonly internal?: boolean;
@@ -577,7 +577,7 @@ export interface CertManagerConfig {
    */
   readonly install?: 'existing' | 'manifest';
   /**
-   * The release that `{version}` and the official URL stand for.
+   * The release that `{version}` and the official URL stand for, or the one that exists.
    * @default one that suits the Knative release
    */
   readonly version?: string;
@@ -607,6 +607,11 @@ export interface EventingConfig {
    * @default in-memory
    */
   readonly broker?: 'in-memory' | 'none';
+  /**
+   * With `false`, the images of the optional sources, sinks and transformers are left out, and those cannot start.
+   * @default true
+   */
+  readonly connectors?: boolean;
   /**
    * Where the release's files come from.
    * @default the official files

@@ -16,6 +16,7 @@ export type { ComponentProps, Customization } from './base/customize/props.js';
 export { Contour, type ContourProps } from './networking/contour/index.js';
 export { Eventing, type EventingJobs, type EventingProps } from './eventing/components.js';
 export { Guardrails, type GuardrailsProps } from './policy/guardrails/index.js';
+export { EventingTls, type EventingTlsProps } from './tls/eventing.js';
 export { InternalCa, type InternalCaProps } from './tls/internal-ca.js';
 export { Istio, type IstioProps } from './networking/istio/manifest/index.js';
 export { Manifests, type ManifestsProps } from './manifests/index.js';

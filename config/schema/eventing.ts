@@ -8,6 +8,11 @@ export const eventing = section('EventingConfig', {
     '`in-memory` adds the in-memory channel and the channel-based broker to the core.',
     'in-memory',
   ),
+  connectors: key(
+    z.boolean(),
+    'With `false`, the images of the optional sources, sinks and transformers are left out, and those cannot start.',
+    'true',
+  ),
   manifest: key(
     section('EventingManifestSource', {
       source: key(

@@ -50,7 +50,7 @@ export const tls = section('TlsConfig', {
   ),
   internal: key(
     z.boolean(),
-    'TLS inside the cluster too, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.',
+    'TLS inside the cluster too, for Serving and Eventing, from a CA of its own. It may stand alone, with no domain. For Kourier and Contour.',
     'false',
   ),
   redirect: key(z.boolean(), 'Redirects HTTP to HTTPS.', 'false'),
@@ -59,7 +59,7 @@ export const tls = section('TlsConfig', {
       install: key(z.enum(['existing', 'manifest']), 'How cert-manager gets into the cluster.', 'existing'),
       version: key(
         exactVersion,
-        'The release that `{version}` and the official URL stand for.',
+        'The release that `{version}` and the official URL stand for, or the one that exists.',
         'one that suits the Knative release',
       ),
       manifest: key(

@@ -7,6 +7,7 @@ import {
   EVENTING,
   EVENTING_CONTROLLER,
   EVENTING_NAMESPACE,
+  NO_CONNECTOR,
   EVENTING_RELEASES,
 } from '../../releases/third-parties/eventing.js';
 import { bareVersion } from '../../releases/version.js';
@@ -14,6 +15,7 @@ import { Component } from '../base/component.js';
 import { fieldSite, type ImageRules } from '../base/customize/images.js';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import { prepareManifest } from '../base/third-party/prepare.js';
+import { trustOwnCa } from '../tls/eventing.js';
 import { configure } from './config.js';
 import { drainEventPath } from './drain.js';
 
@@ -33,9 +35,9 @@ const EVENTING_IMAGES: ImageRules = {
       .flatMap(({ env = [] }) => env)
       .filter(({ name }) => name.endsWith('_IMAGE'))
       .flatMap((variable) => fieldSite(variable, 'value', KEYS[variable.name] ?? keyFor(variable.name))),
-    ...ofKind(objects, 'ConfigMap')
-      .filter(({ metadata }) => metadata.name.endsWith('-images'))
-      .flatMap(({ data = {} }) => Object.keys(data).flatMap((key) => fieldSite(data, key, key))),
+    ...connectorImages(objects)
+      .flatMap((data) => Object.keys(data).flatMap((key) => fieldSite(data, key, key)))
+      .filter(({ image }) => image !== NO_CONNECTOR),
   ],
 };
 
@@ -45,6 +47,16 @@ export interface EventingProps extends Omit<ThirdPartyProps, 'config'> {
    * @default none
    */
   readonly config?: EventingConfig['config'];
+  /**
+   * With `false`, the images of the optional sources, sinks and transformers are left out.
+   * @default true
+   */
+  readonly connectors?: boolean;
+  /**
+   * The install gives its servers certificates.
+   * @internal
+   */
+  readonly hasCertificates?: boolean;
 }
 
 /** Knative Eventing, from its release files. Their migration Job ends an upgrade, and so is left out. */
@@ -53,6 +65,8 @@ export class Eventing extends ThirdPartyComponent {
     super(scope, id, EVENTING, props, {
       imageRules: EVENTING_IMAGES,
       adapt(objects) {
+        if (props.connectors === false) leaveOutConnectors(objects);
+        if (props.hasCertificates) trustOwnCa(objects);
         const release = releaseIn(objects) ?? NEWEST_RELEASE;
         const problems = configure(objects, release, props.config);
         if (problems.length > 0) throw new InvalidConfiguration(problems);
@@ -87,6 +101,17 @@ export function migrationJobs(objects: readonly Manifest[]): Manifest[] {
 export function releaseIn(objects: readonly Manifest[]): string | undefined {
   const controller = findNamed(objects, 'Deployment', EVENTING_CONTROLLER);
   return /^\d+\.\d+\.\d+$/.exec(bareVersion(controller?.metadata.labels?.[VERSION_LABEL] ?? ''))?.[0];
+}
+
+/** The keys of the ConfigMaps that name the images of sources, sinks and transformers. */
+function connectorImages(objects: readonly Manifest[]): Record<string, string>[] {
+  return ofKind(objects, 'ConfigMap')
+    .filter(({ metadata }) => metadata.name.endsWith('-images'))
+    .map(({ data = {} }) => data);
+}
+
+function leaveOutConnectors(objects: readonly Manifest[]): void {
+  for (const data of connectorImages(objects)) for (const key of Object.keys(data)) data[key] = NO_CONNECTOR;
 }
 
 /** `auth-proxy` for `AUTH_PROXY_IMAGE`. */

@@ -8,6 +8,8 @@ import { minorOf } from '../../releases/version.js';
 import { nearestRelease } from '../base/add-on.js';
 import type { External, Feature, InstallContext } from '../base/feature.js';
 import { withInjection } from '../networking/istio/mesh.js';
+import { withTransportEncryption } from '../tls/eventing.js';
+import { securesEventing } from '../tls/modes.js';
 import { withMonitoring } from './monitoring.js';
 import { Eventing, EventingJobs, migrationJobs, releaseIn } from './components.js';
 
@@ -38,8 +40,14 @@ function add(
 ): void {
   if (!objects) return;
   // Serving's ConfigMaps have the same names, and their keys are not Eventing's.
-  const own = { ...props, objects, config: withMonitoring(sectionOf(config).config, config, props.config) };
-  new Eventing(scope, 'eventing', { ...own, objects: withInjection(objects, settings) });
+  const keys = withTransportEncryption(sectionOf(config).config, config);
+  const own = { ...props, objects, config: withMonitoring(keys, config, props.config) };
+  new Eventing(scope, 'eventing', {
+    ...own,
+    objects: withInjection(objects, settings),
+    connectors: sectionOf(config).connectors,
+    hasCertificates: securesEventing(config),
+  });
   if (settings.gitops) new EventingJobs(scope, 'eventing-post-install', own);
 }
 

@@ -25,6 +25,7 @@ import { ServingCrds } from '../serving/crds/index.js';
 import { ServingHpa } from '../serving/hpa.js';
 import { PostInstallJobs, postInstallJobs } from '../serving/post-install.js';
 import { CertManager } from '../tls/cert-manager.js';
+import { EventingTls } from '../tls/eventing.js';
 import { InternalCa } from '../tls/internal-ca.js';
 import { TlsIssuer } from '../tls/issuer.js';
 import { NetCertManager } from '../tls/net-certmanager.js';
@@ -78,6 +79,8 @@ export class Knative extends Construct {
   readonly internalCa: InternalCa | undefined;
   /** With `eventing`. */
   readonly eventing: Eventing | undefined;
+  /** With `eventing`, and `tls.internal` or its flag `transport-encryption`. */
+  readonly eventingTls: EventingTls | undefined;
   /** With `eventing` and `gitops`. */
   readonly eventingPostInstall: EventingJobs | undefined;
   /** With `manifests`. */
@@ -174,6 +177,7 @@ export class Knative extends Construct {
     this.issuer = child(TlsIssuer);
     this.internalCa = child(InternalCa);
     this.eventing = child(Eventing);
+    this.eventingTls = child(EventingTls);
     this.eventingPostInstall = child(EventingJobs);
     this.manifests = child(Manifests);
     this.networkPolicies = child(NetworkPolicies);

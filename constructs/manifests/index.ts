@@ -11,6 +11,7 @@ import type { Customization } from '../base/customize/props.js';
 import { anyPodTemplateOf } from '../base/edit/containers.js';
 import type { Feature } from '../base/feature.js';
 import { EVERY_WORKLOAD } from '../base/workloads/settings.js';
+import { addSolverPullSecrets, certManagerVersion } from '../tls/solver.js';
 import { readEntries } from './objects.js';
 import { assignPhases } from './order.js';
 
@@ -37,6 +38,11 @@ export interface ManifestsProps extends Customization {
    * @internal
    */
   readonly lateNamespace?: string;
+  /**
+   * cert-manager's release. The HTTP-01 solvers of your issuers take `registry.pullSecrets` from 1.12.
+   * @default one that takes them
+   */
+  readonly certManagerVersion?: string;
 }
 
 /** Your own objects as a part of the install: mirrored, ordered, and pruned when they leave it. */
@@ -49,6 +55,7 @@ export class Manifests extends Component {
     if (late && isUsed && !ofKind(objects, 'Namespace').some(({ metadata }) => metadata.name === late))
       objects.unshift(sharedNamespace(late));
     assignPhases(objects);
+    addSolverPullSecrets(objects, props.registry?.pullSecrets, props.certManagerVersion);
     super(scope, id, 'manifests', sharedSettings(props), { objects, imageRules: OTHER_POD_IMAGES });
   }
 }
@@ -72,7 +79,8 @@ function sharedSettings({
 }
 
 export const ownManifests: Feature = {
-  add(scope, { config: { manifests = [] }, settings: { istio, namespace }, props }) {
+  add(scope, { config, settings: { istio, namespace, version }, props }) {
+    const { manifests = [] } = config;
     if (manifests.length === 0) return;
     const isLate =
       istio?.install === 'istioctl' && ![namespace, ...istio.injectNamespaces].includes(istio.namespace);
@@ -80,6 +88,7 @@ export const ownManifests: Feature = {
       ...props,
       objects: manifests,
       lateNamespace: isLate ? istio.namespace : undefined,
+      certManagerVersion: certManagerVersion(config, version),
     });
   },
   warnings: ({ manifests = [] }, { namespace }) =>

@@ -1,23 +1,33 @@
 import type { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
+import type { Manifest } from '../../core/manifest.js';
 import type { Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
 import { EVENTING_NAMESPACE } from '../../releases/third-parties/eventing.js';
+import { INTERNAL_ISSUER } from '../../releases/tls.js';
 import { atLeast, minorOf } from '../../releases/version.js';
-import { addOnProblems, addOnRelease, nearestRelease } from '../base/add-on.js';
+import { addOnProblems, addOnRelease } from '../base/add-on.js';
 import type { Feature, InstallContext } from '../base/feature.js';
 import { CertManager } from './cert-manager.js';
+import { EventingTls } from './eventing.js';
 import { InternalCa } from './internal-ca.js';
 import { issuerNameOf, TlsIssuer } from './issuer.js';
 import { tlsKeys } from './keys.js';
-import { internalSwitches, issuesForDomains, needsInternalIssuer } from './modes.js';
+import {
+  internalSwitches,
+  isBrought,
+  issuesForDomains,
+  needsEventingIssuer,
+  needsInternalIssuer,
+  securesEventing,
+  signsWithCertManager,
+} from './modes.js';
 import { NetCertManager } from './net-certmanager.js';
 import { NetHttp01 } from './net-http01.js';
 import { internalProblems, issuerProblems, secretProblems, tlsWarnings, wildcardProblems } from './rules.js';
+import { certManagerVersion } from './solver.js';
 
 const BUILT_IN_CERT_MANAGER_SINCE = '1.15';
-// Before this, Serving's controller signed what TLS inside the cluster needs.
-const INTERNAL_CERT_MANAGER_SINCE = '1.14';
 
 export const certificates: Feature = {
   settings: (config) => ({
@@ -33,7 +43,7 @@ export const certificates: Feature = {
 function tlsSettings(config: KnativeConfig): ResolvedSettings['tls'] {
   const { tls = {} } = config;
   if (tls.provider === 'http01') return { provider: 'http01' };
-  if (!callsCertManager(config) && !tls.certManager) return undefined;
+  if (!callsCertManager(config) && !securesEventing(config) && !tls.certManager) return undefined;
   return {
     provider: 'cert-manager',
     issuer: issuesForDomains(config) ? issuerNameOf(tls) : undefined,
@@ -42,8 +52,7 @@ function tlsSettings(config: KnativeConfig): ResolvedSettings['tls'] {
 }
 
 function callsCertManager(config: KnativeConfig): boolean {
-  const isLateEnough = atLeast(nearestRelease('serving', config.version), INTERNAL_CERT_MANAGER_SINCE);
-  return issuesForDomains(config) || (isLateEnough && internalSwitches(config).length > 0);
+  return issuesForDomains(config) || (signsWithCertManager(config) && internalSwitches(config).length > 0);
 }
 
 /** The separate component that TLS needs at this release, if any. */
@@ -54,7 +63,8 @@ function tlsAddOn(config: KnativeConfig, serving: string): 'net-http01' | 'net-c
     : undefined;
 }
 
-function add(scope: Construct, { config, settings, thirdParty, props }: InstallContext): void {
+function add(scope: Construct, context: InstallContext): void {
+  const { config, settings, thirdParty, props } = context;
   const { tls } = config;
   if (thirdParty.certManager)
     new CertManager(scope, 'cert-manager', { ...props, objects: thirdParty.certManager });
@@ -66,12 +76,34 @@ function add(scope: Construct, { config, settings, thirdParty, props }: InstallC
   }
   if (addOn) new NetCertManager(scope, addOn, { ...props, version });
   if (tls?.acme ?? tls?.selfSigned)
-    new TlsIssuer(scope, 'issuer', { ...props, tls, ingressProvider: settings.ingress.provider });
-  if (needsInternalIssuer(config) && atLeast(settings.version, INTERNAL_CERT_MANAGER_SINCE)) {
+    new TlsIssuer(scope, 'issuer', {
+      ...props,
+      tls,
+      ingressProvider: settings.ingress.provider,
+      certManagerVersion: certManagerVersion(config, settings.version),
+    });
+  if (signsWithCertManager(config)) addInternal(scope, context, addOn !== undefined);
+}
+
+function addInternal(
+  scope: Construct,
+  { config, settings, thirdParty, props }: InstallContext,
+  hasAddOn: boolean,
+): void {
+  const forServing = needsInternalIssuer(config);
+  if (forServing || needsEventingIssuer(config)) {
     // Eventing delivers to the addresses of Knative Services.
     const bundleNamespaces = [settings.namespace, ...(settings.eventing ? [EVENTING_NAMESPACE] : [])];
-    new InternalCa(scope, 'internal-ca', { ...props, bundleNamespaces, bundlesOnly: addOn !== undefined });
+    const omits = ({ kind, metadata: { name } }: Manifest): boolean =>
+      name === INTERNAL_ISSUER ? !forServing : isBrought(config, kind, name);
+    new InternalCa(scope, 'internal-ca', { ...props, bundleNamespaces, bundlesOnly: hasAddOn, omits });
   }
+  if (securesEventing(config) && thirdParty.eventing)
+    new EventingTls(scope, 'eventing-tls', {
+      ...props,
+      objects: thirdParty.eventing,
+      manifests: config.manifests,
+    });
 }
 
 function* releaseProblems(config: KnativeConfig, { version }: ResolvedSettings): Iterable<Problem> {

@@ -26,13 +26,20 @@ export interface InternalCaProps extends Customization {
    * @default false
    */
   readonly bundlesOnly?: boolean;
+  /**
+   * True for an object that the install has from elsewhere, or does not need.
+   * @internal
+   */
+  readonly omits?: (object: Manifest) => boolean;
 }
 
 /** The CA for TLS inside the cluster. Its objects have net-certmanager's names, so that an upgrade keeps them. */
 export class InternalCa extends Component {
   constructor(scope: Construct, id: string, props: InternalCaProps = {}) {
-    const { bundleNamespaces = [DEFAULT_NAMESPACE], bundlesOnly } = props;
-    const objects = [...bundleNamespaces.map(trustBundle), ...(bundlesOnly ? [] : authority())];
+    const { bundleNamespaces = [DEFAULT_NAMESPACE], bundlesOnly, omits } = props;
+    const objects = [...bundleNamespaces.map(trustBundle), ...(bundlesOnly ? [] : authority())].filter(
+      (object) => !omits?.(object),
+    );
     super(scope, id, 'tls', props, { objects, classes: [Certificate, ClusterIssuer] });
   }
 }

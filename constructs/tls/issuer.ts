@@ -7,6 +7,7 @@ import { Component } from '../base/component.js';
 import type { Customization } from '../base/customize/props.js';
 import { EVERY_WORKLOAD, placementOf } from '../base/workloads/settings.js';
 import { LETS_ENCRYPT } from './net-http01.js';
+import { addSolverPullSecrets } from './solver.js';
 
 const DEFAULT_ISSUER = 'knative-issuer';
 
@@ -18,6 +19,11 @@ export interface TlsIssuerProps extends Customization {
    * @default istio
    */
   readonly ingressProvider?: Provider;
+  /**
+   * cert-manager's release. Its HTTP-01 solvers take `registry.pullSecrets` from 1.12.
+   * @default one that takes them
+   */
+  readonly certManagerVersion?: string;
 }
 
 /** The cert-manager ClusterIssuer of Knative's certificates. */
@@ -29,6 +35,7 @@ export class TlsIssuer extends Component {
       metadata: { name: issuerNameOf(props.tls) },
       spec: issuerSpec(props),
     };
+    addSolverPullSecrets([issuer], props.registry?.pullSecrets, props.certManagerVersion);
     super(scope, id, 'tls', props, { objects: [issuer], classes: [ClusterIssuer] });
   }
 }

@@ -1,7 +1,9 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { isManifest, isRecord } from '../../core/manifest.js';
 import { documentsOf, parseYaml } from '../../core/yaml.js';
-import { INTERNAL_ISSUER } from '../../releases/tls.js';
+import { EVENTING_ISSUER, EVENTING_SERVER_SECRETS, INTERNAL_ISSUER } from '../../releases/tls.js';
+import { atLeast } from '../../releases/version.js';
+import { nearestRelease } from '../base/add-on.js';
 import { givenValue } from '../base/edit/config-maps.js';
 
 /** Each switch of `config-network` for TLS inside the cluster, and the key of `config-certmanager` with its issuer. */
@@ -13,6 +15,11 @@ export const INTERNAL_SWITCHES = {
 export type InternalSwitch = keyof typeof INTERNAL_SWITCHES;
 
 export const WILDCARD_SELECTOR = 'namespace-wildcard-cert-selector';
+
+export const TRANSPORT_ENCRYPTION = 'transport-encryption';
+
+/** Before this, Serving's controller signed what TLS inside the cluster needs, and Eventing read no trust bundle. */
+const INTERNAL_CERT_MANAGER_SINCE = '1.14';
 
 /** The switches that `tls.internal` or Knative's own keys turn on. */
 export function internalSwitches(config: KnativeConfig): InternalSwitch[] {
@@ -28,20 +35,54 @@ export function issuesForDomains(config: KnativeConfig): boolean {
   const { tls } = config;
   if (!tls || tls.secret) return false;
   const asks = [tls.issuer, tls.acme, tls.selfSigned, tls.wildcard, tls.redirect, tls.provider === 'http01'];
-  return asks.some(Boolean) || internalSwitches(config).length === 0;
+  return asks.some(Boolean) || (internalSwitches(config).length === 0 && !securesEventing(config));
 }
 
 /** True when something asks the issuer that Knative falls back on, and the user brings none of that name. */
 export function needsInternalIssuer(config: KnativeConfig): boolean {
-  const { tls, manifests = [] } = config;
+  const { tls } = config;
   const asked = internalSwitches(config).map((key) => issuerNamedAt(config, INTERNAL_SWITCHES[key]));
-  const isBrought =
-    (tls?.issuer === INTERNAL_ISSUER && Boolean(tls.acme ?? tls.selfSigned)) ||
-    manifests
-      .flatMap(documentsOf)
-      .filter(isManifest)
-      .some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === INTERNAL_ISSUER);
-  return [...asked, tls?.issuer].includes(INTERNAL_ISSUER) && !isBrought;
+  const isConfigured = tls?.issuer === INTERNAL_ISSUER && Boolean(tls.acme ?? tls.selfSigned);
+  return (
+    [...asked, tls?.issuer].includes(INTERNAL_ISSUER) &&
+    !isConfigured &&
+    !isBrought(config, 'ClusterIssuer', INTERNAL_ISSUER)
+  );
+}
+
+/** The value that the user gave to Eventing's flag. */
+export function transportEncryption({ eventing }: KnativeConfig): string | undefined {
+  const config = typeof eventing === 'object' ? eventing.config : undefined;
+  return givenValue({ config }, 'config-features', TRANSPORT_ENCRYPTION)?.toLowerCase();
+}
+
+/** True when Eventing encrypts with certificates of ours. A user who sets only its flag, and brings some, brings all. */
+export function securesEventing(config: KnativeConfig): boolean {
+  const flag = transportEncryption(config);
+  if (!config.eventing || flag === 'disabled' || !signsWithCertManager(config)) return false;
+  if (config.tls?.internal) return true;
+  const names = Object.values(EVENTING_SERVER_SECRETS);
+  return flag !== undefined && !names.some((name) => isBrought(config, 'Certificate', name));
+}
+
+/** True when Eventing's issuer is ours, and so signs with the internal CA. */
+export function needsEventingIssuer(config: KnativeConfig): boolean {
+  return securesEventing(config) && !isBrought(config, 'ClusterIssuer', EVENTING_ISSUER);
+}
+
+export function signsWithCertManager({ version }: KnativeConfig): boolean {
+  return atLeast(nearestRelease('serving', version), INTERNAL_CERT_MANAGER_SINCE);
+}
+
+export function isBrought(
+  { manifests = [] }: Pick<KnativeConfig, 'manifests'>,
+  kind: string,
+  name: string,
+): boolean {
+  return manifests
+    .flatMap(documentsOf)
+    .filter(isManifest)
+    .some((object) => object.kind === kind && object.metadata.name === name);
 }
 
 function issuerNamedAt(config: KnativeConfig, key: string): unknown {

@@ -9,8 +9,10 @@ import {
   issuesForDomains,
   needsInternalIssuer,
   networkValue,
+  securesEventing,
   WILDCARD_SELECTOR,
 } from './modes.js';
+import { certManagerVersion, SOLVER_PULL_SECRETS_SINCE } from './solver.js';
 
 export function* issuerProblems(config: KnativeConfig): Iterable<Problem> {
   const { tls } = config;
@@ -117,6 +119,16 @@ export function* tlsWarnings(config: KnativeConfig, settings: ResolvedSettings):
     !PROVIDERS[ingress.provider].internalTlsSince
   )
     yield `The provider ${ingress.provider} cannot speak TLS to Knative's pods, so with system-internal-tls no request will arrive.`;
-  if (gitops && eventing && switches.includes('cluster-local-domain-tls') && needsInternalIssuer(config))
-    yield "Only `apply` fills the trust bundle. Until you do, Eventing will not trust Knative Services' https addresses.";
+  const certManager = certManagerVersion(config, version);
+  const hasSolver = settings.tls?.provider === 'cert-manager' && config.tls?.acme && !config.tls.acme.dns01;
+  if (hasSolver && config.registry?.pullSecrets?.length && !atLeast(certManager, SOLVER_PULL_SECRETS_SINCE))
+    yield `cert-manager ${certManager} gives its HTTP-01 solvers no pull secret. Set tls.certManager.version to ${SOLVER_PULL_SECRETS_SINCE}.0 or later, or give the secret to the ServiceAccount "default" of each namespace with Services.`;
+  if (
+    gitops &&
+    eventing &&
+    switches.includes('cluster-local-domain-tls') &&
+    needsInternalIssuer(config) &&
+    !securesEventing(config)
+  )
+    yield "Only `apply` fills the trust bundle, so Eventing will not trust Knative Services' https addresses. Set its flag transport-encryption to permissive or strict, which gives it the CA in another way.";
 }

@@ -6,6 +6,12 @@ import { githubAsset, type ThirdPartyDescriptor, type WebhookSample } from './de
 export const EVENTING_NAMESPACE = 'knative-eventing';
 export const EVENTING_CONTROLLER = 'eventing-controller';
 
+/**
+ * Stands for a connector's image that is left out. The controller needs a value, and panics on an empty one. This one
+ * is no image's name, so a pod that gets it pulls nothing, and its error names the setting.
+ */
+export const NO_CONNECTOR = 'eventing.connectors=false';
+
 /** The newest patch that we know of each minor. */
 export const EVENTING_RELEASES: readonly string[] = [
   '1.11.11',
@@ -60,7 +66,7 @@ const SAMPLES: readonly WebhookSample[] = [
 ];
 
 const NUMBER = /^\d+$/;
-const IMAGE = /^[\w.-]+(:\d+)?(\/[\w.-]+)+(:[\w.-]+)?(@sha256:[\da-f]+)?$/;
+const IMAGE = /^([\w.-]+(:\d+)?(\/[\w.-]+)+(:[\w.-]+)?(@sha256:[\da-f]+)?|eventing\.connectors=false)$/;
 /** YAML whose values only name a class, a kind or an object, or say how to retry. */
 const DEFAULTS =
   /^( *([\w.-]+:|(brokerClass|apiVersion|kind|name|namespace|retry|backoffPolicy|backoffDelay): [\w./-]+) *(\n+|$))+$/;

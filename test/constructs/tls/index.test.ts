@@ -86,6 +86,37 @@ test('HTTP-01 solvers run where every pod does', async () => {
   });
 });
 
+describe('HTTP-01 solvers', () => {
+  const registry = { pullSecrets: ['login'] };
+  const podOf = (issuer) => issuer.spec.acme.solvers[0].http01.ingress.podTemplate?.spec;
+
+  test('get the pull secrets, also those of an issuer in manifests', async () => {
+    const ingress = { podTemplate: { spec: { imagePullSecrets: [{ name: 'mine' }] } } };
+    const own = {
+      apiVersion: 'cert-manager.io/v1',
+      kind: 'Issuer',
+      metadata: { name: 'own' },
+      spec: { acme: { solvers: [{ http01: { ingress } }, { dns01: {} }] } },
+    };
+    const { find } = await built({ tls: { acme }, registry, manifests: [own] });
+    expect(podOf(find('ClusterIssuer', 'knative-issuer'))).toEqual({ imagePullSecrets: [{ name: 'login' }] });
+    expect(podOf(find('Issuer', 'own')).imagePullSecrets).toEqual([{ name: 'mine' }, { name: 'login' }]);
+    expect(find('Issuer', 'own').spec.acme.solvers[1]).toEqual({ dns01: {} });
+  });
+
+  test('get none from a cert-manager that would refuse the field', async () => {
+    const old = await built({ version: '1.11', tls: { acme }, registry });
+    expect(podOf(old.find('ClusterIssuer', 'knative-issuer'))).toBeUndefined();
+    expect(old.warnings.join()).toContain('cert-manager 1.8.0 gives its HTTP-01 solvers no pull secret');
+    const newer = await built({
+      version: '1.11',
+      tls: { acme, certManager: { version: '1.12.0' } },
+      registry,
+    });
+    expect(podOf(newer.find('ClusterIssuer', 'knative-issuer')).imagePullSecrets).toHaveLength(1);
+  });
+});
+
 describe('TLS inside the cluster', () => {
   const raw = { network: { 'system-internal-tls': true } };
 
