@@ -68,11 +68,14 @@ function fileProblem(issue: Issue): Problem {
 }
 
 function resolveManifestSources(content: FileContent, originOf: OriginOf): void {
-  for (const { configKey } of THIRD_PARTIES) {
-    const manifest = valueAt(content, [...configKey, 'manifest']) as { source?: string } | undefined;
+  for (const path of [
+    ['releaseFiles'],
+    ...THIRD_PARTIES.map(({ configKey }) => [...configKey, 'manifest']),
+  ]) {
+    const manifest = valueAt(content, path) as { source?: string } | undefined;
     if (!manifest?.source || /^https?:\/\//i.test(manifest.source)) continue;
     const source = manifest.source.startsWith('file:///') ? fileURLToPath(manifest.source) : manifest.source;
-    manifest.source = resolve(pathFrom(originOf([...configKey, 'manifest', 'source']), source));
+    manifest.source = resolve(pathFrom(originOf([...path, 'source']), source));
   }
 }
 

@@ -2,9 +2,14 @@
 
 export interface KnativeConfig {
   /**
-   * Knative Serving's release. A minor such as `1.22` means its newest patch.
+   * Knative Serving's release. A minor such as `1.22` means its newest known patch. A release that we do not know is written in full, and comes from its files.
    */
   readonly version: string;
+  /**
+   * Where the files of a release that we do not know come from, and Eventing's.
+   * @default none
+   */
+  readonly releaseFiles?: ReleaseFilesConfig;
   /**
    * Knative's namespace.
    * @default knative-serving
@@ -130,6 +135,14 @@ export interface KnativeConfig {
    * @default none
    */
   readonly gitops?: GitOpsConfig;
+}
+
+export interface ReleaseFilesConfig {
+  /**
+   * A path or URL. `{component}` stands for `serving`, `net-kourier`, `eventing` and so on, `{version}` for its release, and `{file}` for each file's published name.
+   * @default the official URLs
+   */
+  readonly source?: string;
 }
 
 export interface KubernetesConfig {

@@ -6,13 +6,12 @@ export { InvalidConfiguration, type KeyPath, type Problem } from '../core/proble
 export { minimumKubernetes, versionsOf, type ReleasedComponent } from '../releases/index.js';
 
 export { Knative, type KnativeProps } from './knative/index.js';
-export type { ManifestRequest } from './knative/props.js';
 export { snapshotOf, type SnapshotOptions } from './knative/snapshot.js';
 export type { Component } from './base/component.js';
 export type { ThirdPartyManifests } from './base/feature.js';
 
 export { CertManager, type CertManagerProps } from './tls/cert-manager.js';
-export type { ComponentProps, Customization } from './base/customize/props.js';
+export type { ComponentProps, Customization, ManifestRequest } from './base/customize/props.js';
 export { Contour, type ContourProps } from './networking/contour/index.js';
 export { Eventing, type EventingJobs, type EventingProps } from './eventing/components.js';
 export { Guardrails, type GuardrailsProps } from './policy/guardrails/index.js';

@@ -20,6 +20,24 @@ export function resolveVersion(component: ReleasedComponent, text: string): stri
   return versionsOf(component).findLast((version) => version === wanted || minorOf(version) === wanted);
 }
 
+/** Whether we have a record of exactly this release. Any other comes from its files. */
+export function isKnown(component: ReleasedComponent, version: string): boolean {
+  return Object.hasOwn(RECORDS[component], version);
+}
+
+/** The release that `text` names: a known one, or one written in full that is of no earlier minor than those. */
+export function releaseNamed(component: ReleasedComponent, text: string): string | undefined {
+  const wanted = bareVersion(text);
+  const [oldest = wanted] = minorsOf(component);
+  const isPossible = /^1(\.(0|[1-9]\d{0,2})){2}$/.test(wanted) && atLeast(wanted, oldest);
+  return resolveVersion(component, text) ?? (isPossible ? wanted : undefined);
+}
+
+/** The newest known release of a version's minor, or else that minor's first. */
+export function defaultRelease(component: ReleasedComponent, version: string): string {
+  return resolveVersion(component, minorOf(version)) ?? `${minorOf(version)}.0`;
+}
+
 /** A release's image references, by the last segment of their path. */
 export function imagesOf(component: ReleasedComponent, version: string): Readonly<Record<string, string>> {
   return RECORDS[component][version]?.images ?? {};

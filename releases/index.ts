@@ -1,3 +1,13 @@
-export { imagesOf, istioFor, minorsOf, resolveVersion, testedIstio, versionsOf } from './catalog.js';
+export {
+  defaultRelease,
+  imagesOf,
+  isKnown,
+  istioFor,
+  minorsOf,
+  releaseNamed,
+  resolveVersion,
+  testedIstio,
+  versionsOf,
+} from './catalog.js';
 export { certManagerFor, minimumKubernetes } from './minors.js';
 export { RELEASED_COMPONENTS, type ReleasedComponent } from './types.js';

@@ -2,6 +2,7 @@ import type { KnativeConfig } from '../config/types.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
 import type { CarriedFile } from '../io/cache.js';
+import { isPublished } from '../releases/files.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
 import type { ManifestRead } from './third-party.js';
 
@@ -19,7 +20,12 @@ export function portableFiles(
   const { caBundle } = config.registry ?? {};
   const portable = JSON.parse(JSON.stringify({ ...config, version })) as Record<string, unknown>;
   if (caBundle) sectionAt(portable, ['registry']).caBundle = CA_FILE;
+  delete portable.releaseFiles;
   const carried = manifests.map(({ name, release, file, bytes, urlKey }) => {
+    if (isPublished(name)) {
+      portable.releaseFiles = { source: 'manifests/{component}-{version}/{file}' };
+      return { path: `manifests/${name}-${release}/${file}`, content: bytes, urlKey };
+    }
     const manifest = sectionAt(portable, [...thirdPartyNamed(name).configKey, 'manifest']);
     // One file that serves every release stays one file.
     const isFixed = typeof manifest.source === 'string' && !manifest.source.includes('{version}');

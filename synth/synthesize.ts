@@ -1,8 +1,8 @@
 import { App, Chart } from 'cdk8s';
 import type { LoadedConfig } from '../config/load.js';
 import type { KnativeConfig } from '../config/types.js';
+import type { ManifestReader } from '../constructs/base/customize/props.js';
 import { isTarget } from '../constructs/base/edit/patches.js';
-import type { ThirdPartyManifests } from '../constructs/base/feature.js';
 import { Knative } from '../constructs/knative/index.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
 import { withoutKnockOns } from '../constructs/knative/rules/knock-ons.js';
@@ -27,7 +27,7 @@ export interface Synthesis {
   /** For `Installation.edited`, which a folder does not keep. */
   readonly edited: readonly string[];
   readonly warnings: readonly string[];
-  /** The third parties' manifests that it read. */
+  /** The manifests and release files that it read. */
   readonly manifests: readonly ManifestRead[];
   /** Several syntheses may share `documents`. */
   files(documents?: Documents): Files;
@@ -46,18 +46,14 @@ export async function synthesize(
   const shouldRead =
     needed.length > 0 && loaded.problems.length + settingProblems(config, settings).length === 0;
   const manifests = shouldRead ? await readManifests(loaded, needed, progress, signal) : [];
-  const thirdParty: ThirdPartyManifests = Object.fromEntries(
-    (shouldRead ? needed : []).map(({ name, prop }) => [
-      prop,
-      manifests.flatMap((read) => (read.name === name ? read.objects : [])),
-    ]),
-  );
+  const readManifest: ManifestReader = ({ name }) =>
+    shouldRead ? manifests.flatMap((read) => (read.name === name ? read.objects : [])) : undefined;
 
   let knative: Knative;
   try {
     knative = new Knative(new Chart(new App(), 'knative'), 'knative', {
       ...config,
-      thirdParty,
+      readManifest,
       isFromFile: true,
     });
   } catch (error) {
@@ -95,14 +91,19 @@ async function readManifests(
 ): Promise<ManifestRead[]> {
   const { readThirdParty } = await import('./third-party.js');
   const manifests: ManifestRead[] = [];
-  for (const { name, release, files, path } of needed) {
+  for (const { name, release, files, path, prop } of needed) {
     try {
       for (const file of files) manifests.push(await readThirdParty(name, release, file, progress, signal));
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;
       // Whatever kept us from the manifest, a wrong checksum included, synth could not run.
-      throw new CannotRun(`${loaded.locate([...path, 'manifest'])}: ${error.message}`, error.remedy);
+      const place = loaded.locate(files[0]?.isFromReleaseFiles ? ['releaseFiles'] : [...path, 'manifest']);
+      // A misspelt version shows only here.
+      const why = prop
+        ? ''
+        : `${name} ${release} is not a release that we know, so it comes from its files: `;
+      throw new CannotRun(`${place}: ${why}${error.message}`, error.remedy);
     }
   }
   return manifests;

@@ -1,20 +1,26 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { ManifestRequest } from '../constructs/base/customize/props.js';
 import type { ManifestFile } from '../constructs/knative/settings/third-party.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../core/errors.js';
 import type { Manifest } from '../core/manifest.js';
-import type { ThirdPartyName } from '../core/markers.js';
 import type { Progress } from '../core/progress.js';
+import { contentFault, endingFault } from '../core/release-files.js';
 import { parseManifests } from '../core/yaml.js';
 import { cacheManifest, readCachedManifest, urlKeyOf } from '../io/cache.js';
 import { sha256Of } from '../io/checksum.js';
 import { downloadBytes, DownloadFailed, isUrl, printableUrl } from '../io/download/index.js';
 import { decodeText } from '../io/text-file.js';
+import { isPublished, officialFiles } from '../releases/files.js';
+import type { OfficialManifest } from '../releases/third-parties/descriptor.js';
+import { EVENTING, EVENTING_RELEASES } from '../releases/third-parties/eventing.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
+
+export type ManifestName = ManifestRequest['name'];
 
 /** One file of a manifest that a synthesis read. */
 export interface ManifestRead {
-  readonly name: ThirdPartyName;
+  readonly name: ManifestName;
   readonly release: string;
   /** Its published name, where the manifest is several files. */
   readonly file?: string;
@@ -33,7 +39,7 @@ interface Found {
 
 /** Reads another project's manifest from a file, the cache or the network. `{version}` stands for `release`. */
 export async function readThirdParty(
-  name: ThirdPartyName,
+  name: ManifestName,
   release: string,
   manifest: ManifestFile | undefined,
   progress: Progress,
@@ -47,7 +53,9 @@ export async function readThirdParty(
     : await (urlKey ? readRemote(own, next, progress, signal) : readLocal(own, next));
 
   verify(bytes, place);
-  const objects = parse(decodeText(bytes, place.source), place.source);
+  const text = decodeText(bytes, place.source);
+  const objects = parse(text, place.source);
+  requireWhole({ name, release, file: manifest?.file, objects, source: place.source }, text);
   if (urlKey && !cached) {
     await cacheManifest(urlKey, bytes).catch((error: unknown) =>
       progress.warn(`could not cache ${place.source} (${messageOf(error)}); set CDK8S_KNATIVE_CACHE`),
@@ -66,6 +74,16 @@ function parse(text: string, source: string): Manifest[] {
   const objects = parseManifests(text, source);
   if (objects.length > 0) return objects;
   throw new CannotRun(`${source} is empty: it holds no Kubernetes object`, 'Get a fresh copy of it.');
+}
+
+/** We have no checksum for a release that we do not know, so the file itself must show that it is the right one. */
+function requireWhole(
+  { name, release, file, objects, source }: Omit<ManifestRead, 'bytes'>,
+  text: string,
+): void {
+  if (!file || (name === EVENTING.name && EVENTING_RELEASES.includes(release))) return;
+  const fault = contentFault(objects, release, [file]) ?? endingFault(text, objects, file);
+  if (fault) throw new CannotRun(`${source} ${fault}`, `Get a fresh copy of ${file} of ${name} ${release}.`);
 }
 
 function verify(bytes: Buffer, { source, checksums }: Place): void {
@@ -124,18 +142,29 @@ export interface Place {
 }
 
 /** Where to look, and for a release that published no manifest of its own, where to look next. */
-export function locate(name: ThirdPartyName, release: string, manifest: ManifestFile = {}): [Place, Place?] {
+export function locate(name: ManifestName, release: string, manifest: ManifestFile = {}): [Place, Place?] {
   const own = placeOf(name, release, manifest);
-  const next = placeOf(name, thirdPartyNamed(name).officialManifest(release).release, manifest);
+  const next = placeOf(name, officialOf(name, release).release, manifest);
   return next.location === own.location ? [own] : [own, next];
 }
 
-function placeOf(name: ThirdPartyName, release: string, manifest: ManifestFile): Place {
-  const thirdParty = thirdPartyNamed(name);
-  const key = `${thirdParty.configKey.join('.')}.manifest`;
-  const official = thirdParty.officialManifest(release);
+function officialOf(name: ManifestName, release: string): OfficialManifest {
+  return isPublished(name)
+    ? { release, url: officialFiles(name, release) }
+    : thirdPartyNamed(name).officialManifest(release);
+}
+
+/** The name under which a file was published. */
+export function publishedName(name: ManifestName, file: string | undefined): string {
+  return file ?? `${name}.yaml`;
+}
+
+function placeOf(name: ManifestName, release: string, manifest: ManifestFile): Place {
+  const isOwnKey = !isPublished(name) && !manifest.isFromReleaseFiles;
+  const key = isOwnKey ? `${thirdPartyNamed(name).configKey.join('.')}.manifest` : 'releaseFiles';
+  const official = officialOf(name, release);
   const pattern = manifest.source?.replaceAll('{version}', release) ?? official.url;
-  const location = manifest.file ? pattern.replaceAll('{file}', manifest.file) : pattern;
+  const location = pattern.replaceAll('{file}', publishedName(name, manifest.file));
   const checksums = [
     {
       sha256: pattern === official.url ? official.sha256 : undefined,

@@ -29,7 +29,20 @@ const kubernetesVersion = text(/^v?1\.\d+(\.\d+)?$/, 'write a Kubernetes version
 
 /** Everything that describes an install. */
 export const knativeConfig = section('KnativeConfig', {
-  version: required(version, "Knative Serving's release. A minor such as `1.22` means its newest patch."),
+  version: required(
+    version,
+    "Knative Serving's release. A minor such as `1.22` means its newest known patch. A release that we do not know is written in full, and comes from its files.",
+  ),
+  releaseFiles: key(
+    section('ReleaseFilesConfig', {
+      source: key(
+        z.string().min(1, 'write a path or a URL'),
+        "A path or URL. `{component}` stands for `serving`, `net-kourier`, `eventing` and so on, `{version}` for its release, and `{file}` for each file's published name.",
+        'the official URLs',
+      ),
+    }),
+    "Where the files of a release that we do not know come from, and Eventing's.",
+  ),
   namespace: key(dnsLabel, "Knative's namespace.", DEFAULT_NAMESPACE),
   clusterDomain: key(
     domainName,

@@ -1,23 +1,37 @@
 import type { KeyPath, Problem } from '../../core/problem.js';
-import { minorsOf, resolveVersion, versionsOf, type ReleasedComponent } from '../../releases/index.js';
+import { isPublished } from '../../releases/files.js';
+import {
+  defaultRelease,
+  releaseNamed,
+  resolveVersion,
+  versionsOf,
+  type ReleasedComponent,
+} from '../../releases/index.js';
 import { minorDistance, minorOf } from '../../releases/version.js';
+
+/** Only Serving and the networking layers can come from their files: the others have ended. */
+export function namedRelease(component: ReleasedComponent, text: string): string | undefined {
+  return (isPublished(component) ? releaseNamed : resolveVersion)(component, text);
+}
 
 /** The release that `text` names, or else the nearest one, so that the rest of a configuration can be checked. */
 export function nearestRelease(component: ReleasedComponent, text: string): string {
   const distance = (version: string): number => Math.abs(minorDistance(text, version));
   const newestFirst = versionsOf(component).toReversed();
   return (
-    resolveVersion(component, text) ?? newestFirst.toSorted((a, b) => distance(a) - distance(b))[0] ?? text
+    namedRelease(component, text) ?? newestFirst.toSorted((a, b) => distance(a) - distance(b))[0] ?? text
   );
 }
 
-/** The release of an add-on: the one that is pinned, or the newest of Serving's minor. */
+/** The release of an add-on: the one that is pinned, or the default one of Serving's minor. */
 export function addOnRelease(
   component: ReleasedComponent,
   serving: string,
   pinned: string | undefined,
 ): string {
-  return nearestRelease(component, pinned ?? minorOf(serving));
+  const byDefault = defaultRelease(component, serving);
+  const isRightMinor = pinned !== undefined && minorOf(pinned) === minorOf(serving);
+  return (isRightMinor && namedRelease(component, pinned)) || nearestRelease(component, byDefault);
 }
 
 export function* addOnProblems(
@@ -27,7 +41,7 @@ export function* addOnProblems(
   { section, alternative }: { section: string; alternative: string },
 ): Iterable<Problem> {
   const minor = minorOf(serving);
-  const nearest = nearestRelease(component, minor);
+  const nearest = addOnRelease(component, serving, undefined);
   const path: KeyPath = [section, 'version'];
   const remedy = `use ${nearest}, or remove this key`;
   if (!hasMinor(component, serving)) {
@@ -42,11 +56,11 @@ export function* addOnProblems(
       message: `${component} ${pinned} cannot run with Serving ${serving}: their minors must match`,
       remedy,
     };
-  } else if (pinned && !resolveVersion(component, pinned)) {
+  } else if (pinned && pinned !== minor && !namedRelease(component, pinned)) {
     yield { path, message: `${component} ${pinned} is not a release that we know`, remedy };
   }
 }
 
 export function hasMinor(component: ReleasedComponent, version: string): boolean {
-  return minorsOf(component).includes(minorOf(version));
+  return namedRelease(component, defaultRelease(component, version)) !== undefined;
 }

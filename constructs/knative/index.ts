@@ -1,11 +1,13 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import type { KnativeConfig } from '../../config/types.js';
+import { withOwnKeys } from '../../core/config-keys/index.js';
 import type { Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, PLAN_ANNOTATION } from '../../core/markers.js';
 import { distinctImages } from '../../core/mirror.js';
 import { formatProblem, InvalidConfiguration, type Problem } from '../../core/problem.js';
 import type { Installation, PlanAnnotation, ResolvedSettings } from '../../core/settings.js';
+import { SERVING_KEYS } from '../../releases/config-keys/index.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { findObject } from '../base/api-object.js';
 import { Component } from '../base/component.js';
@@ -35,6 +37,7 @@ import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
 import { withoutKnockOns } from './rules/knock-ons.js';
 import { outputProblems, resultProblems, type Result } from './rules/result.js';
+import { ownKeyProblems, unknownReleaseWarnings } from './rules/unknown-release.js';
 import { configData } from './settings/config-data.js';
 import { featuresOf } from './settings/features.js';
 import { resolveSettings } from './settings/resolve.js';
@@ -117,22 +120,36 @@ export class Knative extends Construct {
     const settings = resolveSettings(config);
     const { version, namespace } = settings;
     const needed = neededManifests(config, settings);
-    const given = Object.fromEntries(
+    const given = new Map(
       needed.map(({ name, prop, release, files }) => [
-        prop,
-        props.thirdParty?.[prop] ??
+        name,
+        (prop && props.thirdParty?.[prop]) ??
           props.readManifest?.({ name, release, files: files.flatMap(({ file }) => file ?? []) }),
       ]),
     );
-    const missing = needed.filter(({ prop }) => !given[prop]);
+    const missing = needed.filter(({ name }) => !given.get(name));
     const problems = [...settingProblems(config, settings), ...missing.map(manifestNotGiven)];
+    // Without Knative's own objects nothing more can be checked.
+    if (missing.some(({ prop }) => !prop)) throw invalid(problems);
+    const published = needed.flatMap(({ name, prop }) => (prop ? [] : (given.get(name) ?? [])));
+    const catalog = published.length > 0 ? withOwnKeys(SERVING_KEYS, published, version) : undefined;
+    if (catalog) problems.push(...ownKeyProblems(config, settings, catalog));
 
     try {
       const context: InstallContext = {
         config,
         settings,
-        thirdParty: given,
-        props: { ...config, version, namespace, config: configData(config, settings), isPartOfInstall: true },
+        thirdParty: Object.fromEntries(
+          needed.flatMap(({ name, prop }) => (prop ? [[prop, given.get(name)]] : [])),
+        ),
+        props: {
+          ...config,
+          version,
+          namespace,
+          config: configData(config, settings, catalog),
+          readManifest: ({ name }) => given.get(name),
+          isPartOfInstall: true,
+        },
       };
       this.addComponents(context);
       const features = featuresOf(settings);
@@ -192,6 +209,7 @@ export class Knative extends Construct {
     this.warnings = [
       ...checked.warnings,
       ...settingWarnings(config, settings),
+      ...(catalog ? unknownReleaseWarnings(config, settings, this.output().objects) : []),
       ...this.components.flatMap((component) =>
         component instanceof ThirdPartyComponent ? component.omissions : [],
       ),

@@ -1,11 +1,10 @@
 import { knativeConfig } from '../../config/schema/index.js';
 import { placesOf } from '../../config/schema/validate.js';
 import type { KnativeConfig } from '../../config/types.js';
-import type { Manifest } from '../../core/manifest.js';
 import { InvalidConfiguration, type KeyPath, type Problem } from '../../core/problem.js';
 import { requestedRelease } from '../../core/release-choice.js';
 import { nearestWord } from '../../core/suggest.js';
-import type { ThirdPartyName } from '../../releases/third-parties/index.js';
+import type { ManifestReader } from '../base/customize/props.js';
 import type { ThirdPartyManifests } from '../base/feature.js';
 import { propsAt } from '../base/props/at-release.js';
 import { checkProps } from '../base/props/check.js';
@@ -13,29 +12,22 @@ import { checkProps } from '../base/props/check.js';
 export interface KnativeProps extends KnativeConfig {
   /**
    * The manifests for each `install: manifest`, as `Yaml.load` returns them. Constructs read no file or URL,
-   * so `manifest.source` and `manifest.sha256` are for the command line only.
+   * so `manifest.source`, `manifest.sha256` and `releaseFiles` are for the command line only.
    * @default none
    */
   readonly thirdParty?: ThirdPartyManifests;
   /**
-   * Gives the objects of a manifest that `thirdParty` lacks. Each step of an upgrade then gets its own release's.
+   * Gives the objects of a manifest that `thirdParty` lacks, and of a release that we do not know.
+   * Each step of an upgrade then gets its own release's.
    * @default none
    */
-  readonly readManifest?: (request: ManifestRequest) => readonly Manifest[] | undefined;
+  readonly readManifest?: ManifestReader;
   /**
    * The props are a file's: they have been checked, and name the release to build.
    * @default false
    * @internal
    */
   readonly isFromFile?: boolean;
-}
-
-export interface ManifestRequest {
-  readonly name: ThirdPartyName;
-  /** What `{version}` stands for in a file's `manifest.source`. */
-  readonly release: string;
-  /** Where the manifest is several files, as Eventing's is: their published names. Otherwise empty. */
-  readonly files: readonly string[];
 }
 
 interface ReadProps {

@@ -1,13 +1,16 @@
 import type { Construct } from 'constructs';
-import type { Manifest } from '../../core/manifest.js';
+import { isKind, type Manifest } from '../../core/manifest.js';
+import { JOBS_FILE } from '../../releases/files.js';
 import { Component } from '../base/component.js';
 import { customize, type Customized } from '../base/customize/index.js';
 import type { ComponentProps } from '../base/customize/props.js';
 import { resources, RESTRICTED, SYSTEM_NAMESPACE, withoutSidecar } from '../base/model/container.js';
 import { k8s } from '../base/k8s.js';
-import { modelOf, sortedKeys, type Part } from '../base/model/part.js';
+import { modelOf, sortedKeys, type Blueprint, type Part } from '../base/model/part.js';
 
 const MIGRATED = ['services', 'configurations', 'revisions', 'routes', 'domainmappings'];
+
+const JOBS: Blueprint = { define, files: [JOBS_FILE], select: (object) => isKind(object, 'Job') };
 
 /**
  * The Jobs that end an upgrade to a Serving release. Each is named by the release, so that it can be
@@ -15,13 +18,13 @@ const MIGRATED = ['services', 'configurations', 'revisions', 'routes', 'domainma
  */
 export class PostInstallJobs extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
-    super(scope, id, 'post-install', props, modelOf('serving', props, define));
+    super(scope, id, 'post-install', props, modelOf('serving', props, JOBS));
   }
 }
 
 /** The same Jobs and `others` as plain data, for an install whose output does not hold them. */
 export function postInstallJobs(props: ComponentProps, others: readonly Manifest[] = []): Customized {
-  const model = modelOf('serving', props, define);
+  const model = modelOf('serving', props, JOBS);
   return customize({ ...model, objects: [...model.objects, ...others] }, 'post-install', props);
 }
 

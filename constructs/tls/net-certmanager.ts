@@ -23,7 +23,7 @@ const NAME = 'net-certmanager';
 /** Has cert-manager issue Knative's certificates, through 1.14. From 1.15 Serving does so itself. */
 export class NetCertManager extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
-    super(scope, id, NAME, props, modelOf(NAME, props, define));
+    super(scope, id, NAME, props, modelOf(NAME, props, { define }));
   }
 }
 

@@ -29,7 +29,7 @@ export interface NetHttp01Props extends ComponentProps {
 /** Gets certificates by ACME HTTP-01 challenges, without cert-manager. It ends with Knative 1.12. */
 export class NetHttp01 extends Component {
   constructor(scope: Construct, id: string, props: NetHttp01Props) {
-    super(scope, id, NAME, props, modelOf(NAME, props, define));
+    super(scope, id, NAME, props, modelOf(NAME, props, { define: (part) => define(part, props) }));
   }
 }
 

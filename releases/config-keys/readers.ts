@@ -1,6 +1,6 @@
 import { minorsOf } from '../catalog.js';
 import { RELEASED_COMPONENTS, type ReleasedComponent } from '../types.js';
-import { minorOf } from '../version.js';
+import { atLeast } from '../version.js';
 
 const ELECTING: Readonly<Record<ReleasedComponent, readonly string[]>> = {
   serving: ['controller', 'webhook', 'autoscaler', 'autoscaler-hpa'],
@@ -14,7 +14,9 @@ const ELECTING: Readonly<Record<ReleasedComponent, readonly string[]>> = {
 
 /** The Deployments that take part in leader election, of every component that the release has. */
 export function electingDeployments(version: string): string[] {
-  return RELEASED_COMPONENTS.filter((component) => minorsOf(component).includes(minorOf(version))).flatMap(
+  // A minor that we do not know is taken to have the components of the newest.
+  const minor = minorsOf('serving').findLast((known) => atLeast(version, known)) ?? '';
+  return RELEASED_COMPONENTS.filter((component) => minorsOf(component).includes(minor)).flatMap(
     (component) => ELECTING[component],
   );
 }

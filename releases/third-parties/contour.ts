@@ -7,6 +7,7 @@ export const CONTOUR = {
   name: 'contour',
   prop: 'contour',
   configKey: ['ingress', 'contour'],
+  publisher: 'net-contour',
   namespaces: NAMESPACES,
   workloads: ['contour', 'envoy'],
   gatewayControllers: ['contour'],

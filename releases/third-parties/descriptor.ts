@@ -92,6 +92,8 @@ export interface ThirdPartyDescriptor {
   readonly prop: string;
   /** Its section of a configuration, which has the key `manifest`, and `install` where there is a choice. */
   readonly configKey: readonly string[];
+  /** The component of Knative's that publishes its manifest, as `{component}` of `releaseFiles.source`. */
+  readonly publisher?: string;
   /** The namespaces of its official manifest, the main one first. */
   readonly namespaces: readonly [string, ...string[]];
   /** The names of that manifest's Deployments, DaemonSets and StatefulSets. */

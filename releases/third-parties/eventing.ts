@@ -93,6 +93,7 @@ export const EVENTING = {
   name: 'eventing',
   prop: 'eventing',
   configKey: ['eventing'],
+  publisher: 'eventing',
   namespaces: [EVENTING_NAMESPACE],
   workloads: [
     EVENTING_CONTROLLER,

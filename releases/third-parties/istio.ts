@@ -1,4 +1,4 @@
-import { nearestIstio } from '../catalog.js';
+import { isKnown, nearestIstio } from '../catalog.js';
 import {
   podsOfApp,
   requestPorts,
@@ -35,6 +35,7 @@ export const ISTIO = {
   name: 'istio',
   prop: 'istio',
   configKey: ['ingress', 'istio'],
+  publisher: 'net-istio',
   namespaces: [ISTIO_NAMESPACE],
   workloads: [ISTIOD, ISTIO_GATEWAY],
   apiGroup: 'networking.istio.io',
@@ -63,8 +64,12 @@ export const ISTIO = {
   manifestRelease: ({ ingress }) => ingress,
   officialManifest(wanted) {
     const { release, sha256 } = nearestIstio(wanted);
-    const url = githubAsset('knative-extensions/net-istio', `knative-v${release}`, 'istio.yaml');
-    return { release, url, sha256 };
+    const urlOf = (tag: string): string =>
+      githubAsset('knative-extensions/net-istio', `knative-v${tag}`, 'istio.yaml');
+    // A release that we do not know may have a file of its own.
+    return isKnown('net-istio', wanted)
+      ? { release, url: urlOf(release), sha256 }
+      : { release, url: urlOf(wanted) };
   },
 } as const satisfies ThirdPartyDescriptor;
 

@@ -5,6 +5,7 @@ import type { Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
+import { RELEASE_FILES } from '../../releases/files.js';
 import { RELEASED_COMPONENTS, type ReleasedComponent } from '../../releases/types.js';
 import { bareVersion } from '../../releases/version.js';
 
@@ -21,11 +22,7 @@ export interface OfficialRelease {
 const SHARED_NAME = 'release.yaml';
 
 const FILES: Readonly<Record<ReleasedComponent, readonly string[]>> = {
-  serving: ['serving-crds.yaml', 'serving-core.yaml', 'serving-hpa.yaml', 'serving-post-install-jobs.yaml'],
-  'net-istio': ['net-istio.yaml'],
-  'net-kourier': ['kourier.yaml'],
-  'net-contour': ['net-contour.yaml'],
-  'net-gateway-api': ['net-gateway-api.yaml'],
+  ...RELEASE_FILES,
   'net-certmanager': ['net-certmanager.yaml'],
   'net-http01': ['net-http01.yaml'],
 };

@@ -56,7 +56,6 @@ test.each([
   ['an alias bomb', `version: 1.22\n${aliasBomb}`, /aliases expand past 100,000 nodes/],
   ['a large file', `version: 1.22\n#${'x'.repeat(2 ** 20)}`, /larger than 1 MiB/],
   ['version 1.2', 'version: 1.2', /:1: version: Knative 1.2 is not a release that we know/],
-  ['an unknown patch', 'version: 1.22.9', /\n {2}the nearest is 1.22.1/],
   ['a later format', 'formatVersion: 2\nversion: 1.22', /:1: formatVersion: .*\n.*needs a newer one/],
   [
     'a boolean that is neither',

@@ -1,4 +1,18 @@
 import type { GitOpsConfig, KnativeConfig, RegistryConfig } from '../../../config/types.js';
+import type { Manifest } from '../../../core/manifest.js';
+import type { PublishedComponent } from '../../../releases/files.js';
+import type { ThirdPartyName } from '../../../releases/third-parties/index.js';
+
+export interface ManifestRequest {
+  /** A third party; or, for a release that we do not know, `serving` or a networking layer such as `net-kourier`. */
+  readonly name: ThirdPartyName | PublishedComponent;
+  /** What `{version}` stands for in a file's `manifest.source`. */
+  readonly release: string;
+  /** The published names of the files. Empty for Istio, Contour and cert-manager, which have one each. */
+  readonly files: readonly string[];
+}
+
+export type ManifestReader = (request: ManifestRequest) => readonly Manifest[] | undefined;
 
 /** What every component can change in its objects. Each takes the entries that name an object of its own. */
 export interface Customization extends Pick<
@@ -46,4 +60,9 @@ export interface ComponentProps extends Customization {
    * @default knative-serving
    */
   readonly namespace?: string;
+  /**
+   * Gives the objects of the official files, for a release that we do not know.
+   * @default none
+   */
+  readonly readManifest?: ManifestReader;
 }

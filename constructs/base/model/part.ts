@@ -1,11 +1,15 @@
-import type { Manifest } from '../../../core/manifest.js';
+import { findNamed, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
-import type { ReleasedComponent } from '../../../releases/index.js';
+import { isPublished, RELEASE_FILES } from '../../../releases/files.js';
+import { isKnown, type ReleasedComponent } from '../../../releases/index.js';
 import type { ObjectClass } from '../api-object.js';
 import type { Model } from '../component.js';
+import type { ImageRules } from '../customize/images.js';
 import type { ComponentProps } from '../customize/props.js';
+import { moveNamespaces, type NamespaceMove } from '../edit/namespaces.js';
 import { versionOf } from '../props/single.js';
+import { objectsFromFiles, withNamedImages, type FileSelection } from './from-files.js';
 import { Release } from './release.js';
 
 export type Labels = Readonly<Record<string, string>>;
@@ -74,18 +78,43 @@ export function sortedKeys(labels: Labels): Labels {
   return Object.fromEntries(Object.entries(labels).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The objects that `define` adds for the release and the namespace that `props` name. */
-export function modelOf<Props extends ComponentProps>(
-  component: ReleasedComponent,
-  props: Props,
-  define: (part: Part, props: Props) => void,
-): Model {
+/** How a construct gets its objects, and how its own props change them. */
+export interface Blueprint extends FileSelection {
+  /** Adds the objects of a known release, as its official files have them. */
+  readonly define: (part: Part) => void;
+  /** Its namespaces other than Knative's. */
+  readonly moves?: readonly NamespaceMove[];
+  /** Changes the part's objects in place, whether they come from `define` or from files. */
+  readonly adapt?: (part: Part) => void;
+  readonly imageRules?: ImageRules;
+}
+
+/** A construct's objects at the release and in the namespace that `props` name. */
+export function modelOf(component: ReleasedComponent, props: ComponentProps, blueprint: Blueprint): Model {
+  const { define, select, moves = [], adapt } = blueprint;
   const release = new Release(component, versionOf(component, props));
   const labels = { [NAME_LABEL]: APPLICATION, [VERSION_LABEL]: release.version };
+  const model: Part['model'] = { objects: [], classes: [] };
+  const official = new Part({ release, namespace: DEFAULT_NAMESPACE, labels, model });
+  let { imageRules } = blueprint;
+  if (isPublished(component) && !isKnown(component, release.version)) {
+    const { files = RELEASE_FILES[component] } = blueprint;
+    const request = { name: component, release: release.version, files };
+    model.objects.push(...objectsFromFiles(request, props.readManifest, select));
+    imageRules = withNamedImages(imageRules);
+  } else {
+    define(official);
+  }
   const namespace = props.namespace ?? DEFAULT_NAMESPACE;
-  const model = { objects: [], classes: [] };
-  define(new Part({ release, namespace, labels, model }), props);
-  return model;
+  moveNamespaces(model.objects, [{ from: DEFAULT_NAMESPACE, to: namespace, path: ['namespace'] }, ...moves]);
+  adapt?.(official.in(namespace));
+  return { ...model, imageRules };
+}
+
+/** Adds keys to one of a part's ConfigMaps. */
+export function addKeys({ model }: Part, name: string, keys: Labels = {}): void {
+  const configMap = findNamed(model.objects, 'ConfigMap', name);
+  if (configMap && Object.keys(keys).length > 0) configMap.data = { ...configMap.data, ...keys };
 }
 
 /** Of a part's labels, those that its pods carry too. */

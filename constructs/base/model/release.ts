@@ -1,15 +1,11 @@
 import { CannotRun } from '../../../core/errors.js';
 import { invalidAt, InvalidConfiguration } from '../../../core/problem.js';
-import {
-  imagesOf,
-  minorsOf,
-  resolveVersion,
-  versionsOf,
-  type ReleasedComponent,
-} from '../../../releases/index.js';
+import { isPublished } from '../../../releases/files.js';
+import { imagesOf, minorsOf, versionsOf, type ReleasedComponent } from '../../../releases/index.js';
 import { atLeast, minorOf } from '../../../releases/version.js';
+import { namedRelease } from '../add-on.js';
 
-/** One known release of a component: its facts, and the conditions that tell it from the others. */
+/** One release of a component: its facts, and the conditions that tell it from the others. */
 export class Release {
   readonly version: string;
 
@@ -17,7 +13,7 @@ export class Release {
     readonly component: ReleasedComponent,
     wanted: string,
   ) {
-    const version = resolveVersion(component, String(wanted));
+    const version = namedRelease(component, String(wanted));
     if (!version) throw unknownRelease(component, String(wanted));
     this.version = version;
   }
@@ -47,7 +43,7 @@ function unknownRelease(component: ReleasedComponent, wanted: string): InvalidCo
   return invalidAt(
     ['version'],
     `${component} has no known release "${wanted}"`,
-    `use one of: ${known.join(', ')}`,
+    `use one of: ${known.join(', ')}${isPublished(component) ? '; or write a later release in full' : ''}`,
   );
 }
 

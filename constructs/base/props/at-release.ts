@@ -3,7 +3,7 @@ import { translateConfig } from '../../../core/config-keys/index.js';
 import { formatPath, InvalidConfiguration, type Problem } from '../../../core/problem.js';
 import { APP_WARNING, type ReleaseChoice } from '../../../core/release-choice.js';
 import { MISNAMING_RELEASES, OTEL } from '../../../releases/minors.js';
-import { resolveVersion } from '../../../releases/index.js';
+import { releaseNamed } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { configMapName, isSameKey, QUEUE_IMAGE_KEY } from '../edit/config-maps.js';
 
@@ -15,8 +15,8 @@ export function configAt(
   written: KnativeConfig,
   { version, ingressVersion, istioVersion }: ReleaseChoice,
 ): { config: KnativeConfig; problems: Problem[] } {
-  const configured = resolveVersion('serving', written.version) ?? written.version;
-  const isSame = resolveVersion('serving', version) === configured;
+  const configured = releaseNamed('serving', written.version) ?? written.version;
+  const isSame = releaseNamed('serving', version) === configured;
   const base = isSame ? written : withoutPins(written);
   const translation = isSame ? undefined : translateConfig(base.config, configured, version);
   const ingress = {

@@ -5,7 +5,7 @@ import { ingress } from '../../../config/schema/ingress.js';
 import type { ComponentName } from '../../../core/markers.js';
 import { InvalidConfiguration } from '../../../core/problem.js';
 import { requestedRelease } from '../../../core/release-choice.js';
-import type { ReleasedComponent } from '../../../releases/index.js';
+import { defaultRelease, type ReleasedComponent } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { minorOf } from '../../../releases/version.js';
 import type { ComponentProps, Customization } from '../customize/props.js';
@@ -19,8 +19,11 @@ export function versionOf(component: ReleasedComponent, props: ComponentProps): 
   if (!choice) return version;
   if (component === 'serving') return choice.version;
   const isProvider = Object.values(PROVIDERS).some((provider) => provider.component === component);
-  const ofMinor = minorOf(version) === minorOf(choice.version) ? version : minorOf(choice.version);
-  return (isProvider && choice.ingressVersion) || ofMinor;
+  const ofMinor = minorOf(version) === minorOf(choice.version) ? version : undefined;
+  return (
+    (isProvider && choice.ingressVersion) ||
+    (ofMinor ?? (isProvider ? defaultRelease(component, choice.version) : minorOf(choice.version)))
+  );
 }
 
 /** A component's settings, checked, and as they hold for the release that is built. */

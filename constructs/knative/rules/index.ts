@@ -2,8 +2,9 @@ import type { KnativeConfig } from '../../../config/types.js';
 import { configProblems } from '../../../core/config-keys/index.js';
 import type { Problem } from '../../../core/problem.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { minorsOf, resolveVersion } from '../../../releases/index.js';
+import { minorsOf, releaseNamed } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { bareVersion } from '../../../releases/version.js';
 import { addOnProblems, hasMinor } from '../../base/add-on.js';
 import type { Rule } from '../../base/feature.js';
 import { tuningWarnings } from '../../serving/core/tuning.js';
@@ -11,9 +12,11 @@ import { edgeProblems } from '../edge/index.js';
 import { nodeMirrorProblems } from '../edge/node-mirrors.js';
 import { hasDomain } from '../settings/config-data.js';
 import { featuresOf } from '../settings/features.js';
+import { unknownReleases } from '../settings/third-party.js';
 import { configConflicts } from './config-conflicts.js';
 import { gitopsProblems } from './gitops.js';
 import { domainProblems, manifestProblems, providerProblems, serviceProblems } from './ingress.js';
+import { pinProblems } from './pins.js';
 import { registryProblems } from './registry.js';
 import { patchProblems, workloadProblems } from './workloads.js';
 
@@ -24,9 +27,12 @@ const RULES: readonly Rule[] = [
   manifestProblems,
   domainProblems,
   registryProblems,
+  pinProblems,
   workloadProblems,
   configConflicts,
-  ({ config }, { version }) => configProblems(config, version),
+  // The keys of an unknown release are checked once its files are read.
+  ({ config }, settings) =>
+    unknownReleases(settings).length > 0 ? [] : configProblems(config, settings.version),
   edgeProblems,
   nodeMirrorProblems,
   patchProblems,
@@ -40,12 +46,23 @@ export function settingProblems(config: KnativeConfig, settings: ResolvedSetting
 }
 
 function* releaseProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
-  if (!resolveVersion('serving', config.version)) {
+  if (!releaseNamed('serving', config.version)) {
     const minors = minorsOf('serving');
+    const inFull = releaseNamed('serving', `${bareVersion(config.version)}.0`);
     yield {
       path: ['version'],
       message: `Knative ${config.version} is not a release that we know (${minors[0]} to ${minors.at(-1)})`,
-      remedy: `the nearest is ${settings.version}; \`cdk8s-knative versions\` lists them all`,
+      remedy: inFull
+        ? `write it in full, such as ${inFull}, and it is read from its official files`
+        : `the nearest is ${settings.version}; \`cdk8s-knative versions\` lists them all`,
+    };
+  }
+  const source = config.releaseFiles?.source;
+  if (source !== undefined && !source.includes('{file}')) {
+    yield {
+      path: ['releaseFiles', 'source'],
+      message: 'a release is several files, and this names one',
+      remedy: 'write "{file}" in place of the name, as in ./knative/{component}/{version}/{file}',
     };
   }
 

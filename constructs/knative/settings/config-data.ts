@@ -4,6 +4,7 @@ import { DOCKER_HUB, parseRegistryPrefix } from '../../../core/image.js';
 import type { KeyPath } from '../../../core/problem.js';
 import { MAGIC_DOMAIN, type ResolvedSettings } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
+import type { Catalog } from '../../../releases/config-keys/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { configMapName, isSameKey, QUEUE_IMAGE_KEY, type KeyName } from '../../base/edit/config-maps.js';
 import type { DerivedKey } from '../../base/feature.js';
@@ -20,7 +21,7 @@ export const TAG_RESOLVING_KEY: KeyName = {
   key: 'registries-skipping-tag-resolving',
 };
 
-export function givenKeys(config: KnativeConfig): GivenKey[] {
+export function givenKeys(config: KnativeConfig, catalog?: Catalog): GivenKey[] {
   return (['config', 'uncheckedConfig'] as const).flatMap((section) =>
     Object.entries(config[section] ?? {}).flatMap(([name, keys]) =>
       Object.entries(keys).map(([key, value]) => {
@@ -30,7 +31,9 @@ export function givenKeys(config: KnativeConfig): GivenKey[] {
           value: String(value),
           path: [section, name, key],
         };
-        return section === 'config' ? normalized({ ...given, value: configText(name, key, value) }) : given;
+        return section === 'config'
+          ? normalized({ ...given, value: configText(name, key, value, catalog) })
+          : given;
       }),
     ),
   );
@@ -48,10 +51,13 @@ function normalized(given: GivenKey): GivenKey {
 export function configData(
   config: KnativeConfig,
   settings: ResolvedSettings,
+  catalog?: Catalog,
 ): Record<string, Record<string, string>> {
   const data: Record<string, Record<string, string>> = {};
   const derived = [...derivedKeys(config, settings)];
-  const given = givenKeys(config).filter((entry) => !derived.some((other) => isSameKey(entry, other)));
+  const given = givenKeys(config, catalog).filter(
+    (entry) => !derived.some((other) => isSameKey(entry, other)),
+  );
   for (const { configMap, key, value } of [...given, ...derived]) {
     if (value !== undefined) (data[configMap] ??= {})[key] = value;
   }

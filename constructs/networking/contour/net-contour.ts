@@ -13,7 +13,7 @@ import {
 } from '../../base/model/container.js';
 import { DATA_PLANE_CERTS, ROUTING_CERTS } from '../../base/model/internal-tls.js';
 import { k8s } from '../../base/k8s.js';
-import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
+import { addKeys, ingressProviderLabel, modelOf, type Part } from '../../base/model/part.js';
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE_IN_BULK } from '../../base/model/rbac.js';
 import { Workload } from '../../base/model/workload.js';
 
@@ -38,26 +38,38 @@ export function defaultSecretKey(name: string): { configMap: string; key: string
 /** Knative's networking layer for Contour. It does not install Contour. */
 export class NetContour extends Component {
   constructor(scope: Construct, id: string, props: NetContourProps) {
-    super(scope, id, 'net-contour', props, modelOf('net-contour', props, define));
+    const model = modelOf('net-contour', props, { define, adapt: (part) => useSecret(part, props) });
+    super(scope, id, 'net-contour', props, model);
   }
 }
 
-function define(part: Part, { tlsSecret }: NetContourProps): void {
+function labelled(part: Part): Part {
+  return part.component('net-contour').labelled(ingressProviderLabel('contour'));
+}
+
+function useSecret(part: Part, { tlsSecret }: NetContourProps): void {
+  if (!tlsSecret) return;
+  const { configMap, key, value } = defaultSecretKey(tlsSecret);
+  addKeys(part, configMap, { [key]: value });
+  // Each Service's HTTPProxy is in its own namespace, from where Contour refuses a Secret that is not delegated.
+  labelled(part)
+    .in(GATEWAY_NAMESPACE)
+    .add(TlsCertificateDelegation, 'knative-default-certificate', {
+      spec: { delegations: [{ secretName: tlsSecret, targetNamespaces: ['*'] }] },
+    });
+  // In the output it stands before the release's own delegation.
+  const { objects } = part.model;
+  const first = objects.findIndex(({ kind }) => kind === TlsCertificateDelegation.GVK.kind);
+  objects.splice(first, 0, ...objects.splice(-1));
+}
+
+function define(part: Part): void {
   const { release } = part;
-  const contour = part.component('net-contour').labelled(ingressProviderLabel('contour'));
+  const contour = labelled(part);
   clusterRole(contour.labelled(FOR_CONTROLLER), 'knative-serving-contour', [
     allow(MANAGE_IN_BULK, 'projectcontour.io', 'httpproxies'),
   ]);
-  const setting = tlsSecret === undefined ? undefined : defaultSecretKey(tlsSecret);
-  contour.add(k8s.KubeConfigMap, NET_CONTOUR.configMap, {
-    data: setting && { [setting.key]: setting.value },
-  });
-  if (tlsSecret) {
-    // Each Service's HTTPProxy is in its own namespace, from where Contour refuses a Secret that is not delegated.
-    contour.in(GATEWAY_NAMESPACE).add(TlsCertificateDelegation, 'knative-default-certificate', {
-      spec: { delegations: [{ secretName: tlsSecret, targetNamespaces: ['*'] }] },
-    });
-  }
+  contour.add(k8s.KubeConfigMap, NET_CONTOUR.configMap, {});
 
   const secretName = release.since('1.15') ? ROUTING_CERTS : DATA_PLANE_CERTS;
   contour.add(TlsCertificateDelegation, DATA_PLANE_CERTS, {

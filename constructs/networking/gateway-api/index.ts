@@ -17,7 +17,7 @@ import {
   RESTRICTED,
   SYSTEM_ENV,
 } from '../../base/model/container.js';
-import { ingressProviderLabel, modelOf, type Labels, type Part } from '../../base/model/part.js';
+import { addKeys, ingressProviderLabel, modelOf, type Labels, type Part } from '../../base/model/part.js';
 import { aggregatedRole, allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../../base/model/rbac.js';
 import { netWebhook, webhookProbes } from '../../base/model/webhook.js';
 import { Workload } from '../../base/model/workload.js';
@@ -35,7 +35,9 @@ export interface NetGatewayApiProps extends ComponentProps {
 /** Knative's networking layer for the Gateway API. The Gateways and their CRDs are yours. */
 export class NetGatewayApi extends Component {
   constructor(scope: Construct, id: string, props: NetGatewayApiProps) {
-    super(scope, id, NAME, props, modelOf(NAME, props, define));
+    const adapt = (part: Part): void =>
+      addKeys(part, NET_GATEWAY_API.configMap, gatewaySettings(props.gatewayApi ?? {}));
+    super(scope, id, NAME, props, modelOf(NAME, props, { define, adapt }));
   }
 }
 
@@ -58,7 +60,7 @@ export const gatewayApi: Networking = {
   },
 };
 
-function define(root: Part, props: NetGatewayApiProps): void {
+function define(root: Part): void {
   const { release } = root;
   const part = root.component(NAME);
   const main = part.labelled(ingressProviderLabel(NAME));
@@ -67,7 +69,7 @@ function define(root: Part, props: NetGatewayApiProps): void {
     allow(MANAGE, GROUP, 'httproutes', 'referencegrants', 'referencepolicies'),
     allow(['get', 'list', 'update', 'patch', 'watch'], GROUP, 'gateways'),
   ]);
-  main.add(k8s.KubeConfigMap, NET_GATEWAY_API.configMap, { data: gatewaySettings(props.gatewayApi ?? {}) });
+  main.add(k8s.KubeConfigMap, NET_GATEWAY_API.configMap, {});
   new Workload(main, {
     name: NET_GATEWAY_API.controller,
     program: 'controller',

@@ -15,7 +15,7 @@ import {
 } from '../../../releases/third-parties/istio.js';
 import type { Customization } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';
-import type { Labels, Part } from '../../base/model/part.js';
+import { addKeys, type Labels, type Part } from '../../base/model/part.js';
 import { when } from '../../base/model/release.js';
 import { servicePort } from '../../base/model/workload.js';
 
@@ -40,32 +40,42 @@ export function gatewayOf(
   return { namespace, service, selector: isEmpty(selector) ? ISTIO_GATEWAY_SELECTOR : selector };
 }
 
-/** Everything that names the ingress gateway. One left at its default would leave Knative without endpoints. */
-export function addGateways(
-  istio: Part,
-  gateway: IngressGateway,
-  props: Customization & { tls?: GatewayTls },
-): void {
-  const { selector } = gateway;
-  istio.add(Gateway, EXTERNAL, { spec: { selector, servers: externalServers(props.tls) } });
+export function addGateways(istio: Part): void {
+  const selector = ISTIO_GATEWAY_SELECTOR;
+  istio.add(Gateway, EXTERNAL, { spec: { selector, servers: [server('HTTP', 80)] } });
   istio.add(Gateway, LOCAL, { spec: { selector, servers: [server('HTTP', LOCAL_PORT)] } });
   const ports = [
     servicePort('http2', 80, LOCAL_PORT),
     ...when(istio.release.since('1.14'), servicePort('https', 443, 8444)),
   ];
   istio
-    .in(gateway.namespace)
+    .in(ISTIO_NAMESPACE)
     .labelled({ 'experimental.istio.io/disable-gateway-port-translation': 'true' })
     .add(k8s.KubeService, LOCAL, { spec: { type: 'ClusterIP', selector, ports } });
-  istio.add(k8s.KubeConfigMap, NET_ISTIO.configMap, { data: gatewaySettings(istio, gateway, props) });
+  istio.add(k8s.KubeConfigMap, NET_ISTIO.configMap, {});
 }
 
-function externalServers({ secret, redirect }: GatewayTls = {}): GatewaySpecServers[] {
-  if (!secret) return [server('HTTP', 80)];
-  return [
-    { ...server('HTTP', 80), ...(redirect && { tls: { httpsRedirect: true } }) },
-    { ...server('HTTPS', 443), tls: { mode: TlsMode.SIMPLE, credentialName: secret } },
-  ];
+/** Changes everything that names the ingress gateway. One left at its default would leave Knative without endpoints. */
+export function useGateway(
+  istio: Part,
+  gateway: IngressGateway,
+  props: Customization & { tls?: GatewayTls },
+): void {
+  const { secret, redirect } = props.tls ?? {};
+  for (const { kind, metadata, spec } of istio.model.objects) {
+    if (!['Gateway', 'Service'].includes(kind) || ![EXTERNAL, LOCAL].includes(metadata.name)) continue;
+    const own = spec as { selector: Labels; servers: GatewaySpecServers[] };
+    own.selector = { ...gateway.selector };
+    if (!secret || metadata.name !== EXTERNAL) continue;
+    const others = own.servers.filter(({ port }) => port.number !== 443);
+    own.servers = [
+      ...others.map((each) =>
+        redirect && each.port.number === 80 ? { ...each, tls: { httpsRedirect: true } } : each,
+      ),
+      { ...server('HTTPS', 443), tls: { mode: TlsMode.SIMPLE, credentialName: secret } },
+    ];
+  }
+  addKeys(istio, NET_ISTIO.configMap, gatewaySettings(istio, gateway, props));
 }
 
 function server(protocol: string, number: number): GatewaySpecServers {

@@ -5,6 +5,7 @@ import {
   PeerAuthenticationSpecPortLevelMtlsMode as MtlsMode,
 } from '../../../imports/security.istio.io.js';
 import { NET_ISTIO } from '../../../releases/providers/istio.js';
+import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import {
@@ -21,7 +22,7 @@ import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../../base/model/rbac.js';
 import { netWebhook, WEBHOOK_PORT, webhookProbes } from '../../base/model/webhook.js';
 import { Workload } from '../../base/model/workload.js';
-import { addGateways, gatewayOf } from './gateways.js';
+import { addGateways, gatewayOf, useGateway } from './gateways.js';
 
 export interface NetIstioProps extends ComponentProps {
   /**
@@ -44,18 +45,29 @@ export interface NetIstioProps extends ComponentProps {
 /** Knative's networking layer for Istio. It does not install Istio. */
 export class NetIstio extends Component {
   constructor(scope: Construct, id: string, props: NetIstioProps) {
-    super(scope, id, 'net-istio', props, modelOf('net-istio', props, define));
+    const gateway = gatewayOf(props.istioNamespace, props.gateway);
+    const model = modelOf('net-istio', props, {
+      define,
+      moves: [{ from: ISTIO_NAMESPACE, to: gateway.namespace, path: ['ingress', 'istio', 'namespace'] }],
+      adapt(part) {
+        useGateway(part, gateway, props);
+        // Serving has a certificate of the same name, which then serves both.
+        const { objects } = part.model;
+        const index = objects.findIndex(({ metadata }) => metadata.name === ROUTING_CERTS);
+        if (index >= 0 && gateway.namespace === part.namespace) objects.splice(index, 1);
+      },
+    });
+    super(scope, id, 'net-istio', props, model);
   }
 }
 
-function define(part: Part, props: NetIstioProps): void {
+function define(part: Part): void {
   const istio = part.component('net-istio').labelled(ingressProviderLabel('istio'));
-  const gateway = gatewayOf(props.istioNamespace, props.gateway);
   clusterRole(istio.labelled(FOR_CONTROLLER), 'knative-serving-istio', [
     allow(MANAGE, 'networking.istio.io', 'virtualservices', 'gateways', 'destinationrules'),
   ]);
-  addGateways(istio, gateway, props);
-  addGatewayCertificate(istio, gateway.namespace);
+  addGateways(istio);
+  addGatewayCertificate(istio);
   addController(istio);
   addWebhook(istio);
 }
@@ -93,11 +105,10 @@ function addWebhook(istio: Part): void {
 }
 
 /** From 1.12 to 1.14 the gateway has a routing certificate of its own. */
-function addGatewayCertificate(istio: Part, gatewayNamespace: string): void {
+function addGatewayCertificate(istio: Part): void {
   const { release } = istio;
-  // Serving has one of the same name, which then serves both.
-  if (gatewayNamespace === istio.namespace || release.before('1.12') || release.since('1.15')) return;
-  const gateway = istio.in(gatewayNamespace);
+  if (release.before('1.12') || release.since('1.15')) return;
+  const gateway = istio.in(ISTIO_NAMESPACE);
   if (release.before('1.13')) {
     certificateSecret(gateway, ROUTING_CERTS, 'data-plane-routing');
     return;

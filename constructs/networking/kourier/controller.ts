@@ -1,4 +1,11 @@
-import { KOURIER_NAMESPACE_VARIABLE, NET_KOURIER } from '../../../releases/providers/kourier.js';
+import { findNamed, type Manifest } from '../../../core/manifest.js';
+import { invalidAt, type KeyPath } from '../../../core/problem.js';
+import {
+  KOURIER_NAMESPACE,
+  KOURIER_NAMESPACE_VARIABLE,
+  NET_KOURIER,
+} from '../../../releases/providers/kourier.js';
+import { mainContainerOf, setEnvironment } from '../../base/edit/containers.js';
 import {
   containerPorts,
   envValue,
@@ -17,7 +24,7 @@ import { CONTROLLER, overTcp, scrapedAt, XDS_PORT } from './wiring.js';
 
 const ACCOUNT = 'net-kourier';
 
-export function addController(kourier: Part, gatewayNamespace: string, tlsSecret?: string): void {
+export function addController(kourier: Part): void {
   const { release } = kourier;
   kourier.add(k8s.KubeConfigMap, NET_KOURIER.configMap, {});
   clusterRole(kourier, ACCOUNT, rules(release));
@@ -35,7 +42,7 @@ export function addController(kourier: Part, gatewayNamespace: string, tlsSecret
     container: {
       name: 'controller',
       resources: resources([200, 200], [release.since('1.12.1') ? 1000 : 500, 500]),
-      env: environment(release, gatewayNamespace, tlsSecret),
+      env: environment(release),
       ports: containerPorts(
         { 'http2-xds': XDS_PORT, ...(hasMetricsPort && { metrics: METRICS_PORT }) },
         'TCP',
@@ -49,13 +56,30 @@ export function addController(kourier: Part, gatewayNamespace: string, tlsSecret
   });
 }
 
-function environment(release: Release, gatewayNamespace: string, tlsSecret?: string): k8s.EnvVar[] {
+/** Sets variables of the controller. One that the release no longer has would be ignored, so the setting is refused. */
+export function tellController(
+  objects: readonly Manifest[],
+  variables: Readonly<Record<string, string>>,
+  setting: KeyPath,
+): void {
+  const controller = findNamed(objects, 'Deployment', CONTROLLER);
+  const container = controller && mainContainerOf(controller);
+  const gone = Object.keys(variables).find((wanted) => !container?.env?.some(({ name }) => name === wanted));
+  if (container && !gone) return setEnvironment(container, variables);
+  throw invalidAt(
+    setting,
+    `this needs the variable ${gone}, which ${CONTROLLER} of this release does not have`,
+    'remove this key, and set what the release has in its place with "config" or "patches"',
+  );
+}
+
+function environment(release: Release): k8s.EnvVar[] {
   return [
-    envValue('CERTS_SECRET_NAMESPACE', tlsSecret ? gatewayNamespace : ''),
-    envValue('CERTS_SECRET_NAME', tlsSecret ?? ''),
+    envValue('CERTS_SECRET_NAMESPACE', ''),
+    envValue('CERTS_SECRET_NAME', ''),
     SYSTEM_NAMESPACE,
     metricsDomain('samples'),
-    envValue(KOURIER_NAMESPACE_VARIABLE, gatewayNamespace),
+    envValue(KOURIER_NAMESPACE_VARIABLE, KOURIER_NAMESPACE),
     WATCH_ALL_SECRETS,
     ...when(release.since('1.11.1'), envValue('KUBE_API_BURST', '200'), envValue('KUBE_API_QPS', '200')),
   ];

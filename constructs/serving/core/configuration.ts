@@ -26,15 +26,9 @@ const CONFIG_MAPS = {
 
 export const CONFIGURED_COMPONENTS = [...new Set(Object.values(CONFIG_MAPS))];
 
-export function addConfiguration(
-  serving: Part,
-  provider: Provider,
-  image = serving.release.image('queue'),
-): void {
-  const data: Record<string, Record<string, string>> = {
-    deployment: { 'queue-sidecar-image': image },
-    network: { 'ingress-class': ingressClassOf(provider) },
-  };
+export function addConfiguration(serving: Part): void {
+  const image = serving.release.image('queue');
+  const data: Record<string, Record<string, string>> = { deployment: { 'queue-sidecar-image': image } };
   for (const [name, component] of Object.entries(CONFIG_MAPS)) {
     serving.component(component).add(k8s.KubeConfigMap, `config-${name}`, { data: data[name] });
   }
@@ -47,7 +41,7 @@ export function addConfiguration(
   serving.component('queue-proxy').add(Image, 'queue-proxy', { spec: { image } });
 }
 
-function ingressClassOf(provider: Provider): string {
+export function ingressClassOf(provider: Provider): string {
   if (Object.hasOwn(PROVIDERS, provider)) return PROVIDERS[provider].ingressClass;
   throw invalidAt(
     ['ingressProvider'],

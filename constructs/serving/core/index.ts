@@ -1,5 +1,8 @@
 import type { Construct } from 'constructs';
+import { isEmpty } from '../../../core/field-path.js';
+import { findNamed, isKind } from '../../../core/manifest.js';
 import type { Provider } from '../../../core/settings.js';
+import { CORE_FILE, JOBS_FILE } from '../../../releases/files.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';
@@ -9,11 +12,11 @@ import {
   ROUTING_CERTS,
   routingCertificate,
 } from '../../base/model/internal-tls.js';
-import { modelOf, type Part } from '../../base/model/part.js';
+import { addKeys, modelOf, sortedKeys, type Part } from '../../base/model/part.js';
 import { addAccess } from './access.js';
-import { addConfiguration, QUEUE_PROXY_IMAGES } from './configuration.js';
+import { addConfiguration, ingressClassOf, QUEUE_PROXY_IMAGES } from './configuration.js';
 import { configureController } from './controller-settings.js';
-import { addActivator, addAutoscaler, addController, addWebhook } from './workloads.js';
+import { addActivator, addAutoscaler, addController, addWebhook, isOfHpa } from './workloads.js';
 
 export interface ServingCoreProps extends ComponentProps {
   /**
@@ -37,23 +40,37 @@ export interface ServingCoreProps extends ComponentProps {
 export class ServingCore extends Component {
   constructor(scope: Construct, id: string, props: ServingCoreProps) {
     super(scope, id, 'serving-core', props, {
-      ...modelOf('serving', props, define),
+      ...modelOf('serving', props, {
+        define,
+        // What the Jobs need, such as an account, is applied with the core.
+        files: [CORE_FILE, JOBS_FILE],
+        select: (object) =>
+          !isKind(object, 'CustomResourceDefinition') && !isKind(object, 'Job') && !isOfHpa(object),
+        adapt: (serving) => adapt(serving, props),
+        imageRules: QUEUE_PROXY_IMAGES,
+      }),
       configure: (objects) => configureController(objects, props),
-      imageRules: QUEUE_PROXY_IMAGES,
     });
   }
 }
 
-function define(serving: Part, props: ServingCoreProps): void {
-  serving
-    .labelled(props.namespaceLabels ?? {})
-    .addClusterScoped(k8s.KubeNamespace, serving.namespace, { annotations: props.namespaceAnnotations });
+function adapt(serving: Part, props: ServingCoreProps): void {
+  const { namespaceLabels, namespaceAnnotations, ingressProvider = 'istio', config } = props;
+  const { objects } = serving.model;
+  const { metadata } = findNamed(objects, 'Namespace', serving.namespace) ?? {};
+  if (metadata) metadata.labels = sortedKeys({ ...metadata.labels, ...namespaceLabels });
+  if (metadata && !isEmpty(namespaceAnnotations))
+    metadata.annotations = { ...metadata.annotations, ...namespaceAnnotations };
+  addKeys(serving, 'config-network', { 'ingress-class': ingressClassOf(ingressProvider) });
+  const image = config?.['config-deployment']?.['queue-sidecar-image']?.toString();
+  for (const site of QUEUE_PROXY_IMAGES.sites(objects))
+    if (image && site.key === 'queue-proxy') site.write(image);
+}
+
+function define(serving: Part): void {
+  serving.addClusterScoped(k8s.KubeNamespace, serving.namespace, {});
   addAccess(serving);
-  addConfiguration(
-    serving,
-    props.ingressProvider ?? 'istio',
-    props.config?.['config-deployment']?.['queue-sidecar-image']?.toString(),
-  );
+  addConfiguration(serving);
   addCertificates(serving);
   addActivator(serving);
   addAutoscaler(serving);

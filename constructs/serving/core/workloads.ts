@@ -1,3 +1,4 @@
+import type { Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL } from '../../../core/markers.js';
 import type { k8s } from '../../base/k8s.js';
 import {
@@ -17,6 +18,12 @@ import { when, type Release } from '../../base/model/release.js';
 import { Webhook, WEBHOOK_PORT, webhookEnv, webhookProbes } from '../../base/model/webhook.js';
 import { OBSERVABILITY_SERVICE_PORTS, servicePort, surgeFirst, Workload } from '../../base/model/workload.js';
 import { CONFIGURED_COMPONENTS } from './configuration.js';
+
+export const HPA_AUTOSCALER = 'autoscaler-hpa';
+
+export function isOfHpa({ metadata }: Manifest): boolean {
+  return metadata.labels?.[ROLE_LABEL] === HPA_AUTOSCALER;
+}
 
 /** Serving's programs stopped taking this variable with 1.20. */
 export function servingMetricsDomain(release: Release, path: 'serving' | 'internal/serving'): k8s.EnvVar[] {

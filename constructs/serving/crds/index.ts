@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
-import type { Typed } from '../../../core/manifest.js';
+import { isKind, type Typed } from '../../../core/manifest.js';
+import { CORE_FILE, CRDS_FILE } from '../../../releases/files.js';
 import { atLeast } from '../../../releases/version.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
-import { Release } from '../../base/model/release.js';
-import { versionOf } from '../../base/props/single.js';
+import { modelOf } from '../../base/model/part.js';
 import { definitionOf } from './definition.js';
 import { internalResources } from './internal.js';
 import type { Since } from './schema.js';
@@ -13,9 +13,12 @@ import { servingResources } from './serving.js';
 /** Knative Serving's custom resource definitions. They are cluster-wide, so `namespace` changes nothing. */
 export class ServingCrds extends Component {
   constructor(scope: Construct, id: string, props: ComponentProps) {
-    super(scope, id, 'serving-crds', props, {
-      objects: servingDefinitions(new Release('serving', versionOf('serving', props)).version),
+    const model = modelOf('serving', props, {
+      define: ({ model: { objects }, release }) => objects.push(...servingDefinitions(release.version)),
+      files: [CRDS_FILE, CORE_FILE],
+      select: (object) => isKind(object, 'CustomResourceDefinition'),
     });
+    super(scope, id, 'serving-crds', props, model);
   }
 }
 

@@ -8,11 +8,6 @@ const activator = (settings: string) => `${V}workloads: {activator: ${settings}}
 test.each([
   ['different minors', `${V}ingress: {version: 1.21.0}`, /minors must match\n {2}use 1.22.1/],
   [
-    'an unknown net-* patch',
-    `${V}ingress: {provider: contour, version: 1.22.1}`,
-    /not a release that we know\n {2}use 1.22.2/,
-  ],
-  [
     'a provider that the release lacks',
     'version: 1.15\ningress: {provider: gateway-api}',
     /istio, kourier, contour; or "version: 1.19"/,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { minorsOf, RELEASED_COMPONENTS, versionsOf } from '../../../../releases/index.js';
+import { minorsOf, RELEASED_COMPONENTS } from '../../../../releases/index.js';
 import { modelledObjects } from '../../../../scripts/releases/modelled.js';
 
 /** Every string that is `knative-serving` or holds it as a DNS label, with the key that it stands under. */
@@ -25,11 +25,8 @@ describe.each(RELEASED_COMPONENTS)('%s', (component) => {
   });
 });
 
-test("an unknown patch is refused with its minor's releases", () => {
-  const patches = versionsOf('net-kourier').filter((version) => version.startsWith('1.12.'));
-  expect(() => modelledObjects('net-kourier', { version: '1.12.2' })).toThrow(
-    `net-kourier has no known release "1.12.2"\n  use one of: ${patches.join(', ')}`,
-  );
+test('an unknown patch asks for its files', () => {
+  expect(() => modelledObjects('net-kourier', { version: '1.12.2' })).toThrow('through readManifest');
 });
 
 test('what one build is given does not reach the next', () => {
