@@ -1,8 +1,10 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import { execa } from 'execa';
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { create } from 'tar';
 import { readDist } from '../synth/folder/read.js';
 import { Knative, snapshotOf } from '../api/library.js';
 import { noControlPlane } from './support/cluster/index.js';
@@ -22,11 +24,10 @@ const run = (cwd: string, program: string, args: string[], env = {}) =>
 const bin = (name: string) => join(ROOT, 'node_modules/.bin', name);
 const FORMATS = ['c', 'm'];
 
-let tarball: string;
 let project: string;
 
-/** Packs the files that a commit would hold now. As for a git URL, it is the script `prepare` that builds them. */
-async function pack() {
+/** The URL of a git repository of the files that a commit would hold now. */
+async function repository() {
   const folder = folderWith();
   const { stdout: files } = await run(ROOT, 'git', [
     'ls-files',
@@ -36,13 +37,18 @@ async function pack() {
   ]);
   for (const path of files.split('\n').filter((file) => existsSync(join(ROOT, file))))
     cpSync(join(ROOT, path), join(folder, path));
-  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  const { stdout } = await run(folder, 'npm', ['pack', '--silent']);
-  return join(folder, stdout.split('\n').at(-1)!);
+  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+  for (const command of [
+    ['init'],
+    ['add', '.'],
+    [...author, 'commit', '--no-verify', '--no-gpg-sign', '-m', 'test'],
+  ])
+    await run(folder, 'git', command);
+  return `git+${pathToFileURL(folder)}`;
 }
 
 /** A project with nothing but our package. Its lock file pins the dependencies to ours, which the cache holds. */
-async function consumer() {
+async function consumer(source: string) {
   const lock = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
   const sources = readTree(join(ROOT, 'test/fixtures/consumer'));
   const example = readFileSync(join(ROOT, 'examples/app/main.ts'), 'utf8');
@@ -56,7 +62,7 @@ async function consumer() {
     files[`install.test.${format}ts`] = sources['snapshot.mts'];
   }
   const folder = folderWith(files);
-  await run(folder, 'npm', ['install', '--omit=optional', tarball]);
+  await run(folder, 'npm', ['install', '--omit=optional', source]);
   return folder;
 }
 
@@ -73,18 +79,19 @@ function compile() {
   return (compiled ??= run(project, bin('tsc'), [...flags, ...files]));
 }
 
-beforeAll(async () => {
-  tarball = await pack();
-  project = await consumer();
-});
+// npm clones the repository, builds it with the script `prepare`, packs it as `npm pack` does, and installs that.
+beforeAll(async () => void (project = await consumer(await repository())));
 
 test('publint and Are The Types Wrong find nothing', async () => {
+  const tarball = join(folderWith(), 'package.tgz');
+  const installed = join(project, 'node_modules/cdk8s-knative');
+  await create({ file: tarball, cwd: installed, prefix: 'package', gzip: true }, readdirSync(installed));
   expect((await run(project, bin('publint'), ['run', tarball, '--strict'])).stdout).toContain('All good');
   const { stdout } = await run(project, bin('attw'), [tarball, '--no-definitely-typed']);
   expect(stdout).toContain('No problems found');
 });
 
-test('init and synth work', async () => {
+test('installed from a git URL, init and synth work', async () => {
   const cli = join(project, 'node_modules/.bin/cdk8s-knative');
   const env = { KUBECONFIG: join(project, 'no-kubeconfig') };
   await run(project, cli, ['init'], env);
