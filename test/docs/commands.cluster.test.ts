@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cli } from '../support/cli.js';
+import { cli, freshCli } from '../support/cli.js';
 import { noControlPlane } from '../support/cluster/index.js';
 import { folderWith, readTree } from '../support/files.js';
 import { useCluster } from '../support/lifecycle.js';
@@ -29,7 +29,10 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
     for (const block of blocksOf(GETTING_STARTED)) {
       if (block.language === 'yaml') writeFileSync(join(cwd, 'knative.yaml'), block.code);
       for (const args of commandsIn(block)) {
-        const { exitCode, stderr } = await cli(args[0] === 'apply' ? [...args, '--yes'] : args, { cwd, env });
+        const { exitCode, stderr } = await freshCli(args[0] === 'apply' ? [...args, '--yes'] : args, {
+          cwd,
+          env,
+        });
         runs.push({ args, exitCode, stderr });
       }
     }

@@ -4,12 +4,14 @@ import {
   eventually,
   FAST_CONTROLLERS,
   knativeService,
+  NEWEST_KUBERNETES,
   startCluster,
   type Cluster,
   type ClusterOptions,
 } from './cluster/index.js';
 import { settled } from './cluster/faults.js';
 import { folderWith } from './files.js';
+import { killCommands } from './warm-cli.js';
 
 export const KNATIVE_SERVICES = 'services.serving.knative.dev';
 
@@ -104,27 +106,15 @@ export function useCluster(options: ClusterOptions = {}) {
       apiServerFlags: [...API_SERVER_FLAGS, ...(options.apiServerFlags ?? [])],
       controllerManagerFlags: [...CONTROLLER_FLAGS, ...(options.controllerManagerFlags ?? [])],
     });
-    await eventually('the controllers have made their first objects', () => isBootstrapped(bed.cluster));
     restoreEmpty = await bed.cluster.save();
   });
   beforeEach(() => void (hasState = false));
   afterEach(() => {
+    killCommands();
     if (!hasState) throw new Error('Begin the test with `await bed.empty()` or another state');
   });
-  afterAll(() => bed.cluster?.stop());
+  // Few files could use a server of another release or with other flags.
+  const isCommon = (options.kubernetes ?? NEWEST_KUBERNETES) === NEWEST_KUBERNETES && !options.apiServerFlags;
+  afterAll(() => (isCommon ? bed.cluster?.leave() : bed.cluster?.stop()));
   return bed;
-}
-
-async function isBootstrapped({ api }: Cluster) {
-  const lists = ['namespaces', 'serviceaccounts', 'configmaps'].map((resource) => api.list(resource));
-  const [namespaces = [], accounts = [], configMaps = []] = await Promise.all(lists);
-  const roots = configMaps.filter(({ metadata }) => metadata.name === 'kube-root-ca.crt');
-  // These rules reach admin last, by way of view and edit.
-  const rules = async (role: string) =>
-    (await api.get('clusterroles', role)).rules.map((rule: object) => JSON.stringify(rule));
-  const [admin, view] = [await rules('admin'), await rules('system:aggregate-to-view')];
-  return (
-    [accounts, roots].every(({ length }) => length >= namespaces.length) &&
-    view.every((rule: string) => admin.includes(rule))
-  );
 }

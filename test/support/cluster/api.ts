@@ -36,6 +36,7 @@ const baseOf = (apiVersion: string) => (apiVersion === 'v1' ? '/api/v1' : `/apis
 export class Api {
   private readonly agent: Agent;
   private readonly known = new Map<string, Resource>();
+  private isClosed = false;
 
   constructor(
     readonly server: string,
@@ -99,6 +100,8 @@ export class Api {
   }
 
   open(method: string, path: string, body?: object, type = 'application/json'): Promise<IncomingMessage> {
+    // The server may go on to serve another file's tests.
+    if (this.isClosed) return Promise.reject(new ApiError(0, 'The client is closed'));
     const payload = body ? JSON.stringify(body) : '';
     const headers = {
       authorization: `Bearer ${this.token}`,
@@ -113,6 +116,7 @@ export class Api {
   }
 
   close(): void {
+    this.isClosed = true;
     this.agent.destroy();
   }
 

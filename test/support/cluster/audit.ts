@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import type { Api } from './api.js';
 import { eventually } from './eventually.js';
 
@@ -40,8 +41,8 @@ export async function audited<Result>(
   // A request is logged after it is answered, so wait for a later one.
   const marker = `/version?marker=${randomUUID()}`;
   await admin.request('GET', marker);
-  const requests = await eventually('the audit log is written', () => {
-    const lines = readFileSync(log).subarray(start).toString().trim().split('\n');
+  const requests = await eventually('the audit log is written', async () => {
+    const lines = (await text(createReadStream(log, { start }))).trim().split('\n');
     const all = lines.map((line) => toRequest(JSON.parse(line)));
     return all.some(({ uri }) => uri === marker) && all.filter(({ uri }) => uri !== marker);
   });

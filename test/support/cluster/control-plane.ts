@@ -1,65 +1,71 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { condaProgram } from '../programs.js';
+import { folderWith } from '../files.js';
+import { condaProgram, kubernetesPrograms } from '../programs.js';
 import { Api } from './api.js';
 import { AUDIT_POLICY } from './audit.js';
-import type { Authority } from './authority.js';
+import { Authority } from './authority.js';
 import { Daemon, freePort } from './daemon.js';
-import { Etcd } from './etcd.js';
+import { type Contents, Etcd } from './etcd.js';
 
 const GROUPS = { admin: 'system:masters', restricted: 'testers', system: 'system:masters' };
 export type User = keyof typeof GROUPS;
 
-interface Setting {
-  readonly folder: string;
-  readonly programs: string;
-  readonly authority: Authority;
-  readonly egressSocket: string;
-  readonly ports: { readonly api: number; readonly etcd: number; readonly peer: number };
+/** Every stored object, and the API versions that are served with them. */
+export interface Saved {
+  readonly contents: Contents;
+  readonly served: string;
 }
 
-export const freePorts = async () => ({
-  api: await freePort(),
-  etcd: await freePort(),
-  peer: await freePort(),
-});
+export type Site = Awaited<ReturnType<typeof newSite>>;
+
+/** A control plane's folder, ports, keys and processes: all that one test file can leave to the next. */
+export async function newSite(kubernetes: string) {
+  const folder = folderWith();
+  const programs = kubernetesPrograms(kubernetes).path;
+  const daemon = (name: string, path = join(programs, name)) => new Daemon(path, join(folder, `${name}.log`));
+  const signingKey = join(folder, 'signing.key');
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  writeFileSync(signingKey, privateKey.export({ type: 'sec1', format: 'pem' }), { mode: 0o600 });
+  return {
+    folder,
+    programs,
+    signingKey,
+    secret: randomUUID(),
+    authority: new Authority(join(folder, 'pki')),
+    stranger: new Authority(join(folder, 'stranger')),
+    egressSocket: join(folder, 'egress'),
+    ports: { api: await freePort(), etcd: await freePort(), peer: await freePort() },
+    daemons: {
+      etcd: daemon('etcd', condaProgram('etcd').path),
+      apiServer: daemon('kube-apiserver'),
+      controllerManager: daemon('kube-controller-manager'),
+      scheduler: daemon('kube-scheduler'),
+    },
+  };
+}
 
 /** The real etcd, API server, controller manager and scheduler. Starting one that runs restarts it. */
 export class ControlPlane {
   readonly auditLog: string;
   readonly etcd: Etcd;
-  readonly daemons: Record<'etcd' | 'apiServer' | 'controllerManager' | 'scheduler', Daemon>;
-  private readonly secret = randomUUID();
-  private readonly signingKey: string;
+  readonly daemons: Site['daemons'];
   private readonly api: Api;
 
-  constructor(private readonly setting: Setting) {
-    const { folder, programs } = setting;
-    const daemon = (name: string, path = join(programs, name)) =>
-      new Daemon(path, join(folder, `${name}.log`));
-    this.daemons = {
-      etcd: daemon('etcd', condaProgram('etcd').path),
-      apiServer: daemon('kube-apiserver'),
-      controllerManager: daemon('kube-controller-manager'),
-      scheduler: daemon('kube-scheduler'),
-    };
-    this.auditLog = join(folder, 'audit.log');
-    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    this.signingKey = this.write(
-      'signing.key',
-      privateKey.export({ type: 'pkcs1', format: 'pem' }).toString(),
-    );
+  constructor(private readonly site: Site) {
+    this.daemons = site.daemons;
+    this.auditLog = join(site.folder, 'audit.log');
     this.etcd = new Etcd(this.etcdUrl);
     this.api = this.client('system');
   }
 
   client(user: User): Api {
-    return new Api(this.server, this.setting.authority.root.cert, this.tokenOf(user));
+    return new Api(this.server, this.site.authority.root.cert, this.tokenOf(user));
   }
 
   kubeconfig(user: User): string {
-    const cluster = { server: this.server, 'certificate-authority': this.setting.authority.root.certFile };
+    const cluster = { server: this.server, 'certificate-authority': this.site.authority.root.certFile };
     return this.write(`${user}.kubeconfig`, {
       apiVersion: 'v1',
       kind: 'Config',
@@ -71,7 +77,7 @@ export class ControlPlane {
   }
 
   startEtcd(): Promise<void> {
-    const { folder, ports } = this.setting;
+    const { folder, ports } = this.site;
     const peer = `http://127.0.0.1:${ports.peer}`;
     const args = [
       `--data-dir=${join(folder, 'etcd')}`,
@@ -91,7 +97,7 @@ export class ControlPlane {
   }
 
   startApiServer(flags: readonly string[] = []): Promise<void> {
-    const { authority, ports } = this.setting;
+    const { authority, ports } = this.site;
     const { certFile, keyFile } = authority.issue('127.0.0.1');
     const tokens = Object.entries(GROUPS).map(([user, group]) =>
       [this.tokenOf(user), user, user, group].join(),
@@ -111,17 +117,16 @@ export class ControlPlane {
       '--kubelet-preferred-address-types=InternalIP',
       `--token-auth-file=${this.write('tokens.csv', tokens.join('\n'))}`,
       '--service-account-issuer=https://kubernetes.default.svc',
-      `--service-account-key-file=${this.signingKey}`,
-      `--service-account-signing-key-file=${this.signingKey}`,
+      `--service-account-key-file=${this.site.signingKey}`,
+      `--service-account-signing-key-file=${this.site.signingKey}`,
       `--egress-selector-config-file=${this.write('egress.json', this.egressSelector())}`,
       `--audit-policy-file=${this.write('audit-policy.json', AUDIT_POLICY)}`,
       `--audit-log-path=${this.auditLog}`,
+      // In megabytes. A rotation would lose a test's requests.
+      '--audit-log-maxsize=100000',
       ...flags,
     ];
-    return this.daemons.apiServer.start(
-      args,
-      async () => (await this.api.request('GET', '/readyz')) === 'ok',
-    );
+    return this.daemons.apiServer.start(args, () => this.isReady());
   }
 
   startControllerManager(flags: readonly string[] = []): Promise<void> {
@@ -129,9 +134,9 @@ export class ControlPlane {
     const args = [
       ...this.controllerFlags(),
       '--controllers=*,-nodelifecycle',
-      `--root-ca-file=${this.setting.authority.root.certFile}`,
-      `--service-account-private-key-file=${this.signingKey}`,
-      `--flex-volume-plugin-dir=${join(this.setting.folder, 'volume-plugins')}`,
+      `--root-ca-file=${this.site.authority.root.certFile}`,
+      `--service-account-private-key-file=${this.site.signingKey}`,
+      `--flex-volume-plugin-dir=${join(this.site.folder, 'volume-plugins')}`,
       ...flags,
     ];
     return controllerManager.start(args, () => /Caches are synced.*deployment/i.test(controllerManager.log));
@@ -144,21 +149,49 @@ export class ControlPlane {
     );
   }
 
+  async served(): Promise<string> {
+    const { groups } = await this.api.request('GET', '/apis');
+    return String(
+      groups.flatMap(({ versions }: any) => versions.map((each: any) => each.groupVersion)).sort(),
+    );
+  }
+
+  async saved(): Promise<Saved> {
+    const [contents, served] = await Promise.all([this.etcd.read(), this.served()]);
+    return { contents, served };
+  }
+
+  /** Stops the controllers. The API server and etcd run on, until this process ends. */
+  async pause(): Promise<void> {
+    const { etcd, apiServer, controllerManager, scheduler } = this.daemons;
+    this.api.close();
+    await Promise.all([controllerManager.stop(), scheduler.stop()]);
+    for (const daemon of [etcd, apiServer]) daemon.unref();
+  }
+
+  /** Whether the API server answers that it is ready. */
+  isReady(): Promise<boolean> {
+    return this.api.request('GET', '/readyz').then(
+      (answer) => answer === 'ok',
+      () => false,
+    );
+  }
+
   async stop(): Promise<void> {
     this.api.close();
     await Promise.all(Object.values(this.daemons).map((daemon) => daemon.stop()));
   }
 
   private get server(): string {
-    return `https://127.0.0.1:${this.setting.ports.api}`;
+    return `https://127.0.0.1:${this.site.ports.api}`;
   }
 
   private get etcdUrl(): string {
-    return `http://127.0.0.1:${this.setting.ports.etcd}`;
+    return `http://127.0.0.1:${this.site.ports.etcd}`;
   }
 
   private tokenOf(user: string): string {
-    return `${user}-${this.secret}`;
+    return `${user}-${this.site.secret}`;
   }
 
   private controllerFlags(): string[] {
@@ -168,7 +201,7 @@ export class ControlPlane {
   private egressSelector(): object {
     const connection = {
       proxyProtocol: 'HTTPConnect',
-      transport: { uds: { udsName: this.setting.egressSocket } },
+      transport: { uds: { udsName: this.site.egressSocket } },
     };
     return {
       apiVersion: 'apiserver.k8s.io/v1beta1',
@@ -178,7 +211,7 @@ export class ControlPlane {
   }
 
   private write(name: string, content: string | object): string {
-    const path = join(this.setting.folder, name);
+    const path = join(this.site.folder, name);
     writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o600 });
     return path;
   }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -9,7 +9,7 @@ const TIED_TO_PARENT = 'exec 3<&0; (read _ <&3; kill -9 $$) >/dev/null 2>&1 & ex
 
 /** A server process that never outlives the test. */
 export class Daemon {
-  private running?: { stop(): void; exited: Promise<unknown> };
+  private running?: { child: ChildProcess; exited: Promise<unknown> };
 
   constructor(
     private readonly program: string,
@@ -28,17 +28,20 @@ export class Daemon {
       stdio: ['pipe', log, log],
     });
     closeSync(log);
-    this.running = {
-      stop: () => child.stdin?.destroy(),
-      exited: new Promise((resolve) => child.once('exit', resolve)),
-    };
+    this.running = { child, exited: new Promise((resolve) => child.once('exit', resolve)) };
     const hasExited = () => child.exitCode !== null || child.signalCode !== null;
     await eventually(`${this.program} is ready`, () => hasExited() || isReady(), 240_000);
     if (hasExited()) throw new Error(`${this.program} exited:\n${this.log.slice(-2000)}`);
   }
 
+  /** Lets this process end while the program runs. */
+  unref(): void {
+    this.running?.child.unref();
+  }
+
   async stop(): Promise<void> {
-    this.running?.stop();
+    this.running?.child.ref();
+    this.running?.child.stdin?.destroy();
     await this.running?.exited;
     this.running = undefined;
   }

@@ -2,14 +2,15 @@ import { rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { folderWith } from '../files.js';
-import { kubernetesPrograms, NEWEST_KUBERNETES, noControlPlane } from '../programs.js';
+import { NEWEST_KUBERNETES, noControlPlane } from '../programs.js';
 import type { Api } from './api.js';
 import { type Audited, audited } from './audit.js';
-import { Authority } from './authority.js';
-import { ControlPlane, freePorts } from './control-plane.js';
+import { isBootstrapped } from './bootstrap.js';
+import { ControlPlane, newSite, type Saved, type Site } from './control-plane.js';
 import type { Above } from './etcd.js';
 import { eventually } from './eventually.js';
 import { createNode, type NodeOptions } from './nodes.js';
+import { spares, takeSpare } from './spares.js';
 import { KnativeController, runMigration } from './stand-ins/knative-controller.js';
 import { Kubelet } from './stand-ins/kubelet.js';
 import { LoadBalancer } from './stand-ins/load-balancer.js';
@@ -37,13 +38,20 @@ export interface ClusterOptions {
   readonly schedulerFlags?: readonly string[];
 }
 
+const keyOf = ({ kubernetes = NEWEST_KUBERNETES, apiServerFlags = [] }: ClusterOptions) =>
+  [kubernetes, ...apiServerFlags].join(' ');
+
 /** Starts a real control plane on loopback, with stand-ins for whatever would run in a container. */
 export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
   const missing = noControlPlane(options.kubernetes);
   if (missing) throw new Error(missing);
-  const cluster = new Cluster(options, await freePorts());
+  const spare = await takeSpare(keyOf(options));
+  const cluster = new Cluster(
+    options,
+    spare?.site ?? (await newSite(options.kubernetes ?? NEWEST_KUBERNETES)),
+  );
   try {
-    await cluster.start();
+    await cluster.start(spare?.first);
     return cluster;
   } catch (error) {
     await cluster.stop();
@@ -63,52 +71,56 @@ export class Cluster {
   readonly webhooks: Webhooks;
   readonly knative: KnativeController;
   readonly loadBalancer: LoadBalancer;
-  private readonly folder = folderWith();
-  private readonly egressSocket = join(this.folder, 'egress');
   private readonly watches: Watches;
   private readonly admin: Api;
   private nodesAdded = 0;
+  private first?: Saved;
+  private apiServerFlags?: readonly string[];
 
   constructor(
     private readonly options: ClusterOptions,
-    ports: Awaited<ReturnType<typeof freePorts>>,
+    private readonly site: Site,
   ) {
-    const { folder, egressSocket } = this;
+    const { programs, authority, stranger } = site;
     this.kubernetes = options.kubernetes ?? NEWEST_KUBERNETES;
-    const programs = kubernetesPrograms(this.kubernetes).path;
-    const authority = new Authority(join(folder, 'pki'));
-    this.controlPlane = new ControlPlane({ folder, programs, authority, egressSocket, ports });
+    this.apiServerFlags = options.apiServerFlags;
+    this.controlPlane = new ControlPlane(site);
     this.kubeconfig = this.controlPlane.kubeconfig('admin');
     // kubectl caches discovery under HOME.
-    this.env = { KUBECONFIG: this.kubeconfig, PATH: programs + delimiter + process.env.PATH, HOME: folder };
+    this.env = {
+      KUBECONFIG: this.kubeconfig,
+      PATH: programs + delimiter + process.env.PATH,
+      HOME: folderWith(),
+    };
     this.api = this.controlPlane.client('system');
     this.admin = this.controlPlane.client('admin');
 
     const watches = (this.watches = new Watches(this.controlPlane.client('system')));
-    this.network = new Network(watches, {
-      trusted: authority,
-      stranger: new Authority(join(folder, 'stranger')),
-    });
+    this.network = new Network(watches, { trusted: authority, stranger });
     this.kubelet = new Kubelet(watches, (pod) => runMigration(watches.api, pod));
     this.webhooks = new Webhooks(watches, this.network, authority);
     this.knative = new KnativeController(watches, this.kubelet.pods);
     this.loadBalancer = new LoadBalancer(watches, options.loadBalancer);
   }
 
-  async start(): Promise<void> {
+  /** `first` is given for a spare, whose API server runs already. */
+  async start(first?: Saved): Promise<void> {
     const { controlPlane, options } = this;
-    await this.network.listen(this.egressSocket, {
+    await this.network.listen(this.site.egressSocket, {
       kubelet: (request, response) => this.kubelet.serve(request, response),
       service: webhookServerOf,
     });
-    await controlPlane.startEtcd();
-    await controlPlane.startApiServer(options.apiServerFlags);
+    if (!first) {
+      await controlPlane.startEtcd();
+      await controlPlane.startApiServer(options.apiServerFlags);
+    }
     for (const node of options.nodes ?? [{}]) await this.addNode(node);
     await Promise.all([
       controlPlane.startControllerManager(options.controllerManagerFlags),
       controlPlane.startScheduler(options.schedulerFlags),
     ]);
-    await eventually('pods can be created', () => this.api.get('serviceaccounts', 'default/default'));
+    await eventually('the controllers have made their first objects', () => isBootstrapped(this.api));
+    this.first = first ?? (await controlPlane.saved());
   }
 
   /** Runs kubectl as the administrator and returns its output. A failure rejects. */
@@ -146,6 +158,7 @@ export class Cluster {
 
   /** Kills the API server and starts it again, with other extra flags if they are given. */
   restartApiServer(flags = this.options.apiServerFlags): Promise<void> {
+    this.apiServerFlags = flags;
     return this.controlPlane.startApiServer(flags);
   }
 
@@ -166,13 +179,7 @@ export class Cluster {
   /** Saves every object. Returns a function that puts them all back, and removes any other. */
   async save(): Promise<() => Promise<void>> {
     const { etcd, daemons } = this.controlPlane;
-    const served = async () => {
-      const { groups } = await this.api.request('GET', '/apis');
-      return String(
-        groups.flatMap(({ versions }: any) => versions.map((each: any) => each.groupVersion)).sort(),
-      );
-    };
-    const [contents, servedThen] = await Promise.all([etcd.read(), served()]);
+    const { contents, served } = await this.controlPlane.saved();
     const above: Above = {
       withoutControllers: async (work) => {
         await daemons.controllerManager.stop();
@@ -182,7 +189,7 @@ export class Cluster {
       hasSpread: () =>
         eventually(
           'the API server and the stand-ins have seen the restored objects',
-          async () => (await served()) === servedThen && this.watches.areCurrent(),
+          async () => (await this.controlPlane.served()) === served && this.watches.areCurrent(),
           10_000,
         ),
       review: (id) =>
@@ -197,11 +204,24 @@ export class Cluster {
   }
 
   async stop(): Promise<void> {
+    this.stopStandIns();
+    await this.controlPlane.stop();
+    rmSync(this.site.folder, { recursive: true, force: true });
+  }
+
+  /** Like `stop`, but leaves etcd and the API server to the next `startCluster` of this Jest worker. */
+  async leave(): Promise<void> {
+    const { site, first, options, apiServerFlags } = this;
+    if (!first || !(await this.controlPlane.isReady())) return this.stop();
+    this.stopStandIns();
+    await this.controlPlane.pause();
+    spares.push({ key: keyOf({ ...options, apiServerFlags }), site, first });
+  }
+
+  private stopStandIns(): void {
     this.watches.stop();
     this.knative.stop();
-    await this.controlPlane.stop();
     this.network.close();
     for (const client of [this.api, this.admin, this.watches.api]) client.close();
-    rmSync(this.folder, { recursive: true, force: true });
   }
 }
