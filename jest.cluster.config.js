@@ -5,6 +5,6 @@ export default {
   ...base,
   testMatch: ['**/*.cluster.test.ts'],
   // Much of a control-plane test is waiting for controllers.
-  maxWorkers: 3,
+  maxWorkers: 4,
   testSequencer: '<rootDir>/test/support/sequencer.js',
 };

@@ -1,17 +1,22 @@
-// Prints the counts of Jest runs. With the reference data at hand nothing may be skipped.
+// Prints the slowest files and the counts of a Jest run. With the reference data at hand nothing may be skipped.
 import console from 'node:console';
 import { existsSync, readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import process from 'node:process';
 
-const runs = process.argv.slice(2).map((path) => JSON.parse(readFileSync(path, 'utf8')));
-const total = (count) => runs.reduce((sum, run) => sum + run[count], 0);
-const passed = total('numPassedTests');
-const skipped = total('numPendingTests') + total('numTodoTests');
-const failed = total('numFailedTests') + total('numRuntimeErrorTestSuites');
+const run = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const passed = run.numPassedTests;
+const skipped = run.numPendingTests + run.numTodoTests;
+const failed = run.numFailedTests + run.numRuntimeErrorTestSuites;
+
+const secondsOf = ({ startTime, endTime }) => Math.round((endTime - startTime) / 1000);
+console.log('The slowest files:');
+for (const file of run.testResults.toSorted((a, b) => secondsOf(b) - secondsOf(a)).slice(0, 10))
+  console.log(`${String(secondsOf(file)).padStart(5)} s  ${relative('.', file.name)}`);
 
 if (skipped > 0 && existsSync('../shared')) {
   console.error('Tests were skipped although ../shared is there. The reasons are above.');
   process.exitCode = 1;
 }
-if (failed > 0 || runs.some((run) => run.numPassedTests === 0)) process.exitCode = 1;
+if (failed > 0 || passed === 0) process.exitCode = 1;
 console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`);
