@@ -68,14 +68,17 @@ export function runWarm(program: string, args: string[], cwd: string, env: objec
     for (const { stream } of [stdout, stderr]) stream.end();
     return { ...end, failed: end.exitCode !== 0, stdout: stdout.text(), stderr: stderr.text() };
   });
-  return Object.assign(result, {
+  const subprocess = Object.assign(result, {
     pid: host.pid,
+    exitCode: null as number | null,
     on: events.on.bind(events),
     once: events.once.bind(events),
     stdout: stdout.stream,
     stderr: stderr.stream,
     kill: (signal?: NodeJS.Signals) => isRunning && host.kill(signal),
   });
+  events.once('exit', (exitCode = null) => (subprocess.exitCode = exitCode));
+  return subprocess;
 }
 
 /** Kills the commands that a failed test left running, which would go on writing to the next test's cluster. */
