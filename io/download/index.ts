@@ -1,10 +1,11 @@
 import { createWriteStream } from 'node:fs';
+import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import type { Dispatcher } from 'undici';
 import { CannotRun, codeOf, messageOf } from '../../core/errors.js';
 import { writeAtomically } from '../atomic.js';
 import { sha256OfFile } from '../checksum.js';
-import { proxyFor } from './proxy.js';
+import { proxyOptions } from './proxy.js';
 
 export interface DownloadOptions {
   /** Stops the download, which then rejects with the signal's reason. */
@@ -41,109 +42,80 @@ export function formatMegabytes(done: number, total?: number): string {
 }
 
 async function* chunksOf(url: string, options: DownloadOptions): AsyncGenerator<Buffer> {
-  const { body, size, close } = await openUrl(url, options);
-  let received = 0;
+  if (!isUrl(url) || !URL.canParse(url)) {
+    const remedy =
+      'Start it with http:// or https://, and percent-encode any special character of a password.';
+    throw new DownloadFailed(url, 'it is not a valid URL', remedy);
+  }
+  const agent = await agentFor(new URL(url), options);
+  let [received, size] = [0, 0];
   try {
-    for await (const chunk of body) {
+    const { headers, body } = await get(url, agent, options);
+    size = Number(headers['content-length']) || 0;
+    for await (const chunk of body as AsyncIterable<Buffer>) {
       received += chunk.length;
       options.detail?.(formatMegabytes(received, size));
       yield chunk;
     }
   } catch (error) {
     options.signal?.throwIfAborted();
-    throw explain(url, error, `after ${received}${size ? ` of ${size}` : ''} bytes`);
+    if (error instanceof DownloadFailed) throw error;
+    throw explain(url, error, received ? `after ${received}${size ? ` of ${size}` : ''} bytes` : '');
   } finally {
-    await close();
+    await agent.destroy();
   }
-}
-
-interface OpenResponse {
-  readonly body: AsyncIterable<Buffer>;
-  readonly size?: number;
-  readonly close: () => Promise<void>;
 }
 
 const STALL_MS = 30_000;
 const MOST_REDIRECTS = 10;
-const REDIRECTS = [301, 302, 303, 307, 308];
 
-/** Follows redirects to the body of `url`. Its user and password go to its own origin only. */
-async function openUrl(url: string, options: DownloadOptions): Promise<OpenResponse> {
-  if (!isUrl(url) || !URL.canParse(url)) {
-    const remedy =
-      'Start it with http:// or https://, and percent-encode any special character of a password.';
-    throw new DownloadFailed(url, 'it is not a valid URL', remedy);
-  }
-  const first = new URL(url);
-  let current = first;
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const authorization = current.origin === first.origin ? basicAuthorization(first) : undefined;
-    const { statusCode, headers, body, close } = await get(url, current, authorization, options);
-    if (statusCode === 200) return { body, size: Number(headers['content-length']) || undefined, close };
-    await close();
-    if (!REDIRECTS.includes(statusCode)) {
-      const remedy = STATUS_REMEDIES[statusCode] ?? 'Run the command again later.';
-      throw new DownloadFailed(url, `the answer was HTTP ${statusCode}`, remedy, statusCode);
-    }
-    current = redirectTarget(url, current, headers.location);
-  }
-  throw new DownloadFailed(url, `it redirects more than ${MOST_REDIRECTS} times`, 'Check the URL.');
+/** It takes the environment's proxy, follows redirects, and tries again after a cut or a server's error. */
+async function agentFor(url: URL, { stallMs = STALL_MS }: DownloadOptions): Promise<Dispatcher> {
+  // Loaded here, because most runs download nothing.
+  const { EnvHttpProxyAgent, interceptors, Pool } = (await import('undici')).default;
+  const timeouts = { headersTimeout: stallMs, bodyTimeout: stallMs };
+  return new EnvHttpProxyAgent({
+    ...timeouts,
+    ...proxyOptions(url),
+    // Proxies commonly allow CONNECT to port 443 alone.
+    proxyTunnel: false,
+    clientFactory: (origin, options) => new Pool(origin, { ...options, ...timeouts }),
+  }).compose(
+    interceptors.retry({
+      maxRetries: 2,
+      minTimeout: 200,
+      errorCodes: ['ECONNRESET', 'UND_ERR_SOCKET'],
+      throwOnError: false,
+    }),
+    interceptors.redirect({ maxRedirections: MOST_REDIRECTS }),
+  );
 }
 
-function redirectTarget(url: string, from: URL, location: unknown): URL {
-  const to =
-    typeof location === 'string' && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
-  if (!to || !isUrl(to.href)) throw new DownloadFailed(url, 'it redirects to no valid URL', 'Check the URL.');
-  if (from.protocol === 'https:' && to.protocol === 'http:') {
+/** The URL's user and password go to its own origin only. */
+async function get(
+  url: string,
+  agent: Dispatcher,
+  { signal }: DownloadOptions,
+): Promise<Dispatcher.ResponseData> {
+  const { origin, pathname, search, username, password } = new URL(url);
+  const login = (username || password) && Buffer.from(unescape(`${username}:${password}`)).toString('base64');
+  const headers = { 'user-agent': 'cdk8s-knative', ...(login && { authorization: `Basic ${login}` }) };
+  const response = await agent.request({ method: 'GET', origin, path: pathname + search, headers, signal });
+  // Closing a body that nobody reads raises an error on it.
+  response.body.on('error', () => undefined);
+  const { statusCode, context } = response;
+  const protocols = (context as { history: URL[] }).history.map(({ protocol }) => protocol);
+  if (protocols.join('').includes('https:http:'))
     throw new DownloadFailed(
       url,
       'it redirects from HTTPS to plain HTTP',
       'Name the final URL, if you trust it.',
     );
-  }
-  return to;
-}
-
-async function get(
-  asked: string,
-  url: URL,
-  authorization: string | undefined,
-  { signal, stallMs = STALL_MS }: DownloadOptions,
-): Promise<Dispatcher.ResponseData & Pick<OpenResponse, 'close'>> {
-  const proxy = proxyFor(url);
-  const dispatcher = await dispatcherFor(proxy, stallMs);
-  const close = (): Promise<void> => dispatcher.destroy();
-  try {
-    const response = await dispatcher.request({
-      method: 'GET',
-      origin: url.origin,
-      path: url.pathname + url.search,
-      headers: { 'user-agent': 'cdk8s-knative', ...(authorization && { authorization }) },
-      signal,
-    });
-    // Closing a body that nobody reads raises an error on it.
-    response.body.on('error', () => undefined);
-    return { ...response, close };
-  } catch (error) {
-    await close();
-    signal?.throwIfAborted();
-    throw explain(asked, error, proxy && `(through the proxy ${proxy.host})`);
-  }
-}
-
-async function dispatcherFor(proxy: URL | undefined, stallMs: number): Promise<Dispatcher> {
-  // Loaded here, because most runs download nothing.
-  const { Agent, Pool, ProxyAgent } = (await import('undici')).default;
-  const timeouts = { headersTimeout: stallMs, bodyTimeout: stallMs };
-  if (!proxy) return new Agent(timeouts);
-  return new ProxyAgent({
-    ...timeouts,
-    uri: proxy.origin,
-    token: basicAuthorization(proxy),
-    // Proxies commonly allow CONNECT to port 443 alone.
-    proxyTunnel: false,
-    clientFactory: (origin, options) => new Pool(origin, { ...options, ...timeouts }),
-  });
+  if (statusCode === 200) return response;
+  if (protocols.length > MOST_REDIRECTS)
+    throw new DownloadFailed(url, `it redirects more than ${MOST_REDIRECTS} times`, 'Check the URL.');
+  const remedy = STATUS_REMEDIES[statusCode] ?? 'Run the command again later.';
+  throw new DownloadFailed(url, `the answer was HTTP ${statusCode}`, remedy, statusCode);
 }
 
 export class DownloadFailed extends CannotRun {
@@ -178,9 +150,11 @@ function explain(url: string, error: unknown, where = ''): DownloadFailed {
     new DownloadFailed(url, `${reason} ${where}`.trim(), remedy);
 
   if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(code)) return failed('the download stalled');
-  if (/^UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH)$|^ECONNRESET$/.test(code)) {
+  if (/^UND_ERR_(SOCKET|REQ_RETRY|RES_CONTENT_LENGTH_MISMATCH)$|^ECONNRESET$/.test(code)) {
     return failed('the download was cut short');
   }
+  if (/^Redirect loop|^Invalid URL/.test(messageOf(error)))
+    return failed('it redirects in a circle, or to no valid URL', 'Check the URL.');
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
     return failed(
       `its certificate is not trusted (${code})`,
@@ -205,18 +179,4 @@ export function printableUrl(url: string): string {
   const isAmbiguous = !parsed?.host || /^[^/]*\/\/[^/?#@]*:.*[/\\?#].*@/.test(url);
   if (isAmbiguous) return url.replace(/^(\w+:\/\/)?.*@/s, '$1').replace(/[?#].*/s, '');
   return `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
-}
-
-/** The `Authorization` header for a URL's user and password, if it has them. */
-function basicAuthorization({ username, password }: URL): string | undefined {
-  if (!username && !password) return undefined;
-  return `Basic ${Buffer.from(`${unescaped(username)}:${unescaped(password)}`).toString('base64')}`;
-}
-
-function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

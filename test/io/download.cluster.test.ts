@@ -44,7 +44,12 @@ describe('download', () => {
     ['a server that stalls in the body', silentAfterAPart, /stalled/],
     ['a server that never answers', () => undefined, /stalled/],
     ['a missing file', undefined, /HTTP 404/],
-    ['a redirect loop', redirectTo('/file'), /redirects more than 10/],
+    ['a redirect loop', redirectTo('/file'), /redirects in a circle/],
+    [
+      'a server that keeps failing',
+      (_request: any, response: any) => response.writeHead(503).end(),
+      /HTTP 503/,
+    ],
     ['a redirect to a file', redirectTo('file:///nothing'), /no valid URL/],
   ])('keeps the earlier file after %s', async (_name, handler, message) => {
     const { url } = await serve({ '/file': handler as RequestListener });
@@ -52,6 +57,18 @@ describe('download', () => {
     const stallMs = message.source === 'stalled' ? 100 : undefined;
     await expect(download(`${url}/file`, join(folder, 'file'), { stallMs })).rejects.toThrow(message);
     expect(readTree(folder)).toEqual({ file: 'earlier' });
+  });
+
+  test("tries again after a server's error, and goes on where a body was cut", async () => {
+    const answers: RequestListener[] = [
+      (_request, response) => response.writeHead(503).end('busy'),
+      (_request, response) =>
+        response.writeHead(200, { 'content-length': 7 }).write('con', () => response.destroy()),
+      (_request, response) => response.writeHead(206, { 'content-range': 'bytes 3-6/7' }).end('tent'),
+    ];
+    const { url, requests } = await serve({ '/file': (...args) => answers.shift()!(...args) });
+    expect(String(await downloadBytes(`${url}/file`))).toBe('content');
+    expect(requests.at(-1)!.headers.range).toBe('bytes=3-6');
   });
 
   test('stops on a signal, with its reason, and leaves nothing', async () => {
@@ -85,8 +102,10 @@ describe('proxies', () => {
     process.env.HTTP_PROXY = `me:secret@${proxy.host}`;
     expect(String(await downloadBytes(`${origin.url}/file`))).toBe('proxied');
     expect(proxy.requests[0].headers['proxy-authorization']).toBe(`Basic ${btoa('me:secret')}`);
-    process.env.NO_PROXY = '127.0.0.1';
-    expect(String(await downloadBytes(`${origin.url}/file`))).toBe('direct');
+    for (const NO_PROXY of ['127.0.0.1', 'a.example, 127.0.0.0/8', 'localhost,*']) {
+      Object.assign(process.env, { NO_PROXY });
+      expect(String(await downloadBytes(`${origin.url}/file`))).toBe('direct');
+    }
   });
 
   test("HTTPS asks the proxy for a tunnel, and a refusal does not show the proxy's password", async () => {
@@ -98,7 +117,7 @@ describe('proxies', () => {
     });
     process.env.https_proxy = `http://me:secret@${proxy.host}`;
     await expect(downloadBytes(`https://${origin.host}/file`)).rejects.toThrow(
-      `the proxy answered HTTP 407 (through the proxy ${proxy.host})`,
+      /: the proxy answered HTTP 407$/,
     );
     expect(asked).toEqual([origin.host]);
   });

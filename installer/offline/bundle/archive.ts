@@ -1,16 +1,18 @@
 import { open, type FileHandle } from 'node:fs/promises';
-import { Header, Pax } from 'tar';
+import { PassThrough } from 'node:stream';
+import { Parser, type ReadEntry } from 'tar';
 import { CannotRun, codeOf, messageOf } from '../../../core/errors.js';
 import { DamagedBundle, isSafePath } from './format.js';
 
 const BLOCK = 512;
 const CHUNK = 2 ** 20;
+const NOT_TAR = 'it is not a tar file; if it was compressed, decompress it first';
 
 export interface ArchivedFile {
   readonly path: string;
   readonly size: number;
-  /** Its content, in pieces that share one buffer. Read it before asking for the next file. */
-  chunks(): AsyncGenerator<Buffer>;
+  /** Its content. Read it before asking for the next file. */
+  chunks(): AsyncIterable<Buffer>;
 }
 
 /**
@@ -20,27 +22,58 @@ export interface ArchivedFile {
 export async function* readArchive(file: string): AsyncGenerator<ArchivedFile> {
   const handle = await openFile(file);
   try {
-    let position = 0;
-    let extended: Pax | undefined;
-    for (;;) {
-      const header = parseHeader(await readAt(handle, position, BLOCK), position, extended);
-      if (!header) return await checkEnd(handle, position);
-      const { type, size = 0 } = header;
-      const start = position + BLOCK;
-      position = start + Math.ceil(size / BLOCK) * BLOCK;
-      checkBlank(await readAt(handle, start + size, position - start - size), start + size);
-
-      if (type === 'ExtendedHeader' && size <= CHUNK) {
-        extended = Pax.parse((await readAt(handle, start, size)).toString());
-        continue;
-      }
-      const path = checkEntry(extended?.path ?? header.path ?? '', type);
-      extended = undefined;
-      if (type !== 'Directory') yield { path, size, chunks: () => chunksAt(handle, start, size) };
+    const { size: length } = await handle.stat();
+    let last = 0;
+    for await (const { entry, end } of await entriesOf(handle)) {
+      const path = checkEntry(entry.path, entry.type);
+      last = padded(end);
+      if (last + 2 * BLOCK > length) break;
+      await checkBlank(handle, end, last);
+      if (entry.type !== 'Directory') yield { path, size: entry.size, chunks: () => entry };
+      entry.resume();
     }
+    if (last + 2 * BLOCK > length) throw new DamagedBundle('the file is truncated');
+    await checkBlank(handle, last, length);
   } finally {
     await handle.close();
   }
+}
+
+/** Each entry, and the position at which its content ends. */
+async function entriesOf(handle: FileHandle): Promise<AsyncIterable<{ entry: ReadEntry; end: number }>> {
+  // The parser would decompress it, and the positions would then be wrong.
+  const { buffer: magic } = await handle.read(Buffer.alloc(2), 0, 2, 0);
+  if (magic.toString('hex') === '1f8b') throw new DamagedBundle(NOT_TAR);
+
+  const entries = new PassThrough({ objectMode: true });
+  const parser = new Parser({ strict: true, brotli: false, zstd: false });
+  let position = 0;
+  let current: ReadEntry | undefined;
+  const add = (entry: ReadEntry): void => {
+    current = entry;
+    entries.write({ entry, end: position + BLOCK + entry.size });
+    position += BLOCK + padded(entry.size);
+  };
+  parser.on('entry', add).on('ignoredEntry', add);
+  parser.on('meta', (text: string) => (position += BLOCK + padded(Buffer.byteLength(text))));
+  parser.on('eof', () => entries.end()).on('end', () => entries.end());
+  parser.on('error', ({ tarCode }: { tarCode?: string }) => {
+    // The caller tells a cut by the file's length.
+    if (tarCode === 'TAR_BAD_ARCHIVE') return;
+    entries.destroy(new DamagedBundle(position === 0 ? NOT_TAR : 'a header fails its checksum'));
+  });
+
+  const source = handle.createReadStream({ start: 0, autoClose: false, highWaterMark: CHUNK });
+  source.on('error', (error) => {
+    current?.end();
+    entries.destroy(error);
+  });
+  source.pipe(parser as unknown as NodeJS.WritableStream);
+  return entries.on('close', () => source.unpipe());
+}
+
+function padded(size: number): number {
+  return Math.ceil(size / BLOCK) * BLOCK;
 }
 
 async function openFile(file: string): Promise<FileHandle> {
@@ -55,22 +88,6 @@ async function openFile(file: string): Promise<FileHandle> {
   throw new CannotRun(`could not read ${file}: ${reason}`, 'Name the file that `bundle create` wrote.');
 }
 
-/** Undefined for the blank block that ends an archive. */
-function parseHeader(block: Buffer, position: number, extended: Pax | undefined): Header | undefined {
-  if (isBlank(block)) return undefined;
-  try {
-    const header = new Header(block, 0, extended);
-    if (header.cksumValid && Number.isSafeInteger(header.size ?? 0)) return header;
-  } catch {
-    // A field that holds no number is damage like any other.
-  }
-  throw new DamagedBundle(
-    position === 0
-      ? 'it is not a tar file; if it was compressed, decompress it first'
-      : `the header at byte ${position} fails its checksum`,
-  );
-}
-
 function checkEntry(written: string, type: string): string {
   const path = written.replace(/^\.\//, '').replace(/(?<=.)\/$/, '');
   if (!['File', 'OldFile', 'Directory'].includes(type)) {
@@ -80,35 +97,10 @@ function checkEntry(written: string, type: string): string {
   throw new DamagedBundle(`the path ${JSON.stringify(written)} could leave its folder`);
 }
 
-async function checkEnd(handle: FileHandle, position: number): Promise<void> {
-  const length = Math.max((await handle.stat()).size - position, 2 * BLOCK);
-  for await (const chunk of chunksAt(handle, position, length)) checkBlank(chunk, position);
-}
-
-function checkBlank(bytes: Buffer, position: number): void {
-  if (!isBlank(bytes)) throw new DamagedBundle(`it has stray data after byte ${position}`);
-}
-
-function isBlank(bytes: Buffer): boolean {
-  return bytes.every((byte) => byte === 0);
-}
-
-async function* chunksAt(handle: FileHandle, start: number, size: number): AsyncGenerator<Buffer> {
-  const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK));
-  for (let done = 0; done < size; done += CHUNK) {
-    yield await fill(handle, buffer.subarray(0, Math.min(size - done, CHUNK)), start + done);
+/** The parser passes over what lies between the files and after them. */
+async function checkBlank(handle: FileHandle, start: number, end: number): Promise<void> {
+  for (let at = start; at < end; at += CHUNK) {
+    const { buffer } = await handle.read({ buffer: Buffer.alloc(Math.min(end - at, CHUNK)), position: at });
+    if (buffer.some(Boolean)) throw new DamagedBundle(`it has stray data after byte ${start}`);
   }
-}
-
-function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
-  return fill(handle, Buffer.allocUnsafe(length), position);
-}
-
-async function fill(handle: FileHandle, buffer: Buffer, position: number): Promise<Buffer> {
-  for (let done = 0; done < buffer.length;) {
-    const { bytesRead } = await handle.read(buffer, done, buffer.length - done, position + done);
-    if (bytesRead === 0) throw new DamagedBundle('the file is truncated');
-    done += bytesRead;
-  }
-  return buffer;
 }

@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Header, Pax } from 'tar';
@@ -53,6 +54,17 @@ test('a sound bundle unpacks, also with folders and long names', async () => {
   ];
   const { root } = await unpack(bundleOf(FILES, more, { ...FILES, [long]: 'text' }));
   expect(readTree(root)).toMatchObject({ ...FILES, [long]: 'text' });
+});
+
+test('files larger than what is read at once come whole', async () => {
+  const files = {
+    ...FILES,
+    'files/a': 'a'.repeat(5_000_001),
+    'files/empty': '',
+    'files/b': 'b'.repeat(2 ** 21),
+  };
+  const { checksums } = await unpack(bundleOf(files));
+  expect(checksums.get('files/a')).toBe(sha256Of(files['files/a']));
 });
 
 test('a change to any byte is refused', async () => {
@@ -137,6 +149,13 @@ test.each([
     /has format 2, and this cdk8s-knative reads format 1/,
   ],
   ['some other tar file', bundleOf({ a: 'b' }), /no bundle\.json/],
+  ['a compressed bundle', gzipSync(bundleOf(FILES)), /decompress it first/],
+  ['data after the end', Buffer.concat([bundleOf(FILES), entry('files/late', 'x')]), /stray data/],
+  [
+    'a file of an unknown type',
+    bundleOf(FILES, [entry('files/a', 'x', { type: 'SparseFile' })]),
+    /special file/,
+  ],
   ['no tar file', Buffer.alloc(2000, 'text'), /not a tar file/],
 ])('%s is refused', async (_name, bytes, message) => {
   await expect(unpack(bytes)).rejects.toThrow(message);
