@@ -27,17 +27,18 @@ export function appCommand({ app, config, dist }: AppOptions & InputOptions): st
 /** Runs an app as it is written, and later once for each other release that is asked for. */
 export async function loadApp(
   command: string,
-  { progress = silentProgress, signal }: CommonOptions,
+  { progress = silentProgress, signal, isLocking }: CommonOptions & { readonly isLocking?: boolean },
   readFolder?: (folder: string) => Promise<void>,
 ): Promise<UpgradeTarget> {
   const { runUserApp } = await import('../synth/user-app.js');
-  const written = await runUserApp(command, undefined, { progress, signal, readFolder });
+  const written = await runUserApp(command, undefined, { progress, signal, readFolder, isLocking });
   const runs = new Map<string, Installation>([
     [JSON.stringify({ version: written.settings.version }), written],
   ]);
   const at: SynthesizeAt = async (choice) => {
     const key = JSON.stringify(choice);
-    const installation = runs.get(key) ?? (await runUserApp(command, choice, { progress, signal }));
+    const installation =
+      runs.get(key) ?? (await runUserApp(command, choice, { progress, signal, isLocking }));
     runs.set(key, installation);
     return installation;
   };

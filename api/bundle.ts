@@ -8,7 +8,7 @@ import { platformOf, toolsFor, type Platform, type Tool } from '../installer/off
 import { isToolCached } from '../installer/offline/tools/index.js';
 import type { ToolName } from '../installer/offline/tools/names.js';
 import manifest from '../package.json' with { type: 'json' };
-import { portableFiles } from '../synth/portable.js';
+import { portableFiles, portableLock } from '../synth/portable.js';
 import { loadImages, type ImagesOptions, type LoadedImages } from './images.js';
 import { withCopyDefaults, type CopyOptions } from './mirror.js';
 import { DEFAULT_CONFIG, type InputOptions } from './options.js';
@@ -85,7 +85,12 @@ async function gather(options: BundleCreateOptions, progress: Progress): Promise
   let synthesized: BundleContent['files'] = [];
   const loaded = await loadImages(options, async (folder) => void (synthesized = await distFiles(folder)));
   const { settings, config, manifests } = loaded;
-  const files = config ? portableFiles(config, settings.version, manifests) : synthesized;
+  const files = config
+    ? [
+        ...portableFiles(config, settings.version, manifests),
+        ...portableLock(options.config ?? DEFAULT_CONFIG),
+      ]
+    : synthesized;
   return {
     createdBy: manifest.version,
     input: config ? 'config' : 'dist',

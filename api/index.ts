@@ -8,6 +8,7 @@ export * from './errors.js';
 export type { Findings } from './findings.js';
 export { images, type ImagesOptions } from './images.js';
 export * from './init.js';
+export * from './lock.js';
 export { mirror, type MirrorOptions } from './mirror.js';
 export type { AppOptions, ClusterOptions, CommonOptions, InputOptions } from './options.js';
 export * from './progress.js';

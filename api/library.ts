@@ -1,8 +1,11 @@
 /** The entry `cdk8s-knative`: the constructs, and the folder that `synth` would write for them. */
 import type { App } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { LockFile } from '../config/lock-file.js';
 import { renderedObjects } from '../constructs/base/api-object.js';
-import type { Knative } from '../constructs/index.js';
+import { Knative as KnativeModel, type KnativeProps } from '../constructs/index.js';
 import { CannotRun } from '../core/errors.js';
+import { LOCK_FILE } from '../core/lock.js';
 import type { Files } from '../core/manifest.js';
 import { InvalidConfiguration } from '../core/problem.js';
 import { filesOf } from '../synth/files.js';
@@ -12,6 +15,15 @@ import { chartFolder, helmProblems } from '../synth/helm/index.js';
 
 export * from '../constructs/index.js';
 export type { Files };
+
+/** A whole install of Knative Serving. Its props are the keys of `knative.yaml`. */
+export class Knative extends KnativeModel {
+  /** Throws `InvalidConfiguration`, with every problem at once. */
+  constructor(scope: Construct, id: string, props: KnativeProps) {
+    // Here and not in the model, which reads no file. A lock that must be passed is one that can be forgotten.
+    super(scope, id, { ...props, lock: props.lock ?? new LockFile(LOCK_FILE).pinsOf(undefined) });
+  }
+}
 
 export interface FolderOptions {
   /**

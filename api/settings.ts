@@ -6,6 +6,7 @@ import type { ResolvedSettings } from '../core/settings.js';
 import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
 import type { SynthesizeAt } from '../installer/operations/upgrade/steps.js';
 import { readDist } from '../synth/folder/read.js';
+import type { LockedConfig } from '../synth/lock.js';
 import type { ManifestRead } from '../synth/third-party.js';
 import { appCommand, loadApp } from './app.js';
 import { DEFAULT_CONFIG, requireSoundOptions, type AppOptions, type InputOptions } from './options.js';
@@ -29,7 +30,7 @@ export interface LoadedSettings {
 export type FolderReader = (folder: string) => Promise<void>;
 
 export async function loadSettings(
-  options: RouteOptions,
+  options: RouteOptions & { readonly isLocking?: boolean },
   readFolder?: FolderReader,
 ): Promise<LoadedSettings> {
   const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
@@ -53,7 +54,10 @@ export async function loadSettings(
       manifests: [],
     };
   }
-  const loaded = loadConfig(config);
+  return settingsOfConfig(loadConfig(config), options);
+}
+
+export async function settingsOfConfig(loaded: LockedConfig, options: RouteOptions): Promise<LoadedSettings> {
   const { synthesize } = await import('../synth/synthesize.js');
   // Its warnings are about the install, and are for `synth` and `apply` to give.
   const { installation, manifests } = await synthesize(loaded, options.progress, options.signal);

@@ -1,10 +1,12 @@
 import { join, parse, resolve } from 'node:path';
 import { loadConfig } from '../config/load.js';
+import { LockFiles } from '../config/lock-file.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
 import type { Manifest } from '../core/manifest.js';
 import { changesTo, type FileChange } from '../synth/folder/changes.js';
 import type { Documents } from '../synth/folder/phase-files.js';
 import { refuseUnsafeStep, writeFolder } from '../synth/folder/write.js';
+import { saveOrWarn, type LockedConfig } from '../synth/lock.js';
 import { synthesize } from '../synth/synthesize.js';
 import { DEFAULT_CONFIG, type CommonOptions } from './options.js';
 
@@ -35,6 +37,8 @@ export interface SynthOutcome extends Job {
   readonly version?: string;
   /** With `check`, the files that differ. */
   readonly stale?: readonly string[];
+  /** With `check`, the entries that `knative.lock` lacks. */
+  readonly unlocked?: readonly string[];
   readonly error?: string;
 }
 
@@ -43,9 +47,18 @@ export async function synth(options: SynthOptions = {}): Promise<{ configuration
   const jobs = jobsOf(options);
   const configurations: SynthOutcome[] = [];
   const documents = jobs.length > 1 ? new Map<string, string>() : undefined;
+  const locks = new LockFiles();
   for (const job of jobs) {
     try {
-      configurations.push(await run(job, options, jobs.length > 1 ? `${job.config}: ` : '', documents));
+      configurations.push(
+        await run(
+          { ...loadConfig(job.config), locks },
+          job,
+          options,
+          jobs.length > 1 ? `${job.config}: ` : '',
+          documents,
+        ),
+      );
     } catch (error) {
       options.signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;
@@ -53,6 +66,7 @@ export async function synth(options: SynthOptions = {}): Promise<{ configuration
       configurations.push({ ...job, status: 'failed', error: error.message });
     }
   }
+  if (!options.check) for (const file of locks.all()) saveOrWarn(file, options.progress);
   return { configurations };
 }
 
@@ -95,6 +109,7 @@ function jobsOf({ config = [DEFAULT_CONFIG], dist = 'dist' }: SynthOptions): Job
 }
 
 async function run(
+  loaded: LockedConfig,
   job: Job,
   options: SynthOptions,
   prefix: string,
@@ -103,7 +118,7 @@ async function run(
   const { progress, signal } = options;
   const isHelm = options.format === 'helm';
   const make = isHelm ? (await import('../synth/helm/index.js')).synthesizeCharts : synthesize;
-  const synthesis = await make(loadConfig(job.config), progress, signal);
+  const synthesis = await make(loaded, progress, signal);
   const { settings, objects } = synthesis.installation;
   for (const warning of synthesis.warnings) progress?.warn(prefix + warning);
   if (!options.check) {
@@ -115,12 +130,14 @@ async function run(
     return { ...job, status: 'written', version: settings.version };
   }
   const changes = changesTo(job.dist, synthesis.files(documents));
-  if (changes.length === 0) progress?.info(`${job.dist} is up to date.`);
+  const { unlocked } = synthesis;
+  if (changes.length + unlocked.length === 0) progress?.info(`${job.dist} is up to date.`);
   for (const change of changes) options.onStale?.(job.dist, change);
   return {
     ...job,
-    status: changes.length > 0 ? 'stale' : 'current',
+    status: changes.length + unlocked.length > 0 ? 'stale' : 'current',
     version: settings.version,
     stale: changes.map(({ path }) => path),
+    ...(unlocked.length > 0 && { unlocked }),
   };
 }

@@ -7,6 +7,7 @@ import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addImages } from './commands/images.js';
 import { addInit } from './commands/init.js';
+import { addLock } from './commands/lock.js';
 import { addMirror } from './commands/mirror.js';
 import { addSmoke } from './commands/smoke.js';
 import { addStatus } from './commands/status.js';
@@ -18,7 +19,7 @@ import { addVersions } from './commands/versions.js';
 import { DocumentedCommand } from './flags/common.js';
 
 const GROUPS = {
-  'Configure:': [addInit, addSynth, addVersions, addCompletion],
+  'Configure:': [addInit, addSynth, addLock, addVersions, addCompletion],
   'Install:': [addDiff, addApply],
   'Look after an install:': [addStatus, addUpgrade, addUninstall],
   'Diagnosis:': [addCheck, addDoctor, addSmoke],

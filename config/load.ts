@@ -21,6 +21,8 @@ export interface LoadedConfig {
   /** With `extends` merged, paths absolute, and the files of `registry.caBundle` and `manifests` read. Bad values are left out. */
   readonly config: KnativeConfig;
   readonly file: string;
+  /** It came from no file, so `file` is only a name. */
+  readonly isInline?: boolean;
   /** What is wrong with the file's form. `synthesize` reports these together with its own. */
   readonly problems: readonly Problem[];
   /** Where the bad values were. */
@@ -59,7 +61,7 @@ export function loadConfig(file: string): LoadedConfig {
 
 /** A configuration that came from no file. */
 export function inlineConfig(config: KnativeConfig, name: string): LoadedConfig {
-  return { config, file: name, problems: [], leftOut: [], locate: () => name };
+  return { config, file: name, isInline: true, problems: [], leftOut: [], locate: () => name };
 }
 
 function fileProblem(issue: Issue): Problem {

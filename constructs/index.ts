@@ -1,4 +1,5 @@
 export type * from '../config/types.js';
+export type { Pins } from '../core/lock.js';
 export type { Manifest } from '../core/manifest.js';
 export type { Provider } from '../core/settings.js';
 export { CannotRun, ExplainedError, Refused } from '../core/errors.js';

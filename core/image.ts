@@ -57,3 +57,9 @@ function canonicalHost(host: string): string {
 
 /** The image that `smoke` deploys: Knative's own sample, which answers HTTP on the port that Knative gives it. */
 export const SMOKE_IMAGE = 'ghcr.io/knative/helloworld-go:latest';
+
+/** Only a digest, or a tag with a full version or a commit, names one build. */
+export function isFloating(image: string): boolean {
+  const { tag = 'latest', digest } = parseImage(image) ?? {};
+  return !digest && (tag.includes('latest') || !/\d+\.\d+\.\d+|[0-9a-f]{7,}/.test(tag));
+}

@@ -102,6 +102,8 @@ export interface ResolvedSettings {
   readonly networkPolicies?: NetworkPolicySettings;
   readonly gitops?: { readonly engine: 'flux' | 'argocd' };
   readonly eventing?: EventingSettings;
+  /** Only while `lock` runs an app: the checksum of the objects of each manifest that it was given. */
+  readonly manifestChecksums?: Readonly<Record<string, string>>;
 }
 
 /** The plan file of a synthesized folder. */

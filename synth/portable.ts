@@ -1,4 +1,6 @@
+import { LockFiles, lockText } from '../config/lock-file.js';
 import type { KnativeConfig } from '../config/types.js';
+import { LOCK_FILE } from '../core/lock.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
 import type { CarriedFile } from '../io/cache.js';
@@ -6,6 +8,7 @@ import { isPublished } from '../releases/files.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
 import type { ManifestRead } from './third-party.js';
 
+const CONFIG_FILE = 'knative.yaml';
 const CA_FILE = 'ca.pem';
 
 /**
@@ -40,12 +43,19 @@ export function portableFiles(
   }));
   if (own.length > 0) portable.manifests = own.map(({ path }) => path);
   const files = [
-    { path: 'knative.yaml', content: toYaml(portable) },
+    { path: CONFIG_FILE, content: toYaml(portable) },
     ...(caBundle ? [{ path: CA_FILE, content: caBundle }] : []),
     ...carried,
     ...own,
   ];
   return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+/** A configuration's part of its `knative.lock`, for the folder of `portableFiles`. */
+export function portableLock(config: string): CarriedFile[] {
+  const place = new LockFiles().beside(config);
+  const pins = place?.file.pinsOf(place.name);
+  return pins ? [{ path: LOCK_FILE, content: lockText(new Map([[CONFIG_FILE, pins]])) }] : [];
 }
 
 function sectionAt(root: Record<string, unknown>, path: readonly string[]): Record<string, unknown> {

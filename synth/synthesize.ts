@@ -13,6 +13,7 @@ import {
   type NeededManifest,
 } from '../constructs/knative/settings/third-party.js';
 import { CannotRun, ExplainedError } from '../core/errors.js';
+import { unlockedWarning, type Pins } from '../core/lock.js';
 import { keyOf, podTemplateOf, type Files } from '../core/manifest.js';
 import { isFromManifests } from '../core/markers.js';
 import { formatPath, InvalidConfiguration, sortProblems, type Problem } from '../core/problem.js';
@@ -20,6 +21,7 @@ import { silentProgress, type Progress } from '../core/progress.js';
 import type { Installation, ResolvedSettings } from '../core/settings.js';
 import { filesOf } from './files.js';
 import type { Documents } from './folder/phase-files.js';
+import { ConfigLock, type LockedConfig } from './lock.js';
 import type { ManifestRead } from './third-party.js';
 
 export interface Synthesis {
@@ -29,13 +31,15 @@ export interface Synthesis {
   readonly warnings: readonly string[];
   /** The manifests and release files that it read. */
   readonly manifests: readonly ManifestRead[];
+  /** The entries that `knative.lock` should have had. */
+  readonly unlocked: readonly string[];
   /** Several syntheses may share `documents`. */
   files(documents?: Documents): Files;
 }
 
 /** Turns a configuration into an install, or throws with every problem that it has. */
 export async function synthesize(
-  loaded: LoadedConfig,
+  loaded: LockedConfig,
   progress: Progress = silentProgress,
   signal?: AbortSignal,
 ): Promise<Synthesis> {
@@ -45,7 +49,8 @@ export async function synthesize(
   // Nothing is downloaded for a configuration that is known to be wrong.
   const shouldRead =
     needed.length > 0 && loaded.problems.length + settingProblems(config, settings).length === 0;
-  const manifests = shouldRead ? await readManifests(loaded, needed, progress, signal) : [];
+  const lock = new ConfigLock(loaded);
+  const manifests = shouldRead ? await readManifests(loaded, needed, lock.pins, progress, signal) : [];
   const readManifest: ManifestReader = ({ name }) =>
     shouldRead ? manifests.flatMap((read) => (read.name === name ? read.objects : [])) : undefined;
 
@@ -54,6 +59,7 @@ export async function synthesize(
     knative = new Knative(new Chart(new App(), 'knative'), 'knative', {
       ...config,
       readManifest,
+      lock: { images: lock.pins.images },
       isFromFile: true,
     });
   } catch (error) {
@@ -65,12 +71,14 @@ export async function synthesize(
     );
   }
   if (loaded.problems.length > 0) throw invalidConfiguration(loaded, []);
-  const { installation, warnings } = knative;
+  const { installation } = knative;
+  const { added, lacking } = lock.record(manifests, installation.settings, progress);
   return {
     installation,
     edited: editedBy(config, installation),
-    warnings,
+    warnings: [...knative.warnings, ...(lacking.length > 0 ? [unlockedWarning(lacking)] : [])],
     manifests,
+    unlocked: [...added, ...lacking],
     files: (documents) => filesOf(config, installation, documents),
   };
 }
@@ -84,8 +92,9 @@ export function checkSettings(loaded: LoadedConfig): ResolvedSettings {
 }
 
 async function readManifests(
-  loaded: LoadedConfig,
+  loaded: LockedConfig,
   needed: readonly NeededManifest[],
+  pins: Pins,
   progress: Progress,
   signal?: AbortSignal,
 ): Promise<ManifestRead[]> {
@@ -93,7 +102,10 @@ async function readManifests(
   const manifests: ManifestRead[] = [];
   for (const { name, release, files, path, prop } of needed) {
     try {
-      for (const file of files) manifests.push(await readThirdParty(name, release, file, progress, signal));
+      for (const file of files)
+        manifests.push(
+          await readThirdParty(name, release, file, progress, { signal, pins, renewal: loaded.renewal }),
+        );
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof ExplainedError)) throw error;

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { ManifestRequest } from '../constructs/base/customize/props.js';
 import type { ManifestFile } from '../constructs/knative/settings/third-party.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../core/errors.js';
+import { LOCK_FILE, type Pins } from '../core/lock.js';
 import type { Manifest } from '../core/manifest.js';
 import type { Progress } from '../core/progress.js';
 import { contentFault, endingFault } from '../core/release-files.js';
@@ -15,6 +16,7 @@ import { isPublished, officialFiles } from '../releases/files.js';
 import type { OfficialManifest } from '../releases/third-parties/descriptor.js';
 import { EVENTING, EVENTING_RELEASES } from '../releases/third-parties/eventing.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
+import type { Renewal } from './renewal.js';
 
 export type ManifestName = ManifestRequest['name'];
 
@@ -30,6 +32,19 @@ export interface ManifestRead {
   readonly urlKey?: string;
   /** The path, or the URL without credentials. */
   readonly source: string;
+  readonly sha256: string;
+  /** Its entry in `knative.lock`. */
+  readonly lockKey: string;
+  /** We know its checksum, or the configuration gives one. */
+  readonly hasOwnChecksum: boolean;
+  /** In a renewal: it agrees with a `checksums.txt`. */
+  readonly isListed: boolean;
+}
+
+export interface ReadOptions {
+  readonly signal?: AbortSignal;
+  readonly pins?: Pins;
+  readonly renewal?: Renewal;
 }
 
 interface Found {
@@ -43,16 +58,28 @@ export async function readThirdParty(
   release: string,
   manifest: ManifestFile | undefined,
   progress: Progress,
-  signal?: AbortSignal,
+  { signal, pins, renewal }: ReadOptions = {},
 ): Promise<ManifestRead> {
   const [own, next] = locate(name, release, manifest);
+  const lockKey = lockKeyOf(name, release, manifest);
+  const locked = pins?.files?.[lockKey];
   const urlKey = isUrl(own.location) ? urlKeyOf(own.location) : undefined;
-  const cached = urlKey && (await readCachedManifest(urlKey, own.checksums[0]?.sha256));
+  const mayBeCached = urlKey && (renewal?.downloaded.has(urlKey) ?? true);
+  const cached = mayBeCached && (await readCachedManifest(urlKey, own.checksums[0]?.sha256 ?? locked));
   const { place, bytes } = cached
     ? { place: own, bytes: cached }
     : await (urlKey ? readRemote(own, next, progress, signal) : readLocal(own, next));
 
-  verify(bytes, place);
+  const listed = await renewal?.listedChecksum(place.location, publishedName(name, manifest?.file), signal);
+  const sha256 = sha256Of(bytes);
+  verify(sha256, place.source, [
+    ...place.checksums,
+    { sha256: listed, remedy: 'That is what checksums.txt beside it says. Get a fresh copy of both.' },
+    {
+      sha256: locked,
+      remedy: `That is what ${LOCK_FILE} has for ${lockKey}, so the file has changed since. If you trust the change, run \`cdk8s-knative lock\`.`,
+    },
+  ]);
   const text = decodeText(bytes, place.source);
   const objects = parse(text, place.source);
   requireWhole({ name, release, file: manifest?.file, objects, source: place.source }, text);
@@ -61,7 +88,19 @@ export async function readThirdParty(
       progress.warn(`could not cache ${place.source} (${messageOf(error)}); set CDK8S_KNATIVE_CACHE`),
     );
   }
-  return { name, release, file: manifest?.file, bytes, objects, urlKey, source: place.source };
+  if (urlKey) renewal?.downloaded.add(urlKey);
+  const facts = { sha256, lockKey, hasOwnChecksum: own.checksums.length > 0, isListed: listed !== undefined };
+  return { name, release, file: manifest?.file, bytes, objects, urlKey, source: place.source, ...facts };
+}
+
+/** It names what the file is, and not where it came from, so that it holds for a mirror and for a bundle's copy. */
+function lockKeyOf(
+  name: ManifestName,
+  release: string,
+  { source, file, isFromReleaseFiles }: ManifestFile = {},
+): string {
+  const servesEveryRelease = source !== undefined && !isFromReleaseFiles && !source.includes('{version}');
+  return [name, ...(servesEveryRelease ? [] : [release]), publishedName(name, file)].join('/');
 }
 
 function parse(text: string, source: string): Manifest[] {
@@ -78,7 +117,13 @@ function parse(text: string, source: string): Manifest[] {
 
 /** We have no checksum for a release that we do not know, so the file itself must show that it is the right one. */
 function requireWhole(
-  { name, release, file, objects, source }: Omit<ManifestRead, 'bytes'>,
+  {
+    name,
+    release,
+    file,
+    objects,
+    source,
+  }: Pick<ManifestRead, 'name' | 'release' | 'file' | 'objects' | 'source'>,
   text: string,
 ): void {
   if (!file || (name === EVENTING.name && EVENTING_RELEASES.includes(release))) return;
@@ -86,9 +131,12 @@ function requireWhole(
   if (fault) throw new CannotRun(`${source} ${fault}`, `Get a fresh copy of ${file} of ${name} ${release}.`);
 }
 
-function verify(bytes: Buffer, { source, checksums }: Place): void {
-  const actual = sha256Of(bytes);
-  const broken = checksums.find(({ sha256 }) => sha256 !== actual);
+function verify(
+  actual: string,
+  source: string,
+  checksums: readonly { sha256?: string; remedy: string }[],
+): void {
+  const broken = checksums.find(({ sha256 = actual }) => sha256 !== actual);
   if (!broken) return;
   throw new Refused(
     `${source} fails its checksum: its sha256 is ${actual}, not ${broken.sha256}`,
@@ -155,7 +203,7 @@ function officialOf(name: ManifestName, release: string): OfficialManifest {
 }
 
 /** The name under which a file was published. */
-export function publishedName(name: ManifestName, file: string | undefined): string {
+function publishedName(name: ManifestName, file: string | undefined): string {
   return file ?? `${name}.yaml`;
 }
 

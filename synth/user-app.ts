@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CannotRun } from '../core/errors.js';
+import { LOCKING_VARIABLE } from '../core/lock.js';
 import { componentOf, MANAGER } from '../core/markers.js';
 import type { Progress } from '../core/progress.js';
 import { APP_WARNING, environmentFor, type ReleaseChoice } from '../core/release-choice.js';
@@ -9,12 +10,15 @@ import type { Installation } from '../core/settings.js';
 import { printable } from '../core/text.js';
 import { withTemporaryFolder } from '../io/atomic.js';
 import { runProgram } from '../io/program.js';
+import { isKnown } from '../releases/index.js';
 import { minorOf } from '../releases/version.js';
 import { readDist } from './folder/read.js';
 
 export interface UserAppOptions {
   readonly progress: Progress;
   readonly signal?: AbortSignal;
+  /** Has the app ignore its lock, and report the checksums for a new one. */
+  readonly isLocking?: boolean;
   /** Is shown the app's output, before that is removed. */
   readonly readFolder?: (folder: string) => Promise<void>;
 }
@@ -41,9 +45,13 @@ async function run(
   command: string,
   folder: string,
   choice: ReleaseChoice | undefined,
-  { progress, signal }: UserAppOptions,
+  { progress, signal, isLocking }: UserAppOptions,
 ): Promise<void> {
-  const env = { ...environmentFor(choice), CDK8S_OUTDIR: folder };
+  const env = {
+    ...environmentFor(choice),
+    [LOCKING_VARIABLE]: isLocking ? 'true' : '',
+    CDK8S_OUTDIR: folder,
+  };
   const { ok, stdout, stderr, endedBy } = await runProgram(command, [], { shell: true, env, signal });
   if (!ok) {
     // The cause comes before the stack. A compiler prints its errors on stdout.
@@ -99,6 +107,12 @@ async function withJobs(installation: Installation): Promise<Installation> {
     return installation;
   const { postInstallJobs } = await import('../constructs/serving/post-install.js');
   const { version, namespace, registry } = settings;
+  if (!isKnown('serving', version)) {
+    throw new CannotRun(
+      `the app lacks the post-install Jobs of Knative ${version}, which is not a release that we know`,
+      'Add a PostInstallJobs with the same readManifest as its other components.',
+    );
+  }
   const jobs = postInstallJobs({ version, namespace, registry, isPartOfInstall: true });
   const images = [...settings.images, ...jobs.images(jobs.objects)];
   return { ...installation, settings: { ...settings, images }, postInstall: jobs.objects };

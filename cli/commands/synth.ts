@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import { DEFAULT_CONFIG } from '../../api/options.js';
 import { CannotRun, Refused } from '../../core/errors.js';
 import type { FileChange } from '../../api/index.js';
+import { LOCK_FILE } from '../../core/lock.js';
 import { addCommand, once, type CommonFlags, type DocumentedCommand } from '../flags/common.js';
 import { print, printError, printJson, printResult } from '../terminal/output.js';
 import { createProgress } from '../terminal/progress.js';
@@ -62,6 +63,15 @@ async function run(flags: SynthFlags): Promise<void> {
   if (flags.output === 'json') printJson(result);
   const stale = result.configurations.filter(({ status }) => status === 'stale').map(({ dist }) => dist);
   process.exitCode = exitCode;
+  const unlocked = result.configurations.flatMap(({ config, unlocked: entries }) =>
+    entries ? `\n  ${config}: ${entries.join(', ')}` : [],
+  );
+  if (unlocked.length > 0 && exitCode === 0) {
+    throw new Refused(
+      `${LOCK_FILE} lacks entries:${unlocked.join('')}`,
+      'Run `cdk8s-knative lock`, then this command without --check, and commit the result.',
+    );
+  }
   if (stale.length > 0 && exitCode === 0) {
     throw new Refused(
       `the output is stale: ${stale.join(', ')}`,

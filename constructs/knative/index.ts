@@ -32,6 +32,7 @@ import { InternalCa } from '../tls/internal-ca.js';
 import { TlsIssuer } from '../tls/issuer.js';
 import { NetCertManager } from '../tls/net-certmanager.js';
 import { NetHttp01 } from '../tls/net-http01.js';
+import { AppLock } from './app-lock.js';
 import { registerKnative } from './nearest.js';
 import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
@@ -128,7 +129,12 @@ export class Knative extends Construct {
       ]),
     );
     const missing = needed.filter(({ name }) => !given.get(name));
-    const problems = [...settingProblems(config, settings), ...missing.map(manifestNotGiven)];
+    const lock = new AppLock(props, needed, ({ name }) => given.get(name));
+    const problems = [
+      ...settingProblems(config, settings),
+      ...missing.map(manifestNotGiven),
+      ...lock.problems(),
+    ];
     // Without Knative's own objects nothing more can be checked.
     if (missing.some(({ prop }) => !prop)) throw invalid(problems);
     const published = needed.flatMap(({ name, prop }) => (prop ? [] : (given.get(name) ?? [])));
@@ -147,6 +153,7 @@ export class Knative extends Construct {
           version,
           namespace,
           config: configData(config, settings, catalog),
+          ...(lock.pins.images && { registry: { ...config.registry, digests: lock.pins.images } }),
           readManifest: ({ name }) => given.get(name),
           isPartOfInstall: true,
         },
@@ -159,7 +166,10 @@ export class Knative extends Construct {
     } catch (error) {
       throw error instanceof InvalidConfiguration ? invalid([...problems, ...error.problems]) : error;
     }
-    this.settings = this.external.reduce((all, external) => ({ ...all, ...external.settings }), settings);
+    this.settings = this.external.reduce<ResolvedSettings>(
+      (all, external) => ({ ...all, ...external.settings }),
+      { ...settings, ...lock.settings },
+    );
 
     const parts = [...this.components.map(({ customized }) => customized), ...(this.jobs ? [this.jobs] : [])];
     const unread = missing.flatMap(({ workloads }) => workloads);
@@ -209,6 +219,7 @@ export class Knative extends Construct {
     this.warnings = [
       ...checked.warnings,
       ...settingWarnings(config, settings),
+      ...lock.warnings(() => this.output().images),
       ...(catalog ? unknownReleaseWarnings(config, settings, this.output().objects) : []),
       ...this.components.flatMap((component) =>
         component instanceof ThirdPartyComponent ? component.omissions : [],

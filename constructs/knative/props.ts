@@ -1,6 +1,7 @@
 import { knativeConfig } from '../../config/schema/index.js';
 import { placesOf } from '../../config/schema/validate.js';
 import type { KnativeConfig } from '../../config/types.js';
+import type { Pins } from '../../core/lock.js';
 import { InvalidConfiguration, type KeyPath, type Problem } from '../../core/problem.js';
 import { requestedRelease } from '../../core/release-choice.js';
 import { nearestWord } from '../../core/suggest.js';
@@ -22,6 +23,11 @@ export interface KnativeProps extends KnativeConfig {
    * @default none
    */
   readonly readManifest?: ManifestReader;
+  /**
+   * The checksums of what `thirdParty` and `readManifest` give, and the digests of floating tags. `false` for none.
+   * @default those that `cdk8s-knative lock --app` has written to `knative.lock` in the working folder
+   */
+  readonly lock?: Pins | false;
   /**
    * The props are a file's: they have been checked, and name the release to build.
    * @default false
@@ -46,7 +52,7 @@ const MISPLACED = /^(ingress|registry|extensions|highAvailability)\.\w+$/;
 
 /** Checks props by the file's schema. It throws only when they name no release, without which nothing can be built. */
 export function readProps(all: KnativeProps): ReadProps {
-  const { thirdParty, readManifest, isFromFile, ...given } = all;
+  const { thirdParty, readManifest, lock, isFromFile, ...given } = all;
   if (isFromFile) return { config: given, problems: [], leftOut: [], warnings: [] };
   const entries = Object.entries(given).filter(([key]) => !IGNORED.test(key));
   const foreign = entries.map(([key]) => key).filter(isForeign);

@@ -31,7 +31,7 @@ export function commandsIn({ language, code }: { language: string; code: string 
 }
 
 // These would reach for the internet. Their own tests run them against servers on loopback.
-const NEEDS_INTERNET = ['tools', 'mirror', 'bundle'];
+const NEEDS_INTERNET = ['lock', 'tools', 'mirror', 'bundle'];
 
 /** Every command line that the manual shows, once. */
 export const shownCommands = [

@@ -79,7 +79,10 @@ export function resolveImage(
   { key, image }: Pick<ImageSite, 'key' | 'image'>,
   registry: Registry = {},
 ): ImagePair & { pulled: string } {
-  const source = Object.entries(registry.images ?? {}).find(([name]) => name === key)?.[1] ?? image;
+  const named = Object.entries(registry.images ?? {}).find(([name]) => name === key)?.[1] ?? image;
+  const source = Object.hasOwn(registry.digests ?? {}, named)
+    ? `${named}@${registry.digests?.[named]}`
+    : named;
   const target = mirrorImage(source, registry);
   return { source, target, pulled: registry.rewrite === false ? source : target };
 }

@@ -33,7 +33,13 @@ export interface Customization extends Pick<
   readonly registry?: Pick<
     RegistryConfig,
     'mirrors' | 'rewrite' | 'flatten' | 'images' | 'pullSecrets' | 'caBundle' | 'proxy'
-  >;
+  > & {
+    /**
+     * From `knative.lock`: the digest of each image whose tag floats.
+     * @internal
+     */
+    readonly digests?: Readonly<Record<string, string>>;
+  };
   /**
    * Keys of ConfigMaps, named with or without `config-`. Only the `Knative` construct checks them.
    * @default none

@@ -1,4 +1,4 @@
-import { parseImage, SMOKE_IMAGE } from '../../../core/image.js';
+import { isFloating, SMOKE_IMAGE } from '../../../core/image.js';
 import { distinctImages, mirrorImage, type ImagePair } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 
@@ -24,10 +24,4 @@ export function listImages(
     ...(smoke ? [{ source: SMOKE_IMAGE, target: mirrorImage(SMOKE_IMAGE, settings.registry) }] : []),
   ];
   return distinctImages(pairs).map((pair) => ({ ...pair, floating: isFloating(pair.source) }));
-}
-
-/** Only a digest, or a tag with a full version or a commit, names one build. */
-export function isFloating(image: string): boolean {
-  const { tag = 'latest', digest } = parseImage(image) ?? {};
-  return !digest && (tag.includes('latest') || !/\d+\.\d+\.\d+|[0-9a-f]{7,}/.test(tag));
 }

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { SMOKE_IMAGE } from '../../../../core/image.js';
-import { isFloating } from '../../../../installer/offline/images/index.js';
+import { isFloating, SMOKE_IMAGE } from '../../../../core/image.js';
 import { cli } from '../../../support/cli.js';
 import { folderWith, ROOT } from '../../../support/files.js';
 import { synthesized } from '../../../support/synth.js';
