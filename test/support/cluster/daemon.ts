@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { keptList } from '../kept.js';
 import { eventually } from './eventually.js';
 
 // The program is killed when its standard input closes, which also happens when this process dies.
@@ -47,14 +48,22 @@ export class Daemon {
   }
 }
 
+const PORTS_EACH = 1000;
+// Each Jest worker takes its ports from a range of its own, since a port is bound only some time later.
+const firstPort = 10_000 + (Number(process.env.JEST_WORKER_ID ?? 0) % 20) * PORTS_EACH;
+const taken = keptList<number>('ports');
+
 /** A free loopback port. It lies below the ephemeral range, so it is still free after a restart. */
 export async function freePort(): Promise<number> {
   for (;;) {
-    const port = randomInt(10_000, 30_000);
+    const port = firstPort + randomInt(PORTS_EACH);
+    if (taken.includes(port)) continue;
     const free = await new Promise((resolve) => {
       const server = createServer().once('error', () => resolve(false));
       server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
     });
-    if (free) return port;
+    if (!free) continue;
+    taken.push(port);
+    return port;
   }
 }
