@@ -1,10 +1,16 @@
 // Runs the built command line again and again in one process. warm-cli.ts is the other end.
+import { performance } from 'node:perf_hooks';
 import process from 'node:process';
 import { pathToFileURL } from 'node:url';
 
 const [, , cli, endMark] = process.argv;
 const emitters = [process, process.stdout, process.stderr];
 let runs = 0;
+
+// Deadlines read this clock, which a test can put forward.
+const now = performance.now.bind(performance);
+let skipped = 0;
+performance.now = () => now() + skipped;
 
 const listeners = () =>
   emitters.flatMap((emitter) =>
@@ -14,7 +20,9 @@ const listeners = () =>
   );
 
 process.on('disconnect', () => process.exit());
-process.on('message', ({ args, cwd, env }) => {
+process.on('message', ({ skip, ...command }) => (skip ? (skipped += skip) : run(command)));
+
+function run({ args, cwd, env }) {
   const ours = new Set(listeners().map(({ call }) => call));
   process.chdir(cwd);
   for (const name of Object.keys(process.env)) delete process.env[name];
@@ -32,4 +40,4 @@ process.on('message', ({ args, cwd, env }) => {
   });
   // The query makes Node run the entry point again. What that imports stays loaded.
   void import(`${pathToFileURL(cli)}?${runs++}`);
-});
+}

@@ -76,6 +76,8 @@ export function runWarm(program: string, args: string[], cwd: string, env: objec
     stdout: stdout.stream,
     stderr: stderr.stream,
     kill: (signal?: NodeJS.Signals) => isRunning && host.kill(signal),
+    skipAhead: (milliseconds: number) => isRunning && host.send({ skip: milliseconds }),
+    printed: stderr.text,
   });
   events.once('exit', (exitCode = null) => (subprocess.exitCode = exitCode));
   return subprocess;
