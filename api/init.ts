@@ -21,6 +21,8 @@ export interface InitOptions extends ClusterOptions {
   readonly fromFile?: string;
   /** With `fromCluster`, the path or URL of Eventing's release files, as `eventing.manifest.source` takes it. */
   readonly eventingManifest?: string;
+  /** With `fromCluster`, where the files of a release that we do not know are, as `releaseFiles.source` takes it. */
+  readonly releaseFiles?: string;
   /** Default: the newest. */
   readonly release?: string;
   /** Default: `istio`. */
@@ -93,14 +95,17 @@ async function fromCluster(options: InitOptions): Promise<Starter> {
         cluster,
         async (config) =>
           (await synthesize(inlineConfig(config, 'the cluster'), undefined, options.signal)).installation,
-        sourceFor(options),
+        {
+          eventing: sourceFor(options.eventingManifest, options),
+          releaseFiles: sourceFor(options.releaseFiles, options),
+        },
       ),
     );
   });
 }
 
 /** A path in the file counts from the file's folder, and one on the command line from here. */
-function sourceFor({ eventingManifest: source, config = DEFAULT_CONFIG }: InitOptions): string | undefined {
+function sourceFor(source: string | undefined, { config = DEFAULT_CONFIG }: InitOptions): string | undefined {
   const isAsGiven = source === undefined || source.includes('://') || resolve(dirname(config)) === resolve();
   return isAsGiven ? source : resolve(source);
 }

@@ -18,6 +18,12 @@ export function minorOf(version: string): string {
   return versionParts(version).slice(0, 2).join('.');
 }
 
+/** `1.23` for `1.22.1`. */
+export function nextMinor(version: string): string {
+  const [major, minor] = versionParts(version);
+  return `${major}.${minor + 1}`;
+}
+
 /** How many minors `to` is ahead of `from`; negative when it is behind. */
 export function minorDistance(from: string, to: string): number {
   return versionParts(to)[1] - versionParts(from)[1];

@@ -29,6 +29,12 @@ export function addInit(program: DocumentedCommand): void {
     )
     .addOption(
       new Option(
+        '--release-files <source>',
+        'with --from-cluster, the files of a release that we do not know (default: the official URLs)',
+      ).implies({ fromCluster: true }),
+    )
+    .addOption(
+      new Option(
         '--from-file <file>',
         "translate the Knative Operator's KnativeServing and KnativeEventing",
       ).conflicts('fromCluster'),

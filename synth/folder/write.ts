@@ -4,8 +4,8 @@ import { readPlanFile } from '../../config/plan-file.js';
 import { CannotRun, codeOf, messageOf, Refused } from '../../core/errors.js';
 import type { Files } from '../../core/manifest.js';
 import { UNFINISHED_MARKER, type ResolvedSettings } from '../../core/settings.js';
-import { minorsOf } from '../../releases/index.js';
-import { minorDistance, minorOf } from '../../releases/version.js';
+import { resolveVersion } from '../../releases/index.js';
+import { minorDistance, minorOf, nextMinor } from '../../releases/version.js';
 import { changesTo, ownFiles, type FileChange } from './changes.js';
 import { hasGeneratedHeader } from './phase-files.js';
 
@@ -96,9 +96,9 @@ export function refuseUnsafeStep(folder: string, settings: ResolvedSettings): vo
       escape,
     );
   }
-  const next = minorsOf('serving').find((minor) => minorDistance(earlier, minor) === 1);
+  const next = nextMinor(earlier);
   throw new Refused(
     `${folder} holds Knative ${earlier}; going to ${settings.version} would skip ${next}, and Knative upgrades one minor at a time`,
-    `Set "version: ${next}", commit that and let it become ready, then go on. ${escape}`,
+    `Set "version: ${resolveVersion('serving', next) ? next : `${next}.0`}", commit that and let it become ready, then go on. ${escape}`,
   );
 }

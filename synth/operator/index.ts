@@ -5,11 +5,12 @@ import { CannotRun } from '../../core/errors.js';
 import { isEmpty, valueAt } from '../../core/field-path.js';
 import { isRecord } from '../../core/manifest.js';
 import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../core/problem.js';
+import { releaseNamed } from '../../releases/index.js';
 import { synthesize } from '../synthesize.js';
 import { eventingSpec, servingSpec } from './api.js';
 import { translateEventing } from './eventing.js';
 import { findObject, readDocuments } from './read.js';
-import { translateServing } from './serving.js';
+import { translateServing, wantedRelease } from './serving.js';
 import { put, type Translation } from './translation.js';
 
 type Check = (config: unknown) => Promise<readonly Problem[]>;
@@ -28,6 +29,7 @@ export async function translateFile(file: string): Promise<Required<Starter>> {
   const first = await translateServing(serving);
   await leaveOutRefused(first, synthProblems);
   const { config, notes } = first;
+  config.version = releaseNamed('serving', wantedRelease(serving) ?? '') ?? config.version;
   if (eventing) {
     const { version } = config;
     const second = translateEventing(eventing, String(version));

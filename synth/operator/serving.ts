@@ -5,9 +5,9 @@ import { CannotRun } from '../../core/errors.js';
 import { isEmpty } from '../../core/field-path.js';
 import { ofKind, type Manifest } from '../../core/manifest.js';
 import { DEFAULT_NAMESPACE, MAGIC_DOMAIN } from '../../core/settings.js';
-import { imagesOf, minorsOf, resolveVersion, versionsOf } from '../../releases/index.js';
+import { imagesOf, minorsOf, releaseNamed, resolveVersion, versionsOf } from '../../releases/index.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
-import { bareVersion, minorOf } from '../../releases/version.js';
+import { atLeast, bareVersion, minorOf } from '../../releases/version.js';
 import { synthesize } from '../synthesize.js';
 import type { CommonSpec, ServingSpec } from './api.js';
 import { configMapsOf, imageFor, translateCommon } from './common.js';
@@ -67,8 +67,11 @@ export function wantedRelease({
 
 function releaseOf(object: OperatorObject<ServingSpec>, out: Translation): string {
   const wanted = wantedRelease(object);
+  // Its files may be out of reach, so a later release is translated as the nearest known one.
+  const isLater = wanted !== undefined && releaseNamed('serving', wanted) !== undefined;
   const version = wanted
-    ? (resolveVersion('serving', wanted) ?? resolveVersion('serving', minorOf(wanted)))
+    ? (resolveVersion('serving', wanted) ??
+      (isLater ? versionsOf('serving').findLast((known) => atLeast(wanted, known)) : undefined))
     : versionsOf('serving').at(-1);
   if (!version) {
     const minors = minorsOf('serving');
@@ -77,11 +80,11 @@ function releaseOf(object: OperatorObject<ServingSpec>, out: Translation): strin
       'Correct spec.version, or have the Operator upgrade to one of those first.',
     );
   }
-  if (version !== wanted) {
-    const reason =
-      wanted && wanted !== minorOf(wanted) ? 'we do not know that patch' : 'it names no exact release';
-    out.note(['version'], `${reason}, so ${version} is written; compare it with the release that runs`);
-  }
+  if (!wanted || wanted === minorOf(wanted))
+    out.note(
+      ['version'],
+      `it names no exact release, so ${version} is written; compare it with the release that runs`,
+    );
   return version;
 }
 

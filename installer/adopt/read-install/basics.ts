@@ -3,14 +3,13 @@ import { embeddedYaml } from '../../../core/embedded-yaml.js';
 import { CannotRun } from '../../../core/errors.js';
 import type { Typed } from '../../../core/manifest.js';
 import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../../core/settings.js';
-import { resolveVersion, type ReleasedComponent } from '../../../releases/index.js';
+import { defaultRelease, type ReleasedComponent } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import {
   EVENTING,
   EVENTING_CONTROLLER,
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
-import { minorOf } from '../../../releases/version.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
@@ -70,7 +69,7 @@ export async function describeBasics(
 
 /** An add-on's release, unless it is the one that Serving's brings by default. */
 function pinOf(component: ReleasedComponent, live: string | undefined, serving: string): string | undefined {
-  return omitIfDefault(resolveVersion(component, minorOf(serving)), live);
+  return omitIfDefault(defaultRelease(component, serving), live);
 }
 
 function describeTls(
@@ -112,7 +111,8 @@ export async function describeEventing(draft: Draft, snapshot: Snapshot, source?
     });
     if (problem) leaveOut(problem.message);
   } catch (error) {
-    if (!(error instanceof CannotRun) || source !== undefined) throw error;
+    if (!(error instanceof CannotRun) || (source ?? draft.config.releaseFiles?.source) !== undefined)
+      throw error;
     leaveOut(`${error.message}; give its release files with --eventing-manifest`);
   }
 }

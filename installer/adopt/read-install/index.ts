@@ -1,7 +1,7 @@
 import type { KnativeConfig } from '../../../config/types.js';
 import { Refused } from '../../../core/errors.js';
 import { keyOf, nameOf } from '../../../core/manifest.js';
-import { resolveVersion } from '../../../releases/index.js';
+import { releaseNamed } from '../../../releases/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { findKnative, type FoundKnative } from '../../knative/discover.js';
@@ -26,19 +26,23 @@ export interface Description {
 
 /**
  * The configuration of a live install. Each stage compares the cluster with what `model` makes of the
- * configuration so far, so that no default is known here. Writes nothing. `eventingSource` is where
- * Eventing's release files are, should the cluster have it.
+ * configuration so far, so that no default is known here. Writes nothing. `sources` says where the files
+ * of Eventing and of an unknown release are, should the cluster have those.
  */
 export async function describeCluster(
   cluster: Cluster,
   model: Model,
-  eventingSource?: string,
+  sources: { readonly eventing?: string; readonly releaseFiles?: string } = {},
 ): Promise<Description> {
   const snapshot = new Snapshot(cluster);
   const knative = describable(await findKnative(snapshot));
   const { config, notes } = await describeBasics(snapshot, knative);
-  const draft = await Draft.begin(model, config, notes);
-  await describeEventing(draft, snapshot, eventingSource);
+  const draft = await Draft.begin(
+    model,
+    { ...config, releaseFiles: { source: sources.releaseFiles } },
+    notes,
+  );
+  await describeEventing(draft, snapshot, sources.eventing);
   await draft.read(cluster);
   for (const stage of [describeImages, describeConfigKeys, describeWorkloads, describeRest, describeAbsent])
     await stage(draft);
@@ -66,7 +70,7 @@ function describable(knative: FoundKnative | undefined): FoundKnative & { versio
     );
   }
   const { version } = knative;
-  if (version && resolveVersion('serving', version)) return { ...knative, version };
+  if (version && releaseNamed('serving', version)) return { ...knative, version };
   throw new Refused(
     `the cluster runs ${version ? `Knative ${version}, which is not a release that we know` : 'a Knative whose labels name no release'}`,
     'Bring it to a release that `cdk8s-knative versions` lists, or use a newer cdk8s-knative.',

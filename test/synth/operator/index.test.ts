@@ -231,3 +231,11 @@ test.each([
 ])('a file that cannot be translated gets its cause (%#)', async (text, message) => {
   await expect(translateText(text)).rejects.toThrow(message);
 });
+
+test.each(['1.23.1', '1.24.0'])(
+  'a release that we do not know, %s, is kept, and no file is read for it',
+  async (version) => {
+    const { config, unexpressed } = await translate({ version, 'high-availability': { replicas: 2 } });
+    expect({ version: config.version, unexpressed }).toEqual({ version, unexpressed: [] });
+  },
+);
