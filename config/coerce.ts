@@ -49,7 +49,7 @@ export class Coercion {
     }
     if (tree.kind === 'scalar') return this.readScalar(tree, schema, path);
     const section = sectionIn(schema);
-    if (tree.kind === 'map' && section) return this.readSection(tree, section.shape, path);
+    if (tree.kind === 'map' && section) return this.readSection(tree, shapeFor(section, tree), path);
     if (tree.kind === 'map' && schema instanceof z.ZodRecord)
       return this.readRecord(tree, schema.valueType, path);
     return dataOf(tree);
@@ -129,4 +129,10 @@ export class Coercion {
   private report(origin: Origin, path: KeyPath, message: string, remedy: string): void {
     this.problems.push({ location: locationOf(origin), path, message, remedy });
   }
+}
+
+/** A section that takes keys beyond its own judges their names itself. */
+function shapeFor({ shape, def: { catchall } }: z.ZodObject, tree: Mapping): Record<string, Schema> {
+  if (!catchall || catchall instanceof z.ZodNever) return shape;
+  return { ...Object.fromEntries([...tree.entries.keys()].map((key) => [key, catchall])), ...shape };
 }

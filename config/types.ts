@@ -427,7 +427,7 @@ export interface IstioProxyConfig {
 
 export interface Resources {
   /**
-   * What is reserved.
+   * What is reserved. An extended resource, such as `example.com/card`, may stand beside the usual ones.
    * @default unchanged
    */
   readonly requests?: ResourceAmounts;

@@ -25,7 +25,10 @@ import { workload } from './workloads.js';
 
 export const CONFIG_FORMAT_VERSION = 1;
 
-const kubernetesVersion = text(/^v?1\.\d+(\.\d+)?$/, 'write a Kubernetes version, such as 1.34');
+const kubernetesVersion = text(
+  /^v?1\.\d+(\.\d+)?([-+][-+\w.]*)?$/,
+  'write a Kubernetes version, such as 1.34',
+);
 
 /** Everything that describes an install. */
 export const knativeConfig = section('KnativeConfig', {
@@ -94,7 +97,7 @@ export const knativeConfig = section('KnativeConfig', {
   eventing: key(switchOr(eventing), 'Knative Eventing, from its release files.', 'false'),
   highAvailability: key(
     section('HighAvailabilityConfig', {
-      replicas: required(wholeNumber(2, 100), 'The fewest pods of each workload.'),
+      replicas: required(wholeNumber(1), 'The fewest pods of each workload.'),
     }),
     'Several pods of each workload, spread over nodes and zones, with budgets that allow a drain.',
   ),

@@ -13,7 +13,7 @@ import {
 
 export const guardrails = section('GuardrailsConfig', {
   namespaces: required(
-    z.array(dnsLabel).min(1, 'list at least one namespace'),
+    z.array(dnsLabel),
     'The namespaces to guard. They are created if missing, and never deleted.',
   ),
   defaults: key(

@@ -8,7 +8,11 @@ const mirrored = text(
   'write a registry as host[:port][/path], such as gcr.io or docker.io/istio, or "*" for every other one',
 );
 
-const proxyUrl = httpUrl.refine(
+// Go takes a proxy with no scheme for an HTTP one.
+const proxyUrl = text(
+  (value) => httpUrl.safeParse(value.includes('://') ? value : `http://${value}`).success,
+  'write a URL such as http://proxy.example.com:3128',
+).refine(
   (value) => !value.includes('@'),
   'leave the user and password out: no credential is ever written to the output',
 );

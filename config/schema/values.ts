@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseImage, parseRegistryPrefix } from '../../core/image.js';
 import { QUANTITY_PATTERN } from '../../core/quantity.js';
+import { suggest } from '../../core/suggest.js';
 
 /** An optional key with its documentation, which becomes the JSON Schema, the types and the reference page. */
 export function key<Schema extends z.ZodType>(
@@ -117,6 +118,9 @@ export const countOrPercent = z.union(
   A_SHARE,
 );
 
+/** A surge may be more than all the pods. */
+export const surge = z.union([text(/^\d+%$/, A_SHARE), z.number().int(A_SHARE).min(0, A_SHARE)], A_SHARE);
+
 const NAME = '[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?';
 
 export const qualifiedName = text(
@@ -131,14 +135,39 @@ export const labels = z.record(
 
 export const annotations = z.record(qualifiedName, z.string());
 
-const amounts = section('ResourceAmounts', {
+/** Resources that a device plugin or the kernel offers. */
+const EXTENDED_RESOURCE = /^(.+\/|hugepages-)./;
+
+const standardAmounts = {
   cpu: key(quantity, 'Cores, such as `500m` or `2`.', 'unchanged'),
   memory: key(bytes, 'Memory, such as `256Mi`.', 'unchanged'),
   'ephemeral-storage': key(bytes, 'Local disk, such as `1Gi`.', 'unchanged'),
-});
+};
+
+const amounts = z
+  .object(standardAmounts)
+  .catchall(quantity.optional())
+  .superRefine((given, context) => {
+    const known = Object.keys(standardAmounts);
+    for (const name of Object.keys(given).filter(
+      (each) => !known.includes(each) && !EXTENDED_RESOURCE.test(each),
+    ))
+      context.addIssue({
+        code: 'invalid_key',
+        origin: 'record',
+        issues: [],
+        path: [name],
+        message: suggest(name, known),
+      });
+  })
+  .meta({ id: 'ResourceAmounts' });
 
 export const resources = section('Resources', {
-  requests: key(amounts, 'What is reserved.', 'unchanged'),
+  requests: key(
+    amounts,
+    'What is reserved. An extended resource, such as `example.com/card`, may stand beside the usual ones.',
+    'unchanged',
+  ),
   limits: key(amounts, 'The most that may be used.', 'unchanged'),
 });
 

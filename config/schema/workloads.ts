@@ -11,6 +11,7 @@ import {
   required,
   resources,
   section,
+  surge,
   text,
   wholeNumber,
 } from './values.js';
@@ -116,7 +117,7 @@ export const workload = section('WorkloadConfig', {
   resources: key(resources, "Merged into the main container's resources.", RELEASE),
   rollout: key(
     section('RolloutConfig', {
-      maxSurge: key(countOrPercent, 'How many extra pods a rollout may start.', RELEASE),
+      maxSurge: key(surge, 'How many extra pods a rollout may start.', RELEASE),
       maxUnavailable: key(countOrPercent, 'How many pods a rollout may take down.', RELEASE),
     }),
     'The pace of a rolling update.',
@@ -144,7 +145,7 @@ export const workload = section('WorkloadConfig', {
     RELEASE,
   ),
   env: key(
-    z.record(text(/^[-._a-zA-Z][-._a-zA-Z0-9]*$/, 'write a variable name, such as GOMAXPROCS'), envValue),
+    z.record(text(/^[!-<>-~]+$/, 'write a variable name, such as GOMAXPROCS'), envValue),
     'Environment variables of the main container, by name: text, or one reference.',
   ),
   nodeSelector: key(labels, 'Labels that a node must have.'),

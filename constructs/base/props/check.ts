@@ -15,7 +15,7 @@ import { valueAt } from '../../../core/field-path.js';
 import { isRecord } from '../../../core/manifest.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { nearestWord, suggest } from '../../../core/suggest.js';
-import { isTolerated, meansUnset, retyped } from './tolerance.js';
+import { isFilledInLater, meansUnset, retyped } from './program-values.js';
 
 export interface CheckedProps<Props> {
   /** Without the bad values, so that the rest can be checked too. */
@@ -31,7 +31,7 @@ export function checkProps<Props extends object>(given: Props, schema: z.ZodType
   const select = (found: readonly Issue[]): Issue[] =>
     found
       .flatMap(oneKeyEach)
-      .filter((issue) => !isTolerated(issue, props))
+      .filter((issue) => !isFilledInLater(issue, props))
       .filter(
         (issue, index, all) => all.findIndex(({ path }) => path.join() === issue.path.join()) === index,
       );

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { InvalidConfiguration, Knative, NetKourier, ServingCore } from '../../../constructs/index.js';
 import { readProps } from '../../../constructs/knative/props.js';
 import { formatProblem } from '../../../core/problem.js';
+import { problemsOf as fileProblemsOf, synthesized } from '../../support/synth.js';
 
 const BASE = { version: '1.22', ingress: { provider: 'kourier' } };
 const install = (props) => new Knative(Testing.chart(), 'knative', { ...BASE, ...props });
@@ -65,19 +66,32 @@ test.each([
   { version: 1.22 },
   { domain: '', tls: false, edge: null, workloads: { activator: undefined } },
   { domain: '${DOMAIN}', namespace: '{{ .Release.Namespace }}' },
-  { highAvailability: { replicas: 1 } },
-  { kubernetes: { version: 'v1.34.3+k3s1' }, registry: { images: { activator: 'ko://example.com/a' } } },
-  { workloads: { activator: { rollout: { maxSurge: '200%' } } } },
   { tags: {}, project: 'shop', name: 'a' },
-  { guardrails: { namespaces: [] } },
-  { guardrails: { namespaces: ['a', 'b'], shares: { a: 0 }, quota: { requests: { cpu: 9 } } } },
-  { registry: { proxy: { http: 'proxy:3128', noProxy: ['a,b'] }, skipTagResolving: ['registry'] } },
-  { workloads: { activator: { replicas: '2', env: { A: 1, B: false, '1st': 'x' } } } },
-  { workloads: { activator: { resources: { limits: { 'example.com/card': 1 } } } } },
+  { workloads: { activator: { replicas: '2', env: { A: 1, B: false } } } },
   { workloads: { activator: { tolerations: [{ operator: 'Exists', effect: '' }] } } },
   { ingress: { provider: 'kourier', service: { annotations: { a: Lazy.any({ produce: () => 'b' }) } } } },
 ])('what a program may pass, though a file may not, works: %j', (props) => {
   expect(install(props).version).toBe('1.22.1');
+});
+
+test.each([
+  [{ highAvailability: { replicas: 1 } }, true],
+  [{ kubernetes: { version: 'v1.34.3+k3s1' } }, true],
+  [{ workloads: { activator: { rollout: { maxSurge: '200%' }, env: { '1st': 'x' } } } }, true],
+  [{ workloads: { activator: { resources: { limits: { 'example.com/card': 1 } } } } }, true],
+  [{ guardrails: { namespaces: [] } }, true],
+  [{ registry: { proxy: { http: 'proxy:3128' } } }, true],
+  [{ highAvailability: { replicas: 0 } }, false],
+  [{ workloads: { activator: { resources: { limits: { memmory: '1Gi' } } } } }, false],
+  [{ workloads: { activator: { probes: { liveness: { periodSeconds: 0 } } } } }, false],
+  [{ guardrails: { namespaces: ['a', 'b'], shares: { a: 0 }, quota: { requests: { cpu: 9 } } } }, false],
+  [{ registry: { images: { activator: 'ko://example.com/a' } } }, false],
+  [{ registry: { skipTagResolving: ['registry'] } }, false],
+])('props and a file agree that %j is right: %s', async (props, isRight) => {
+  const file = JSON.stringify({ ...BASE, ...props });
+  expect(problemsOf(() => install(props))).toHaveLength(isRight ? 0 : 1);
+  expect(await fileProblemsOf(file)).toHaveLength(isRight ? 0 : 1);
+  if (isRight) expect((await synthesized(file)).objects).toEqual(install(props).installation.objects);
 });
 
 test('a value takes the type of its key', () => {
