@@ -7,6 +7,7 @@ import { changesTo, type FileChange } from '../synth/folder/changes.js';
 import type { Documents } from '../synth/folder/phase-files.js';
 import { refuseUnsafeStep, writeFolder } from '../synth/folder/write.js';
 import { saveOrWarn, type LockedConfig } from '../synth/lock.js';
+import { omissionsOf } from '../synth/omissions.js';
 import { synthesize } from '../synth/synthesize.js';
 import { DEFAULT_CONFIG, type CommonOptions } from './options.js';
 
@@ -81,10 +82,9 @@ export async function synthObjects(
       '--stdout takes one configuration',
       'Run it once for each, or write them with --dist.',
     );
-  const { installation, warnings } = await synthesize(loadConfig(job.config), progress, signal);
-  for (const warning of warnings) progress?.warn(warning);
-  if (installation.istioOperator)
-    progress?.warn('Istio comes through istioctl, so it is not among these objects.');
+  const loaded = loadConfig(job.config);
+  const { installation, warnings } = await synthesize(loaded, progress, signal);
+  for (const warning of [...warnings, ...omissionsOf(loaded.config, installation)]) progress?.warn(warning);
   return { apiVersion: 'v1', kind: 'List', items: installation.objects };
 }
 

@@ -72,7 +72,8 @@ export function loadDocuments(
     if (!(error instanceof YAMLException)) throw error;
     // The parser's words end where it starts to quote the input.
     const reason = error.reason.replace(/( "|: | !<).*/s, '');
-    const line = (error.mark as YAMLException['mark'] | undefined)?.line ?? 0;
+    // The parser adds a line end of its own.
+    const line = Math.min(error.mark.line, text.trimEnd().split('\n').length - 1);
     throw new InvalidYaml(source, line + 1, `not valid YAML: ${reason}`, remedyFor(text, line));
   }
 }

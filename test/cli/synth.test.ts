@@ -25,6 +25,18 @@ test('--stdout prints the objects and writes nothing', async () => {
   expect(readdirSync(cwd)).toEqual(['knative.yaml']);
 });
 
+test('--stdout names each setting that its objects cannot carry', async () => {
+  const cwd = folderWith({
+    'knative.yaml': `version: 1.22
+ingress: {istio: {install: existing}, service: {externalIPs: [192.0.2.10]}}
+registry: {mirrors: {'*': mirror.example.com}, rewrite: false}`,
+  });
+  const { stderr } = await cli(['synth', '--stdout'], { cwd });
+  const text = String(stderr).replace(/\s+/g, ' ');
+  expect(text).toContain('The settings for Service istio-system/istio-ingressgateway');
+  expect(text).toContain('Only `synth --dist` writes extras/');
+});
+
 test.each([
   ['version: 1.22\nnamespaec: a', 'knative.yaml:2: namespaec: unknown key'],
   [
