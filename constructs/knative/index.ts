@@ -184,6 +184,7 @@ export class Knative extends Construct {
           ...this.external.flatMap(({ imageKeys = [] }) => imageKeys),
           ...unread,
         ],
+        replacements: parts.flatMap(({ replacements }) => replacements),
         isWhole: missing.length === 0,
       }),
     );

@@ -7,6 +7,8 @@ import { translateWorkloads } from './workloads.js';
 export interface Install {
   readonly namespace: string;
   readonly targets: readonly Target[];
+  /** The names of its Services, where the translation is not checked against its objects. */
+  readonly services?: readonly string[];
   /** Keys of `registry.override` that the caller translates. */
   readonly otherImages?: readonly string[];
 }
@@ -22,9 +24,11 @@ export function translateCommon(spec: CommonSpec, install: Install, out: Transla
     if (target) out.replace(['workloads', target.key, 'disruptionBudget'], limit);
     else out.note(['podDisruptionBudgets', index], `this install has no budget named ${name}`);
   }
-  for (const { name, selector, ...metadata } of spec.services ?? []) {
+  for (const [index, { name, selector, ...metadata }] of (spec.services ?? []).entries()) {
     const merge = { ...(!isEmpty(metadata) && { metadata }), ...(selector && { spec: { selector } }) };
-    if (!isEmpty(merge)) out.patch({ kind: 'Service', name }, { merge });
+    if (install.services?.includes(name) === false)
+      out.note(['services', index], `this install has no Service named ${name}`);
+    else if (!isEmpty(merge)) out.patch({ kind: 'Service', name }, { merge });
   }
   if (!isEmpty(spec.namespace))
     out.patch({ kind: 'Namespace', name: namespace }, { merge: { metadata: spec.namespace } });

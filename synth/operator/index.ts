@@ -6,11 +6,12 @@ import { isEmpty, valueAt } from '../../core/field-path.js';
 import { isRecord } from '../../core/manifest.js';
 import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '../../core/problem.js';
 import { releaseNamed } from '../../releases/index.js';
-import { synthesize } from '../synthesize.js';
+import { checkSettings, synthesize } from '../synthesize.js';
 import { eventingSpec, servingSpec } from './api.js';
 import { translateEventing } from './eventing.js';
 import { findObject, readDocuments } from './read.js';
 import { translateServing, wantedRelease } from './serving.js';
+import { eventingTargets } from './targets.js';
 import { put, type Translation } from './translation.js';
 
 type Check = (config: unknown) => Promise<readonly Problem[]>;
@@ -31,14 +32,10 @@ export async function translateFile(file: string): Promise<Required<Starter>> {
   const { config, notes } = first;
   config.version = releaseNamed('serving', wantedRelease(serving) ?? '') ?? config.version;
   if (eventing) {
-    const { version } = config;
-    const second = translateEventing(eventing, String(version));
-    // Its files may be out of reach, so synth is the first to check its names.
-    await leaveOutRefused(second, (part) =>
-      Promise.resolve(schemaProblems({ version, ...(part as object) })),
-    );
+    const second = translateEventing(eventing, String(config.version));
     addMissing(config, second.config);
     notes.push(...second.notes);
+    await leaveOutRefused(first, (whole) => Promise.resolve(problemsWithoutFiles(whole)));
   }
   return { config: knativeConfig.parse(config), unexpressed: notes };
 }
@@ -57,6 +54,29 @@ async function synthProblems(config: unknown): Promise<readonly Problem[]> {
   if (!data) return schemaProblems(config);
   try {
     await synthesize(inlineConfig(data, 'KnativeServing'));
+    return [];
+  } catch (error) {
+    if (error instanceof InvalidConfiguration) return error.problems;
+    throw error;
+  }
+}
+
+/** Eventing's files may be out of reach. Each of its keys in `registry.images` is a program of its own. */
+function problemsWithoutFiles(config: unknown): readonly Problem[] {
+  const { data } = knativeConfig.safeParse(config);
+  if (!data) return schemaProblems(config);
+  const ofEventing = eventingTargets(data.version).flatMap(({ key, imageVariables = {} }) => [
+    key,
+    ...Object.values(imageVariables),
+  ]);
+  const images = Object.entries(data.registry?.images ?? {});
+  for (const [key, image] of images.filter(([name]) => ofEventing.includes(name))) {
+    const [first] = images.find(([, other]) => other === image) ?? [];
+    const message = `${first} is given the same image, and is another program`;
+    if (first !== key) return [{ path: ['registry', 'images', key], message, remedy: '' }];
+  }
+  try {
+    checkSettings(inlineConfig(data, 'KnativeEventing'));
     return [];
   } catch (error) {
     if (error instanceof InvalidConfiguration) return error.problems;

@@ -99,3 +99,11 @@ export function eventingTargets(version: string): Target[] {
     }),
   ];
 }
+
+export function eventingServices(version: string): string[] {
+  return [
+    ...['eventing-webhook', 'inmemorychannel-webhook', 'imc-dispatcher', 'broker-filter', 'broker-ingress'],
+    ...(atLeast(version, '1.15') ? ['job-sink'] : []),
+    ...(atLeast(version, '1.20') ? ['request-reply'] : []),
+  ];
+}

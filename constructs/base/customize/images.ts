@@ -1,5 +1,11 @@
 import { containersOf, isRecord, type Manifest } from '../../../core/manifest.js';
-import { distinctImages, mirrorImage, type ImagePair, type MirrorRules } from '../../../core/mirror.js';
+import {
+  distinctImages,
+  mirrorImage,
+  repositoryOf,
+  type ImagePair,
+  type MirrorRules,
+} from '../../../core/mirror.js';
 import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import { mainContainerOf, settingsKeyOf } from '../edit/containers.js';
 import type { Customization } from './props.js';
@@ -72,6 +78,24 @@ export function imagesAfterEdits(
 /** The keys of `registry.images` that name an image of these objects. */
 export function replaceableImages(objects: readonly Manifest[], rules?: ImageRules): string[] {
   return [...new Set(sitesOf(objects, rules).flatMap(({ key }) => key ?? []))].sort();
+}
+
+/** A key of `registry.images`, and the repository of the image that it replaces. */
+export interface Replacement {
+  readonly key: string;
+  readonly program: string;
+}
+
+/** What `registry.images` would replace in these objects. */
+export function replacementsIn(
+  objects: readonly Manifest[],
+  registry: Registry,
+  rules?: ImageRules,
+): Replacement[] {
+  const images = registry?.images;
+  return (images ? sitesOf(objects, rules) : []).flatMap(({ key, image }) =>
+    key && images && Object.hasOwn(images, key) ? { key, program: repositoryOf(image) ?? image } : [],
+  );
 }
 
 /** An image's source and target, and `pulled`, the one of them that objects name. */

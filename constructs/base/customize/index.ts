@@ -16,7 +16,14 @@ import { setConfigKeys } from '../edit/config-maps.js';
 import { applyPatches, takeDeleted } from '../edit/patches.js';
 import { prepareForEngine } from '../gitops/index.js';
 import { configureWorkloads } from '../workloads/index.js';
-import { imagesAfterEdits, replaceableImages, rewriteImages, type ImageRules } from './images.js';
+import {
+  imagesAfterEdits,
+  replaceableImages,
+  replacementsIn,
+  rewriteImages,
+  type Replacement,
+  type ImageRules,
+} from './images.js';
 import { restrictPods } from './pod-security.js';
 import { addPullSecrets, fitOpenShift, setKnativeEnvironment } from './pods.js';
 import type { Customization } from './props.js';
@@ -38,6 +45,7 @@ export interface Customized {
   images(finished: readonly Manifest[]): ImagePair[];
   /** The keys of `registry.images` that reach these objects. */
   imageKeys(): string[];
+  readonly replacements: readonly Replacement[];
 }
 
 /** Applies a user's settings to a component's objects, in place. */
@@ -54,6 +62,7 @@ export function customize(
   if (settings.podSecurity && component !== 'manifests') restrictPods(objects);
   addPullSecrets(objects, registry?.pullSecrets);
   const problems = configureWorkloads(objects, settings);
+  const replacements = replacementsIn(objects, registry, imageRules);
   const images = rewriteImages(objects, registry, imageRules);
   for (const object of objects) mark(object, component);
   const followPatches = settings.gitops && prepareForEngine(objects, settings.gitops.engine, settings.config);
@@ -65,6 +74,7 @@ export function customize(
     objects,
     deleted: takeDeleted(objects, settings.patches),
     problems,
+    replacements,
     images: (finished) => imagesAfterEdits(unpatched, finished, registry, imageRules),
     imageKeys: () => (component === 'manifests' ? [] : replaceableImages(objects, imageRules)),
   };

@@ -4,7 +4,9 @@ import { componentOf, isFromManifests, isThirdParty } from '../../../core/marker
 import { findCollisions, isOnMirror, repositoryOf, type ImagePair } from '../../../core/mirror.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import { suggest } from '../../../core/suggest.js';
+import type { Replacement } from '../../base/customize/images.js';
 import { configMapName } from '../../base/edit/config-maps.js';
+import { mainContainerOf, settingsKeyOf } from '../../base/edit/containers.js';
 import { isTarget } from '../../base/edit/patches.js';
 import { EVERY_WORKLOAD } from '../../base/workloads/settings.js';
 import { podOwnersIn } from '../../base/workloads/workload.js';
@@ -20,6 +22,7 @@ export interface Result {
   readonly otherWorkloads: readonly string[];
   /** Every key of `registry.images` that reaches something. */
   readonly imageKeys: () => readonly string[];
+  readonly replacements: readonly Replacement[];
   /** False when a third party's manifest was not read. */
   readonly isWhole: boolean;
 }
@@ -31,6 +34,7 @@ export function resultProblems(config: KnativeConfig, result: Result): Problem[]
   return [
     ...unknownNames(config, result),
     ...unmatchedPatches(config, result),
+    ...sharedImages(config, result),
     ...outputProblems(config, result),
   ];
 }
@@ -103,6 +107,21 @@ function* unmatchedPatches({ patches = [] }: KnativeConfig, result: Result): Ite
       remedy:
         remedies.find((remedy) => remedy !== false) ??
         `correct the namespace or apiVersion; there is ${ofThatName.map(nameOf).join(', ')}`,
+    };
+  }
+}
+
+/** An image has one entry point, so it can serve a second program only where a container names its own command. */
+function* sharedImages({ registry }: KnativeConfig, { objects, replacements }: Result): Iterable<Problem> {
+  const withCommand = objects.filter((object) => mainContainerOf(object)?.command).map(settingsKeyOf);
+  const users = replacements.filter(({ key }) => !withCommand.includes(key));
+  for (const { key, program } of new Map(users.map((user) => [user.key, user])).values()) {
+    const first = users.find((other) => registry?.images?.[other.key] === registry?.images?.[key]);
+    if (!first || first.key === key || first.program === program) continue;
+    yield {
+      path: ['registry', 'images', key],
+      message: `${first.key} is given the same image, and is another program`,
+      remedy: 'give each its own image; registry.mirrors moves them all to a registry of yours',
     };
   }
 }

@@ -10,6 +10,7 @@ import { keyOf, ofKind } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, MANAGED_BY_LABEL, PHASE_LABEL } from '../../../core/markers.js';
 import { networkOf } from '../../../core/network.js';
 import { selects } from '../../../core/selectors.js';
+import { EVENTING_KEYS, findKeys, keysOf } from '../../../releases/config-keys/index.js';
 import { minorsOf } from '../../../releases/index.js';
 import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
@@ -78,6 +79,11 @@ describeUnless(noUpstream)('the official files', () => {
         expect([kind, EVENTING.workloads]).toEqual([kind, expect.arrayContaining([metadata.name])]);
       expectEachPodInOneGroup(own, settings);
       const catalog = eventingKeys(files, release);
+      // `init` goes by our list, without the files.
+      for (const name of EVENTING_KEYS.configMaps.keys()) {
+        const listed = keysOf(name, release, EVENTING_KEYS).map((key) => key.name);
+        expect(listed.filter((key) => findKeys(name, key, release, catalog).length === 0)).toEqual([]);
+      }
       for (const { metadata, data = {} } of ofKind(files, 'ConfigMap'))
         expect(liveKeyComplaints(metadata.name, data, release, catalog)).toEqual([]);
 

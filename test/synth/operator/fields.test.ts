@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { containersOf, ofKind, podTemplateOf } from '../../../core/manifest.js';
 import { EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
-import { eventingTargets, imageNameOf } from '../../../synth/operator/targets.js';
+import { eventingServices, eventingTargets, imageNameOf } from '../../../synth/operator/targets.js';
 import { textOf } from '../../docs/pages.js';
 import { ROOT } from '../../support/files.js';
 import { describeUnless } from '../../support/skip.js';
-import { noUpstream, upstreamObjects } from '../../support/upstream.js';
+import { synthesized } from '../../support/synth.js';
+import { noUpstream, upstreamObjects, upstreamPath } from '../../support/upstream.js';
 import { translate } from './support.js';
 
 const FIELDS = readFileSync(join(ROOT, 'test/fixtures/operator-fields.txt'), 'utf8').match(/^[^#\n].*/gm)!;
@@ -100,5 +101,30 @@ describeUnless(noUpstream)("Eventing's workloads", () => {
     });
     const byName = (all: any[]) => all.toSorted((a, b) => a.name.localeCompare(b.name));
     expect(byName(eventingTargets(release))).toMatchObject(byName(official));
+    const services = ofKind(objects, 'Service').map(({ metadata }) => metadata.name);
+    expect(eventingServices(release).sort()).toEqual(services.sort());
+  });
+
+  test.each(['1.11', '1.17', '1.23'])('whatever is written for %s, synth takes', async (version) => {
+    const config = {
+      features: { 'delivery-timeout': 'disabled', 'my-flag': 'on', 'authentication-oidc': 'enabled' },
+      'config-observability': { 'logging.enable-request-log': 'true', 'metrics-protocol': 'grpc' },
+      'leader-election': { 'lease-duration': 'banana' },
+      'eventing-integrations-images': { 'log-sink': 'r.example.com/log:1' },
+      'kafka-broker': { a: 'b' },
+    };
+    const registry = { default: 'r.example.com/${NAME}:1' };
+    const services = ['broker-ingress', 'job-sink', 'typo'].map((name) => ({ name, labels: { a: 'b' } }));
+    const written = await translate({ version, registry }, { version, config, registry, services });
+    const eventing = {
+      ...written.config.eventing,
+      manifest: { source: upstreamPath('eventing', '{version}', '{file}') },
+    };
+    const { find } = await synthesized(JSON.stringify({ ...written.config, eventing }));
+    expect(find('ConfigMap', 'config-features', 'knative-eventing').data).toMatchObject(config.features);
+    expect(written.unexpressed.join()).toMatch(
+      /my-flag: it is set by a patch.*kafka-broker: .*no such ConfigMap/,
+    );
+    expect(written.unexpressed.join()).not.toContain('banana');
   });
 });

@@ -218,6 +218,18 @@ test('a KnativeEventing beside it joins the same configuration', async () => {
   expect(unexpressed).toEqual([expect.stringContaining('spec.source.kafka')]);
 });
 
+test('an image that the Operator would give to two programs stays with the first', async () => {
+  const registry = { default: 'r.example.com/${NAME}:1' };
+  const { config, unexpressed } = await translate({ registry }, { registry });
+  const images = Object.values(config.registry.images);
+  expect(images).toEqual([...new Set(images)]);
+  expect(config.registry.images.controller).toBe('r.example.com/controller:1');
+  for (const key of ['net-istio-controller', 'eventing-controller'])
+    expect(unexpressed).toContainEqual(
+      expect.stringContaining(`${key} is left out: controller is given the same`),
+    );
+});
+
 test.each([
   ['kind: ConfigMap', /holds no KnativeServing/],
   ['kind: KnativeEventing', /only beside Serving/],

@@ -4,6 +4,7 @@ import { INJECTOR_IMAGES } from '../../../../constructs/networking/istio/manifes
 import { QUEUE_PROXY_IMAGES } from '../../../../constructs/serving/core/configuration.js';
 import { SOLVER_IMAGES } from '../../../../constructs/tls/cert-manager.js';
 import { describeUnless } from '../../../support/skip.js';
+import { problemsOf } from '../../../support/synth.js';
 import { find, injectorValues, officialIstios, podOf, standIn } from '../../../support/third-party.js';
 import { noUpstream, upstreamObjects } from '../../../support/upstream.js';
 
@@ -185,4 +186,15 @@ describeUnless(noUpstream)('on the official files', () => {
     const text = JSON.stringify(objects);
     expect(pairs.filter(({ source, target }) => text.includes(source) || !text.includes(target))).toEqual([]);
   });
+});
+
+test('one image for two programs is refused, unless one of them names its command', async () => {
+  const images = { controller: 'r.example.com/a:1', 'net-kourier-controller': 'r.example.com/a:1' };
+  const config = { version: '1.22', ingress: { provider: 'kourier' }, registry: { images } };
+  expect(await problemsOf(JSON.stringify(config))).toEqual([
+    expect.stringContaining('net-kourier-controller: controller is given the same image'),
+  ]);
+  const jsonPatch = [{ op: 'add', path: '/spec/template/spec/containers/0/command', value: ['/kourier'] }];
+  const patches = [{ target: { kind: 'Deployment', name: 'net-kourier-controller' }, jsonPatch }];
+  expect(await problemsOf(JSON.stringify({ ...config, patches }))).toEqual([]);
 });
