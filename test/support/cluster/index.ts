@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { execa } from 'execa';
 import { folderWith } from '../files.js';
 import { NEWEST_KUBERNETES, noControlPlane } from '../programs.js';

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { eventually, noControlPlane, startCluster } from '../../support/cluster/index.js';
+import { eventually, noControlPlane } from '../../support/cluster/index.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { privateCa } from '../../support/private-ca.js';
 import { programOnPath } from '../../support/programs.js';
 import { describeUnless } from '../../support/skip.js';
@@ -28,32 +29,31 @@ describeUnless(
   noUpstream,
   noOpenssl,
 )("an API server with OpenShift's CRDs", () => {
+  const bed = useCluster();
+
   test('accepts the mirror sets and the trust bundle', async () => {
     const { ca } = privateCa();
-    const cluster = await startCluster();
-    try {
-      await cluster.kubectl(['apply', '--server-side', '-f', upstreamPath('openshift/2026-08/crds.yaml')]);
-      await cluster.kubectl(['create', 'namespace', 'openshift-config']);
-      await eventually(
-        'both kinds are served',
-        async () =>
-          (await cluster.tryKubectl(['get', 'imagedigestmirrorsets,imagetagmirrorsets'])).exitCode === 0,
+    await bed.empty();
+    const { cluster } = bed;
+    await cluster.kubectl(['apply', '--server-side', '-f', upstreamPath('openshift/2026-08/crds.yaml')]);
+    await cluster.kubectl(['create', 'namespace', 'openshift-config']);
+    await eventually(
+      'both kinds are served',
+      async () =>
+        (await cluster.tryKubectl(['get', 'imagedigestmirrorsets,imagetagmirrorsets'])).exitCode === 0,
+    );
+    for (const flatten of [false, true]) {
+      const { files, openShift } = await extras(
+        { mirrors: { '*': `${MIRROR}/kn` }, caBundle: ca, flatten },
+        'openshift',
       );
-      for (const flatten of [false, true]) {
-        const { files, openShift } = await extras(
-          { mirrors: { '*': `${MIRROR}/kn` }, caBundle: ca, flatten },
-          'openshift',
-        );
-        for (const name of ['image-digest-mirror-set', 'image-tag-mirror-set', 'trust-bundle']) {
-          const args = ['apply', '--server-side', '--validate=strict', '-o', 'json', '-f', '-'];
-          const stored = await cluster.kubectl(args, files[`extras/openshift/${name}.yaml`]);
-          expect(JSON.parse(stored)).toMatchObject(openShift(name));
-        }
-        expect(openShift('trust-bundle').data).toEqual({ 'registry.example.com..5000': ca });
-        expect(openShift('install-config-mirrors').additionalTrustBundle).toBe(ca);
+      for (const name of ['image-digest-mirror-set', 'image-tag-mirror-set', 'trust-bundle']) {
+        const args = ['apply', '--server-side', '--validate=strict', '-o', 'json', '-f', '-'];
+        const stored = await cluster.kubectl(args, files[`extras/openshift/${name}.yaml`]);
+        expect(JSON.parse(stored)).toMatchObject(openShift(name));
       }
-    } finally {
-      await cluster.stop();
+      expect(openShift('trust-bundle').data).toEqual({ 'registry.example.com..5000': ca });
+      expect(openShift('install-config-mirrors').additionalTrustBundle).toBe(ca);
     }
   });
 });
