@@ -8,6 +8,7 @@ import { platformOf, toolsFor, type Platform, type Tool } from '../installer/off
 import { isToolCached } from '../installer/offline/tools/index.js';
 import type { ToolName } from '../installer/offline/tools/names.js';
 import manifest from '../package.json' with { type: 'json' };
+import { manifestPaths } from '../synth/folder/files.js';
 import { portableFiles, portableLock } from '../synth/portable.js';
 import { loadImages, type ImagesOptions, type LoadedImages } from './images.js';
 import { withCopyDefaults, type CopyOptions } from './mirror.js';
@@ -83,7 +84,10 @@ export async function bundlePush(options: BundlePushOptions): Promise<BundlePush
 
 async function gather(options: BundleCreateOptions, progress: Progress): Promise<BundleContent> {
   let synthesized: BundleContent['files'] = [];
-  const loaded = await loadImages(options, async (folder) => void (synthesized = await distFiles(folder)));
+  const loaded = await loadImages(
+    options,
+    async (folder) => void (synthesized = await distFiles(folder, manifestPaths(folder, ['extras']))),
+  );
   const { settings, config, manifests } = loaded;
   const files = config
     ? [

@@ -49,6 +49,7 @@ export interface SynthFolderOptions extends FolderOptions {
 /** By path, the text of each file that `synthFolder` would write. */
 export function folderFiles(knative: Knative, { format = 'plain' }: FolderOptions = {}): Files {
   const { config, node } = knative;
+  knative.warnsOfExtras = false;
   const installation = installationOf(renderedObjects(node.root), node.path);
   if (format === 'plain') return filesOf(config, installation);
   if (format !== 'helm') throw new CannotRun(`there is no format "${String(format)}"; use plain or helm`);

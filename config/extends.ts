@@ -33,7 +33,7 @@ export function readWithBases(file: string): ParsedFile {
     const { tree, problems: own } = parseFile(text, path);
     problems.push(...own);
     const bases = basesOf(tree).map((base) => read(base.path, [...chain, path], base.origin));
-    return [...bases, tree].reduce(mergeTrees);
+    return [...bases, tree].reduce((base, over) => mergeTrees(base, over));
   }
 
   return { tree: read(file, []), problems };

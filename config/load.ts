@@ -117,11 +117,8 @@ function readManifestFiles(entries: unknown[], originOf: OriginOf): Problem[] {
     } catch (error) {
       if (!(error instanceof ExplainedError)) throw error;
       const message = error.message.startsWith(file) ? error.message : `${file}: ${error.message}`;
-      return {
-        path,
-        message,
-        remedy: `${error.remedy ?? ''} A path is relative to the file that holds it.`.trim(),
-      };
+      const hint = error.message === 'no such file' ? ' A path is relative to the file that holds it.' : '';
+      return { path, message, remedy: `${error.remedy ?? ''}${hint}` };
     }
     // A file that a failed command has emptied would otherwise prune all that it held.
     if (list.items.length > 0) return [];

@@ -1,3 +1,4 @@
+import { InvalidConfiguration, type KeyPath } from '../core/problem.js';
 import { plainValue } from '../core/yaml-read.js';
 
 /** Where something was written. */
@@ -39,16 +40,30 @@ export function isNull(tree: Tree): boolean {
 }
 
 /** `over` on top of `base`: maps merge, null removes, and anything else replaces. */
-export function mergeTrees(base: Mapping, over: Mapping): Mapping {
+export function mergeTrees(base: Mapping, over: Mapping, path: KeyPath = []): Mapping {
   const entries = new Map(base.entries);
   for (const [key, entry] of over.entries) {
     const below = entries.get(key)?.value;
+    if (
+      below &&
+      !isNull(below) &&
+      entry.value.kind === 'scalar' &&
+      isNull(entry.value) &&
+      entry.value.text === ''
+    ) {
+      // Most often this is a heading whose lines were commented out.
+      const message = `this key has no value, and would remove the one from ${locationOf(below)}`;
+      const remedy = 'write "null" after it to remove that, or delete this line to keep it';
+      throw new InvalidConfiguration([
+        { location: locationOf(entry), path: [...path, key], message, remedy },
+      ]);
+    }
     if (isNull(entry.value)) entries.delete(key);
     // A lone patch or manifest stands for a list of one, and its nulls are its own.
     else if (entry.value.kind !== 'map' || ['patches', 'manifests'].includes(key)) entries.set(key, entry);
     else {
       const start = below?.kind === 'map' ? below : { ...entry.value, entries: new Map() };
-      entries.set(key, { ...entry, value: mergeTrees(start, entry.value) });
+      entries.set(key, { ...entry, value: mergeTrees(start, entry.value, [...path, key]) });
     }
   }
   return { ...over, entries };

@@ -34,6 +34,7 @@ import { NetCertManager } from '../tls/net-certmanager.js';
 import { NetHttp01 } from '../tls/net-http01.js';
 import { AppLock } from './app-lock.js';
 import { registerKnative } from './nearest.js';
+import { warnOfExtras } from './extras.js';
 import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
 import { withoutKnockOns } from './rules/knock-ons.js';
@@ -112,7 +113,12 @@ export class Knative extends Construct {
   /** The Jobs that `upgrade` runs, which are therefore not in the tree. */
   private readonly jobs: Customized | undefined;
 
-  /** Throws `InvalidConfiguration`, with every problem at once. */
+  /** Throws `InvalidConfiguration`, with every problem at once. */ /**
+   * False once it has warned, and where `extras/` is written too.
+   * @internal
+   */
+  warnsOfExtras = true;
+
   constructor(scope: Construct, id: string, props: KnativeProps) {
     super(scope, id);
     const { config, ...checked } = readProps(props);
@@ -227,6 +233,13 @@ export class Knative extends Construct {
       ),
     ];
     this.node.addValidation({ validate: () => outputProblems(config, this.output()).map(formatProblem) });
+    this.node.addValidation({
+      validate: () => {
+        if (this.warnsOfExtras) warnOfExtras(config);
+        this.warnsOfExtras = false;
+        return [];
+      },
+    });
     this.annotateNamespace();
     registerKnative(this);
   }

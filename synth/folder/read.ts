@@ -80,6 +80,9 @@ function readObjects(paths: readonly string[]): Manifest[] {
     const text = readIfPresent(path);
     if (text === undefined)
       throw new CannotRun(`${path} is a link to nothing`, 'Restore its file, or remove it.');
+    // A failed command leaves an empty file, and its objects would count as removed. cdk8s writes one for a bare chart.
+    if (!text.trim() && !path.endsWith('.k8s.yaml'))
+      throw new CannotRun(`${path} is empty`, 'Restore it, or delete it.');
     const objects = parseManifests(text, path);
     for (const object of objects) {
       if (!object.metadata.name)

@@ -86,10 +86,24 @@ function removeEmptyParents(folder: string, path: string): void {
 
 /** An engine applies whatever is committed, so synth is the last place that can see a skipped minor. */
 export function refuseUnsafeStep(folder: string, settings: ResolvedSettings): void {
-  const earlier = settings.gitops && readPlanFile(folder)?.version;
+  const stored = settings.gitops && readPlanFile(folder);
+  const earlier = stored?.version;
   const distance = earlier ? minorDistance(earlier, settings.version) : 0;
-  if (!earlier || distance === 0 || distance === 1) return;
+  if (!earlier) return;
   const escape = 'If no cluster runs the output that is there, add --allow-version-jump.';
+  if (distance === 0 || distance === 1) {
+    const [from, to] = [stored.istio, settings.istio];
+    if (
+      from?.install !== 'manifest' ||
+      to?.install !== 'manifest' ||
+      minorDistance(from.version, to.version) <= 1
+    )
+      return;
+    throw new Refused(
+      `${folder} holds Istio ${from.version}; going to ${to.version} would skip ${nextMinor(from.version)}, and Istio upgrades one minor at a time`,
+      `First commit a manifest of that minor as ingress.istio.manifest.source, and let it become ready. ${escape}`,
+    );
+  }
   if (distance < 0) {
     throw new Refused(
       `${folder} holds Knative ${earlier}, and Knative cannot go back to ${minorOf(settings.version)}`,

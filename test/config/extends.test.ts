@@ -26,6 +26,15 @@ test('maps merge, lists replace and null removes', () => {
   });
 });
 
+test("a heading with nothing under it does not remove the base's section", async () => {
+  const text = 'extends: base.yaml\ntls:\nregistry:\n  mirrors:\n    # gcr.io: b.example.com';
+  expect(await problemsOf(text, { 'base.yaml': BASE })).toEqual([
+    expect.stringMatching(
+      /^knative.yaml:4: registry.mirrors: .*would remove the one from base.yaml:4\n.*"null"/,
+    ),
+  ]);
+});
+
 test('of several bases the later wins, and two may share one of their own', () => {
   const folder = folderWith({
     'base.yaml': BASE,

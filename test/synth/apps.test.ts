@@ -52,3 +52,7 @@ test.each([
 ])('a folder with %s is refused', (path, expected) => {
   expect(() => readFolder(folderWith({ 'a.yaml': SERVICE, [path]: 'name: a' }))).toThrow(expected);
 });
+
+test('an emptied file is refused', () => {
+  expect(() => readFolder(folderWith({ 'a.yaml': SERVICE, 'b.yaml': '\n' }))).toThrow('b.yaml is empty');
+});

@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import { EXTRAS, UNFINISHED_MARKER } from '../../core/settings.js';
 import { changesTo } from '../../synth/folder/changes.js';
 import { readDist } from '../../synth/folder/read.js';
-import { writeFolder } from '../../synth/folder/write.js';
+import { withPlanFile } from '../../synth/files.js';
+import { refuseUnsafeStep, writeFolder } from '../../synth/folder/write.js';
 import { folderWith, readTree } from '../support/files.js';
 import { synthesized } from '../support/synth.js';
 
@@ -152,4 +153,17 @@ test.each([
   expect(going.map(({ path }) => path).sort()).toEqual(stale.sort());
   writeFolder(folder, kourier.files());
   expect(readTree(folder)).toEqual({ ...kourier.files(), ...mine });
+});
+
+test('under an engine, a step that skips a minor of Istio is refused', async () => {
+  const { settings } = await synthesized(
+    'version: 1.16\ningress: {istio: {install: existing}}\ngitops: {engine: flux}',
+  );
+  const at = (version: string): any => ({
+    ...settings,
+    istio: { ...settings.istio, install: 'manifest', version },
+  });
+  const folder = folderWith(withPlanFile({}, at('1.22.1')));
+  expect(() => refuseUnsafeStep(folder, at('1.23.0'))).not.toThrow();
+  expect(() => refuseUnsafeStep(folder, at('1.24.2'))).toThrow('would skip 1.23');
 });

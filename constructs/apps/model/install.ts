@@ -35,6 +35,10 @@ export class Install {
     return this.knative.settings;
   }
 
+  get hasGuardrails(): boolean {
+    return this.knative.guardrails !== undefined;
+  }
+
   get clusterDomain(): string {
     const controller = this.object('Deployment', 'controller');
     const variables = controller ? containersOf(controller).flatMap(({ env = [] }) => env) : [];

@@ -77,6 +77,10 @@ function* hpaProblems(subject: Subject): Iterable<Problem> {
   else if (metric && metric.text !== 'cpu' && !scalingValue(subject, 'target')) {
     yield { path, message: 'with no target, Kubernetes scales by CPU instead', remedy: 'add scale.target' };
   }
+  if (metric?.text === 'cpu' && lacksCpuRequest(subject)) {
+    const message = 'a container requests no CPU, so Kubernetes would never scale this app';
+    yield { path, message, remedy: 'give each container resources.requests.cpu' };
+  }
   if (min && Number(min.text) === 0) {
     yield {
       path: min.path,
@@ -90,4 +94,13 @@ function* hpaProblems(subject: Subject): Iterable<Problem> {
     if (ignored)
       yield { path: ignored.path, message, remedy: 'leave it out, or scale by concurrency or rps' };
   }
+}
+
+/** A limit stands for a missing request, and so do the install's defaults. */
+function lacksCpuRequest({ install, template }: Subject): boolean {
+  if (!install || install.hasGuardrails) return false;
+  if (['request', 'limit'].some((bound) => install.value('defaults', `revision-cpu-${bound}`))) return false;
+  return template.spec.containers.some(
+    ({ resources }) => !resources?.requests?.cpu && !resources?.limits?.cpu,
+  );
 }

@@ -2,10 +2,12 @@
 import * as z from 'zod';
 import { knativeConfig } from '../../../config/schema/index.js';
 import { ingress } from '../../../config/schema/ingress.js';
-import type { ComponentName } from '../../../core/markers.js';
+import { configKey, configProblems, configText } from '../../../core/config-keys/index.js';
+import { isThirdParty, type ComponentName } from '../../../core/markers.js';
 import { InvalidConfiguration } from '../../../core/problem.js';
 import { requestedRelease } from '../../../core/release-choice.js';
-import { defaultRelease, type ReleasedComponent } from '../../../releases/index.js';
+import { SERVING_KEYS } from '../../../releases/config-keys/index.js';
+import { defaultRelease, minorsOf, type ReleasedComponent } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { minorOf } from '../../../releases/version.js';
 import type { ComponentProps, Customization } from '../customize/props.js';
@@ -29,13 +31,35 @@ export function versionOf(component: ReleasedComponent, props: ComponentProps): 
 /** A component's settings, checked, and as they hold for the release that is built. */
 export function settingsOf(props: Customization & { version?: string }, name: ComponentName): Customization {
   const choice = props.isPartOfInstall ? undefined : requestedRelease();
-  const settings = checked(props);
+  const settings = withCheckedKeys(checked(props), name);
   const { version, config, registry } = settings;
   if (!choice || !version) return settings;
   // An add-on's patch number is its own.
   if (name.startsWith('net-') && minorOf(version) === minorOf(choice.version)) return settings;
   const translated = propsAt({ version, config, registry }, choice);
   return { ...settings, config: translated.config, registry: translated.registry };
+}
+
+/** The keys of a third party, and of a release that we do not know, are checked against its files. */
+function withCheckedKeys<Props extends Customization & { version?: string }>(
+  props: Props,
+  name: ComponentName,
+): Props {
+  const { version, config, isPartOfInstall } = props;
+  if (isPartOfInstall || !version || !config || isThirdParty(name)) return props;
+  if (!minorsOf('serving').includes(minorOf(version))) return props;
+  const problems = configProblems(config, version, {
+    ...SERVING_KEYS,
+    unchecked: 'A patch can set any key.',
+  });
+  if (problems.length > 0) throw new InvalidConfiguration(problems);
+  const configMaps = Object.entries(config).map(([configMap, keys]) => {
+    const texts = Object.entries(keys).map(
+      ([key, value]) => [configKey(configMap, key), configText(configMap, key, value)] as const,
+    );
+    return [configMap, Object.fromEntries(texts)] as const;
+  });
+  return { ...props, config: Object.fromEntries(configMaps) };
 }
 
 /** Each component has more props of its own, so only those that they share with the file are checked. */

@@ -1,6 +1,6 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, posix, resolve, sep } from 'node:path';
+import { dirname, join, posix, resolve, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { create as createTar } from 'tar';
 import { CannotRun, ExplainedError, Refused } from '../../../core/errors.js';
@@ -161,8 +161,8 @@ async function releaseOf(file: string): Promise<string | undefined> {
 }
 
 /** What a synthesized folder holds: its manifests and its extras, and none of the user's other files. */
-export async function distFiles(folder: string): Promise<CarriedFile[]> {
-  const manifests = (await readdir(folder)).filter((name) => /\.(ya?ml|json)$/.test(name));
+export async function distFiles(folder: string, manifestPaths: readonly string[]): Promise<CarriedFile[]> {
+  const manifests = manifestPaths.map((path) => relative(folder, path));
   const extras = existsSync(join(folder, 'extras'))
     ? await readdir(join(folder, 'extras'), { recursive: true })
     : [];

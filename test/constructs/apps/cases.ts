@@ -77,7 +77,11 @@ const features = (...flags: string[]) => ({
 
 /** Props that a plain install refuses, the prop that is named, and the keys with which it takes them. */
 export const NEEDS_KEYS: [string, object, any][] = [
-  ['scale.metric', { scale: { metric: 'cpu', target: 70 } }, { extensions: { hpa: true } }],
+  [
+    'scale.metric',
+    { scale: { metric: 'cpu', target: 70 }, resources: { requests: { cpu: 1 } } },
+    { extensions: { hpa: true } },
+  ],
   [
     'scale.initial',
     { scale: { initial: 0 } },

@@ -144,10 +144,17 @@ describe('with a Knative in the App', () => {
     expect(shop(props, install).app.node.validate()).toEqual([]);
   });
 
+  test('scaling by cpu needs a request, of its own or from the defaults', () => {
+    const [props, extensions] = [{ scale: { metric: 'cpu' } }, { hpa: true }];
+    expect(pathsOf(shop(props, { extensions }).app)).toEqual(['scale.metric']);
+    const config = { defaults: { 'revision-cpu-request': '100m' } };
+    expect(pathsOf(shop(props, { extensions, config }).app)).toEqual([]);
+  });
+
   test('of several installs, the app takes the nearest or the one that it is given', () => {
     const { app, chart, addKnative } = shop({}, {});
     const knative = addKnative({ extensions: { hpa: true } }, 'second');
-    const props = { image: IMAGE, scale: { metric: 'cpu' } } as const;
+    const props = { image: IMAGE, scale: { metric: 'cpu' }, resources: { requests: { cpu: 1 } } } as const;
     expect(pathsOf(app)).toEqual(['knative']);
     expect(pathsOf(new KnativeApp(chart, 'given', { ...props, knative }))).toEqual([]);
     expect(pathsOf(new KnativeApp(knative.node.scope!, 'near', props))).toEqual([]);

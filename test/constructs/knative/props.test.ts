@@ -1,6 +1,7 @@
-import { expect, test } from '@jest/globals';
-import { Lazy, Testing } from 'cdk8s';
+import { expect, jest, test } from '@jest/globals';
+import { Lazy, Testing, type App } from 'cdk8s';
 import fc from 'fast-check';
+import { folderFiles } from '../../../api/library.js';
 import { InvalidConfiguration, Knative, NetKourier, ServingCore } from '../../../constructs/index.js';
 import { readProps } from '../../../constructs/knative/props.js';
 import { formatProblem } from '../../../core/problem.js';
@@ -117,6 +118,26 @@ test('a single component checks the props that it shares with the file', () => {
   expect(problemsOf(() => new NetKourier(Testing.chart(), 'net', kourier))).toEqual([
     expect.stringContaining('did you mean "NodePort"?'),
   ]);
+});
+
+test("a single component checks Knative's keys, and writes them as Knative reads them", () => {
+  const core = (features) =>
+    new ServingCore(Testing.chart(), 'core', { version: '1.22', config: { features } });
+  expect(problemsOf(() => core({ 'multi-contaner': true }))).toEqual([
+    expect.stringContaining('"multi-container"'),
+  ]);
+  const { data } = core({ 'multi-container': false }).object('ConfigMap', 'config-features').toJson();
+  expect(data).toEqual({ 'multi-container': 'disabled' });
+});
+
+test('app.synth() names the settings whose files it does not write, and synthFolder has no need to', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  const props = { tuning: ['fast-rollout'], gitops: { engine: 'flux' } };
+  folderFiles(install(props));
+  expect(warn).not.toHaveBeenCalled();
+  (install(props).node.root as App).synth();
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('writes no files for tuning and gitops')]]);
+  warn.mockRestore();
 });
 
 test('whatever is passed, it stays as it was, and what is left of it has no problem', () => {
