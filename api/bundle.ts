@@ -105,7 +105,7 @@ async function gather(options: BundleCreateOptions, progress: Progress): Promise
   };
 }
 
-/** All but those that live on the mirror already, which this side may not reach. */
+/** The images to bundle. Those whose source is the mirror are left out, since this machine may not reach it. */
 function imagesToCarry(
   { settings: { registry }, images }: LoadedImages,
   progress: Progress,

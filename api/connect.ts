@@ -17,7 +17,7 @@ export async function withCluster<Result>(
   requireSoundOptions(options);
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, options.signal ?? ended.signal]);
-  // Every request and program listens, and Node would print a warning.
+  // Every request and child process adds an abort listener, so lift the limit at which Node warns.
   setMaxListeners(0, signal);
   const { progress, ...given } = withDefaults(options);
   const opening = connect({ ...given, signal, debug: (line) => progress.debug(line) });

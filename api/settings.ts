@@ -26,7 +26,7 @@ export interface LoadedSettings {
   readonly config?: KnativeConfig;
 }
 
-/** Is shown the folder of `dist` or of the app, while that exists. */
+/** Is called with the folder of `dist`, or with the app's temporary output before that is removed. */
 export type FolderReader = (folder: string) => Promise<void>;
 
 export async function loadSettings(

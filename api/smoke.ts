@@ -32,7 +32,7 @@ export function smoke(given: SmokeOptions = {}): Promise<SmokeResult> {
       ...options,
       settings,
       confirm: (action) => confirmChange(cluster, action, options),
-      // The failure at hand is the one to report, whatever becomes of the diagnosis.
+      // If the diagnosis fails too, the smoke test's own failure is still the one to report.
       onFailure: async () => options.onDiagnosis?.(await diagnose(cluster, { settings }).catch(() => [])),
     });
   });

@@ -57,7 +57,7 @@ async function fileTarget(
   return { configured: checkSettings(loaded), at };
 }
 
-/** What fails only on the way is no fault of the input: the route is refused. */
+/** Turns an error at an intermediate release into a refusal of the upgrade that names that release. */
 function namingTheStep(at: SynthesizeAt, configured: string, input: string): SynthesizeAt {
   return (releases) =>
     at(releases).catch((error: unknown) => {

@@ -19,7 +19,7 @@ function report(error: unknown): number {
   return 2;
 }
 
-// Node writes to a file once, and takes a short write, as on a disk that fills up, for a whole one.
+// When stdout is a file, Node does not notice a partial write, such as on a full disk.
 if (fstatSync(process.stdout.fd).isFile()) {
   process.stdout._write = (chunk: Buffer, _encoding, done): void => {
     try {

@@ -66,7 +66,7 @@ export class Coercion {
       const schema = key === undefined ? undefined : shape[key];
       if (key === undefined || !schema || (key !== written && tree.entries.has(key))) continue;
       const value = this.read(entry.value, schema, [...path, key], entry);
-      // An empty section that could be a switch is on.
+      // Where a key takes `true` or a section, an empty section means `true`, so it is kept.
       const keepsEmpty = unwrap(schema) instanceof z.ZodUnknown || unwrap(schema) instanceof z.ZodUnion;
       const isEmptySection = schema instanceof z.ZodOptional && !keepsEmpty && isEmpty(value);
       if (value !== undefined && !isEmptySection) section[key] = value;

@@ -14,7 +14,7 @@ import { problemOf, takeOutInvalid, type Issue } from './schema/validate.js';
 import { locationOf, type Origin } from './tree.js';
 import type { KnativeConfig } from './types.js';
 
-// A project's CRDs can take several.
+// A project's CRDs can take several MiB.
 const MOST_MEBIBYTES = 32;
 
 export interface LoadedConfig {

@@ -107,7 +107,7 @@ function onlyMap(documents: readonly Tree[], file: string): Mapping {
   throw refusal(tree, 'a configuration is a map of keys', 'start with a line such as "version: 1.22"');
 }
 
-/** Also in a List, as kubectl prints one. */
+/** True for a KnativeServing or a KnativeEventing, also inside a List as kubectl prints one. */
 function isOperatorObject(tree: Tree): boolean {
   if (tree.kind !== 'map') return false;
   const [kind, items] = ['kind', 'items'].map((key) => tree.entries.get(key)?.value);

@@ -57,7 +57,7 @@ export function starterFile({ config, unexpressed }: Starter, schemaPath: string
 }
 
 function commented(text: string): string {
-  // Any of these would end a comment, and let the rest of the text become configuration.
+  // A line break or control character would end the comment, and the rest would be read as configuration.
   const lines = text.split(/[\p{Cc}\u2028\u2029]+/u).filter(Boolean);
   return lines.map((line) => `# ${line}\n`).join('');
 }

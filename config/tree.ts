@@ -59,7 +59,7 @@ export function mergeTrees(base: Mapping, over: Mapping, path: KeyPath = []): Ma
       ]);
     }
     if (isNull(entry.value)) entries.delete(key);
-    // A lone patch or manifest stands for a list of one, and its nulls are its own.
+    // A single patch or manifest is a list of one, so it replaces the base's list and keeps its nulls.
     else if (entry.value.kind !== 'map' || ['patches', 'manifests'].includes(key)) entries.set(key, entry);
     else {
       const start = below?.kind === 'map' ? below : { ...entry.value, entries: new Map() };

@@ -11,7 +11,7 @@ export function nearestWord(word: string, candidates: readonly string[]): string
   const folded = candidates.map(foldSpelling);
   const written = foldSpelling(word);
   const best = closest(written, folded);
-  // Two changes make another word of a short one, unless they only swap its letters.
+  // A short word is allowed one edit, since two would give an unrelated word. Swapped letters are the exception.
   const isShort = written.length <= 4 && [...written].sort().join() !== [...best].sort().join();
   const isNear = distance(written, best) <= (isShort ? 1 : Math.max(2, Math.floor(word.length / 4)));
   return isNear ? candidates[folded.indexOf(best)] : undefined;

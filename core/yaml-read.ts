@@ -95,7 +95,7 @@ function requireFinite(documents: unknown[], text: string, source: string): void
   })(documents, 0);
 }
 
-/** The usual slips, by how the offending line looks. */
+/** Common mistakes, by how the offending line looks. */
 const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/^ *\t/, 'indent with spaces, not tabs'],
   [/^(<{7}|={7}|>{7})/, 'resolve the merge conflict'],
@@ -105,11 +105,10 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
 ];
 
 function remedyFor(text: string, line: number): string {
-  const lines = text.split('\n');
-  const slipIn = (source = ''): string | undefined => REMEDIES.find(([slip]) => slip.test(source))?.[1];
-  const remedy = slipIn(lines[line]);
+  const source = text.split('\n')[line] ?? '';
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(source))?.[1];
   if (remedy) return remedy;
-  // What copying from a page leaves behind. The parser may stumble only some lines later.
+  // Text pasted from a web page may hold these. The parser may report the error some lines later.
   const [space, fence] = [lineWith(text, /^[^#]*\u00a0/), lineWith(text, /^```/)];
   if (space > 0) return `line ${space} has a no-break space; replace it with a plain one`;
   if (fence > 0) return `remove the Markdown fence on line ${fence}`;

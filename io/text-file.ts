@@ -22,7 +22,7 @@ export function readTextFile(path: string, mostMebibytes = 1): string {
   return decodeText(bytes).replace(/\r\n?/g, '\n');
 }
 
-// Not the file's size: a pipe or a device has none.
+// Reads up to the limit and does not ask for the size, since a pipe or a device has none.
 function readAtMost(path: string, limit: number): Buffer {
   const buffer = Buffer.allocUnsafe(limit);
   let descriptor: number | undefined;

@@ -5,7 +5,7 @@ import type { ManifestReader } from '../constructs/base/customize/props.js';
 import { isTarget } from '../constructs/base/edit/patches.js';
 import { Knative } from '../constructs/knative/index.js';
 import { settingProblems } from '../constructs/knative/rules/index.js';
-import { withoutKnockOns } from '../constructs/knative/rules/knock-ons.js';
+import { withoutFollowOnProblems } from '../constructs/knative/rules/follow-on.js';
 import { resolveSettings } from '../constructs/knative/settings/resolve.js';
 import {
   manifestNotGiven,
@@ -149,9 +149,11 @@ export function invalidConfiguration(loaded: LoadedConfig, found: readonly Probl
   });
   // A problem with no key of its own, such as a repeated object, mostly follows from another.
   const keyed = firsts.filter(({ path }) => path.length > 0);
-  const located = withoutKnockOns(keyed.length > 0 ? keyed : firsts, loaded.leftOut).map((problem) => ({
-    location: loaded.locate(problem.path),
-    ...problem,
-  }));
+  const located = withoutFollowOnProblems(keyed.length > 0 ? keyed : firsts, loaded.leftOut).map(
+    (problem) => ({
+      location: loaded.locate(problem.path),
+      ...problem,
+    }),
+  );
   return new InvalidConfiguration(sortProblems([...loaded.problems, ...located]));
 }

@@ -26,7 +26,7 @@ export function optionsOf(
       controller.abort(new Refused('interrupted', howToGoOn));
     });
   }
-  // Every running child process listens.
+  // Each running child process adds an abort listener, so lift the limit at which Node warns.
   setMaxListeners(0, controller.signal);
   const progress = createProgress(flags);
   return { ...flags, progress, signal: controller.signal, onLoginOutput: progress.prompt };

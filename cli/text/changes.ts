@@ -127,7 +127,7 @@ function formatField({ path, before, after, conflictsWith }: ReportedField): str
 
 function changedLines(before: unknown, after: unknown): string[] {
   const [old, next] = [textOf(before), textOf(after)];
-  // Two masked values read alike.
+  // Two different values look the same once masked, so mark the change.
   if (old === next) return [`- ${old.trimEnd()}`, `+ ${next.trimEnd()}`];
   const { hunks } = structuredPatch('', '', old, next, '', '', { context: 2 });
   return hunks.flatMap(({ lines }, index) => [

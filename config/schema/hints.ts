@@ -15,7 +15,9 @@ export function unknownKeyRemedy(schema: z.core.$ZodType, path: KeyPath): string
   return places.length > 0 ? `it belongs at ${places.slice(0, 3).join(' or ')}` : suggest(key, known);
 }
 
-/** A key is misplaced by a wrong indent or a missing heading. Its namesake in another part is another setting. */
+/**
+ * The places that a wrong indent or a missing heading would explain. The same name in an unrelated section is no hint.
+ */
 function likelyPlaces(section: KeyPath, key: string, places: readonly string[]): string[] {
   const isSame = (step: string | undefined, index: number): boolean =>
     step === section[index] || step === '<name>';

@@ -12,7 +12,7 @@ const TYPE_REMEDIES: Readonly<Record<string, string>> = {
   record: 'write keys and values, indented on the lines below',
 };
 
-/** Checks data against the schema. It takes the bad values out of `data`. */
+/** The result of checking data against a schema. */
 interface Parsed<Value> {
   /** Undefined while anything is wrong, or missing. */
   readonly value: Value | undefined;
@@ -47,13 +47,13 @@ export function takeOutInvalid<Value>(
   }
 }
 
-/** The part of `path` that leads to a class's instance, which is its owner's and never changed. */
+/** The part of `path` that leads to a class's instance. An instance belongs to the caller, so we never edit it. */
 export function instanceOn(path: KeyPath, data: object): KeyPath | undefined {
   const isInstance = (value: unknown): boolean => typeof value === 'object' && !!value && !isPlain(value);
   return path.map((_, index) => path.slice(0, index + 1)).find((part) => isInstance(valueAt(data, part)));
 }
 
-/** Where a switch or a section may stand and a section does, its own keys are at fault. */
+/** For a key that takes a boolean or a section and was given a section, reports the issues inside that section. */
 function withinSection(issue: Issue): Issue[] {
   const inner =
     issue.code === 'invalid_union' &&

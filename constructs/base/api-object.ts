@@ -37,7 +37,7 @@ export function addObject(
     GVK.kind === manifest.kind && GVK.apiVersion === manifest.apiVersion;
   const Kind = (classes.find(fits) ?? BUILT_IN_CLASSES.find(fits) ?? ApiObject) as typeof ApiObject;
 
-  // No subclass: one for each object makes V8 keep a fleet's finished trees through a collection.
+  // Methods are replaced on the instance. A subclass for each object would keep a fleet's finished trees in memory.
   const object = new Kind(scope, keyOf(manifest), manifest);
   // A chart stamps its namespace on cluster-scoped objects too.
   if (object.chart.namespace && !manifest.metadata.namespace)

@@ -51,7 +51,7 @@ function add(
   if (settings.gitops) new EventingJobs(scope, 'eventing-post-install', own);
 }
 
-/** Files of another patch than the default one overrule it. */
+/** Takes the version from the given files, which may be of another patch than the default one. */
 function external({ config, settings, thirdParty: { eventing: objects } }: InstallContext): External {
   if (!objects || !settings.eventing) return {};
   const { version: wanted, broker } = settings.eventing;
@@ -68,7 +68,7 @@ function external({ config, settings, thirdParty: { eventing: objects } }: Insta
   return { settings: { eventing: { version, broker } }, problems };
 }
 
-/** The Deployment by which each file shows. */
+/** For each optional file, a Deployment whose presence shows that the file was given. */
 const BROKER_PARTS = {
   'in-memory-channel.yaml': 'imc-controller',
   'mt-channel-broker.yaml': 'mt-broker-controller',

@@ -37,7 +37,7 @@ import { registerKnative } from './nearest.js';
 import { warnOfExtras } from './extras.js';
 import { readProps, type KnativeProps } from './props.js';
 import { settingProblems, settingWarnings } from './rules/index.js';
-import { withoutKnockOns } from './rules/knock-ons.js';
+import { withoutFollowOnProblems } from './rules/follow-on.js';
 import { outputProblems, resultProblems, type Result } from './rules/result.js';
 import { ownKeyProblems, unknownReleaseWarnings } from './rules/unknown-release.js';
 import { configData } from './settings/config-data.js';
@@ -123,7 +123,7 @@ export class Knative extends Construct {
     super(scope, id);
     const { config, ...checked } = readProps(props);
     const invalid = (found: readonly Problem[]): InvalidConfiguration =>
-      new InvalidConfiguration([...checked.problems, ...withoutKnockOns(found, checked.leftOut)]);
+      new InvalidConfiguration([...checked.problems, ...withoutFollowOnProblems(found, checked.leftOut)]);
     const settings = resolveSettings(config);
     const { version, namespace } = settings;
     const needed = neededManifests(config, settings);

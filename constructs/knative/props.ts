@@ -47,7 +47,9 @@ interface ReadProps {
 /** An app may pass a parsed `knative.yaml`, or its chart's props. */
 const IGNORED = /^(\$schema|formatVersion|x-.*|labels|disableResourceNameHashes)$/;
 
-/** The keys that are easily written one level too high. Those of other sections are common words. */
+/**
+ * The keys that are often written at the top by mistake. Other sections' keys are common words that a wrapper may use.
+ */
 const MISPLACED = /^(ingress|registry|extensions|highAvailability)\.\w+$/;
 
 /** Checks props by the file's schema. It throws only when they name no release, without which nothing can be built. */

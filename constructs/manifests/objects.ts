@@ -18,7 +18,7 @@ import { clusterScopedKinds, dropServerFields, withoutNulls } from '../base/thir
 const KNOWN_GROUP =
   /(^|\.)(knative\.dev|istio\.io|cert-manager\.io|projectcontour\.io|monitoring\.coreos\.com|gateway\.networking\.k8s\.io)$/;
 
-// That of a user's own charts is never pruned.
+// The phase of a user's own charts is not allowed here, since its objects are never pruned.
 const CHOSEN_PHASES: readonly string[] = PHASES.filter((phase) => phase !== 'apps');
 
 interface Entry {

@@ -4,7 +4,7 @@ import { isCustomResource, PHASE_LABEL, type Phase } from '../../core/markers.js
 import { CERT_MANAGER } from '../../releases/third-parties/cert-manager.js';
 import { anyPodTemplateOf } from '../base/edit/containers.js';
 
-/** What needs a pod to be of use or to turn healthy, and would hold an engine in an earlier phase. */
+/** Kinds that become healthy only once pods run. In an earlier phase, Flux or Argo CD would wait for them for ever. */
 const WITH_WORKLOADS = [
   'APIService',
   'HorizontalPodAutoscaler',

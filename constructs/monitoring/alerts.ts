@@ -25,7 +25,7 @@ const label = (name: string): string => `{{ $labels.${name} }}`;
 
 /** The alerts of an install whose monitors cover `groups`. Each description is the remedy. */
 export function alertRules(groups: readonly PodGroup[], names: MetricNames): AlertRule[] {
-  // Of others' pods we cannot be sure that the monitor finds them.
+  // No alert for pods that someone else installed, since our monitor may not find them.
   const essential = groups.filter(({ isForeign, metrics }) => !isForeign && !metrics?.scalesToZero);
   return [
     ...essential.map(componentDown),
@@ -81,7 +81,7 @@ function revisionHasNoPods(names: MetricNames): AlertRule {
   return {
     alert: 'KnativeRevisionHasNoPods',
     expr: `${byRevision(names, names.podsWanted)} > 0 and ${byRevision(names, names.podsReady)} == 0`,
-    // Knative gives a Revision up after ten minutes, and then wants no pod.
+    // This must fire within ten minutes, after which Knative marks the Revision failed and scales it to zero.
     for: '5m',
     labels: { severity: 'critical' },
     annotations: {
@@ -110,7 +110,7 @@ function requestsFailing(names: MetricNames): AlertRule {
   };
 }
 
-/** Each try counts, so one event that uses up its retries would alert by itself, but for the time that it must last. */
+/** Each retry counts as a failure. The alert's duration keeps a single event's retries from firing it. */
 function deliveriesFailing(names: MetricNames): AlertRule {
   const { namespace, trigger } = names.deliveries;
   return {

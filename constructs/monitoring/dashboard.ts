@@ -103,7 +103,7 @@ function servicePanels(names: MetricNames): Panel[] {
       queries: {
         [`${revision} wanted`]: byRevision(names, names.podsWanted, chosen),
         [`${revision} ready`]: byRevision(names, names.podsReady, chosen),
-        // The autoscaler wants nothing of a new Revision until its first pod is Ready.
+        // The autoscaler reports no desired pods for a new Revision until its first pod is Ready.
         [`${revision} not ready`]: byRevision(names, names.podsNotReady, chosen),
       },
     },

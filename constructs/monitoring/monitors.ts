@@ -22,7 +22,7 @@ export function podMonitors(groups: readonly PodGroup[], settings: ResolvedSetti
       spec: {
         namespaceSelector: group.namespace ? { matchNames: namespaces } : { any: true },
         selector: JSON.parse(JSON.stringify(group.selector)) as object,
-        // In a newer format 1.19 would give Prometheus 3 its names with dots.
+        // With a newer scrape protocol, Knative 1.19 would give Prometheus 3 metric names with dots.
         ...(minorOf(settings.version) === OTEL && {
           scrapeProtocols: ['PrometheusText0.0.4'],
         }),

@@ -90,7 +90,7 @@ function issuerNamedAt(config: KnativeConfig, key: string): unknown {
     const [ref] = parseYaml(givenValue(config, 'config-certmanager', key) ?? '', key);
     return (isRecord(ref) && ref.name) || INTERNAL_ISSUER;
   } catch {
-    // The checker of Knative's keys reports it.
+    // Invalid YAML here is reported by `configProblems`.
     return undefined;
   }
 }

@@ -62,7 +62,7 @@ const corsPolicy = fields({
 
 const yaml = (expected: string, shape: Shape): TextFormat => ({
   expected: `YAML text ${expected}`,
-  // A symbol has no shape.
+  // Invalid YAML gives a symbol, which no shape accepts.
   accepts: (text) => shape(yamlIn(text, Symbol('not YAML'))),
 });
 
@@ -159,7 +159,7 @@ function isJsonObject(text: string): boolean {
 
 const ACTION = /\{\{.*?\}\}/gs;
 
-/** Catches the common slips. Knative's webhook has the last word. */
+/** Finds only an unclosed `{{` and unknown variables. Knative's webhook checks the rest. */
 function isTemplate(text: string, variables?: readonly string[]): boolean {
   if (text.replace(ACTION, '').includes('{{')) return false;
   const changesScope = /\{\{-?\s*(with|range)\b/.test(text);

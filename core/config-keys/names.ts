@@ -90,7 +90,7 @@ function unknownKey(configMap: string, key: string, release: Release): Complaint
 
 function likelyKey(configMap: string, key: string, release: Release): string {
   const { catalog, version } = release;
-  // A ConfigMap that takes any name, as config-domain does, is never the guess.
+  // Never suggest a ConfigMap that takes any key, as config-domain does.
   const others = [...catalog.configMaps]
     .filter(([name, keys]) => name !== shortName(configMap) && !keys.some((entry) => entry.name === '*'))
     .map(([name]) => name);

@@ -60,7 +60,7 @@ function when(key: string, values: RegExp, other: string, allowed: RegExp, remed
 const needs = (key: string, values: RegExp, other: string): Rule =>
   when(key, values, other, /./, `set ${other}`);
 
-/** Unset, the other key has a value that works. */
+/** Like `needs`, but only where the other key is given, since its default works. */
 const needsNotEmpty =
   (key: string, values: RegExp, other: string): Rule =>
   (settings) =>

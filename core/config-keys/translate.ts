@@ -15,7 +15,7 @@ export interface Translation {
 
 type Entry = readonly [configMap: string, key: string, value: Value];
 
-/** The configuration written for one release, as another release has to be told it. */
+/** Translates the keys written for one release into those of another. */
 export function translateConfig(
   config: Config | undefined,
   fromVersion: string,

@@ -129,7 +129,7 @@ export class DownloadFailed extends CannotRun {
     super(`could not download ${printableUrl(url)}: ${reason}`, remedy);
   }
 
-  /** The same failure, with one more way out. */
+  /** The same failure, with a second remedy. */
   withAlternative(alternative: string): CannotRun {
     return new CannotRun(this.message, `${this.remedy}\n${alternative}`);
   }

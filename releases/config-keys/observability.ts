@@ -54,7 +54,7 @@ const metrics = (prefix: string): ConfigKey[] => [
   key(`${prefix}-export-interval`, duration()),
 ];
 
-// queue-proxy is handed the whole ConfigMap in one variable, so every key rolls it.
+// queue-proxy gets the whole ConfigMap in one variable, so a change of any key restarts users' pods.
 const OPEN_TELEMETRY = having({ since: OTEL, rollsUserPods: true }, [
   key('logging.revision-url-template', TEXT),
   key('runtime-profiling', choice('enabled', 'disabled')),

@@ -2,7 +2,8 @@
 const COMMENTS: Readonly<Record<string, string>> = { yaml: '#', toml: '#', cfg: '#', zone: ';' };
 
 /**
- * The comment that ends the file at `path`. Any cut loses it and an edit does not, which no checksum could tell apart.
+ * The comment that ends the file at `path`. A truncated file lacks it and an edited one keeps it; a checksum could
+ * not tell the two apart.
  * It names the path, so that a user's copy of the file is not taken for ours.
  */
 export function endLineOf(path: string): string | undefined {
@@ -17,7 +18,7 @@ export function withEndLine(path: string, text: string): string {
   return line ? `${text}${line}\n` : text;
 }
 
-/** Anywhere in the text, since an object may have been appended. */
+/** True when the end line is anywhere in the text, since an object may have been appended. */
 export function hasEndLine(path: string, text: string): boolean {
   const line = endLineOf(path);
   return line !== undefined && text.includes(line);

@@ -96,7 +96,7 @@ export function withSingleComponents(
   );
   return {
     ...settings,
-    // A whole install's own mirrors hold.
+    // The mirrors of a whole install take precedence over those of single components.
     registry: settings.registry.mirrors
       ? settings.registry
       : { ...settings.registry, ...registries[0], mirrors },

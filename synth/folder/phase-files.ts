@@ -5,7 +5,7 @@ import { toYamlStream } from '../../core/yaml.js';
 export const GENERATED_HEADER =
   '# Written by cdk8s-knative. Change the configuration and synthesize again.\n';
 
-/** Whatever its line ends. */
+/** True when the text starts with our header, whatever its line ends. */
 export function hasGeneratedHeader(text: string): boolean {
   return text.trimStart().startsWith(GENERATED_HEADER.trimEnd());
 }

@@ -20,7 +20,7 @@ import { requireWhole } from './whole.js';
 
 const APP_GROUPS = ['serving.knative.dev', 'eventing.knative.dev'];
 
-type Particulars = Omit<Installation, 'objects'>;
+type InstallFacts = Omit<Installation, 'objects'>;
 
 const SYNTHESIZE = 'Write it with `cdk8s-knative synth`, or with a CDK8s app that uses the library.';
 
@@ -62,12 +62,12 @@ export function readFolder(folder: string): Installation | Manifest[] {
 export function installationOf(
   objects: readonly Manifest[],
   source: string,
-  planned?: Particulars,
+  planned?: InstallFacts,
 ): Installation {
-  const particulars = planned ?? fromAnnotation(objects, source) ?? inferred(objects, source);
+  const facts = planned ?? fromAnnotation(objects, source) ?? inferred(objects, source);
   return {
-    ...particulars,
-    settings: withSingleComponents(withEventing(particulars.settings, objects), objects, source),
+    ...facts,
+    settings: withSingleComponents(withEventing(facts.settings, objects), objects, source),
     objects: inPhaseOrder(
       objects.map((object) => withoutAnnotations(object, [PLAN_ANNOTATION, REGISTRY_ANNOTATION])),
     ),
@@ -99,7 +99,7 @@ function readObjects(paths: readonly string[]): Manifest[] {
   });
 }
 
-function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettings): Particulars {
+function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettings): InstallFacts {
   const read = (path: string): Manifest[] =>
     parseManifests(readIfPresent(join(folder, path)) ?? '', join(folder, path));
   return {
@@ -111,7 +111,7 @@ function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettin
 }
 
 /** The `Knative` construct leaves them on its Namespace. */
-function fromAnnotation(objects: readonly Manifest[], folder: string): Particulars | undefined {
+function fromAnnotation(objects: readonly Manifest[], folder: string): InstallFacts | undefined {
   const text = objects.map(({ metadata }) => metadata.annotations?.[PLAN_ANNOTATION]).find(Boolean);
   if (!text) return undefined;
   const value = parseJson(text);
@@ -120,7 +120,7 @@ function fromAnnotation(objects: readonly Manifest[], folder: string): Particula
   return { ...rest, settings: plan, foreignFields: borrowed };
 }
 
-function inferred(objects: readonly Manifest[], folder: string): Particulars {
+function inferred(objects: readonly Manifest[], folder: string): InstallFacts {
   const settings = inferSettings(objects);
   if (!settings)
     throw new CannotRun(

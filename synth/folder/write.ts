@@ -80,7 +80,7 @@ function removeEmptyParents(folder: string, path: string): void {
     for (let parent = dirname(path); parent !== '.'; parent = dirname(parent))
       rmdirSync(join(folder, parent));
   } catch {
-    // The first folder that holds something ends it.
+    // rmdir fails at the first folder that is not empty, which is where to stop.
   }
 }
 

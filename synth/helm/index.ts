@@ -68,7 +68,7 @@ export function chartFolder(config: KnativeConfig, installation: Installation): 
   });
   const extras = extraFiles(config, installation);
   const files = withEndLines({ ...Object.fromEntries(charts), ...extras });
-  // A chart's files show by their end lines whose they are, so a folder of charts alone needs no list.
+  // Synth knows a chart's files by their end lines, so a folder of charts alone needs no plan file.
   return Object.keys(extras).length > 0 ? withPlanFile(files, settings) : files;
 }
 

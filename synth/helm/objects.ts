@@ -54,7 +54,9 @@ function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]
   );
 }
 
-/** Kubernetes may write an aggregated role anew while its parts go, without the marks that the next install needs. */
+/**
+ * Kubernetes may recreate an aggregated role during an uninstall, without the Helm labels that the next install needs.
+ */
 function isAggregatedRole(object: Manifest): boolean {
   return isKind(object, 'ClusterRole') && object.aggregationRule !== undefined;
 }

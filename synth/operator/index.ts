@@ -112,7 +112,7 @@ function patchName(patch: unknown): string {
   return `the change to ${['kind', 'name'].map((key) => String(valueAt(patch, ['target', key]))).join(' ')}`;
 }
 
-/** The nearest value that is there. An item of a list goes whole. */
+/** The longest part of `path` that exists. For a path into a list's item, the whole item. */
 function removablePart(config: object, path: KeyPath): KeyPath {
   const item = path.findIndex((step) => typeof step === 'number');
   const part = item < 0 ? path : path.slice(0, item + 1);
@@ -121,7 +121,7 @@ function removablePart(config: object, path: KeyPath): KeyPath {
     : removablePart(config, part.slice(0, -1));
 }
 
-/** With the sections that it leaves empty. */
+/** Removes the value at `path`, and each section that this leaves empty. */
 function remove(config: object, path: KeyPath): void {
   const parent = valueAt(config, path.slice(0, -1));
   if (Array.isArray(parent)) parent.splice(Number(path.at(-1)), 1);

@@ -152,7 +152,7 @@ function probeOf(probe: AppProbe, appPort: number | undefined): core.Probe {
   const handlers = {
     httpGet: path && { path, port },
     exec: command && { command: [...command] },
-    // Knative fills in the port of the other two.
+    // Knative fills in the port of HTTP and TCP probes.
     grpc: grpc ? { port: port ?? appPort } : undefined,
     tcpSocket: path || command || grpc ? undefined : { port },
   };

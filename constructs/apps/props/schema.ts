@@ -18,7 +18,7 @@ import type * as app from './types.js';
 
 type Shape<Props> = Record<keyof Props, z.ZodType>;
 
-/** The compiler holds its keys to those of `Props`. */
+/** An object schema whose keys the compiler checks against `Props`. */
 function fields<Props>(shape: Shape<Props>, ...required: (keyof Props)[]): z.ZodType {
   const entries = Object.entries<z.ZodType>(shape).map(([name, schema]): [string, z.ZodType] => [
     name,
@@ -189,7 +189,7 @@ const revisionShape: Shape<app.AppRevision> = {
 const delivery = fields<app.AppDelivery>({
   retry: wholeNumber(0, 2 ** 31 - 1),
   backoffPolicy: choice('exponential', 'linear'),
-  // Knative drops any further digit.
+  // Knative ignores digits beyond this precision.
   backoffDelay: z.preprocess(
     inSeconds,
     z.custom(
@@ -206,7 +206,7 @@ const delivery = fields<app.AppDelivery>({
   ),
 });
 
-/** The types of the props. What Knative makes of their values is for the rules. */
+/** Checks only the types of the props. The rules in ../rules judge their values. */
 export const appProps = fields<app.KnativeAppProps>(
   {
     ...revisionShape,

@@ -65,7 +65,7 @@ function mergeLists(base: unknown[], change: unknown[], path: string): unknown[]
   return items;
 }
 
-/** Where the items are that `item` of a patch speaks of. One that lacks the key speaks of all that have its name. */
+/** The indexes of the items that a patch's `item` matches. Without the merge key, it matches all items of its name. */
 function positionsOf(
   item: Item,
   items: readonly Item[],

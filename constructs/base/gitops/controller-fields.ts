@@ -68,7 +68,7 @@ export function yieldToControllers(object: Manifest): void {
   yieldWorkload(object);
 }
 
-/** With no count it has one pod, which idles on the variables that its controller would write too. */
+/** Drops the replica count, which gives one idle pod, and keeps only the variables that the controller also writes. */
 function yieldWorkload(object: Manifest): void {
   const variables = controlledWorkload(object)?.variables;
   if (!variables || !isKind(object, 'Deployment')) return;

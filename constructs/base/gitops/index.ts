@@ -108,7 +108,7 @@ function argoOptions(object: Manifest, isKept: boolean): Annotations {
   ]);
   return {
     ...(options.length > 0 && { [ARGO_SYNC_OPTIONS]: options.join(',') }),
-    // One that is kept after it left the repository is no drift.
+    // An object that is kept after it left the repository must not show as out of sync.
     ...(options.includes('Prune=false') && {
       [COMPARE_OPTIONS]: merged(COMPARE_OPTIONS, ['IgnoreExtraneous']).join(','),
     }),

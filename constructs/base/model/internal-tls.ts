@@ -4,7 +4,7 @@ import type { Labels, Part } from './part.js';
 
 /** The certificate of the routing layer, for encryption inside the cluster. */
 export const ROUTING_CERTS = 'routing-serving-certs';
-/** Its forerunner. */
+/** The certificate that older releases have in its place. */
 export const DATA_PLANE_CERTS = 'knative-serving-certs';
 
 export const CERT_MANAGER_LABEL: Labels = { 'networking.knative.dev/certificate-provider': 'cert-manager' };

@@ -63,7 +63,7 @@ export function webhookEnv(name: string): k8s.EnvVar[] {
   return [envValue('WEBHOOK_NAME', name), envValue('WEBHOOK_PORT', String(WEBHOOK_PORT))];
 }
 
-/** A patient liveness probe leaves a new pod the time to take over its predecessor's Lease. */
+/** A long liveness delay gives a new pod the time to take over the old pod's Lease. */
 export function webhookProbes(
   release: Release,
   { patient, readinessFailures }: { patient: boolean; readinessFailures?: number },

@@ -10,7 +10,7 @@ import { configMapName, isSameKey, QUEUE_IMAGE_KEY } from '../edit/config-maps.j
 /** Replacement images for these do not depend on Knative's release. */
 const UNVERSIONED_IMAGES = /^(3scale-kourier-gateway|envoy|cert-manager.*)$/;
 
-/** A configuration as another release has to be told it, without the keys that `problems` name. */
+/** A configuration translated for another release, without the keys that `problems` name. */
 export function configAt(
   written: KnativeConfig,
   { version, ingressVersion, istioVersion }: ReleaseChoice,
@@ -50,7 +50,7 @@ function workloadsAt({ workloads }: KnativeConfig, version: string): KnativeConf
   return cleanup && !atLeast(version, '1.15') ? others : workloads;
 }
 
-/** A collector's endpoint holds on one side of 1.19 only. */
+/** The tracing protocol changed in 1.19, so an endpoint is kept only on the configured side of that release. */
 function monitoringAt(
   { monitoring }: KnativeConfig,
   configured: string,

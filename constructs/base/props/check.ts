@@ -36,7 +36,7 @@ export function checkProps<Props extends object>(given: Props, schema: z.ZodType
         (issue, index, all) => all.findIndex(({ path }) => path.join() === issue.path.join()) === index,
       );
 
-  for (const issue of select(parse(schema, props).issues).toReversed()) mend(props, issue, schema);
+  for (const issue of select(parse(schema, props).issues).toReversed()) normalize(props, issue, schema);
   const { issues } = takeOutInvalid(schema, props, select);
   return {
     props,
@@ -52,7 +52,7 @@ function oneKeyEach(issue: Issue): Issue[] {
 }
 
 /** Takes out a value that means "not set", and gives a number or the like the type of its key, as a file does. */
-function mend(props: object, issue: Issue, schema: z.ZodType): void {
+function normalize(props: object, issue: Issue, schema: z.ZodType): void {
   const path = issue.path as KeyPath;
   const parent = valueAt(props, path.slice(0, -1));
   const key = path.at(-1) ?? '';

@@ -34,7 +34,7 @@ export function settingsOf(props: Customization & { version?: string }, name: Co
   const settings = withCheckedKeys(checked(props), name);
   const { version, config, registry } = settings;
   if (!choice || !version) return settings;
-  // An add-on's patch number is its own.
+  // An add-on's patch number differs from Serving's, so only a change of minor needs a translation.
   if (name.startsWith('net-') && minorOf(version) === minorOf(choice.version)) return settings;
   const translated = propsAt({ version, config, registry }, choice);
   return { ...settings, config: translated.config, registry: translated.registry };

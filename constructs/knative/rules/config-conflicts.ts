@@ -33,7 +33,7 @@ export function* configConflicts(config: KnativeConfig, settings: ResolvedSettin
 
 function repetition({ configMap, key, path }: GivenKey, given: readonly GivenKey[]): Problem | undefined {
   const first = given.find((other) => other.configMap === configMap && other.key === key);
-  // One ConfigMap under both its names has a problem of its own.
+  // A ConfigMap given both with and without `config-` is reported by `configProblems`.
   if (!first || (first.path[0] === path[0] && first.path[2] === path[2])) return undefined;
   return { path, message: `this is set at ${formatPath(first.path)} too`, remedy: 'remove one of the two' };
 }

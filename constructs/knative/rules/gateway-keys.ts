@@ -12,7 +12,7 @@ export function gatewayKeyProblem(
   config: KnativeConfig,
   { istio, gatewayApi }: ResolvedSettings,
 ): Problem | undefined {
-  // An install with gateways in several namespaces needs a way past this.
+  // `uncheckedConfig` is exempt, so that an install can have gateways in several namespaces.
   if (entry.path[0] === 'uncheckedConfig') return undefined;
   if (istio && entry.configMap === NET_ISTIO.configMap) {
     return istioGatewaysIn(entry.key, entry.value)
@@ -33,7 +33,7 @@ function istioProblem(
   if (!isDefault) return undefined;
   const given = ingress?.istio;
   const ours = side === 'external' ? istio.gateway.service : NET_ISTIO.services.local.name;
-  // Where no setting speaks of it, a Service of another name is a second gateway, which may be anywhere.
+  // Unless a setting names the gateway, a Service of another name is taken for a second gateway in any namespace.
   const isOurs = (given?.namespace ?? given?.gateway) !== undefined || service.name === ours;
   if (isOurs && service.namespace !== istio.namespace) {
     return {

@@ -39,7 +39,7 @@ const RULES: readonly Rule[] = [
   gitopsProblems,
 ];
 
-/** Everything that shows to be wrong before any object is made. */
+/** The problems that can be found before any object is made. */
 export function settingProblems(config: KnativeConfig, settings: ResolvedSettings): Problem[] {
   const rules = [...RULES, ...featuresOf(settings).flatMap((feature) => feature.rules ?? [])];
   return rules.flatMap((rule) => [...rule(config, settings)]);

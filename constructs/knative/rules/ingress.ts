@@ -120,7 +120,7 @@ export function* domainProblems(config: KnativeConfig, settings: ResolvedSetting
 
 /** A manifest that its `install` would never read. */
 export function* manifestProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
-  // Istio has a third way in, and a rule of its own.
+  // Istio can also be installed by istioctl, so it has a rule of its own.
   for (const party of THIRD_PARTIES.filter((each) => each !== ISTIO)) {
     const install = party.settingsIn(settings)?.install;
     if (!sectionOf(config, party).manifest || !install || install === 'manifest') continue;

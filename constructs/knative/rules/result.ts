@@ -29,7 +29,7 @@ export interface Result {
 
 type Output = Pick<Result, 'objects' | 'images'>;
 
-/** Everything that shows to be wrong once the objects exist. */
+/** The problems that can be found only once the objects exist. */
 export function resultProblems(config: KnativeConfig, result: Result): Problem[] {
   return [
     ...unknownNames(config, result),

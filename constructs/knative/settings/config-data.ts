@@ -76,7 +76,7 @@ export function* derivedKeys(config: KnativeConfig, settings: ResolvedSettings):
   const { leaderElection, domains = {}, registry } = config;
   const { ingressClass } = PROVIDERS[settings.ingress.provider];
   yield { configMap: 'config-network', key: 'ingress-class', value: ingressClass, from: 'ingress.provider' };
-  // The key alone stands for the setting.
+  // The ConfigMap key, given alone, has the same effect as `registry.images.queue-proxy`.
   const queueImage =
     registry?.images?.['queue-proxy'] ??
     givenKeys(config)

@@ -64,7 +64,7 @@ function domainOf({ domain, edge, ingress }: KnativeConfig): string | undefined 
   return address ? magicDomainFor(address.toLowerCase()) : MAGIC_DOMAIN;
 }
 
-/** `smoke` stands for users' pods, so it may go to the nodes of ours, and is never confined to them. */
+/** `smoke` tests what a user's pod would meet, so it gets our tolerations but not our node selector or affinity. */
 function smokeSettings(config: KnativeConfig): Pick<ResolvedSettings, 'smokeTolerations'> {
   const tolerations = config.workloads?.[EVERY_WORKLOAD]?.tolerations;
   const flag = tolerations && givenValue(config, 'config-features', 'kubernetes.podspec-tolerations');

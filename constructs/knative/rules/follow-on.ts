@@ -25,7 +25,10 @@ const RELIES_ON: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** A bad value is left out of the configuration. What follows from its absence would only mislead. */
-export function withoutKnockOns(problems: readonly Problem[], leftOut: readonly KeyPath[]): Problem[] {
+export function withoutFollowOnProblems(
+  problems: readonly Problem[],
+  leftOut: readonly KeyPath[],
+): Problem[] {
   return problems.filter(
     ({ path }) => !leftOut.some((other) => formatPath(other) === 'ingress.provider' || reliesOn(path, other)),
   );
