@@ -3,6 +3,7 @@ import { isOnMirror, type ImagePair } from '../core/mirror.js';
 import type { Progress } from '../core/progress.js';
 import { createBundle, distFiles, type BundleContent } from '../installer/offline/bundle/create.js';
 import { pushBundle } from '../installer/offline/bundle/push.js';
+import type { Attachment } from '../installer/offline/attachments/types.js';
 import type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 import { platformOf, toolsFor, type Platform, type Tool } from '../installer/offline/tools/assets.js';
 import { isToolCached } from '../installer/offline/tools/index.js';
@@ -29,7 +30,10 @@ interface BundleSummary {
 }
 
 export interface BundleCreateResult extends BundleSummary {
-  readonly images: readonly (ImagePair & { readonly digest: string })[];
+  readonly images: readonly (ImagePair & {
+    readonly digest: string;
+    readonly attachments?: readonly Attachment[];
+  })[];
   readonly file: string;
   /** In bytes. */
   readonly size: number;

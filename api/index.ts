@@ -25,6 +25,7 @@ export { ProgramMissing } from '../io/program.js';
 
 export type { Progress } from '../core/progress.js';
 export type { CheckResult, Status as CheckStatus } from '../installer/checks/check.js';
+export type { Attachment, DeliveredAttachment } from '../installer/offline/attachments/types.js';
 export type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 export type { ToolName } from '../installer/offline/tools/names.js';
 export type { AppliedApp, ApplyResult } from '../installer/operations/apply/index.js';

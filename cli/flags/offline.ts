@@ -51,6 +51,7 @@ export function copyOptions(): Option[] {
       '--insecure-registry <host>',
       'accept plain HTTP or any certificate from it; repeatable',
     ).argParser(addHost),
+    new Option('--skip-signatures', "leave out the images' signatures, attestations and SBOMs"),
   ];
 }
 

@@ -33,12 +33,20 @@ export function programOnPath(name: string): Found {
   return path ? { path } : { path: name, missing: `${name} is not on PATH` };
 }
 
-const CONDA_PACKAGES = { etcd: 'etcd', kustomize: 'kustomize', crane: 'crane', helm: 'kubernetes-helm=4' };
+const CONDA_PACKAGES = {
+  etcd: 'etcd',
+  kustomize: 'kustomize',
+  crane: 'crane',
+  helm: 'kubernetes-helm=4',
+  'helm-3': 'kubernetes-helm=3',
+  cosign: 'cosign=3',
+};
 
 /** A program from conda-forge. It is installed on first use. */
 export function condaProgram(name: keyof typeof CONDA_PACKAGES): Found {
-  const folder = binFolder(name, [name], [CONDA_PACKAGES[name]]);
-  return { ...folder, path: join(folder.path, name) };
+  const program = name.replace(/-\d+$/, '');
+  const folder = binFolder(name, [program], [CONDA_PACKAGES[name]]);
+  return { ...folder, path: join(folder.path, program) };
 }
 
 /** conda-forge has none, and Debian's package would start a server, so that is only unpacked. */

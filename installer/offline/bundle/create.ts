@@ -11,7 +11,8 @@ import { writeAtomically } from '../../../io/atomic.js';
 import { cachePath, type CarriedFile } from '../../../io/cache.js';
 import { sha256Of, sha256OfFile } from '../../../io/checksum.js';
 import { formatMegabytes } from '../../../io/download/index.js';
-import { withCopier } from '../copier/index.js';
+import { atDigest, atTag, withCopier } from '../copier/index.js';
+import { layoutFiles, type StoredImage } from '../copier/layout.js';
 import type { CopyOptions } from '../mirror/index.js';
 import { cachedToolPath, type Tool } from '../tools/assets.js';
 import { readArchive } from './archive.js';
@@ -26,7 +27,6 @@ import {
   toolEntry,
   type BundleDescription,
 } from './format.js';
-import { layoutFiles } from './layout.js';
 
 export interface BundleContent {
   readonly createdBy: string;
@@ -69,7 +69,12 @@ function describe(content: BundleContent, pulled: readonly PulledImage[]): Bundl
     version: settings.version,
     input,
     registry: { mirrors, flatten, caBundle },
-    images: pulled.map(({ source, target, digest }) => ({ source, target, digest })),
+    images: pulled.map(({ source, target, digest, attachments }) => ({
+      source,
+      target,
+      digest,
+      attachments: attachments.map(({ subject, digest, tag }) => ({ subject, digest, tag })),
+    })),
     downloads: files.flatMap(({ path, urlKey }) =>
       urlKey ? [{ path: `${FILES_FOLDER}/${path}`, urlKey }] : [],
     ),
@@ -90,9 +95,10 @@ async function stage(
     await writeFile(join(root, path), content);
     checksums.set(path, sha256Of(content));
   };
-  const descriptors = pulled.map(({ source, stored }) => ({
-    ...stored.descriptor,
-    annotations: { 'org.opencontainers.image.ref.name': source },
+  const named = pulled.flatMap(namesOf);
+  const descriptors = [...new Map(named)].map(([name, { descriptor }]) => ({
+    ...descriptor,
+    annotations: { 'org.opencontainers.image.ref.name': name },
   }));
 
   await add(DESCRIPTION_FILE, `${JSON.stringify(description, null, 2)}\n`);
@@ -103,11 +109,22 @@ async function stage(
     checksums.set(toolEntry(tool), await sha256OfFile(path));
   }
   for (const [path, text] of Object.entries(layoutFiles(descriptors))) await add(path, text);
-  for (const path of pulled.flatMap(({ stored }) => stored.blobs)) checksums.set(path, posix.basename(path));
+  for (const path of named.flatMap(([, { blobs }]) => blobs)) checksums.set(path, posix.basename(path));
 
   const lines = [...checksums].map(([path, sha256]) => `${sha256}  ${path}\n`);
   await writeFile(join(root, CHECKSUMS_FILE), lines.join(''));
   return [...checksums.keys(), CHECKSUMS_FILE];
+}
+
+/** An image and its attachments, each by its name at the source. */
+function namesOf({ source, stored, attachments }: PulledImage): [string, StoredImage][] {
+  return [
+    [source, stored],
+    ...attachments.map(({ tag, digest, stored }): [string, StoredImage] => [
+      tag ? atTag(source, tag) : atDigest(source, digest),
+      stored,
+    ]),
+  ];
 }
 
 async function pack(

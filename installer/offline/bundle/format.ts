@@ -4,6 +4,7 @@ import { parseImage, parseRegistryPrefix } from '../../../core/image.js';
 import { parseJson } from '../../../core/text.js';
 import { isRecord } from '../../../core/manifest.js';
 import { EVERY_OTHER_REGISTRY } from '../../../core/mirror.js';
+import { sha256Digest } from '../copier/layout.js';
 import { programNameOf, type Tool } from '../tools/assets.js';
 import { TOOL_NAMES } from '../tools/names.js';
 
@@ -19,7 +20,14 @@ const hex = z.string().regex(/^[0-9a-f]{64}$/);
 const plainName = z.string().regex(/^\w[\w.-]*$/);
 const image = z.string().refine((text) => parseImage(text) !== undefined);
 const prefix = z.string().refine((text) => text === EVERY_OTHER_REGISTRY || parseRegistryPrefix(text));
-export const sha256Digest = z.string().regex(/^sha256:[0-9a-f]{64}$/);
+const attachment = z.object({
+  subject: sha256Digest,
+  digest: sha256Digest,
+  tag: z
+    .string()
+    .regex(/^sha256-[0-9a-f]{64}\.(sig|att|sbom)$/)
+    .optional(),
+});
 
 const description = z.object({
   formatVersion: z.literal(BUNDLE_FORMAT_VERSION),
@@ -34,7 +42,14 @@ const description = z.object({
     flatten: z.boolean().optional(),
     caBundle: z.string().optional(),
   }),
-  images: z.array(z.object({ source: image, target: image, digest: sha256Digest })),
+  images: z.array(
+    z.object({
+      source: image,
+      target: image,
+      digest: sha256Digest,
+      attachments: z.array(attachment).optional(),
+    }),
+  ),
   /** The files that came from a URL, with the cache's name for it. */
   downloads: z.array(z.object({ path: z.string(), urlKey: hex })),
   tools: z.array(z.object({ name: z.enum(TOOL_NAMES), version: plainName, os: plainName, arch: plainName })),

@@ -6,14 +6,16 @@ import { mirrorImage } from '../../../core/mirror.js';
 import { withTemporaryFolder, writeAtomically } from '../../../io/atomic.js';
 import { cacheManifest, cachePath } from '../../../io/cache.js';
 import { sha256OfFile } from '../../../io/checksum.js';
+import { deliverAttachments, namingAttachments } from '../attachments/deliver.js';
+import type { Attachment } from '../attachments/types.js';
 import { withCopier } from '../copier/index.js';
-import { deliver, type DeliveredImage } from '../mirror/deliver.js';
+import { findImage, type StoredImage } from '../copier/layout.js';
+import { Store } from '../copier/store.js';
+import { deliver, type DeliveredImage, type PinnedImage } from '../mirror/deliver.js';
 import { eachImage } from '../mirror/each-image.js';
 import { imagesToCopy, type CopyOptions } from '../mirror/index.js';
 import { storeTool } from '../tools/index.js';
-import { pushFrom, type PulledImage } from './exchange.js';
 import { DamagedBundle, FILES_FOLDER, toolEntry, type BundleDescription } from './format.js';
-import { findImage } from './layout.js';
 import { unpackBundle, type UnpackedBundle } from './unpack.js';
 
 export interface PushOptions extends CopyOptions {
@@ -44,21 +46,35 @@ export function pushBundle(
 
     const caBundle = registry.caBundle ?? description.registry.caBundle;
     const images = await withCopier({ ...options, caBundle }, (copier) =>
-      eachImage('Pushing', moving, options, ({ stored, ...image }) =>
-        deliver(copier, image, moving, (target) => pushFrom(copier, { root, scratch }, stored, target)),
-      ),
+      eachImage('Pushing', moving, options, async ({ stored, attachments, ...pinned }) => {
+        const store = new Store(copier, { root, scratch });
+        const image = await deliver(copier, pinned, moving, (target) => store.push(stored, target));
+        const wanted = options.skipSignatures ? [] : attachments;
+        return {
+          ...image,
+          attachments: await namingAttachments(() => deliverAttachments(store, image, wanted, progress)),
+        };
+      }),
     );
     await saveContents(bundle, files);
     return { description, images };
   });
 }
 
-function wholeImagesOf({ root, description }: UnpackedBundle): Promise<PulledImage[]> {
+interface CarriedImage extends PinnedImage {
+  readonly stored: StoredImage;
+  readonly attachments: readonly Attachment[];
+}
+
+function wholeImagesOf({ root, description }: UnpackedBundle): Promise<CarriedImage[]> {
   return Promise.all(
-    description.images.map(async (image) => {
-      const stored = await findImage(root, image.digest);
-      if (!stored) throw new DamagedBundle(`a part of ${image.source} is missing`);
-      return { ...image, stored };
+    description.images.map(async ({ attachments = [], ...image }) => {
+      const [stored, ...others] = await Promise.all(
+        [image, ...attachments].map(({ digest }) => findImage(root, digest)),
+      );
+      if (!stored || others.includes(undefined))
+        throw new DamagedBundle(`a part of ${image.source} is missing`);
+      return { ...image, stored, attachments };
     }),
   );
 }

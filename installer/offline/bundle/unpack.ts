@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { codeOf } from '../../../core/errors.js';
 import { parseChecksums } from '../../../io/checksum.js';
 import { formatMegabytes, type DownloadOptions } from '../../../io/download/index.js';
+import { blobEntry, BLOBS_FOLDER } from '../copier/layout.js';
 import { readArchive, type ArchivedFile } from './archive.js';
 import {
   CHECKSUMS_FILE,
@@ -13,7 +14,6 @@ import {
   toolEntry,
   type BundleDescription,
 } from './format.js';
-import { blobEntry, BLOBS_FOLDER } from './layout.js';
 
 export interface UnpackedBundle {
   readonly root: string;

@@ -21,6 +21,9 @@ export interface Dialect {
   readonly env: Readonly<Record<string, string>>;
   digest(image: string): string[];
   readDigest(stdout: string): string;
+  manifest(image: string): string[];
+  tags(repository: string): string[];
+  readTags(stdout: string): string[];
   copy(source: string, target: string): string[];
   pull(source: string): string[];
   push(target: string): string[];
@@ -38,6 +41,9 @@ function crane(access: Access): Dialect {
     env: access.caFolder ? { SSL_CERT_DIR: access.caFolder + delimiter + systemFolders } : {},
     digest: (image) => ['digest', ...tls(image), image],
     readDigest: (stdout) => stdout.trim(),
+    manifest: (image) => ['manifest', ...tls(image), image],
+    tags: (repository) => ['ls', ...tls(repository), repository],
+    readTags: (stdout) => stdout.split(/\s+/),
     copy: (source, target) => ['copy', ...tls(source, target), source, target],
     pull: (source) => ['pull', '--format=oci', ...tls(source), source, '.'],
     push: (target) => ['push', ...tls(target), '.', target],
@@ -50,14 +56,18 @@ function skopeo(access: Access): Dialect {
     ...(access.isInsecure(image) ? [`--${side}tls-verify=false`] : []),
   ];
   const copy = ['copy', '--all', '--preserve-digests', '--remove-signatures', '--quiet', '--retry-times=2'];
+  // Without --raw it picks this machine's platform, and fails when the image lacks it.
+  const manifest = (image: string): string[] => ['inspect', '--raw', ...tls('', image), `docker://${image}`];
   return {
     // Its `oci:` transport would convert a Docker manifest list, which changes the digest.
     folderFormat: 'dir',
     version: ['--version'],
     env: {},
-    // Without --raw it picks this machine's platform, and fails when the image lacks it.
-    digest: (image) => ['inspect', '--raw', ...tls('', image), `docker://${image}`],
+    digest: manifest,
     readDigest: (stdout) => `sha256:${sha256Of(stdout)}`,
+    manifest,
+    tags: (repository) => ['list-tags', ...tls('', repository), `docker://${repository}`],
+    readTags: (stdout) => (JSON.parse(stdout) as { Tags: string[] | null }).Tags ?? [],
     copy: (source, target) => [
       ...copy,
       ...tls('src-', source),

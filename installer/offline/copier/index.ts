@@ -1,13 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CannotRun } from '../../../core/errors.js';
-import { parseImage } from '../../../core/image.js';
+import { CannotRun, Refused } from '../../../core/errors.js';
+import { formatImage, parseImage, type ImageReference } from '../../../core/image.js';
 import type { Progress } from '../../../core/progress.js';
 import { withTemporaryFolder } from '../../../io/atomic.js';
 import { ProgramMissing, runProgram } from '../../../io/program.js';
 import { COPIER_NAMES, DIALECTS, type CopierName, type Dialect, type FolderFormat } from './dialects.js';
-import { explainFailure } from './failure.js';
+import { CopyFailed, explainFailure, type FailureKind } from './failure.js';
+import { ReferrersApi } from './referrers.js';
 
 export interface CopierOptions {
   /** The program to use. By default, the first that is installed. */
@@ -30,10 +31,11 @@ export async function withCopier<Result>(
 ): Promise<Result> {
   const name = await findProgram(options);
   const { caBundle } = options;
-  if (!caBundle) return work(new Copier(name, undefined, options));
+  const workWith = (copier: Copier): Promise<Result> => work(copier).finally(() => copier.close());
+  if (!caBundle) return workWith(new Copier(name, undefined, options));
   return withTemporaryFolder(join(tmpdir(), 'cdk8s-knative-ca-'), async (caFolder) => {
     await writeFile(join(caFolder, 'ca.crt'), caBundle);
-    return work(new Copier(name, caFolder, options));
+    return workWith(new Copier(name, caFolder, options));
   });
 }
 
@@ -41,6 +43,9 @@ export async function withCopier<Result>(
 export class Copier {
   private readonly insecure: Set<string>;
   private readonly dialect: Dialect;
+  private readonly referrers: ReferrersApi;
+  /** The registries whose referrers API is closed to us. */
+  private readonly closed = new Set<string>();
 
   constructor(
     readonly name: CopierName,
@@ -49,6 +54,9 @@ export class Copier {
   ) {
     this.insecure = new Set(options.insecureRegistries);
     this.dialect = DIALECTS[name]({ caFolder, isInsecure: (image) => this.insecure.has(registryOf(image)) });
+    const isInsecure = (registry: string): boolean => this.insecure.has(registry);
+    const mayBePlain = (registry: string): boolean => isInsecure(registry) || LOOPBACK.test(registry);
+    this.referrers = new ReferrersApi({ ...options, isInsecure, mayBePlain });
   }
 
   get folderFormat(): FolderFormat {
@@ -60,6 +68,70 @@ export class Copier {
       timeoutMs: LOOKUP_TIMEOUT_MS,
     });
     return this.dialect.readDigest(stdout);
+  }
+
+  /** Undefined after a failure of one of the kinds that stand for "absent". */
+  async digestIfPresent(
+    image: string,
+    absent: readonly FailureKind[] = ['missing'],
+  ): Promise<string | undefined> {
+    try {
+      return await this.digestOf(image);
+    } catch (error) {
+      if (error instanceof CopyFailed && absent.includes(error.kind)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Checks what has arrived. */
+  async verify(image: string, digest: string): Promise<void> {
+    const arrived = await this.digestOf(image);
+    if (arrived === digest) return;
+    throw new Refused(
+      `${image} has the digest ${arrived} after the copy, not ${digest}`,
+      'Check that the registry keeps manifests as they are sent, and that nobody else pushes this tag.',
+    );
+  }
+
+  manifestOf(image: string): Promise<string> {
+    return this.run(() => this.dialect.manifest(image), [image], { timeoutMs: LOOKUP_TIMEOUT_MS });
+  }
+
+  /** The tags of the image's repository. */
+  async tagsOf(image: string): Promise<string[]> {
+    const repository = formatImage({ ...referenceOf(image), tag: undefined, digest: undefined });
+    const stdout = await this.run(() => this.dialect.tags(repository), [image], {
+      timeoutMs: LOOKUP_TIMEOUT_MS,
+    });
+    return this.dialect.readTags(stdout);
+  }
+
+  /** What the referrers API of the image's repository lists for a digest; undefined where there is no such API. */
+  async referrersOf(image: string, digest: string): Promise<string[] | undefined> {
+    const reference = referenceOf(image);
+    if (this.closed.has(reference.registry)) return undefined;
+    try {
+      return await this.referrers.list(reference, digest);
+    } catch (error) {
+      // The program may have a CA or a login that we cannot read, and some registries deny what they do not have.
+      if (!(error instanceof CopyFailed) || !['certificate', 'denied', 'unreachable'].includes(error.kind))
+        throw error;
+      if (!this.closed.has(reference.registry))
+        this.options.progress.warn(
+          `${error.message}, so only the referrers that a tag lists are known there. ${error.remedy}`,
+        );
+      this.closed.add(reference.registry);
+      return undefined;
+    }
+  }
+
+  /** Tags an index, all of whose entries the registry has. */
+  putIndex(image: string, index: string): Promise<void> {
+    return this.referrers.putIndex(referenceOf(image), index);
+  }
+
+  close(): Promise<void> {
+    return this.referrers.close();
   }
 
   async copy(source: string, target: string): Promise<void> {
@@ -117,4 +189,22 @@ async function findProgram({ tool, caBundle, signal }: CopierOptions): Promise<C
 
 function registryOf(image: string): string {
   return parseImage(image)?.registry ?? image;
+}
+
+export function referenceOf(image: string): ImageReference {
+  const reference = parseImage(image);
+  if (reference) return reference;
+  throw new CannotRun(
+    `${JSON.stringify(image)} is not an image reference`,
+    'Correct it where it is written.',
+  );
+}
+
+/** The image's repository at a digest. skopeo refuses a tag beside one. */
+export function atDigest(image: string, digest: string): string {
+  return formatImage({ ...referenceOf(image), tag: undefined, digest });
+}
+
+export function atTag(image: string, tag = referenceOf(image).tag ?? 'latest'): string {
+  return formatImage({ ...referenceOf(image), tag, digest: undefined });
 }

@@ -1,8 +1,9 @@
-import { CannotRun, Refused } from '../../../core/errors.js';
-import { formatImage, parseImage, type ImageReference } from '../../../core/image.js';
 import type { ImagePair } from '../../../core/mirror.js';
-import { CopyFailed } from '../copier/failure.js';
-import type { Copier } from '../copier/index.js';
+import type { DeliveredAttachment } from '../attachments/types.js';
+import { atDigest, atTag, referenceOf, type Copier } from '../copier/index.js';
+
+/** Many registries answer "denied" for a repository that does not exist yet. The push will tell. */
+const MAY_BE_ABSENT = ['missing', 'denied', 'other'] as const;
 
 export interface PinnedImage extends ImagePair {
   readonly digest: string;
@@ -11,6 +12,8 @@ export interface PinnedImage extends ImagePair {
 export interface DeliveredImage extends PinnedImage {
   /** `updated` when the target's tag named another digest before. */
   readonly status: 'copied' | 'updated' | 'present';
+  /** Its signatures, attestations and SBOMs. */
+  readonly attachments: readonly DeliveredAttachment[];
 }
 
 /** An image with the digest that its source has now. Everything after that goes by the digest. */
@@ -24,18 +27,12 @@ export async function deliver(
   image: PinnedImage,
   all: readonly ImagePair[],
   send: (reference: string) => Promise<void>,
-): Promise<DeliveredImage> {
+): Promise<Omit<DeliveredImage, 'attachments'>> {
   const { reference, held } = await placeFor(copier, image, all);
   if (held === image.digest) return { ...image, status: 'present' };
 
   await send(reference);
-  const arrived = await copier.digestOf(reference);
-  if (arrived !== image.digest) {
-    throw new Refused(
-      `${reference} has the digest ${arrived} after the copy, not ${image.digest}`,
-      'Check that the registry keeps manifests as they are sent, and that nobody else pushes this tag.',
-    );
-  }
+  await copier.verify(reference, image.digest);
   return { ...image, status: held ? 'updated' : 'copied' };
 }
 
@@ -49,41 +46,13 @@ async function placeFor(
   const reference = atTag(target);
   const isContested = all.some((other) => other.target !== target && atTag(other.target) === reference);
   if (!pinned || (tag && !isContested)) {
-    const held = await lookUp(copier, reference);
+    const held = await copier.digestIfPresent(reference, MAY_BE_ABSENT);
     if (!pinned || !held || held === digest) return { reference, held };
   }
   return {
     reference: atTag(target, keepingTag(digest)),
-    held: await lookUp(copier, atDigest(target, digest)),
+    held: await copier.digestIfPresent(atDigest(target, digest), MAY_BE_ABSENT),
   };
-}
-
-async function lookUp(copier: Copier, reference: string): Promise<string | undefined> {
-  try {
-    return await copier.digestOf(reference);
-  } catch (error) {
-    // Many registries answer "denied" for a repository that does not exist yet. The push will tell.
-    if (error instanceof CopyFailed && ['missing', 'denied', 'other'].includes(error.kind)) return undefined;
-    throw error;
-  }
-}
-
-function referenceOf(image: string): ImageReference {
-  const reference = parseImage(image);
-  if (reference) return reference;
-  throw new CannotRun(
-    `${JSON.stringify(image)} is not an image reference`,
-    'Correct it where it is written.',
-  );
-}
-
-/** The image's repository at a digest. skopeo refuses a tag beside one. */
-export function atDigest(image: string, digest: string): string {
-  return formatImage({ ...referenceOf(image), tag: undefined, digest });
-}
-
-function atTag(image: string, tag = referenceOf(image).tag ?? 'latest'): string {
-  return formatImage({ ...referenceOf(image), tag, digest: undefined });
 }
 
 /**

@@ -6,6 +6,8 @@ import { CopyFailed } from '../copier/failure.js';
 export interface BatchOptions {
   /** How many images move at once. */
   readonly parallel: number;
+  /** Leaves out their signatures, attestations and SBOMs. */
+  readonly skipSignatures?: boolean;
   readonly progress: Progress;
   readonly signal?: AbortSignal;
 }

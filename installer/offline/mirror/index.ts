@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { tmpdir } from 'node:os';
 import { CannotRun } from '../../../core/errors.js';
 import {
   findCollisions,
@@ -8,8 +10,12 @@ import {
 } from '../../../core/mirror.js';
 import type { Progress } from '../../../core/progress.js';
 import type { RegistrySettings } from '../../../core/settings.js';
-import { withCopier, type CopierOptions } from '../copier/index.js';
-import { atDigest, deliver, pin, type DeliveredImage } from './deliver.js';
+import { withTemporaryFolder } from '../../../io/atomic.js';
+import { deliverAttachments, namingAttachments } from '../attachments/deliver.js';
+import { findAttachments, manifestsOf } from '../attachments/find.js';
+import { atDigest, withCopier, type CopierOptions } from '../copier/index.js';
+import { Store } from '../copier/store.js';
+import { deliver, pin, type DeliveredImage } from './deliver.js';
 import { eachImage, type BatchOptions } from './each-image.js';
 
 export type CopyOptions = Omit<CopierOptions, 'caBundle'> & BatchOptions;
@@ -22,11 +28,21 @@ export async function mirrorImages(
 ): Promise<DeliveredImage[]> {
   const moving = imagesToCopy(images, registry, options.progress);
   return withCopier({ ...options, caBundle: registry.caBundle }, (copier) =>
-    eachImage('Copying', moving, options, async (pair) => {
-      const image = await pin(copier, pair);
-      return deliver(copier, image, moving, (target) =>
-        copier.copy(atDigest(image.source, image.digest), target),
-      );
+    withTemporaryFolder(join(tmpdir(), 'cdk8s-knative-signatures-'), (folder) => {
+      const store = new Store(copier, { root: folder, scratch: folder });
+      return eachImage('Copying', moving, options, async (pair) => {
+        const pinned = await pin(copier, pair);
+        const image = await deliver(copier, pinned, moving, (target) =>
+          copier.copy(atDigest(pair.source, pinned.digest), target),
+        );
+        if (options.skipSignatures) return { ...image, attachments: [] };
+        return namingAttachments(async () => {
+          // From the mirror, since Docker Hub counts each manifest as a pull.
+          const subjects = await manifestsOf(copier, image.target, image.digest);
+          const found = await findAttachments(copier, image.source, subjects);
+          return { ...image, attachments: await deliverAttachments(store, image, found, options.progress) };
+        });
+      });
     }),
   );
 }

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { deliver } from '../../../../installer/offline/mirror/deliver.js';
+import { Copier } from '../../../../installer/offline/copier/index.js';
 import { explainFailure } from '../../../../installer/offline/copier/failure.js';
 
 const [A, B] = ['a', 'b'].map((digit) => `sha256:${digit.repeat(64)}`);
@@ -12,7 +13,7 @@ function registryStoring(stored: string) {
     held.get(reference) ?? Promise.reject(explainFailure('crane', 'Error: MANIFEST_UNKNOWN', []));
   return {
     held,
-    copier: { digestOf } as any,
+    copier: Object.assign(Object.create(Copier.prototype), { digestOf }),
     send: async (reference: string) => void held.set(reference, stored),
   };
 }

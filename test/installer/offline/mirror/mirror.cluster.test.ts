@@ -24,7 +24,9 @@ describeUnless(noRegistries)('mirror', () => {
 
       gap.relay.takeLog();
       expect((await mirror(dist)).stdout).toContain('0 copied, 3 skipped');
-      expect(gap.relay.takeLog().filter((line) => /blobs|app\/(index|single)/.test(line))).toEqual([]);
+      expect(gap.relay.takeLog().filter((line) => /blobs|app\/(index|single)\/manifests/.test(line))).toEqual(
+        [],
+      );
     });
 
     test('resumes after an interruption', async () => {

@@ -2,21 +2,29 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../../core/text.js';
-import { sha256Digest } from './format.js';
 
 export const BLOBS_FOLDER = 'blobs/sha256';
 
-const INDEX_TYPE = 'application/vnd.oci.image.index.v1+json';
+export const sha256Digest = z.string().regex(/^sha256:[0-9a-f]{64}$/);
+
+export const INDEX_TYPE = 'application/vnd.oci.image.index.v1+json';
 const IMAGE_TYPE = 'application/vnd.oci.image.manifest.v1+json';
 const LARGEST_MANIFEST = 4 * 2 ** 20;
 
-const reference = z.object({ digest: sha256Digest, urls: z.array(z.string()).optional() });
-const manifest = z.object({
+const reference = z.looseObject({
+  digest: sha256Digest,
+  mediaType: z.string().optional(),
+  urls: z.array(z.string()).optional(),
+});
+const manifest = z.looseObject({
   mediaType: z.string().optional(),
   manifests: z.array(reference).optional(),
   config: reference.optional(),
   layers: z.array(reference).nullish(),
 });
+
+/** An image's manifest, or an index. */
+export type ImageManifest = z.infer<typeof manifest>;
 
 export interface Descriptor {
   readonly mediaType: string;
@@ -34,6 +42,10 @@ export interface StoredImage {
   readonly manifests: readonly string[];
 }
 
+export function parseManifest(text: string): ImageManifest | undefined {
+  return manifest.safeParse(parseJson(text)).data;
+}
+
 export function blobEntry(digest: string): string {
   return `${BLOBS_FOLDER}/${digest.replace('sha256:', '')}`;
 }
@@ -43,7 +55,7 @@ export async function findImage(root: string, digest: string): Promise<StoredIma
   const size = await sizeOf(root, digest);
   if (size === undefined || size > LARGEST_MANIFEST) return undefined;
   const text = await readFile(join(root, blobEntry(digest)), 'utf8').catch(() => '');
-  const { data: content } = manifest.safeParse(parseJson(text));
+  const content = parseManifest(text);
   if (!content) return undefined;
 
   const manifests = [blobEntry(digest)];
