@@ -4,48 +4,24 @@ import { isRecord } from '../../core/manifest.js';
 import { foldSpelling } from '../../core/suggest.js';
 import * as eventing from '../../imports/eventing.knative.dev.js';
 import * as serving from '../../imports/serving.knative.dev.js';
+import type { ObjectClass } from '../base/api-object.js';
 import { withQuotedText } from '../base/quoting.js';
 
-/* eslint-disable @typescript-eslint/no-explicit-any -- cdk8s's own signatures */
+export class KnativeService extends keepingFields(serving.Service) {}
+export class DomainMapping extends keepingFields(serving.DomainMapping) {}
+export class Broker extends keepingFields(eventing.Broker) {}
+export class Trigger extends keepingFields(eventing.Trigger) {}
 
-export class KnativeService extends serving.Service {
-  static override manifest(props: serving.ServiceProps = {}): any {
-    return withDropped(super.manifest(props), props);
-  }
-  override toJson(): any {
-    return wholeObject(this, super.toJson());
-  }
-}
+function keepingFields<Class extends ObjectClass>(generated: Class): Class {
+  return class extends (generated as ObjectClass) {
+    static override manifest(props: never): unknown {
+      return withDropped(generated.manifest(props), props);
+    }
 
-export class DomainMapping extends serving.DomainMapping {
-  static override manifest(props: serving.DomainMappingProps = {}): any {
-    return withDropped(super.manifest(props), props);
-  }
-  override toJson(): any {
-    return wholeObject(this, super.toJson());
-  }
-}
-
-export class Broker extends eventing.Broker {
-  static override manifest(props: eventing.BrokerProps = {}): any {
-    return withDropped(super.manifest(props), props);
-  }
-  override toJson(): any {
-    return wholeObject(this, super.toJson());
-  }
-}
-
-export class Trigger extends eventing.Trigger {
-  static override manifest(props: eventing.TriggerProps = {}): any {
-    return withDropped(super.manifest(props), props);
-  }
-  override toJson(): any {
-    return wholeObject(this, super.toJson());
-  }
-}
-
-function wholeObject(object: ApiObject, generated: unknown): object {
-  return withQuotedText(withDropped(generated, ApiObject.prototype.toJson.call(object)) as object);
+    override toJson(): unknown {
+      return withQuotedText(withDropped(super.toJson(), ApiObject.prototype.toJson.call(this)) as object);
+    }
+  } as Class;
 }
 
 /** `generated` has each known field under its real name, such as `CACerts` for the prop `caCerts`. */
