@@ -40,3 +40,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** A name as one word of a command that someone will paste into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w./:@%+,=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

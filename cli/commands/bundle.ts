@@ -1,3 +1,4 @@
+import { shellWord } from '../../core/text.js';
 import { addCommand, distOption, once, type DocumentedCommand } from '../flags/common.js';
 import { addOptions, copyOptions, imageOptions, platformOptions, type CopyFlags } from '../flags/offline.js';
 import { copyOptionsOf } from '../terminal/options.js';
@@ -59,11 +60,7 @@ async function runPush(file: string, flags: CopyFlags): Promise<void> {
     const next =
       (options.config ?? options.dist)
         ? ", which still names the bundle's own mirrors."
-        : `. Next: cdk8s-knative apply --${config ? 'config' : 'dist'} ${quoted(unpacked)}`;
+        : `. Next: cdk8s-knative apply --${config ? 'config' : 'dist'} ${shellWord(unpacked)}`;
     return `${formatDelivered(images)}\nUnpacked ${unpacked}${next}`;
   });
-}
-
-function quoted(path: string): string {
-  return /^[\w./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

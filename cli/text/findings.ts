@@ -86,8 +86,9 @@ function formatResult(result: CheckResult, isSymptom: boolean, stream?: NodeJS.W
   const { id, status, message, remedy, evidence = [] } = result;
   const label = paint(COLOURS[status], isFault(result) ? status.toUpperCase() : status, stream);
   const margin = ' '.repeat(isSymptom ? 8 : 6);
-  const shown = evidence.slice(0, MOST_EVIDENCE_LINES);
-  if (evidence.length > shown.length) shown.push('... (-o json lists more)');
+  // Whoever grants rights needs the whole list.
+  const shown = evidence.slice(0, id === 'rights' ? undefined : MOST_EVIDENCE_LINES);
+  if (evidence.length > shown.length) shown.push(`... (-o json lists all ${evidence.length})`);
   return [
     isSymptom
       ? hanging(margin.slice(2), margin, `Symptom: ${id}: ${message}`)

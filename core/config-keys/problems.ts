@@ -130,6 +130,11 @@ export function liveKeyComplaints(
   version: string,
   catalog = SERVING_KEYS,
 ): KeyComplaint[] {
+  const settings = Object.entries(data).flatMap(([key, value]): Setting[] => {
+    const [entry] = findKeys(configMap, key, version, catalog);
+    return entry ? [{ key, name: isOpenEnded(entry) ? key : entry.name, text: readValue(entry.type, value) }] : [];
+  });
+  const overridden = contradictions(configMap, settings, { catalog, version });
   return Object.entries(data).flatMap(([key, value]) => {
     if (key === '_example') return [];
     const complaint = nameComplaint(configMap, key, { catalog, version });
@@ -137,7 +142,7 @@ export function liveKeyComplaints(
       return [{ key, ...complaint, remedy: complaint.remedy.replace(` ${catalog.unchecked}`, '') }];
     const [entry] = findKeys(configMap, key, version, catalog);
     return !entry || isReadable(entry.type, value)
-      ? []
+      ? overridden.filter((complaint) => complaint.key === key)
       : [{ key, message: 'its value is not allowed', remedy: `use ${expectation(entry.type)}` }];
   });
 }

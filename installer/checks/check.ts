@@ -1,11 +1,7 @@
-import { KNOWN_GROUP } from '../../core/disclosure/known.js';
-import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { redact } from '../../core/disclosure/redact.js';
 import { ExplainedError, messageOf } from '../../core/errors.js';
-import { groupOf, ofKind, type Manifest } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
 import { ApiError } from '../kube/api-error.js';
-import type { Snapshot } from '../kube/snapshot.js';
-import { domainArgumentOf } from '../addons/istio/istiod.js';
 
 export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 
@@ -76,47 +72,23 @@ export async function outcomeOf<Context>(check: Check<Context>, context: Context
     // An interrupt, or a connection that is gone.
     if (error instanceof ExplainedError) throw error;
     return warn(
-      `this check broke off, so nothing is known of what it tests: ${messageOf(error)}`,
+      `this check broke off, so nothing is known of what it tests: ${redact(messageOf(error))}`,
       'This is a fault in cdk8s-knative. Please report it, and look by hand at what the check is about.',
     );
   }
 }
 
-const MOST_EVIDENCE = 20;
-
-/** What takes the values of the objects that the checks read out of their outcomes. A pass quotes nothing. */
-export async function scrubberFor(
-  snapshot: Snapshot,
-  findings: readonly { readonly outcome: Outcome }[],
-  configured: readonly Manifest[] = [],
-): Promise<Scrubber> {
-  const hasFault = findings.some(({ outcome }) => isFault(outcome));
-  const objects = hasFault ? [...configured, ...(await snapshot.objects())] : [];
-  const domains = ofKind(objects, 'Deployment').flatMap((deployment) => domainArgumentOf(deployment) ?? []);
-  return new Scrubber(objects.filter(mayBeQuoted), domains);
-}
-
-/** Checks take facts, such as a range or a domain, from the cluster's own settings, but quote no program that reads those. */
-function mayBeQuoted(object: Manifest): boolean {
-  return object.metadata.namespace !== 'kube-system' && KNOWN_GROUP.test(groupOf(object));
-}
-
-/** An outcome with text that is safe to print, whatever the cluster put in it. */
+/** An outcome that is safe to print. A check masks what it quotes, so only control characters are left to remove. */
 export function resultOf(
   id: string,
   { status, message, remedy = '', evidence = [], applies }: Outcome,
-  scrubber = new Scrubber(),
 ): CheckResult {
-  const safe = (text: string): string => printable(scrubber.sentence(text));
-  const lines = [...new Set(evidence)];
-  const shown = lines.slice(0, MOST_EVIDENCE).map((line) => printable(scrubber.text(line)));
-  if (lines.length > shown.length) shown.push(`and ${lines.length - shown.length} more`);
   return {
     id,
     status,
-    message: safe(message),
-    remedy: safe(remedy),
+    message: printable(message),
+    remedy: printable(remedy),
     ...(applies === false && { applies }),
-    ...(shown.length > 0 && { evidence: shown }),
+    ...(evidence.length > 0 && { evidence: [...new Set(evidence.map(printable))] }),
   };
 }

@@ -1,4 +1,4 @@
-import { withoutCredentials } from '../../core/disclosure/scrubber.js';
+import { redact } from '../../core/disclosure/redact.js';
 import { allContainers } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
 import type { Cluster } from './cluster.js';
@@ -43,7 +43,7 @@ const WRAPPING =
 
 /** The cause in a runtime's message, worded alike for every image that has it. Empty when the message gives none. */
 export function pullCauseOf(message: string): string {
-  return withoutCredentials(printable(message))
+  return redact(printable(message))
     .replace(WRAPPING, '')
     .replace(/^\S+\/\S+: /, '')
     .replace(/(https?:\/\/[^\s/"]+)\/[^\s"]*[^\s":]/g, '$1');

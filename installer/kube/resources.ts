@@ -36,10 +36,12 @@ const API_VERSIONS = {
   ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
 
   'IPPool.calico': 'crd.projectcalico.org/v1',
+  'Certificate.cert-manager': 'cert-manager.io/v1',
   'ClusterIssuer.cert-manager': 'cert-manager.io/v1',
   'Gateway.gateway-api': 'gateway.networking.k8s.io/v1',
   'HTTPRoute.gateway-api': 'gateway.networking.k8s.io/v1',
   'PeerAuthentication.istio': 'security.istio.io/v1beta1',
+  'Broker.knative': 'eventing.knative.dev/v1',
   'Configuration.knative': 'serving.knative.dev/v1',
   'DomainMapping.knative': 'serving.knative.dev/v1beta1',
   'Ingress.knative': 'networking.internal.knative.dev/v1alpha1',

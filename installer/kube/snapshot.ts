@@ -1,9 +1,8 @@
 import { text } from 'node:stream/consumers';
-import { Scrubber } from '../../core/disclosure/scrubber.js';
-import { isManifest, type Manifest, type Typed } from '../../core/manifest.js';
+import type { Typed } from '../../core/manifest.js';
 import { failureOf } from './api-error.js';
 import type { Cluster, Query } from './cluster.js';
-import { conditionOf, named, pathOf, type CustomObject, type ObjectOf, type ReadKind } from './resources.js';
+import { named, pathOf, type ObjectOf, type ReadKind } from './resources.js';
 
 const LOG_TIMEOUT_MS = 10_000;
 /** Knative's error lines carry a stack trace, so they are long. */
@@ -27,8 +26,6 @@ export async function ifReadable<Value>(read: Promise<Value>): Promise<Value | u
 /** Remembers a cluster's answers, so that checks share them and judge one state. It leaves out managed fields. */
 export class Snapshot {
   private readonly reads = new Map<string, Promise<unknown>>();
-  /** What a scan does not remember, and a finding may quote. */
-  private readonly troubled: Manifest[] = [];
 
   constructor(readonly cluster: Cluster) {}
 
@@ -53,16 +50,8 @@ export class Snapshot {
   ): Promise<Picked[]> {
     return this.cluster.scan(kind, query, (object) => {
       delete object.metadata.managedFields;
-      if ((conditionOf(object as CustomObject, 'Ready')?.status ?? 'True') !== 'True')
-        this.troubled.push(object);
       return pick(object);
     });
-  }
-
-  /** The objects that have been read so far. */
-  async objects(): Promise<Set<Manifest>> {
-    const answers = await Promise.all([...this.reads.values()].map((read) => read.catch(() => undefined)));
-    return new Set([...this.troubled, ...answers.flat().filter(isManifest)]);
   }
 
   /** The JSON at a path of the API, or undefined when nothing is there. */
@@ -70,7 +59,7 @@ export class Snapshot {
     return this.once(path, () => this.cluster.with(options).getPath<Answer>(path));
   }
 
-  /** The end of a container's log, bounded in lines, bytes and time. Its pod's values are masked before anyone cuts a line. */
+  /** The end of a container's log, bounded in lines, bytes and time. Whoever quotes it masks it. */
   log({ pod, container, previous, lines, timestamps }: LogRequest): Promise<string> {
     const { metadata } = pod;
     const path = `${pathOf('Pod', metadata.namespace, metadata.name)}/log`;
@@ -85,7 +74,7 @@ export class Snapshot {
     return this.once(JSON.stringify([path, query]), async () => {
       const cluster = this.cluster.with({ timeoutMs: LOG_TIMEOUT_MS });
       const log = await cluster.request({ action, method: 'GET', path, query }, text);
-      return new Scrubber([pod]).values(log.replace(/\r?\n$/, ''));
+      return log.replace(/\r?\n$/, '');
     });
   }
 

@@ -2,14 +2,13 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { formatChanges } from '../../cli/text/changes.js';
 import { disclosed } from '../../core/disclosure/rule.js';
-import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { redact, WithheldValues } from '../../core/disclosure/redact.js';
 import { containersOf, keyOf } from '../../core/manifest.js';
-import { fail, resultOf } from '../../installer/checks/check.js';
 import { describeConfigKeys } from '../../installer/adopt/read-install/config-keys.js';
 import { Draft } from '../../installer/adopt/read-install/draft.js';
 import { describeRest } from '../../installer/adopt/read-install/patches.js';
 import { describeWorkloads } from '../../installer/adopt/read-install/workloads.js';
-import { maskObject, scrubData, scrubLog } from '../../installer/operations/support-bundle/mask.js';
+import { maskObject, maskData, maskLog } from '../../installer/operations/support-bundle/mask.js';
 import { reportOf } from '../../installer/operations/apply/report.js';
 import { masked } from '../../installer/engine/fields/describe.js';
 import { withKeptFields } from '../../installer/adopt/kept-fields.js';
@@ -77,7 +76,7 @@ function planted(objects: readonly any[], values: readonly (readonly [string, st
 
 const leaksIn = (...outputs: unknown[]) => JSON.stringify(outputs).match(/.{0,80}Zq7.{0,20}/g);
 
-test('no planted value is in a diff, a conflict, a finding or a support bundle', async () => {
+test('no planted value is in a diff, a conflict, quoted text or a support bundle', async () => {
   const installation = await installationOf();
   const { inventory } = afterApply(installation);
   await fc.assert(
@@ -91,10 +90,10 @@ test('no planted value is in a diff, a conflict, a finding or a support bundle',
       const report = reportOf(await planFor(configured, survey, { adopt: true }));
       expect(report.refusals.map(({ message }) => message).join()).toContain('someone else has changed');
 
-      const scrubber = new Scrubber(live);
+      const withheld = new WithheldValues(live);
       const line = old.map(([value]) => `saw ${value}`).join(', ');
-      const finding = resultOf('a', fail(line, line, { evidence: [line] }), scrubber);
-      const bundle = [scrubData(scrubber, live.map(maskObject)), scrubLog(scrubber, line)];
+      const finding = redact(line, withheld);
+      const bundle = [maskData(withheld, live.map(maskObject)), maskLog(withheld, line)];
       expect(leaksIn(report, formatChanges(report), finding, bundle)).toBeNull();
     }),
     { seed: 13, numRuns: 5, endOnFailure: true },
@@ -147,26 +146,32 @@ test("an earlier value in kubectl's annotation is taken out of text too", () => 
     data: { a: 'hush-earlier' },
   };
   const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(object) };
-  const scrubber = new Scrubber([{ ...object, metadata: { name: 'a', annotations }, data: {} }]);
-  expect(scrubber.text('saw hush-earlier')).toBe('saw [redacted]');
+  const withheld = new WithheldValues([{ ...object, metadata: { name: 'a', annotations }, data: {} }]);
+  expect(redact('saw hush-earlier', withheld)).toBe('saw [redacted]');
 });
 
-test("a finding keeps its own words and its objects' names", () => {
-  const containers = [{ args: ['start'], env: [{ name: 'APP', value: 'shop-front' }] }];
-  const scrubber = new Scrubber([
-    { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'shop-front' }, spec: { containers } },
-  ]);
-  expect(scrubber.sentence('shop-front does not start')).toBe('shop-front does not start');
+test("quoted text keeps its objects' names and ports, and the keys of an embedded file", () => {
+  const env = [
+    { name: 'APP', value: 'shop-front' },
+    { name: 'HTTP', value: '8081' },
+    { name: 'PIN', value: '4711' },
+    { name: 'FILE', value: 'address:\n  key: hush' },
+  ];
+  const containers = [{ env, readinessProbe: { httpGet: { port: 8081 } } }];
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'shop-front' }, spec: { containers } };
+  expect(redact('shop-front at address: 10.0.0.1:8081 has 4711 and key: hush', [pod])).toBe(
+    'shop-front at address: 10.0.0.1:8081 has [redacted] and [redacted]',
+  );
 });
 
 test("a log level among someone's arguments stays readable in an error", () => {
   const containers = [
     { args: ['--proxyLogLevel=warning', '--proxyComponentLogLevel=misc:error', '--key=hush'] },
   ];
-  const scrubber = new Scrubber([
+  const withheld = new WithheldValues([
     { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' }, spec: { containers } },
   ]);
-  expect(scrubber.text('Internal error occurred: warning: hush')).toBe(
+  expect(redact('Internal error occurred: warning: hush', withheld)).toBe(
     'Internal error occurred: warning: [redacted]',
   );
 });

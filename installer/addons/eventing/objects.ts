@@ -17,11 +17,11 @@ export async function runningController(
 }
 
 /** Every object that needs the project to run, of whichever CRD. It rejects unless it sees all. */
-export async function listProjectObjects(cluster: Cluster, project: Project): Promise<CustomObject[]> {
+export async function listProjectObjects(cluster: Cluster, project: Project, namespace?: string): Promise<CustomObject[]> {
   const { groups, except } = project.knativeProject.traffic;
   const resources = await storedResources(cluster, (group) => groups.includes(group));
-  const wanted = resources.filter(({ kind }) => !except.includes(kind));
-  return listWhere(cluster, wanted, ({ metadata }) => !metadata.deletionTimestamp);
+  const wanted = resources.filter(({ kind, hasStatus }) => hasStatus && !except.includes(kind));
+  return listWhere(cluster, wanted, ({ metadata }) => !metadata.deletionTimestamp, namespace);
 }
 
 export function isOfProject(object: Pick<ObjectRef, 'apiVersion'>): boolean {

@@ -1,9 +1,10 @@
 import type { Typed } from '../../../core/manifest.js';
-import { isReady, named, type CustomObject } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { sameAddress } from '../../kube/network.js';
 import { hasSidecar, type Pod } from '../../kube/pods.js';
+import { isReady, named, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { NoEvidence } from '../check.js';
+import { readyEndpoints } from '../shared/endpoints.js';
 import { endOf, policiesAgainst } from '../shared/network-policy.js';
 import type { DoctorContext } from './context.js';
 import { logOf, unreadySample, type LogLine } from './log-lines.js';
@@ -92,7 +93,7 @@ async function readLink(
   return {
     autoscaler,
     clusterIPs: service?.spec?.clusterIPs ?? [],
-    readyEndpoints: await ifReadable(context.readyEndpoints(namespace, 'autoscaler')),
+    readyEndpoints: await ifReadable(readyEndpoints(snapshot, { namespace, name: 'autoscaler' })),
     blockers: policies && (flow ? policiesAgainst(flow, policies) : []),
     strict: autoscaler && (await ifReadable(strictPolicies(context)))?.(autoscaler, AUTOSCALER_PORT),
   };

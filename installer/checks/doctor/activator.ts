@@ -1,8 +1,9 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { listed, qualified } from '../../../core/text.js';
-import { isReady } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
 import { hasSidecar } from '../../kube/pods.js';
+import { isReady } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';
 import { podRanges } from '../shared/pod-network.js';
@@ -23,7 +24,9 @@ function linkCheck(
     const { activator, cause, line } = link;
     if (cause && causes.includes(cause)) {
       const { message, remedy, evidence = [], because } = await explain(link, context);
-      const logged = line ? [`${activator.metadata.name} logs: ${line.text}`] : [];
+      const logged = line
+        ? [`${activator.metadata.name} logs: ${redact(line.text, await context.withheld())}`]
+        : [];
       const workloads = [`${context.knative.namespace}/activator`];
       return { ...fail(message, remedy, { evidence: [...logged, ...evidence], workloads }), because };
     }
@@ -73,7 +76,7 @@ export const activatorForeignAddress = linkCheck(
       : `a foreign web server answers the activator, in place of the autoscaler at ${listed(clusterIPs)}`,
     remedy:
       "A search domain in the nodes' resolv.conf probably has a wildcard record. Remove it there, or give the pods a dnsConfig with ndots: 2; then restart Knative's pods. A proxy variable on the activator has the same effect.",
-    evidence: line?.answer ? [`the answer begins: ${line.answer.split(/\r?\n/)[0]}`] : [],
+    evidence: line?.answer ? [`the answer begins: ${redact(line.answer).split(/\r?\n/)[0]}`] : [],
   }),
 );
 

@@ -1,10 +1,11 @@
-import type { Typed } from '../../../core/manifest.js';
+import { redact } from '../../../core/disclosure/redact.js';
+import type { Manifest, Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { listed, qualified } from '../../../core/text.js';
+import { serviceOf } from '../../knative/revisions.js';
+import { replicasOf } from '../../kube/pods.js';
 import { conditionOf } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { replicasOf } from '../../kube/pods.js';
-import { serviceOf } from '../../knative/revisions.js';
 import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { allPods } from './pod-state.js';
@@ -14,6 +15,8 @@ const MOST_NAMESPACES = 10;
 interface Refusal {
   readonly owner: string;
   readonly message: string;
+  /** What was to make the pods. */
+  readonly object: Manifest;
 }
 
 const QUOTA =
@@ -33,7 +36,7 @@ function refusalCheck(
       const found = (await refusals(context)).filter(({ message }) => matches(message));
       if (found.length === 0) return pass(`no pod is refused by ${refuser}`);
       const workloads = found.map(({ owner }) => owner);
-      const evidence = found.map(({ owner, message }) => `${owner}: ${message}`);
+      const evidence = found.map(({ owner, message, object }) => `${owner}: ${redact(message, [object])}`);
       return fail(`the pods of ${listed(workloads)} are refused by ${refuser}`, remedy, {
         workloads,
         evidence,
@@ -76,16 +79,19 @@ export const podCreation = refusalCheck(
 export const podsPending: DoctorCheck = {
   id: 'pods-pending',
   about: 'Every system pod, and every pod of a Knative Service, has found a node.',
+  symptomOf: ['host-ports'],
   async run(context) {
     const pending = (await allPods(context)).flatMap(({ pod, owner, isSystem }) => {
       const { status, reason, message } = conditionOf(pod, 'PodScheduled') ?? {};
-      return status === 'False' ? [{ owner, isSystem, why: message ?? reason }] : [];
+      return status === 'False' ? [{ owner, isSystem, why: redact(message ?? reason ?? '', [pod]) }] : [];
     });
     if (pending.length === 0) return pass('no pod waits for a node');
     const workloads = pending.map(({ owner }) => owner);
     return fail(
       `pods of ${listed(workloads)} are Pending: no node takes them`,
-      pending.some(({ isSystem }) => isSystem)
+      pending.every(({ why }) => why.includes('free ports'))
+        ? 'Another pod holds its ports on each node. Stop that pod, let a rollout stop the old one first, or turn hostNetwork off.'
+        : pending.some(({ isSystem }) => isSystem)
         ? "Add a node or remove its taint, or lower replicas and requests under workloads. Istio's official manifest alone asks for 4.5 CPUs and 9 GiB."
         : "Lower the Service's requests, mend its placement or its volume claims, or add a node.",
       { workloads, evidence: pending.map(({ owner, why }) => `${owner}: ${why}`) },
@@ -115,7 +121,7 @@ async function systemRefusals(context: DoctorContext): Promise<Refusal[]> {
     );
     const message =
       conditionOf(workload, 'ReplicaFailure')?.message ?? (ready < wanted ? event?.message : undefined);
-    return message ? [{ owner: qualified(workload), message }] : [];
+    return message ? [{ owner: qualified(workload), message, object: workload }] : [];
   });
 }
 
@@ -132,7 +138,7 @@ async function userRefusals({ snapshot }: DoctorContext): Promise<Refusal[]> {
   const scans = [...namespaces].slice(0, MOST_NAMESPACES).map((namespace) =>
     snapshot.scan('ReplicaSet', { namespace, labelSelector: REVISION_LABEL }, (replicaSet) => {
       const message = conditionOf(replicaSet, 'ReplicaFailure')?.message;
-      return message ? [{ owner: serviceOf(replicaSet), message }] : [];
+      return message ? [{ owner: serviceOf(replicaSet), message, object: replicaSet }] : [];
     }),
   );
   return (await Promise.all(scans)).flat(2);

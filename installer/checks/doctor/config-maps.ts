@@ -1,14 +1,19 @@
 import { liveKeyComplaints } from '../../../core/config-keys/index.js';
+import { withOwnKeys } from '../../../core/config-keys/own-keys.js';
 import { counted, listed } from '../../../core/text.js';
+import { EVENTING_KEYS } from '../../../releases/config-keys/eventing.js';
 import { CONFIG_MAPS, shortName } from '../../../releases/config-keys/index.js';
 import { minorsOf } from '../../../releases/index.js';
+import { OTEL } from '../../../releases/minors.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { watchedConfigMaps } from '../../../releases/serving.js';
-import { minorOf } from '../../../releases/version.js';
+import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { atLeast, minorOf } from '../../../releases/version.js';
+import { releaseOf } from '../../knative/discover.js';
 import { named } from '../../kube/resources.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager } from '../shared/release.js';
-import type { DoctorCheck } from './context.js';
+import { DoctorContext, type DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import { releaseIn } from './release.js';
 
@@ -25,17 +30,65 @@ export const configMaps: DoctorCheck = {
       ...(usesCertManager ? ['config-certmanager'] : []),
       ...(provider ? [PROVIDERS[provider].configMap] : []),
     ];
-    const live = await context.snapshot.within(namespace, 'ConfigMap');
-    const missing = wanted.filter((name) => !named(live, name));
-    if (missing.length === 0) return pass(`all ${wanted.length} are there`);
+    const expected = [
+      ...wanted.map((name) => ({ namespace, name })),
+      ...(await eventingConfigMaps(context)).map((name) => ({ namespace: EVENTING_NAMESPACE, name })),
+    ];
+    const found = await Promise.all(
+      expected.map(async (one) => named(await context.snapshot.within(one.namespace, 'ConfigMap'), one.name)),
+    );
+    const lost = expected.filter((_, index) => !found[index]);
+    if (lost.length === 0) return pass(`all ${expected.length} are there`);
+    const missing = lost.map(({ name }) => name);
     const { seen } = await findInLogs(context, new RegExp(`configmaps? "(${missing.join('|')})" not found`));
+    const lacks = [...new Set(lost.map((one) => one.namespace))].map(
+      (home) =>
+        `${home} lacks the ConfigMap ${listed(lost.filter((one) => one.namespace === home).map(({ name }) => name))}`,
+    );
     return fail(
-      `${namespace} lacks the ConfigMap ${listed(missing)}, so the pods that read it exit when they next start`,
+      `${lacks.join(', and ')}, so the pods that read it exit when they next start`,
       'Run `cdk8s-knative apply`, or create it again from the files of your release.',
       detailsOf(seen),
     );
   },
 };
+
+/** Those that Eventing's programs watch. `references` judges the others. */
+async function eventingConfigMaps(context: DoctorContext): Promise<string[]> {
+  const controller = await context.eventingController();
+  if (!controller) return [];
+  const hasChannel = (await context.workloads()).some(({ metadata }) => metadata.name === 'imc-controller');
+  return [
+    ...[
+      'br-defaults',
+      'features',
+      'kreference-mapping',
+      'logging',
+      'observability',
+      'ping-defaults',
+      'sugar',
+    ].map((name) => `config-${name}`),
+    'default-ch-webhook',
+    ...(atLeast(releaseOf(controller) ?? OTEL, OTEL) ? [] : ['config-tracing']),
+    ...(hasChannel ? ['config-imc-event-dispatcher'] : []),
+  ];
+}
+
+/** A live ConfigMap does not show which keys its release has, so only the values of known keys are judged. */
+async function eventingComplaints(context: DoctorContext): Promise<{ key: string; line: string }[]> {
+  const release = releaseOf(await context.eventingController());
+  if (!release) return [];
+  const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
+    Object.hasOwn(EVENTING.knativeProject.configMaps, metadata.name),
+  );
+  const catalog = withOwnKeys(EVENTING_KEYS, live, release);
+  return live.flatMap(({ metadata: { name }, data = {} }) =>
+    liveKeyComplaints(name, data, release, catalog).map(({ key, message, remedy }) => ({
+      key,
+      line: `${EVENTING_NAMESPACE}/${name}, ${key}: ${message}; ${remedy}`,
+    })),
+  );
+}
 
 export const configKeys: DoctorCheck = {
   id: 'config-keys',
@@ -54,10 +107,11 @@ export const configKeys: DoctorCheck = {
         );
       },
     );
+    found.push(...(await eventingComplaints(context)));
     if (found.length === 0) return pass(`Knative ${release} reads every key`);
     return warn(
       `Knative ${release} ignores or refuses ${counted(found.length, 'key')} of its ConfigMaps: ${listed(found.map(({ key }) => key))}`,
-      `Correct or remove each where it was set: in your configuration, or with kubectl edit configmap -n ${namespace}`,
+      `Correct or remove each where it was set: in your configuration, or with kubectl edit configmap -n ${found.every(({ line }) => line.startsWith(EVENTING_NAMESPACE)) ? EVENTING_NAMESPACE : namespace}`,
       { evidence: found.map(({ line }) => line) },
     );
   },

@@ -1,7 +1,8 @@
-import { withoutCredentials } from '../../../core/disclosure/scrubber.js';
+import { redact, type WithheldValues } from '../../../core/disclosure/redact.js';
+import type { Manifest } from '../../../core/manifest.js';
 import { shortened } from '../../../core/text.js';
 
-/** What follows this word in a finding came from a container, and may be cut short. The support bundle's scrubber cuts there. */
+/** What follows this word in a finding came from a container, and may be cut short. The support bundle cuts there. */
 const PRINTED = 'printed:';
 
 const MOST_LINES = 3;
@@ -11,9 +12,13 @@ const NOISE =
   /^(\s|[\]}]$|goroutine \d+ |created by |[\w./*()-]{1,200}\(.{0,200}\)$|Node\.js v\d|[\w+/=]{60,}$)/;
 
 /** The last lines of a container's output that say something, as one line of evidence. */
-export function lastOutput(container: string, log: string | undefined): string[] {
+export function lastOutput(
+  container: string,
+  log: string | undefined,
+  source: WithheldValues | readonly Manifest[],
+): string[] {
   // Masked before it is cut, since half a credential has lost its shape.
-  const lines = withoutCredentials(log ?? '')
+  const lines = redact(log ?? '', source)
     .split(/[\r\n]+/)
     .filter((line) => line.trim());
   const telling = lines.filter((line) => !NOISE.test(line));

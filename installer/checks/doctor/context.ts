@@ -1,19 +1,22 @@
+import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { orError } from '../../../core/errors.js';
-import type { Typed } from '../../../core/manifest.js';
+import type { Manifest, Typed } from '../../../core/manifest.js';
 import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
-import { projectsIn, type ResolvedSettings } from '../../../core/settings.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
+import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { ApiError } from '../../kube/api-error.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
-import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { runningController } from '../../addons/eventing/objects.js';
+import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
 import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
 import { storedInventory } from '../../knative/inventory.js';
-import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
+import { ApiError } from '../../kube/api-error.js';
+import type { Cluster } from '../../kube/cluster.js';
 import { isLive, isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
+import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
+import { ifReadable, Snapshot } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
 
@@ -77,6 +80,12 @@ export class DoctorContext {
     return named(await this.snapshot.within(this.knative.namespace, 'ConfigMap'), configMap)?.data ?? {};
   }
 
+  /** Eventing's CRDs outlast it, so they alone do not show that it is meant to run. */
+  async eventingController(): Promise<Manifest | undefined> {
+    const mayRun = this.settings ? this.settings.eventing : await this.snapshot.serves(EVENTING.apiGroup);
+    return mayRun ? runningController(this.snapshot, EVENTING) : undefined;
+  }
+
   gateways(): Promise<Gateways> {
     return gatewayServicesOf(this.snapshot, this.knative);
   }
@@ -94,6 +103,7 @@ export class DoctorContext {
         ...gateways.map(({ namespace }) => namespace),
         ...istiods.map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
+        (await ifReadable(this.eventingController())) && EVENTING_NAMESPACE,
         ...THIRD_PARTIES.flatMap((thirdParty) => {
           const chosen = settings && thirdParty.settingsIn(settings);
           return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];
@@ -114,7 +124,9 @@ export class DoctorContext {
 
   /** The workloads that Knative needs, without whatever else shares their namespaces. */
   async workloads(): Promise<Workload[]> {
-    const sets = projectsIn(this.settings).length > 0 ? await this.system('StatefulSet') : [];
+    const sets = (await this.namespaces()).includes(EVENTING_NAMESPACE)
+      ? await this.system('StatefulSet')
+      : [];
     const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet')), ...sets];
     const [home] = await this.namespaces();
     const gateways = bothOf((this.knativeIfAny && (await ifReadable(this.gateways()))) ?? {});
@@ -129,6 +141,8 @@ export class DoctorContext {
       return (
         (namespace === home && isKnativeWorkload(workload)) ||
         componentOf(workload) !== undefined ||
+        (namespace === EVENTING_NAMESPACE &&
+          EVENTING.workloads.some((name) => name === workload.metadata.name)) ||
         'networking.knative.dev/ingress-provider' in labels ||
         isIstiod(workload) ||
         [...selectors, this.settings?.istio?.gateway.selector].some((selector) =>
@@ -159,11 +173,18 @@ export class DoctorContext {
     return this.snapshot.list('Service.knative');
   }
 
-  /** How many pods stand Ready behind a Service. */
-  async readyEndpoints(namespace: string, service: string): Promise<number> {
-    return (await this.snapshot.within(namespace, 'EndpointSlice'))
-      .filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === service)
-      .flatMap(({ endpoints }) => endpoints ?? [])
-      .filter(({ conditions }) => conditions?.ready !== false).length;
+  /** What a system pod's log or event may repeat: its own values, Knative's settings, and those of users' Services. */
+  withheld(): Promise<WithheldValues> {
+    return this.snapshot.once('withheld values', async () => {
+      const reads: Promise<Manifest[]>[] = [
+        this.system('Pod'),
+        this.system('ConfigMap'),
+        this.userServices(),
+        this.userPods(),
+      ];
+      return new WithheldValues(
+        (await Promise.all(reads.map(ifReadable))).flatMap((objects) => objects ?? []),
+      );
+    });
   }
 }

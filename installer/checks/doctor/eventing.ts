@@ -1,4 +1,4 @@
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { nameOf, typeOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
@@ -10,7 +10,7 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
-import { isMadeByProject, listProjectObjects, runningController } from '../../addons/eventing/objects.js';
+import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
 import { releaseOf } from '../../knative/discover.js';
 import { failureOf } from '../../kube/api-error.js';
 import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
@@ -23,11 +23,9 @@ import { remedyFor } from './webhooks.js';
 
 const WEBHOOK = `${EVENTING_NAMESPACE}/eventing-webhook`;
 
-/** Its CRDs outlast it, so they alone do not show that it is meant to run. */
-async function controllerIn({ snapshot, settings }: DoctorContext): Promise<Manifest | undefined> {
-  const mayRun = settings ? settings.eventing : await snapshot.serves(EVENTING.apiGroup);
-  const controller = mayRun ? await runningController(snapshot, EVENTING) : undefined;
-  if (!controller && !settings?.eventing) throw new NotApplicable('the install has no Eventing');
+async function controllerIn(context: DoctorContext): Promise<Manifest | undefined> {
+  const controller = await context.eventingController();
+  if (!controller && !context.settings?.eventing) throw new NotApplicable('the install has no Eventing');
   return controller;
 }
 
@@ -55,7 +53,7 @@ export const eventingRelease: DoctorCheck = {
 export const eventingWebhook: DoctorCheck = {
   id: 'eventing-webhook',
   about: "The API server reaches and trusts Eventing's webhooks, in a dry run.",
-  symptomOf: ['workloads'],
+  symptomOf: ['workloads', 'crds'],
   async run(context) {
     if (!(await controllerIn(context))) return skip('Eventing is not installed');
     const { snapshot } = context;
@@ -73,7 +71,7 @@ export const eventingWebhook: DoctorCheck = {
       const sample = { apiVersion: `${group}/${version}`, kind, metadata };
       const failure = await failureOf(applyObject(snapshot.cluster, sample, { dryRun: true }));
       const detail = failure?.timedOut ? 'the dry run did not end' : failure?.detail;
-      const result = detail === undefined ? 'answered' : classify(detail);
+      const result = detail === undefined ? 'answered' : classify(detail, metadata);
       // The in-memory channel is optional.
       if (result === 'answered' || (result === 'untested' && kind !== 'Broker')) continue;
       if (result === 'untested') return skip(`the dry run got no answer from ${WEBHOOK}: ${detail}`);
@@ -103,13 +101,12 @@ export const eventingResources: DoctorCheck = {
     if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
     const first = found[0].object;
     const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
-    const scrubber = new Scrubber(found.map(({ object }) => object));
     const outcome = (
       found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn
     )(
       `${found.length} of ${counted(own.length, 'object')} not Ready: ${listed(found.map(({ object }) => nameOf(object)))}`,
       `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${typeOf(first).toLowerCase()} -n ${first.metadata.namespace} ${first.metadata.name}`,
-      { evidence: found.map(({ object, why }) => `${nameOf(object)}: ${scrubber.sentence(why)}`) },
+      { evidence: found.map(({ object, why }) => `${nameOf(object)}: ${why}`) },
     );
     // A workload that is down does not explain a wrong reference.
     return found.some(({ isInSpec }) => isInSpec) ? { ...outcome, because: [] } : outcome;
@@ -155,8 +152,9 @@ export function explain(object: CustomObject, all: readonly CustomObject[]): Exp
     return { object, why: `its Broker ${missing} does not exist`, remedy, isInSpec: true };
   }
   if (telling) {
-    const { type, reason, message = type === 'SinkProvided' ? aboutSink(object) : undefined } = telling;
-    const why = [reason, message].filter(Boolean).join(': ');
+    const { type, reason, message } = telling;
+    const said = message ? redact(message, [object]) : type === 'SinkProvided' && aboutSink(object);
+    const why = [reason, said].filter(Boolean).join(': ');
     return { object, why, remedy: REMEDIES[type], isInSpec: /^Sink|Resolved$|Permissions$/.test(type) };
   }
   const brokerClass = object.kind === 'Broker' && object.metadata.annotations?.[BROKER_CLASS_ANNOTATION];

@@ -3,33 +3,37 @@ import {
   isFault,
   outcomeOf,
   resultOf,
-  scrubberFor,
   type Check,
   type CheckResult,
   type Outcome,
   type Status,
 } from '../check.js';
 import { connection } from '../connection.js';
+import { eventingDefaults, eventingTls } from '../rules/eventing.js';
+import { hostPorts } from '../rules/host-ports.js';
+import { references } from '../rules/references.js';
+import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
-import * as activator from './activator.js';
-import * as admission from './admission.js';
 import { apiAccess } from './api-access.js';
-import { references } from './broken-references.js';
 import { configKeys, configMaps } from './config-maps.js';
 import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
-import * as eventing from './eventing.js';
+import { crds } from './crds.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
 import { tlsSecret } from './ingress.js';
-import * as ingress from './ingress.js';
 import { loggedErrors } from './logged-errors.js';
 import { activatorMemory, memory } from './memory.js';
+import { domainMappings, httpRoutes, routes } from './routes.js';
+import { live } from './subject.js';
+import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
+import * as activator from './activator.js';
+import * as admission from './admission.js';
+import * as eventing from './eventing.js';
+import * as ingress from './ingress.js';
 import * as mesh from './mesh.js';
 import * as release from './release.js';
-import { domainMappings, httpRoutes, routes } from './routes.js';
 import * as services from './services.js';
 import * as webhooks from './webhooks.js';
-import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 
 interface Finding {
   readonly check: Pick<Check<never>, 'id' | 'symptomOf'>;
@@ -43,13 +47,16 @@ const RANK: Readonly<Record<Status, number>> = { fail: 0, warn: 1, pass: 2, skip
 export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   connection,
   release.installed,
+  live(blockingWebhooks),
   release.kubernetesVersion,
   apiAccess,
+  crds,
   configMaps,
   release.releaseSkew,
   eventing.eventingRelease,
   release.staleWorkloads,
   imagePull,
+  live(hostPorts),
   admission.podsPending,
   admission.quota,
   admission.podSecurity,
@@ -84,7 +91,9 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   tlsSecret,
   podRanges,
   release.ipv6,
-  references,
+  live(references),
+  live(eventingTls),
+  live(eventingDefaults),
   configKeys,
   services.tagResolution,
   httpRoutes,
@@ -103,6 +112,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
 const CHECKS_WITHOUT_KNATIVE: readonly DoctorCheck[] = [
   connection,
   release.installed,
+  live(blockingWebhooks),
   webhooks.webhookOrphans,
   finalizers,
 ];
@@ -120,9 +130,8 @@ export async function examine(context: DoctorContext): Promise<CheckResult[]> {
   const findings = await Promise.all(
     checks.map(async (check) => ({ check, outcome: await outcomeOf(check, context) })),
   );
-  const scrubber = await scrubberFor(context.snapshot, findings);
   return inOrderOfCause(findings).map(({ check, outcome, causedBy }) => ({
-    ...resultOf(check.id, outcome, scrubber),
+    ...resultOf(check.id, outcome),
     ...(causedBy && { causedBy }),
   }));
 }

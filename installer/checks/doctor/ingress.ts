@@ -4,13 +4,14 @@ import type { NamespacedName } from '../../../core/settings.js';
 import { listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
-import { conditionOf, named } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
-import { readPublicPart } from '../../kube/certificates.js';
 import { providerOfClass } from '../../knative/discover.js';
 import { bothOf, gatewayObjectsOf, liveService, slashName } from '../../knative/gateways.js';
+import { readPublicPart } from '../../kube/certificates.js';
 import { publicAddressesOf } from '../../kube/network.js';
+import { conditionOf, named } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { readyEndpoints } from '../shared/endpoints.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
 import {
@@ -97,7 +98,7 @@ async function endpointFaults(
   const name = slashName(gateway);
   const service = await liveService(context.snapshot, gateway);
   if (!service) return [{ text: `Service ${name} does not exist`, workload: name }];
-  if ((await context.readyEndpoints(gateway.namespace, gateway.name)) > 0) return [];
+  if ((await readyEndpoints(context.snapshot, gateway)) > 0) return [];
   const { selector } = service.spec ?? {};
   const backend = (await context.workloads()).find(
     ({ metadata, spec }) =>

@@ -1,8 +1,9 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { parseJson, qualified } from '../../../core/text.js';
+import { podsOf, SIDECAR, statusesOf, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import { podsOf, SIDECAR, statusesOf, type Pod } from '../../kube/pods.js';
 import type { DoctorContext } from './context.js';
 
 const LINES = 200;
@@ -81,6 +82,8 @@ export interface LogMatch {
   readonly workload: string;
   readonly pod: string;
   readonly text: string;
+  /** The text as a finding may show it. */
+  readonly quote: string;
   /** Whether the pod has got past it: it went on to another error, or logged much more. */
   readonly isPast: boolean;
 }
@@ -99,21 +102,25 @@ export async function findInLogs(
     })),
   );
   const logs = await Promise.all(reads);
-  return {
-    seen: logs.flatMap(({ workload, pod, log }) => {
+  const seen = await Promise.all(
+    logs.map(async ({ workload, pod, log }) => {
       const line = log?.findLast(({ text }) => pattern.test(text));
       if (!log || !line) return [];
       const later = log.slice(log.indexOf(line) + 1);
       const isPast = later.length > START_UP_LINES || later.some(({ isError }) => isError);
-      return [{ workload: qualified(workload), pod: pod.metadata.name, text: line.text, isPast }];
+      const quote = redact(line.text, await context.withheld());
+      return [{ workload: qualified(workload), pod: pod.metadata.name, text: line.text, quote, isPast }];
     }),
+  );
+  return {
+    seen: seen.flat(),
     unread: logs.filter(({ log }) => !log).map(({ workload }) => qualified(workload)),
   };
 }
 
 export function detailsOf(seen: readonly LogMatch[]): { evidence: string[]; workloads: string[] } {
   return {
-    evidence: seen.map(({ pod, text }) => `${pod} logs: ${text}`),
+    evidence: seen.map(({ pod, quote }) => `${pod} logs: ${quote}`),
     workloads: seen.map(({ workload }) => workload),
   };
 }

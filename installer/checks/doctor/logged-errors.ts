@@ -1,7 +1,8 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { counted, listed, printable, qualified } from '../../../core/text.js';
+import { SIDECAR, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { SIDECAR, type Pod } from '../../kube/pods.js';
 import { pass, skip, warn } from '../check.js';
 import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
@@ -50,13 +51,14 @@ export const loggedErrors: DoctorCheck = {
       if (unread.length > 0) return skip(`the log of ${listed(unread)} cannot be read`);
       return logs.length > 0 ? pass(`none of ${counted(logs.length, 'pod')} does`) : skip('no pod is Ready');
     }
+    const withheld = await context.withheld();
     const { namespace, name } = found[0].pod.metadata;
     return warn(
       `${listed(found.map(({ workload }) => workload))} is Ready, but keeps logging errors`,
       `Mend what the errors name. For more: kubectl logs -n ${namespace} ${name}`,
       {
         evidence: found.flatMap(({ pod, text, times }) =>
-          lastOutput(`${times} times, ${pod.metadata.name}`, printable(text)),
+          lastOutput(`${times} times, ${pod.metadata.name}`, printable(redact(text, withheld)), []),
         ),
       },
     );

@@ -14,13 +14,15 @@ export const installed: DoctorCheck = {
   id: 'knative-installed',
   about: 'The cluster has Knative Serving, in any namespace.',
   // An apply may have stopped at a dependency, before Knative's own workloads.
-  symptomOf: ['workloads'],
-  run({ knativeIfAny: knative, askedNamespace }) {
+  symptomOf: ['blocking-webhooks', 'workloads'],
+  run({ knativeIfAny: knative, askedNamespace, settings }) {
     if (!knative) {
-      return fail(
+      const outcome = fail(
         `Knative Serving is not installed in ${askedNamespace ? `the namespace ${askedNamespace}` : 'this cluster'}`,
         `Check the context${askedNamespace ? ' and --namespace' : ''}, or install it with \`cdk8s-knative apply\`.`,
       );
+      // With no apply on record, nothing has kept it from being installed.
+      return settings ? outcome : { ...outcome, because: [] };
     }
     const { version = 'of an unknown release', namespace, provider = 'no networking layer' } = knative;
     return pass(`Knative Serving ${version} is in ${namespace}, with ${provider}`);

@@ -1,9 +1,10 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import type { Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
+import type { Pod } from '../../kube/pods.js';
 import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
-import type { Pod } from '../../kube/pods.js';
 import { lastOutput } from './container-output.js';
 import { explainPod, explainSetUp, type Explanation } from './user-pod.js';
 
@@ -64,6 +65,7 @@ export function explainRevision(
   const [container, resources] = ['ContainerHealthy', 'ResourcesAvailable']
     .map((type) => conditionOf(revision, type))
     .map((condition) => (condition?.status === 'False' ? condition : undefined));
+  const quote = (text: string): string => redact(text, [revision]);
   const because = (what: string, remedy: string, output?: string[]): Explanation => ({
     cause: `Revision ${revision.metadata.name} never got Ready, and Knative has removed its pods: ${what}`,
     remedy: `${remedy} Then deploy it again.`,
@@ -73,7 +75,7 @@ export function explainRevision(
 
   const [, code] = /^ExitCode(-?\d+)$/.exec(container?.reason ?? '') ?? [];
   if (code) {
-    const output = lastOutput('its container', container?.message?.replace(EXITED, ''));
+    const output = lastOutput('its container', container?.message?.replace(EXITED, ''), [revision]);
     const hint = code === '137' ? ', killed for its memory or by a probe' : '';
     return because(
       `its container exited with code ${code}${hint}`,
@@ -83,10 +85,10 @@ export function explainRevision(
   }
   const { reason = '', message = reason } = resources ?? {};
   if (/^(CreateContainer|ErrImage|ImagePull|InvalidImage|Unschedulable)/.test(reason))
-    return because(`${reason}: ${message}`, 'Mend what the Revision names.');
+    return because(`${reason}: ${quote(message)}`, 'Mend what the Revision names.');
   if (!/^(ProgressDeadlineExceeded|ContainerCreating|PodInitializing)$/.test(reason)) return undefined;
 
-  const setUp = explainSetUp(events);
+  const setUp = explainSetUp(events, revision);
   if (setUp?.remedy) return because(setUp.cause, setUp.remedy);
   // queue-proxy's probe fails whatever the cause, so any other warning says more.
   const telling = events.filter(
@@ -94,9 +96,9 @@ export function explainRevision(
   );
   const event = telling.findLast(({ reason }) => reason !== 'Unhealthy') ?? telling.at(-1);
   return event && event.reason !== 'Unhealthy'
-    ? because(event.message ?? reason, 'Mend what the event names.')
+    ? because(quote(event.message ?? reason), 'Mend what the event names.')
     : because(
-        `none was ready within the progress deadline${event ? `: ${event.message}` : ''}`,
+        `none was ready within the progress deadline${event ? `: ${quote(event.message ?? '')}` : ''}`,
         'See that the container listens on $PORT and passes its probe. If it starts slowly, raise the annotation serving.knative.dev/progress-deadline.',
       );
 }

@@ -1,8 +1,9 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import type { Explained } from './eventing.js';
@@ -86,7 +87,9 @@ function tellingCondition({ status }: CustomObject): Condition | undefined {
 
 function explain(object: CustomObject): Explained {
   const { reason, message } = tellingCondition(object) ?? {};
-  const why = [reason, message].filter(Boolean).join(': ') || 'the controller has not reconciled it';
+  const why =
+    [reason, message && redact(message, [object])].filter(Boolean).join(': ') ||
+    'the controller has not reconciled it';
   if (reason === 'ResolveFailed')
     return { object, why, remedy: "Point spec.ref at a Ready Service in the DomainMapping's namespace." };
   if (reason?.startsWith('Certificate'))

@@ -1,9 +1,10 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { serviceOf } from '../../knative/revisions.js';
+import type { Pod } from '../../kube/pods.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import type { Pod } from '../../kube/pods.js';
-import { serviceOf } from '../../knative/revisions.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { logOf, unreadySample } from './log-lines.js';
@@ -22,6 +23,8 @@ interface Unready {
   /** `namespace/name`. */
   readonly name: string;
   /** The reasons and messages of the conditions that are not True. */
+  readonly said: string;
+  /** The same, as a finding may show it. */
   readonly why: string;
 }
 
@@ -35,16 +38,16 @@ function unready(service: CustomObject): Unready[] {
       (one): one is Condition =>
         one !== undefined && one.status !== 'True' && Boolean(one.message ?? one.reason),
     );
-  const why = [
+  const said = [
     ...new Set(telling.map(({ reason, message }) => [reason, message].filter(Boolean).join(': '))),
   ].join('; ');
   const otherwise = ready ? 'its Revision is starting' : 'the controller has not reconciled it';
-  return [{ name: qualified(service), why: why || otherwise }];
+  return [{ name: qualified(service), said, why: redact(said, [service]) || otherwise }];
 }
 
 /** The users' Services that are not Ready, or those of them whose conditions match. */
 export async function unreadyServices(context: DoctorContext, pattern = /^/): Promise<Unready[]> {
-  return (await context.userServices()).flatMap(unready).filter(({ why }) => pattern.test(why));
+  return (await context.userServices()).flatMap(unready).filter(({ said }) => pattern.test(said));
 }
 
 /** The Services that wait for the networking layer to take up their Ingress. */
@@ -146,7 +149,7 @@ function evidenceOf({ service, why, explanation }: Ailing): string[] {
   // The route may have a fault of its own, beside waiting for this Revision.
   const routes = conditionOf(service, 'RoutesReady');
   if (routes?.status !== 'True' && routes?.message && !/^Revision/.test(routes.reason ?? ''))
-    lines.push(`${routes.reason}: ${routes.message}`);
+    lines.push(`${routes.reason}: ${redact(routes.message, [service])}`);
   return [...lines, ...(explanation.output ?? [])].map((line) => `${name}: ${line}`);
 }
 
@@ -156,7 +159,7 @@ export const tagResolution: DoctorCheck = {
   async run(context) {
     // A registry that answers "no such image" was reached: that is the Service's own fault.
     const found = (await unreadyServices(context, UNRESOLVED)).filter(
-      ({ why }) => !/MANIFEST_UNKNOWN|NAME_UNKNOWN|404 Not Found/.test(why),
+      ({ said }) => !/MANIFEST_UNKNOWN|NAME_UNKNOWN|404 Not Found/.test(said),
     );
     if (found.length === 0) return pass('no Service waits for a tag to be resolved');
     const workloads = found.map(({ name }) => name);
@@ -188,7 +191,10 @@ export const gatewayProbe: DoctorCheck = {
       /\b(got|status is) 40[13]\b/.test(line?.text ?? '')
         ? 'An authorization policy refuses the probe. Allow the path /healthz on the gateway, and to the activator and queue-proxy.'
         : `Let ${controller} reach the gateway's pods, and the gateway reach the activator: check policies and the gateway's log.`,
-      { workloads, evidence: line ? [`${controller} logs: ${line.text}`] : [] },
+      {
+        workloads,
+        evidence: line ? [`${controller} logs: ${redact(line.text, await context.withheld())}`] : [],
+      },
     );
   },
 };

@@ -1,8 +1,10 @@
 import type { ContainerStateTerminated, ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { allContainers, type Typed } from '../../../core/manifest.js';
+import { redact } from '../../../core/disclosure/redact.js';
+import { allContainers, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted } from '../../../core/text.js';
 import { QUEUE_PROXY } from '../../knative/revisions.js';
 import { statusesOf, type Pod } from '../../kube/pods.js';
+import { pullCauseOf } from '../../kube/pulls.js';
 import { conditionOf } from '../../kube/resources.js';
 import { lastOutput } from './container-output.js';
 import { stateOf } from './pod-state.js';
@@ -35,7 +37,7 @@ export async function explainPod(pod: Pod, records: PodRecords): Promise<Explana
   const scheduled = conditionOf(pod, 'PodScheduled');
   if (scheduled?.status === 'False') {
     return {
-      cause: `no node takes its pod: ${scheduled.message ?? scheduled.reason}`,
+      cause: `no node takes its pod: ${redact(scheduled.message ?? scheduled.reason ?? '', [pod])}`,
       remedy: "Lower the Service's requests, mend its placement, or add a node.",
       // A cluster autoscaler may be adding one.
       isCertain: false,
@@ -43,12 +45,12 @@ export async function explainPod(pod: Pod, records: PodRecords): Promise<Explana
   }
   const statuses = statusesOf(pod).sort((a, b) => Number(isQueueProxy(a)) - Number(isQueueProxy(b)));
   for (const status of statuses) {
-    const explanation = explainWaiting(status) ?? (await explainExit(pod, status, records));
+    const explanation = explainWaiting(pod, status) ?? (await explainExit(pod, status, records));
     if (explanation) return explanation;
   }
   const init = pod.status?.initContainerStatuses?.find(({ ready, state }) => !ready && state?.running);
   if (init) {
-    const output = lastOutput(init.name, await records.log(init.name, false));
+    const output = lastOutput(init.name, await records.log(init.name, false), [pod]);
     return { cause: `its pod waits for the init container ${init.name}`, output, isCertain: false };
   }
   if (statuses.length > 0 && statuses.every(({ ready }) => ready))
@@ -56,7 +58,7 @@ export async function explainPod(pod: Pod, records: PodRecords): Promise<Explana
   const isRunning =
     statuses.some(({ state }) => state?.running) && !statuses.some(({ state }) => state?.waiting);
   if (isRunning) return explainProbe(pod, records);
-  return explainSetUp(records.events) ?? { cause: `its pod is ${stateOf(pod)}`, isCertain: false };
+  return explainSetUp(records.events, pod) ?? { cause: `its pod is ${stateOf(pod)}`, isCertain: false };
 }
 
 const isQueueProxy = ({ name }: { name: string }): boolean => name === QUEUE_PROXY;
@@ -64,18 +66,18 @@ const isQueueProxy = ({ name }: { name: string }): boolean => name === QUEUE_PRO
 const CREATE_IT = "Create what is missing in the Service's namespace, or correct its name in the Service.";
 const MISSING = /(secret|configmap|persistentvolumeclaim) "[^"]*" not found|couldn't find key|non-existent/i;
 
-function explainWaiting({ name, image, state }: ContainerStatus): Explanation | undefined {
+function explainWaiting(pod: Pod, { name, image, state }: ContainerStatus): Explanation | undefined {
   const { reason = '', message = reason } = state?.waiting ?? {};
   if (/Image|RegistryUnavailable/.test(reason)) {
     return {
-      cause: `container ${name} cannot pull ${image}: ${message}`,
+      cause: `container ${name} cannot pull ${image}: ${redact(pullCauseOf(message), [pod]) || reason}`,
       remedy: "Correct the image's name, or give the Service's ServiceAccount a pull secret.",
       isCertain: true,
     };
   }
   if (!/^CreateContainer(Config)?Error$/.test(reason)) return undefined;
   return {
-    cause: `container ${name} cannot be created: ${message}`,
+    cause: `container ${name} cannot be created: ${redact(message, [pod])}`,
     remedy: MISSING.test(message) ? CREATE_IT : "Correct the container's settings in the Service.",
     isCertain: true,
   };
@@ -101,7 +103,7 @@ async function explainExit(
   // The kubelet keeps the end of the output in the status, also once the log is gone.
   const log = await records.log(name, !state?.terminated);
   const isRead = log && !log.startsWith('unable to retrieve container logs');
-  const output = lastOutput(name, isRead ? log : exit.message);
+  const output = lastOutput(name, isRead ? log : exit.message, [pod]);
   const restarts = restartCount > 0 ? `, after ${counted(restartCount, 'restart')}` : '';
   const because = (what: string, remedy: string): Explanation => ({
     cause: `container ${name} ${what}`,
@@ -126,7 +128,7 @@ async function explainExit(
   // A container that crashes fails its probes too. One that the kubelet stops exits by a signal, or cleanly.
   if (probe && [0, 137, 143].includes(exit.exitCode)) {
     return because(
-      `is stopped by the kubelet${restarts}: ${probe}`,
+      `is stopped by the kubelet${restarts}: ${redact(probe, [pod])}`,
       "Correct the probe's path and port, or give it more time.",
     );
   }
@@ -143,7 +145,7 @@ function failedProbe(events: PodRecords['events'], container: string, kind: RegE
 }
 
 /** What keeps the kubelet from starting any container. Only events tell. */
-export function explainSetUp(events: PodRecords['events']): Explanation | undefined {
+export function explainSetUp(events: PodRecords['events'], source: Manifest): Explanation | undefined {
   const last = (reason: RegExp): Typed<'Event'>[] =>
     events.filter((event) => reason.test(event.reason ?? ''));
   const mounts = last(/^Failed(Mount|AttachVolume)$/).map(({ message = '' }) => message);
@@ -153,12 +155,12 @@ export function explainSetUp(events: PodRecords['events']): Explanation | undefi
   if (mount) {
     const isCertain = MISSING.test(mount);
     const remedy = isCertain ? CREATE_IT : 'Mend the volume, or its storage driver.';
-    return { cause: `a volume does not mount: ${mount}`, remedy, isCertain };
+    return { cause: `a volume does not mount: ${redact(mount, [source])}`, remedy, isCertain };
   }
   const sandbox = last(/^FailedCreatePodSandBox$/).at(-1);
   return (
     sandbox && {
-      cause: `the node cannot set its pod up: ${sandbox.message}`,
+      cause: `the node cannot set its pod up: ${redact(sandbox.message ?? '', [source])}`,
       remedy: "Mend the node's container runtime or network plugin.",
       isCertain: false,
     }
@@ -183,14 +185,14 @@ async function explainProbe(pod: Pod, records: PodRecords): Promise<Explanation>
   const because = (what: string, remedy: string): Explanation => ({
     cause: `container ${name} runs, but ${what}`,
     remedy,
-    output: [...lastOutput(QUEUE_PROXY, error), ...lastOutput(name, log)],
+    output: [...lastOutput(QUEUE_PROXY, error, [pod]), ...lastOutput(name, log, [pod])],
     isCertain: false,
   });
 
   const mendProbe = "Correct the probe's path and port, or mend what the container reports.";
   if (own) {
     const probe = failedProbe(records.events, name, /^(Readiness|Startup) probe/);
-    return because(`has not passed its probe${probe ? `: ${probe}` : ''}`, mendProbe);
+    return because(`has not passed its probe${probe ? `: ${redact(probe, [pod])}` : ''}`, mendProbe);
   }
   const listen = 'Have the container listen on $PORT, or name its port in the Service as containerPort.';
   const [, refused] = /:(\d+): connect: connection refused/.exec(error ?? '') ?? [];

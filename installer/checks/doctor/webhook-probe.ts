@@ -1,13 +1,14 @@
-import { SMOKE_IMAGE } from '../../../core/image.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
+import type { NamespacedName } from '../../../releases/types.js';
+import { backendOf, servingWebhooks, type ServingWebhook } from '../../knative/leftovers.js';
 import { failureOf } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { createObject } from '../../kube/write.js';
-import { backendOf, servingWebhooks, type ServingWebhook } from '../../knative/leftovers.js';
+import { applyObject } from '../../kube/write.js';
+import { webhookNamedIn } from '../rules/webhooks.js';
 import type { DoctorContext } from './context.js';
 
 export interface Probe {
@@ -43,14 +44,18 @@ async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<P
   }
   const sample = await sampleFor(context, webhook);
   if (!sample) return [];
-  const failure = await failureOf(createObject(context.snapshot.cluster, sample, { dryRun: true }));
+  const failure = await failureOf(applyObject(context.snapshot.cluster, sample, { dryRun: true }));
   const detail = failure?.timedOut
     ? 'the dry run did not end'
     : (failure?.detail.replace(/^Internal error occurred: /, '') ?? '');
-  return [{ ...facts, result: failure ? classify(detail) : 'answered', detail }];
+  return [{ ...facts, result: failure ? classify(detail, webhook.service) : 'answered', detail }];
 }
 
-export function classify(error: string): Probe['result'] {
+/** What an error says of the webhooks behind `service`. It may be about someone else's, which was called first. */
+export function classify(error: string, { namespace }: Pick<NamespacedName, 'namespace'>): Probe['result'] {
+  const called = /Post "https:\/\/[^./"]+\.([^./"]+)\.svc/.exec(error)?.[1] ?? namespace;
+  if (called !== namespace || !(webhookNamedIn(error) ?? '.knative.dev').endsWith('.knative.dev'))
+    return 'untested';
   if (/denied the request/.test(error)) return 'answered';
   if (!/failed calling webhook|failed to call webhook|did not end|request did not complete/.test(error))
     return 'untested';
@@ -61,8 +66,11 @@ async function sampleFor(context: DoctorContext, webhook: ServingWebhook): Promi
   const { namespace } = context.knative;
   const name = `${MANAGER}-probe`;
   if (!webhook.configuration.metadata.name.startsWith('config.')) {
-    const spec = { template: { spec: { containers: [{ image: SMOKE_IMAGE }] } } };
-    return { ...refTo('Service.knative', { name, namespace }), spec };
+    // A Route runs no code, so the right to this dry run gives no other.
+    return {
+      ...refTo('Route.knative', { name, namespace }),
+      spec: { traffic: [{ configurationName: name, percent: 100 }] },
+    };
   }
   // It admits the ConfigMaps that its selector takes, so the probe borrows the labels of one.
   const selector = webhook.configuration.webhooks?.[0]?.objectSelector;

@@ -1,5 +1,5 @@
+import { componentOf } from '../../../core/markers.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { parseCertificate } from '../../kube/certificates.js';
 import {
   abandonedLeases,
   deleteOrphans,
@@ -7,6 +7,7 @@ import {
   describeOrphan,
   orphanWebhooks,
 } from '../../knative/leftovers.js';
+import { parseCertificate } from '../../kube/certificates.js';
 import { isServing } from '../../kube/pods.js';
 import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck } from './context.js';
@@ -16,12 +17,15 @@ import { probeWebhooks, type Probe } from './webhook-probe.js';
 export const webhookOrphans: DoctorCheck = {
   id: 'webhook-orphans',
   about: "Each of Knative's webhook configurations has its webhook.",
+  symptomOf: ['blocking-webhooks'],
   async run({ snapshot }) {
     const orphans = await orphanWebhooks(snapshot);
     if (orphans.length === 0) return pass('no webhook configuration is left over');
+    // Our own are part of an install that has yet to get its pods.
+    const leftovers = orphans.filter(({ configuration }) => !componentOf(configuration));
     return fail(
       `${counted(orphans.length, 'webhook configuration')} left over with no webhook behind, which blocks whatever it should admit`,
-      `Apply again to bring the webhook back, or delete the leftovers: ${deleteOrphans(orphans)}`,
+      `Apply again to bring the webhook back${leftovers.length > 0 ? `, or delete the leftovers: ${deleteOrphans(leftovers)}` : ', or finish the removal with `cdk8s-knative uninstall`.'}`,
       { evidence: orphans.map(describeOrphan) },
     );
   },

@@ -1,9 +1,10 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import { selects } from '../../../core/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { conditionOf, isReady } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../kube/pods.js';
+import { conditionOf, isReady } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { detailsOf, findInLogs, logOf, unreadySample } from './log-lines.js';
@@ -13,6 +14,9 @@ import { stateOf } from './pod-state.js';
 export const POD_CAUSES = [
   'kubernetes-version',
   'api-access',
+  'blocking-webhooks',
+  'crds',
+  'host-ports',
   'config-maps',
   'image-pull',
   'pods-pending',
@@ -85,7 +89,12 @@ function isFailing(workload: Workload, pods: readonly Pod[]): boolean {
 async function describe(context: DoctorContext, workload: Workload, pods: readonly Pod[]): Promise<string[]> {
   const { wanted, ready } = replicasOf(workload);
   const [pod] = unreadySample(pods);
-  const count = `${workload.metadata.name}: ${wanted === 0 ? 'scaled to zero' : `${ready} of ${wanted} Ready`}`;
+  // A rollout has more pods than are wanted, and the workload's status lags behind its pods.
+  const [serving, present] = pod
+    ? [pods.filter(isReady).length, Math.max(wanted, pods.length)]
+    : [ready, wanted];
+  const state = `${serving} of ${present} Ready${present > wanted ? ', in a rollout' : ''}`;
+  const count = `${workload.metadata.name}: ${present === 0 ? 'scaled to zero' : state}`;
   if (!pod) return [count];
   const event = ((await ifReadable(context.system('Event'))) ?? [])
     .filter(
@@ -98,10 +107,11 @@ async function describe(context: DoctorContext, workload: Workload, pods: readon
   const log =
     workload.metadata.name === 'activator' && event ? undefined : await logOf(context.snapshot, pod);
   const last = log?.findLast(({ text, error }) => error ?? /^panic|fatal|fail|error/i.test(text));
+  const withheld = await context.withheld();
   return [
     `${count}; ${pod.metadata.name}: ${stateOf(pod)}`,
-    ...(event ? [`event: ${event.message}`] : []),
-    ...(last ? [`log: ${last.text}`] : []),
+    ...(event ? [`event: ${redact(event.message ?? '', withheld)}`] : []),
+    ...(last ? [`log: ${redact(last.text, withheld)}`] : []),
   ];
 }
 

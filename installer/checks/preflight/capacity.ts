@@ -7,8 +7,9 @@ import { minorDistance } from '../../../releases/version.js';
 import { findKnative, liveIn } from '../../knative/discover.js';
 import { replicasOf } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
-import { ifReadable, systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
+import { admits, mayGrow } from '../shared/placement.js';
 import type { PreflightCheck } from './context.js';
 import {
   fits,
@@ -19,7 +20,7 @@ import {
   requestsOf,
   type PlannedWorkload,
 } from './requests.js';
-import { admits, podCount, roomOnNodes, roomsFor, unplaced, type NodeRoom } from './scheduling.js';
+import { podCount, roomOnNodes, roomsFor, unplaced, type NodeRoom } from './scheduling.js';
 
 const GB = 1e9;
 const ONE_NODE = { cpu: 6, memory: 6 * GB, 'ephemeral-storage': 30 * GB };
@@ -117,12 +118,6 @@ async function isRunning(snapshot: Snapshot, { workload, replicas = 1 }: Planned
 
 function fitsNowhere(planned: PlannedWorkload, rooms: readonly NodeRoom[]): boolean {
   return !roomsFor(planned, rooms).some(({ free }) => fits(planned.requests, free));
-}
-
-/** Whether something adds nodes when pods are pending. */
-export async function mayGrow(snapshot: Snapshot): Promise<boolean> {
-  const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
-  return named(configMaps, 'cluster-autoscaler-status') !== undefined || snapshot.serves('karpenter.sh');
 }
 
 export const jobPlacement: PreflightCheck = {

@@ -1,11 +1,11 @@
 import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
-import { isKind, ofKind, type Manifest } from '../../../core/manifest.js';
-import type { NamespacedName } from '../../../core/settings.js';
+import { isKind, ofKind } from '../../../core/manifest.js';
 import { INTERNAL_CA } from '../../../releases/tls.js';
-import { conditionOf, named } from '../../kube/resources.js';
 import { publicPartOf, readPublicPart } from '../../kube/certificates.js';
-import { fail, notApplicable, pass, skip, warn } from '../check.js';
+import { named } from '../../kube/resources.js';
+import { fail, notApplicable, pass, skip } from '../check.js';
+import { makesSecret } from '../rules/subject.js';
 import {
   judgeCertificate,
   listenerFault,
@@ -22,7 +22,7 @@ export const tlsSecret: PreflightCheck = {
     const secret = requireTlsSecret(settings);
     const fault = await listenerFault(snapshot, settings, secret);
     if (fault) return fault;
-    const maker = objects.find((object) => makes(object, secret));
+    const maker = objects.find((object) => makesSecret(object, secret));
     const found =
       maker && isKind(maker, 'Secret') ? publicPartOf(maker) : await readPublicPart(snapshot.cluster, secret);
     if (maker && !found)
@@ -34,15 +34,6 @@ export const tlsSecret: PreflightCheck = {
     return judgeCertificate(secret, found, sampleHosts(configMaps, listed.length > 0 ? listed : ['default']));
   },
 };
-
-/** The Secret itself, a Certificate for it, or such as an ExternalSecret or a SealedSecret. */
-function makes({ kind, metadata, spec }: Manifest, { namespace, name }: NamespacedName): boolean {
-  const made =
-    textAt(spec, 'secretName') ??
-    textAt(spec, 'target', 'name') ??
-    (kind.endsWith('Secret') && metadata.name);
-  return metadata.namespace === namespace && made === name;
-}
 
 export const wildcardIssuer: PreflightCheck = {
   id: 'wildcard-issuer',
@@ -81,36 +72,6 @@ export const internalCa: PreflightCheck = {
       `the namespace ${namespace} does not exist, and a ClusterIssuer reads its CA only from cert-manager's own`,
       'Install cert-manager there, or set tls.certManager.install: manifest; or name issuers of your own in config.certmanager.systemInternalIssuerRef and clusterLocalIssuerRef.',
     );
-  },
-};
-
-export const clusterIssuer: PreflightCheck = {
-  id: 'cluster-issuer',
-  about:
-    'The ClusterIssuer that `config-certmanager` names exists and is Ready, unless the install creates it.',
-  async run(context) {
-    const { snapshot, objects } = context;
-    const name = clusterIssuerName(context);
-    if (!name) return notApplicable('this install names no ClusterIssuer');
-    if (objects.some(({ kind, metadata }) => kind === 'ClusterIssuer' && metadata.name === name)) {
-      return notApplicable(`this install creates the ClusterIssuer ${name}`);
-    }
-    const issuers = await snapshot.list('ClusterIssuer.cert-manager');
-    const issuer = named(issuers, name);
-    if (!issuer) {
-      return warn(
-        `the ClusterIssuer ${name} does not exist, so no certificate will be issued`,
-        'Create it, name another in tls.issuer, or have it created with tls.acme or tls.selfSigned.',
-        { evidence: issuers.map(({ metadata }) => `the cluster has the ClusterIssuer ${metadata.name}`) },
-      );
-    }
-    const ready = conditionOf(issuer, 'Ready');
-    return ready?.status === 'False'
-      ? warn(
-          `the ClusterIssuer ${name} is not Ready: ${ready.message}`,
-          `See \`kubectl describe clusterissuer ${name}\`.`,
-        )
-      : pass(`the ClusterIssuer ${name} exists`);
   },
 };
 

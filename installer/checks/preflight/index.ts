@@ -3,11 +3,15 @@ import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { outcomeOf, resultOf, scrubberFor, skip, type CheckResult } from '../check.js';
+import { outcomeOf, resultOf, skip, type CheckResult } from '../check.js';
 import { connection, kubectlVersion, readVersions } from '../connection.js';
+import { eventingDefaults, eventingTls } from '../rules/eventing.js';
+import { hostPorts } from '../rules/host-ports.js';
+import { issuerReferences, otherReferences } from '../rules/references.js';
+import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
 import { capacity, jobPlacement, nodeSize } from './capacity.js';
-import { clusterIssuer, internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
+import { internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
 import { clusterDomain, kubernetesVersion, openShift } from './cluster.js';
 import type { PreflightCheck } from './context.js';
 import { certManager, contour, gatewayApi, prometheusOperator } from './dependencies.js';
@@ -21,6 +25,7 @@ import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } f
 import { podSecurity } from './pod-security.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
+import { planned } from './subject.js';
 
 export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   kubectlVersion,
@@ -32,6 +37,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   nodeSize,
   capacity,
   jobPlacement,
+  planned(hostPorts),
   clusterDomain,
   podRanges,
   externalIPs,
@@ -43,6 +49,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   networkIsolation,
   otherInstall,
   webhookOrphans,
+  planned(blockingWebhooks),
   staleLeases,
   staleWorkloads,
   storedVersions,
@@ -54,10 +61,13 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   contour,
   gatewayApi,
   certManager,
-  clusterIssuer,
+  planned(issuerReferences),
   wildcardIssuer,
   internalCa,
   tlsSecret,
+  planned(otherReferences),
+  planned(eventingTls),
+  planned(eventingDefaults),
   ownManifests,
   prometheusOperator,
   podSecurity,
@@ -94,6 +104,5 @@ export async function runPreflight(
       return { check, outcome: isWaived ? skip('waived by --skip-check') : await outcomeOf(check, context) };
     }),
   );
-  const scrubber = await scrubberFor(context.snapshot, findings, installation.objects);
-  return findings.map(({ check, outcome }) => resultOf(check.id, outcome, scrubber));
+  return findings.map(({ check, outcome }) => resultOf(check.id, outcome));
 }

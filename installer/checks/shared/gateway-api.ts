@@ -1,10 +1,11 @@
+import { redact } from '../../../core/disclosure/redact.js';
 import type { NamespacedName } from '../../../core/settings.js';
+import { listed, qualified } from '../../../core/text.js';
 import { GATEWAY_API_GROUP } from '../../../releases/providers/gateway-api.js';
+import { slashName } from '../../knative/gateways.js';
 import { conditionOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { fail, pass, type warn, type Outcome } from '../check.js';
-import { listed, qualified } from '../../../core/text.js';
-import { slashName } from '../../knative/gateways.js';
+import { fail, pass, type Outcome, type warn } from '../check.js';
 
 /** `whenUnusable` is how grave a missing Gateway is: an install can do without one, a Service cannot. */
 export async function judgeGatewayApi(
@@ -25,7 +26,9 @@ export async function judgeGatewayApi(
     const refusal = ['Accepted', 'Programmed']
       .map((type) => conditionOf(gateway, type))
       .find((condition) => condition?.status === 'False');
-    return refusal ? [`Gateway ${name} is not ${refusal.type}: ${refusal.message}`] : [];
+    return refusal
+      ? [`Gateway ${name} is not ${refusal.type}: ${redact(refusal.message ?? '', [gateway])}`]
+      : [];
   });
   if (problems.length === 0) return pass(`the Gateways ${listed(wanted.map(slashName))} are there`);
   return whenUnusable(

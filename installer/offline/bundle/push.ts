@@ -123,26 +123,7 @@ async function checksumIfPresent(file: string): Promise<string | undefined> {
   }
 }
 
-/**
- * Runs `work` in a folder that is removed afterwards, with those of runs that were killed.
- * It is in the cache, because the temporary folder is often in memory.
- */
-async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const parent = cachePath('bundles');
-  const prefix = `push-${hostname()}_`;
-  await mkdir(parent, { recursive: true });
-  for (const name of await readdir(parent)) {
-    if (name.startsWith(prefix) && hasEnded(parseInt(name.slice(prefix.length))))
-      await rm(join(parent, name), { recursive: true, force: true });
-  }
-  return withTemporaryFolder(join(parent, `${prefix}${process.pid}-`), work);
-}
-
-function hasEnded(pid: number): boolean {
-  try {
-    // Signal 0 only asks.
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
+/** The folder is in the cache, because the temporary folder is often in memory. */
+function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  return withTemporaryFolder(cachePath('bundles', 'push-'), work);
 }

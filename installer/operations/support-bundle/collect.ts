@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { projectsIn } from '../../../core/settings.js';
@@ -13,7 +13,7 @@ import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../knative/leftovers.js';
 import { statusesOf } from '../../kube/pods.js';
 import { listProjectObjects } from '../../addons/eventing/objects.js';
-import { maskObject, scrubData, scrubLog } from './mask.js';
+import { maskObject, maskData, maskFinding, maskLog } from './mask.js';
 
 const LOG_LINES = 500;
 const MOST_LOGS = 80;
@@ -24,7 +24,7 @@ const USER_KINDS = ['Route.knative', 'Ingress.knative', 'DomainMapping.knative']
 
 /** The contents of a bundle, by path. Nothing is kept until every literal of users' workloads is known. */
 export class Collection {
-  private readonly scrubber = new Scrubber();
+  private readonly withheld = new WithheldValues();
   private readonly objects = new Map<string, unknown>();
   private readonly logs = new Map<string, string>();
   private readonly gaps = new Set<string>();
@@ -41,18 +41,18 @@ export class Collection {
     if (known.every(Boolean)) await Promise.all([this.addEvents(), this.addLogs()]);
     else this.gaps.add("events and logs are left out: users' values could not be read, and so not be masked");
 
-    const { scrubber } = this;
-    const findings = scrubData(scrubber, checks) as CheckResult[];
+    const { withheld } = this;
+    const findings = checks.map((check) => maskFinding(withheld, check));
     return Object.fromEntries([
       [
         'findings.json',
         `${JSON.stringify({ checks: findings, kubernetes: this.context.versions }, null, 2)}\n`,
       ],
       ['findings.txt', `${report(findings)}\n`],
-      ...[...this.objects].map(([path, objects]) => [`${path}.yaml`, toYaml(scrubData(scrubber, objects))]),
-      ...[...this.logs].map(([path, log]) => [path, `${scrubLog(scrubber, log)}\n`]),
+      ...[...this.objects].map(([path, objects]) => [`${path}.yaml`, toYaml(maskData(withheld, objects))]),
+      ...[...this.logs].map(([path, log]) => [path, `${maskLog(withheld, log)}\n`]),
       ...(this.gaps.size > 0
-        ? [['not-collected.txt', `${scrubLog(scrubber, [...this.gaps].sort().join('\n'))}\n`]]
+        ? [['not-collected.txt', `${maskLog(withheld, [...this.gaps].sort().join('\n'))}\n`]]
         : []),
     ]) as Files;
   }
@@ -70,7 +70,7 @@ export class Collection {
 
   private async add(path: string, read: () => Promise<readonly Manifest[]>): Promise<boolean> {
     const objects = await this.attempt(read);
-    for (const object of objects ?? []) this.scrubber.learn(object);
+    for (const object of objects ?? []) this.withheld.learn(object);
     if (objects?.length) this.objects.set(path, objects.map(maskObject));
     return objects !== undefined;
   }
@@ -82,7 +82,7 @@ export class Collection {
     const troubled = (kind: 'Revision.knative' | 'Configuration.knative'): Promise<boolean> =>
       this.add(path(kind), async () => {
         const kept = await snapshot.scan(kind, {}, (object) => {
-          this.scrubber.learn(object);
+          this.withheld.learn(object);
           return conditionOf(object, 'Ready')?.status === 'True' ? [] : [object];
         });
         return kept.flat();
@@ -94,7 +94,7 @@ export class Collection {
         troubled('Revision.knative'),
         this.add(path('Pod'), async () => {
           const pods = await snapshot.list('Pod', { labelSelector: REVISION_LABEL });
-          for (const pod of pods) this.scrubber.learn(pod);
+          for (const pod of pods) this.withheld.learn(pod);
           return pods.filter((pod) => !isReady(pod));
         }),
       ]),

@@ -1,6 +1,7 @@
+import { redact, REDACTED, type WithheldValues } from '../../../core/disclosure/redact.js';
 import { disclosed, mapTexts } from '../../../core/disclosure/rule.js';
-import { REDACTED, type Scrubber } from '../../../core/disclosure/scrubber.js';
 import { isKind, type Manifest } from '../../../core/manifest.js';
+import type { CheckResult } from '../../checks/check.js';
 
 /** Fields that name things. The bundle is of no use without them, even if a variable has the same value. */
 const NAMING_FIELDS = new Set<unknown>([
@@ -8,8 +9,6 @@ const NAMING_FIELDS = new Set<unknown>([
   'kind',
   'name',
   'namespace',
-  'id',
-  'causedBy',
   'status',
   'type',
   'reason',
@@ -33,23 +32,30 @@ export function maskObject(object: Manifest): unknown {
   return disclosed(object, [], { ...object, metadata, ...(_example && { data }) }, REDACTED);
 }
 
-export function scrubLog(scrubber: Scrubber, log: string): string {
+export function maskLog(withheld: WithheldValues, log: string): string {
   const lines = log
     .split('\n')
     .map((line) =>
       QUOTED_SPEC.test(line) ? `${REDACTED} (this line quotes a workload)` : withoutOutput(line),
     );
   // Over the whole, since a private key spans lines.
-  return scrubber.text(lines.join('\n'));
+  return redact(lines.join('\n'), withheld);
 }
 
-/** Masked objects or findings, without the values that their messages repeat. */
-export function scrubData(scrubber: Scrubber, value: unknown): unknown {
+/** A finding has masked what it quotes. Its evidence may still hold what a container printed, or a value of a Revision that is gone. */
+export function maskFinding(withheld: WithheldValues, finding: CheckResult): CheckResult {
+  return finding.evidence
+    ? { ...finding, ...(maskData(withheld, { evidence: finding.evidence }) as object) }
+    : finding;
+}
+
+/** Masked objects, without the values that their messages repeat. */
+export function maskData(withheld: WithheldValues, value: unknown): unknown {
   return mapTexts(value, [], (text, path) => {
     const field = path.findLast((step) => typeof step === 'string');
     if (NAMING_FIELDS.has(field)) return text;
     return (field === 'message' || field === 'evidence') && QUOTED_SPEC.test(text)
       ? REDACTED
-      : scrubber.text(withoutOutput(text));
+      : redact(withoutOutput(text), withheld);
   });
 }

@@ -9,12 +9,10 @@ test.each([
   ['Trigger', 'Broker'],
 ])('kinds come by name, each in its preferred version, when the server lists %s first', async (...kinds) => {
   const versions = ['v1', 'v1beta1'].map((version) => ({ groupVersion: `${GROUP}/${version}` }));
-  const cluster: any = {
-    getPath: async () => ({ groups: [{ versions }] }),
-    discover: async () => kinds.map(resource),
-  };
+  const resources = [...kinds.map(resource), { kind: 'Broker', name: 'brokers/status', verbs: ['get'] }];
+  const cluster: any = { getPath: async () => ({ groups: [{ versions }], resources }) };
   expect(await storedResources(cluster, (group) => group === GROUP)).toMatchObject([
-    { apiVersion: `${GROUP}/v1`, kind: 'Broker' },
-    { apiVersion: `${GROUP}/v1`, kind: 'Trigger' },
+    { apiVersion: `${GROUP}/v1`, kind: 'Broker', hasStatus: true },
+    { apiVersion: `${GROUP}/v1`, kind: 'Trigger', hasStatus: false },
   ]);
 });

@@ -1,16 +1,16 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { maskObject, scrubData, scrubLog } from '../../../installer/operations/support-bundle/mask.js';
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { maskObject, maskData, maskLog } from '../../../installer/operations/support-bundle/mask.js';
+import { redact, WithheldValues } from '../../../core/disclosure/redact.js';
 import { ofKind } from '../../../core/manifest.js';
 import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream, upstreamObjects } from '../../support/upstream.js';
 
-function scrubberOf(...literals: string[]) {
-  const scrubber = new Scrubber();
-  literals.forEach(scrubber.add);
-  return scrubber;
+function withheldOf(...literals: string[]) {
+  const withheld = new WithheldValues();
+  literals.forEach(withheld.add);
+  return withheld;
 }
 
 test('a literal is masked as it is, and in JSON, URLs and base64', () => {
@@ -27,7 +27,7 @@ test('a literal is masked as it is, and in JSON, URLs and base64', () => {
         Buffer.from(value).toString('base64'),
       ];
       for (const spelling of spellings) {
-        expect(scrubberOf(value).text(`saw ${spelling} here`)).toMatch(
+        expect(redact(`saw ${spelling} here`, withheldOf(value))).toMatch(
           /^saw ["\\]*\[redacted\]["\\=]* here$/,
         );
       }
@@ -37,8 +37,8 @@ test('a literal is masked as it is, and in JSON, URLs and base64', () => {
 });
 
 test('overlapping literals leave no remnant, and a short one is masked only as a word', () => {
-  expect(scrubberOf('abcdefgh', 'efghijkl').text('x abcdefghijkl y')).toBe('x [redacted] y');
-  expect(scrubberOf('prod', 'true', '1').text('prod: products true 1')).toBe('[redacted]: products true 1');
+  expect(redact('x abcdefghijkl y', withheldOf('abcdefgh', 'efghijkl'))).toBe('x [redacted] y');
+  expect(redact('prod: products true 1', withheldOf('prod', 'true', '1'))).toBe('[redacted]: products true 1');
 });
 
 test.each([
@@ -53,7 +53,7 @@ test.each([
   'Container failed with: hush',
   'diff: Env: []v1.EnvVar{{Name: "A", Value: "hush"}}',
 ])('%j is masked with no literal known', (line) => {
-  expect(scrubLog(scrubberOf(), line)).not.toContain('hush');
+  expect(maskLog(withheldOf(), line)).not.toContain('hush');
 });
 
 test('what a diagnosis needs stays', () => {
@@ -62,7 +62,7 @@ test('what a diagnosis needs stays', () => {
     'pull gcr.io/a/b@sha256:0123abcd: no basic auth credentials',
     'Get "https://r.example/v2/a/manifests/sha256:0123"',
   ];
-  expect(lines.map((line) => scrubData(scrubberOf(), line))).toEqual(lines);
+  expect(lines.map((line) => maskData(withheldOf(), line))).toEqual(lines);
 });
 
 test("Knative's own settings stay, but not an unknown variable", () => {
@@ -106,7 +106,7 @@ test("a Trigger and a source keep their references, and lose their author's text
   };
   const [metadata, status] = [{ name: 'a' }, { subscriberUri: uri }];
   const object = { apiVersion: 'eventing.knative.dev/v1', kind: 'Trigger', metadata, spec, status };
-  const kept = scrubData(new Scrubber([object]), maskObject(object));
+  const kept = maskData(new WithheldValues([object]), maskObject(object));
   expect(kept).toMatchObject({ spec: { broker: 'events', subscriber: { ref } } });
   expect(JSON.stringify(kept)).not.toContain('hush');
 });

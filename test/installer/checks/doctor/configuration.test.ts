@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { liveKeyComplaints } from '../../../../core/config-keys/index.js';
-import { referencesOf } from '../../../../installer/checks/doctor/references.js';
 import { explainMapping } from '../../../../installer/checks/doctor/routes.js';
+import { servingReferences } from '../../../../installer/checks/rules/references.js';
 
 describe("a live ConfigMap's keys", () => {
   const complaints = (name: string, data: Record<string, string>, version = '1.22.0') =>
@@ -12,6 +12,11 @@ describe("a live ConfigMap's keys", () => {
       'config-observability',
       { 'metrics.backend-destination': 'prometheus' },
       /removed in 1.19.*metrics-protocol/,
+    ],
+    [
+      'config-deployment',
+      { queueSidecarImage: 'r.example/a', 'queue-sidecar-image': 'r.example/b' },
+      /^an older name of "queue-sidecar-image", which has another value/,
     ],
     ['config-autoscaler', { 'max-scael': '3' }, /did you mean "max-scale"\?$/],
     ['config-network', { 'max-scale': '3' }, /belongs to config-autoscaler/],
@@ -41,7 +46,7 @@ describe('the references of a live configuration', () => {
       data,
     }));
     const found: any = { namespace: 'kn', version: '1.22.0', deployments: [], ...knative };
-    return referencesOf({ knative: found, configMaps, accounts }).map(
+    return servingReferences({ knative: found, configMaps, accounts }).map(
       ({ to: { kind, metadata } }) =>
         `${kind} ${[metadata.namespace, metadata.name].filter(Boolean).join('/')}`,
     );

@@ -2,8 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { lastOutput } from '../../../../installer/checks/doctor/container-output.js';
 import { explainRevision } from '../../../../installer/checks/doctor/revisions.js';
 import { explainPod } from '../../../../installer/checks/doctor/user-pod.js';
-import { Scrubber } from '../../../../core/disclosure/scrubber.js';
-import { scrubData } from '../../../../installer/operations/support-bundle/mask.js';
+import { WithheldValues } from '../../../../core/disclosure/redact.js';
+import { maskData } from '../../../../installer/operations/support-bundle/mask.js';
 import {
   ago,
   crashing,
@@ -189,6 +189,6 @@ describe("a container's last output", () => {
 
   test('is left out of a support bundle', () => {
     const [line] = lastOutput('app', 'hush\nhush again');
-    expect(scrubData(new Scrubber(), `default/a: ${line}`)).toBe('default/a: app printed: [redacted]');
+    expect(maskData(new WithheldValues(), `default/a: ${line}`)).toBe('default/a: app printed: [redacted]');
   });
 });

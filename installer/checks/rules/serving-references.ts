@@ -1,10 +1,11 @@
 import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { isRecord, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { INTERNAL_ISSUER } from '../../../releases/tls.js';
 import { atLeast } from '../../../releases/version.js';
+import { envOf, sourcesOf, type Source, type Workload } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
-import type { FoundKnative } from '../../knative/discover.js';
-import { envOf, sourcesOf, type Source } from '../../kube/pods.js';
+import type { Subject } from './subject.js';
 
 const API_VERSIONS = {
   ClusterIssuer: 'cert-manager.io/v1',
@@ -17,15 +18,19 @@ const API_VERSIONS = {
   Service: 'v1',
 };
 
-/** An object that the live configuration names. */
+type Knative = NonNullable<Subject['knative']>;
+
+/** An object that the configuration names. */
 export interface Reference {
   /** Such as `config-kourier, cluster-cert-secret`. */
   readonly from: string;
   readonly to: ObjectRef;
+  /** How to mend it, where that is more than creating the object. */
+  readonly remedy?: string;
 }
 
-export interface LiveConfiguration {
-  readonly knative: FoundKnative;
+export interface Configuration {
+  readonly knative: Knative;
   readonly configMaps: readonly Typed<'ConfigMap'>[];
   readonly accounts: readonly Typed<'ServiceAccount'>[];
 }
@@ -33,7 +38,7 @@ export interface LiveConfiguration {
 type Data = (configMap: string) => Readonly<Record<string, string | undefined>>;
 
 /** All that are in force. Gateway API's Gateways and Contour's Services have checks of their own. */
-export function referencesOf({ knative, configMaps, accounts }: LiveConfiguration): Reference[] {
+export function servingReferences({ knative, configMaps, accounts }: Configuration): Reference[] {
   const data: Data = (name) => named(configMaps, name)?.data ?? {};
   const runtimes = yamlIn(data('config-deployment')['runtime-class-name']);
   return [
@@ -68,19 +73,19 @@ function serviceIn(from: string, address = ''): Reference[] {
 const ISSUER_SWITCHES = {
   issuerRef: ['external-domain-tls', 'auto-tls', 'autoTLS'],
   clusterLocalIssuerRef: ['cluster-local-domain-tls'],
-  systemInternalIssuerRef: ['system-internal-tls'],
+  systemInternalIssuerRef: ['system-internal-tls', 'internal-encryption'],
 };
 
-function certificateReferences(data: Data, { namespace, version = '' }: FoundKnative): Reference[] {
+function certificateReferences(data: Data, { namespace, version = '' }: Knative): Reference[] {
   const network = data('config-network');
   const used = Object.entries(ISSUER_SWITCHES)
-    .filter(([, switches]) => switches.some((key) => /^enabled$/i.test(network[key] ?? '')))
+    .filter(([, switches]) => switches.some((key) => /^(enabled|true)$/i.test(network[key] ?? '')))
     .map(([key]) => key);
   const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
   if (used.length > 0 && certificateClass.startsWith('net-http01.'))
     return reference('config-network, certificate-class', 'Deployment', 'net-http01-controller', namespace);
   if (!certificateClass.startsWith('cert-manager')) return [];
-  const byDefault = version && atLeast(version, '1.13') ? 'knative-selfsigned-issuer' : undefined;
+  const byDefault = version && atLeast(version, '1.13') ? INTERNAL_ISSUER : '(none)';
   return used.flatMap((key) => {
     const text = data('config-certmanager')[key];
     const issuer = yamlIn(text);
@@ -91,7 +96,8 @@ function certificateReferences(data: Data, { namespace, version = '' }: FoundKna
     ];
     if (kind !== 'ClusterIssuer' || group !== 'cert-manager.io') return [];
     const from = `config-certmanager, ${key}${text ? '' : ' (by default)'}`;
-    return reference(from, kind, textAt(issuer, 'name') ?? byDefault);
+    const remedy = `Name a ClusterIssuer that exists in ${key === 'issuerRef' ? 'tls.issuer' : `config.certmanager.${key}`}, or have one created with ${key === 'issuerRef' ? 'tls.acme or tls.selfSigned' : 'tls.internal'}.`;
+    return reference(from, kind, textAt(issuer, 'name') ?? byDefault).map((found) => ({ ...found, remedy }));
   });
 }
 
@@ -100,7 +106,7 @@ const ISTIO_SIDES = [
   { list: 'local-gateways', prefix: 'local-gateway.', byDefault: 'knative-local-gateway' },
 ];
 
-function istioReferences(data: Data, { namespace }: FoundKnative): Reference[] {
+function istioReferences(data: Data, { namespace }: Knative): Reference[] {
   const { configMap } = PROVIDERS.istio;
   const keys = data(configMap);
   return ISTIO_SIDES.flatMap(({ list, prefix, byDefault }) => {
@@ -131,7 +137,7 @@ function istioReferences(data: Data, { namespace }: FoundKnative): Reference[] {
   });
 }
 
-function kourierReferences(data: Data, { namespace, deployments }: FoundKnative): Reference[] {
+function kourierReferences(data: Data, { namespace, deployments }: Knative): Reference[] {
   const { configMap, controller } = PROVIDERS.kourier;
   const keys = data(configMap);
   const variable = (name: string): string | undefined => envOf(named(deployments, controller), name);
@@ -170,7 +176,7 @@ const OPEN_CENSUS = [
   ['config-tracing', 'zipkin-endpoint', 'backend', /^zipkin/],
 ] as const;
 
-function collectorReferences(data: Data, { version }: FoundKnative): Reference[] {
+function collectorReferences(data: Data, { version }: Knative): Reference[] {
   return (version && atLeast(version, '1.19') ? OPEN_TELEMETRY : OPEN_CENSUS).flatMap(
     ([configMap, key, turnedOnBy, values]) =>
       values.test(data(configMap)[turnedOnBy] ?? '')
@@ -180,13 +186,13 @@ function collectorReferences(data: Data, { version }: FoundKnative): Reference[]
 }
 
 /** A running pod does not miss these. Its successor does. */
-function podReferences(
-  { metadata: { name, namespace }, spec: deployment }: Typed<'Deployment'>,
-  accounts: LiveConfiguration['accounts'],
+export function podReferences(
+  { kind: owner, metadata: { name, namespace }, spec: workload }: Workload,
+  accounts: Configuration['accounts'],
 ): Reference[] {
-  const spec = deployment?.template.spec;
+  const spec = workload?.template.spec;
   const needs = (kind: 'Secret' | 'ConfigMap', source?: Source): Reference[] =>
-    source?.optional ? [] : reference(`Deployment ${name}`, kind, source?.name, namespace);
+    source?.optional ? [] : reference(`${owner} ${name}`, kind, source?.name, namespace);
   const account = named(accounts, spec?.serviceAccountName ?? 'default');
   return [
     ...(spec?.imagePullSecrets ?? account?.imagePullSecrets ?? []).flatMap((secret) =>
@@ -196,6 +202,6 @@ function podReferences(
       ...needs('Secret', secret),
       ...needs('ConfigMap', configMap),
     ]),
-    ...reference(`Deployment ${name}`, 'PriorityClass', spec?.priorityClassName),
+    ...reference(`${owner} ${name}`, 'PriorityClass', spec?.priorityClassName),
   ];
 }

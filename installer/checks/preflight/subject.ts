@@ -1,0 +1,48 @@
+import { ofKind } from '../../../core/manifest.js';
+import { isFromManifests, phaseOf } from '../../../core/markers.js';
+import { tlsSecretOf } from '../../../core/settings.js';
+import { qualified } from '../../../core/text.js';
+import { slashName } from '../../knative/gateways.js';
+import { hasRollout } from '../../kube/pods.js';
+import { checkOf, type Rule, type Subject } from '../rules/subject.js';
+import type { PreflightCheck, PreflightContext } from './context.js';
+
+/** A rule, on the objects that an apply would leave. */
+export const planned = (rule: Rule): PreflightCheck => checkOf(rule, plannedSubject);
+
+export function plannedSubject({
+  snapshot,
+  settings,
+  objects,
+  istioOperator,
+}: Omit<PreflightContext, 'versions'>): Subject {
+  const { namespace, version, ingress, registry, istio } = settings;
+  const workloads = objects
+    .filter(hasRollout)
+    .filter((workload) => !isFromManifests(workload) && phaseOf(workload) !== 'apps');
+  const deployments = ofKind(workloads, 'Deployment').filter(
+    ({ metadata }) => metadata.namespace === namespace,
+  );
+  const own = new Set(ofKind(objects, 'Service').map(qualified));
+  const tlsSecret = tlsSecretOf(settings);
+  return {
+    snapshot,
+    planned: objects,
+    knative: { namespace, version, provider: ingress.provider, deployments },
+    workloads,
+    within: (home, kind) =>
+      Promise.resolve(ofKind(objects, kind).filter(({ metadata }) => metadata.namespace === home)),
+    isJudgedElsewhere(ref) {
+      const name = qualified(ref);
+      if (ref.kind === 'Secret')
+        return (
+          registry.pullSecrets.includes(ref.metadata.name) || name === (tlsSecret && slashName(tlsSecret))
+        );
+      const isIstioctls = istioOperator !== undefined && ref.metadata.namespace === istio?.namespace;
+      return (
+        ref.kind === 'Service' &&
+        (own.has(name) || isIstioctls || name === (ingress.gateway && slashName(ingress.gateway)))
+      );
+    },
+  };
+}

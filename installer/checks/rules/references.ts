@@ -1,0 +1,130 @@
+import { listed } from '../../../core/config-keys/expectation.js';
+import { textAt } from '../../../core/embedded-yaml.js';
+import { orError } from '../../../core/errors.js';
+import { groupOf, nameOf, typeOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
+import { counted, qualified } from '../../../core/text.js';
+import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { ApiError } from '../../kube/api-error.js';
+import { RESOURCES, type CustomObject } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import { fail, NoEvidence, notApplicable, pass, warn, type Outcome } from '../check.js';
+import { podReferences, servingReferences, type Reference } from './serving-references.js';
+import { faultOf, MISSING, type Rule, type Subject } from './subject.js';
+
+const isIssuer = ({ to }: Reference): boolean => to.kind.endsWith('Issuer');
+
+export const references: Rule = {
+  id: 'references',
+  about:
+    "What Knative's ConfigMaps, workloads and Certificates name is there: issuers, Secrets, ConfigMaps, Istio's Gateways, Services and classes.",
+  run: async (subject) => judge(subject, await referencesOf(subject)),
+};
+
+/** Before an apply the issuers are a check of their own, so that they can be waived alone. */
+export const issuerReferences: Rule = {
+  id: 'cluster-issuer',
+  about: 'Each issuer that Knative or a Certificate will ask exists and is Ready, or comes with the install.',
+  async run(subject) {
+    const issuers = (await referencesOf(subject)).filter(isIssuer);
+    return issuers.length > 0 ? judge(subject, issuers) : notApplicable('this install asks no issuer');
+  },
+};
+
+export const otherReferences: Rule = {
+  id: references.id,
+  about:
+    "What else Knative's ConfigMaps and workloads name is there: Secrets, ConfigMaps, Istio's Gateways, Services and classes.",
+  run: async (subject) =>
+    judge(
+      subject,
+      (await referencesOf(subject)).filter((one) => !isIssuer(one)),
+    ),
+};
+
+export async function referencesOf(subject: Subject): Promise<Reference[]> {
+  const { knative, workloads } = subject;
+  if (!knative) throw new NoEvidence('Knative Serving is not installed');
+  const accountsIn = async (namespace: string): Promise<Typed<'ServiceAccount'>[]> =>
+    (await ifReadable(subject.within(namespace, 'ServiceAccount'))) ?? [];
+  const ofEventing = workloads.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
+  const [configMaps, accounts, eventingAccounts, certificates] = await Promise.all([
+    subject.within(knative.namespace, 'ConfigMap'),
+    accountsIn(knative.namespace),
+    ofEventing.length > 0 ? accountsIn(EVENTING_NAMESPACE) : [],
+    certificatesOf(subject, [knative.namespace, ...(ofEventing.length > 0 ? [EVENTING_NAMESPACE] : [])]),
+  ]);
+  return [
+    ...servingReferences({ knative, configMaps, accounts }),
+    ...ofEventing.flatMap((workload) => podReferences(workload, eventingAccounts)),
+    ...certificates.flatMap(issuerOf),
+  ].filter(({ to }) => !subject.isJudgedElsewhere(to));
+}
+
+/** cert-manager's Certificates: all that an apply writes, or the live ones in these namespaces. */
+export async function certificatesOf(
+  { snapshot, planned }: Subject,
+  namespaces: readonly string[],
+): Promise<CustomObject[]> {
+  if (planned)
+    return planned.filter(
+      (object) => typeOf(object) === typeOf(RESOURCES['Certificate.cert-manager']),
+    ) as CustomObject[];
+  if (!(await snapshot.serves(CERT_MANAGER.apiGroup))) return [];
+  const reads = namespaces.map((namespace) =>
+    ifReadable(snapshot.within(namespace, 'Certificate.cert-manager')),
+  );
+  return (await Promise.all(reads)).flatMap((certificates) => certificates ?? []);
+}
+
+function issuerOf(certificate: CustomObject): Reference[] {
+  const [name, kind = 'Issuer', group = CERT_MANAGER.apiGroup] = ['name', 'kind', 'group'].map((field) =>
+    textAt(certificate.spec, 'issuerRef', field),
+  );
+  if (!name || group !== CERT_MANAGER.apiGroup) return [];
+  const { namespace } = certificate.metadata;
+  const metadata = { name, namespace: kind === 'Issuer' ? namespace : undefined };
+  const remedy =
+    namespace === EVENTING_NAMESPACE
+      ? "Set tls.internal: true, which brings Eventing's Certificates with their issuer."
+      : undefined;
+  return [{ from: nameOf(certificate), to: { apiVersion: certificate.apiVersion, kind, metadata }, remedy }];
+}
+
+async function judge(subject: Subject, all: readonly Reference[]): Promise<Outcome> {
+  const results = await Promise.all(
+    all.map(async (reference) => {
+      const { to } = reference;
+      const fault = await orError(ApiError, faultOf(subject, to));
+      const target = `${to.kind} ${to.metadata.namespace ? qualified(to) : to.metadata.name}`;
+      return { ...reference, target, fault, isFatal: fault === MISSING && (await isNeededNow(subject, to)) };
+    }),
+  );
+  const broken = results.flatMap(({ fault, ...rest }) =>
+    typeof fault === 'string' ? { ...rest, fault } : [],
+  );
+  if (broken.length === 0) {
+    const unread = results.find(({ fault }) => fault)?.fault;
+    if (unread instanceof ApiError) throw unread;
+    return pass(`none of ${counted(all.length, 'reference')} is broken`);
+  }
+  const remedies = broken.map(
+    ({ remedy }) =>
+      remedy ??
+      `Create or mend each, or correct the name where it is set.${subject.planned ? '' : ' `cdk8s-knative apply` restores what it installed.'}`,
+  );
+  return (broken.some(({ isFatal }) => isFatal) ? fail : warn)(
+    `Knative's configuration names what is missing or not Ready: ${listed(broken.map(({ target }) => target))}`,
+    [...new Set(remedies)].join(' '),
+    { evidence: broken.map(({ from, target, fault }) => `${from}: ${target} ${fault}`) },
+  );
+}
+
+/** No request passes without its Gateway, no certificate comes without its issuer, and no pod is made without its class. */
+async function isNeededNow({ snapshot, planned }: Subject, ref: ObjectRef): Promise<boolean> {
+  if (ref.kind === 'PriorityClass') return planned !== undefined;
+  if (!/^Gateway$|Issuer$/.test(ref.kind)) return false;
+  // The user can create one of their own only after this install has brought its kind.
+  const isKnativesDefault = /^(knative-|\(none\)$)/.test(ref.metadata.name);
+  return !planned || isKnativesDefault || snapshot.serves(groupOf(ref));
+}
