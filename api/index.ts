@@ -32,6 +32,7 @@ export type { AppliedApp, ApplyResult } from '../installer/operations/apply/inde
 export type { ReviewReport } from '../installer/operations/apply/review.js';
 export type { SmokeResult } from '../installer/operations/smoke/index.js';
 export type { GatewayStatus, InstalledStatus } from '../installer/operations/status/index.js';
+export type { AppStatus, NamespaceStatus } from '../installer/operations/status/namespace.js';
 export type { WorkloadStatus } from '../installer/operations/status/workloads.js';
 export type { RemovalReport, UninstallResult } from '../installer/operations/uninstall/run.js';
 export type { RouteReport, UpgradeResult } from '../installer/operations/upgrade/index.js';

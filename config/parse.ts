@@ -1,5 +1,6 @@
 import type { State } from 'js-yaml-4';
 import { InvalidConfiguration, type KeyPath, type Problem } from '../core/problem.js';
+import { shellWord } from '../core/text.js';
 import { InvalidYaml, loadDocuments, schemaOf } from '../core/yaml-read.js';
 import { isNull, locationOf, type Entry, type Mapping, type Origin, type Tree } from './tree.js';
 
@@ -95,7 +96,7 @@ function load(text: string, file: string): { documents: Seen[]; childrenOf: Map<
 function onlyMap(documents: readonly Tree[], file: string): Mapping {
   const operator = documents.find(isOperatorObject);
   if (operator) {
-    const remedy = `translate it with \`cdk8s-knative init --from-file ${file}\``;
+    const remedy = `translate it with \`cdk8s-knative init --from-file ${shellWord(file)}\``;
     throw refusal(operator, "this is the Knative Operator's object, not a configuration", remedy);
   }
   const [tree = { file, line: 1, kind: 'map', entries: new Map() }, second] = documents;

@@ -19,5 +19,5 @@ async function run(flags: ClusterFlags): Promise<void> {
   const { checks } = await check(clusterOptionsOf(flags)).catch((error: unknown) =>
     throwWithChecks(error, flags),
   );
-  printFindings(checks, flags, true);
+  printFindings({ checks }, flags, true);
 }

@@ -3,18 +3,48 @@ import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { listed, printable } from '../../core/text.js';
 import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
-import { addCommand, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
+import { addCommand, namespaceName, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
-import { paint, print, printJson, table } from '../terminal/output.js';
+import { paint, print, printJson, printResult, table } from '../terminal/output.js';
 
 export function addStatus(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'status',
     description: 'show the releases, workloads, gateway address and domain',
-    examples: ['status', 'status -o json'],
+    examples: ['status', 'status -o json', 'status --namespace shop'],
     input: 'config-or-dist',
     cluster: true,
-  }).action(run);
+  })
+    .option(
+      '-n, --namespace <name>',
+      'show the Services, domains and Triggers of this namespace instead',
+      namespaceName,
+    )
+    .action((flags: ClusterFlags & { readonly namespace?: string }) =>
+      flags.namespace ? runForNamespace(flags, flags.namespace) : run(flags),
+    );
+}
+
+async function runForNamespace(flags: ClusterFlags, namespace: string): Promise<void> {
+  const { status } = await import('../../api/status.js');
+  const options = clusterOptionsOf(flags);
+  const found = await status({ ...options, namespace });
+  printResult(flags, found, ({ apps }) => {
+    if (apps.length === 0) return `${namespace} has no Service, domain or Trigger.`;
+    const rows = apps.map(({ kind, name, ready, url = '-' }) => [
+      kind,
+      name,
+      ready ? paint('green', 'ready') : paint('yellow', 'not ready'),
+      printable(url),
+    ]);
+    const causes = apps.flatMap(({ kind, name, cause }) => (cause ? `${kind} ${name}: ${cause}` : []));
+    return [table([['KIND', 'NAME', 'STATE', 'URL'], ...rows]), causes.join('\n')]
+      .filter(Boolean)
+      .join('\n\n');
+  });
+  if (found.ready) return;
+  options.progress.warn(`\`cdk8s-knative doctor --namespace ${namespace}\` says more, and how to mend it`);
+  process.exitCode = 1;
 }
 
 async function run(flags: ClusterFlags): Promise<void> {

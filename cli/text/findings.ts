@@ -1,5 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
-import { isFault } from '../../api/findings.js';
+import { type Findings, wasBarred, isFault } from '../../api/findings.js';
 import type { CheckResult, CheckStatus } from '../../api/index.js';
 import { listed, shortened } from '../../core/text.js';
 import { Refused } from '../../core/errors.js';
@@ -30,8 +30,9 @@ export interface FindingsOptions {
 }
 
 /** Prints the results, and sets exit code 1 when one has failed. */
-export function printFindings(checks: readonly CheckResult[], flags: CommonFlags, all?: boolean): void {
-  printResult(flags, { checks }, () => formatFindings(checks, { all, onlyApplicable: !flags.verbose }));
+export function printFindings(findings: Findings, flags: CommonFlags, all?: boolean): void {
+  const { checks } = findings;
+  printResult(flags, findings, () => formatFindings(checks, { all, onlyApplicable: !flags.verbose }));
   if (checks.some(({ status }) => status === 'fail')) process.exitCode = 1;
 }
 
@@ -74,7 +75,7 @@ export function formatFindings(results: readonly CheckResult[], options: Finding
 
 /** The checks that the cluster kept from running, which a short report must not hide. One entry a reason. */
 function unread(skipped: readonly CheckResult[]): CheckResult[] {
-  const barred = skipped.filter(({ remedy }) => remedy !== '');
+  const barred = skipped.filter(wasBarred);
   const byReason = new Map(barred.map((result) => [result.message, result]));
   return [...byReason.values()].map((result) => ({
     ...result,

@@ -132,7 +132,9 @@ export function liveKeyComplaints(
 ): KeyComplaint[] {
   const settings = Object.entries(data).flatMap(([key, value]): Setting[] => {
     const [entry] = findKeys(configMap, key, version, catalog);
-    return entry ? [{ key, name: isOpenEnded(entry) ? key : entry.name, text: readValue(entry.type, value) }] : [];
+    return entry
+      ? [{ key, name: isOpenEnded(entry) ? key : entry.name, text: readValue(entry.type, value) }]
+      : [];
   });
   const overridden = contradictions(configMap, settings, { catalog, version });
   return Object.entries(data).flatMap(([key, value]) => {

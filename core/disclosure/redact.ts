@@ -47,7 +47,10 @@ export function redact(text: string, source: WithheldValues | readonly Manifest[
     if (at > done || result === '') result += text.slice(done, at) + REDACTED;
     done = Math.max(done, end);
   }
-  return CREDENTIALS.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), result + text.slice(done));
+  return CREDENTIALS.reduce(
+    (rest, [pattern, mask]) => rest.replace(pattern, mask),
+    result + text.slice(done),
+  );
 }
 
 /** The values that the rule withholds from some objects, indexed for masking many texts. */

@@ -46,15 +46,14 @@ export async function storedResources(
   return all.filter((resource) => all.find((first) => typeOf(first) === typeOf(resource)) === resource);
 }
 
-/** The wanted objects of these kinds, from one namespace or all. The others are not kept, so a long list needs little memory. */
+/** The wanted objects of these kinds, from every namespace. The others are not kept, so a long list needs little memory. */
 export async function listWhere(
   cluster: Cluster,
   resources: readonly Resource[],
   isWanted: (object: CustomObject) => boolean,
-  namespace?: string,
 ): Promise<CustomObject[]> {
   const scan = (resource: Resource): Promise<CustomObject[][]> =>
-    cluster.scan(resource, { namespace }, (object) => (isWanted(object) ? [object] : []));
+    cluster.scan(resource, {}, (object) => (isWanted(object) ? [object] : []));
   return (await pMap(resources, scan, { concurrency: 8 })).flat(2);
 }
 

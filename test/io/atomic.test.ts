@@ -4,12 +4,13 @@ import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { withTemporaryFolder, writeAtomically } from '../../io/atomic.js';
-import { temporaryFolder } from '../support/files.js';
+import { folderWith } from '../support/files.js';
 
-const ofEndedProcess = (path: string) => path.replace(`_${process.pid}-`, `_${spawnSync(process.execPath, ['-v']).pid}-`);
+const ofEndedProcess = (path: string) =>
+  path.replace(`_${process.pid}-`, `_${spawnSync(process.execPath, ['-v']).pid}-`);
 
 test('the next write removes the parts of killed runs, and nothing else', async () => {
-  const folder = temporaryFolder();
+  const folder = folderWith();
   const file = join(folder, 'a.tar');
   let running = '';
   await writeAtomically(file, (partial) => writeFile((running = partial), ''));
@@ -23,7 +24,7 @@ test('the next write removes the parts of killed runs, and nothing else', async 
 });
 
 test('the next temporary folder removes those of killed runs', async () => {
-  const folder = temporaryFolder();
+  const folder = folderWith();
   const running = await withTemporaryFolder(join(folder, 'work-'), async (path) => path);
   for (const path of [running, ofEndedProcess(running)]) mkdirSync(path);
   await withTemporaryFolder(join(folder, 'work-'), async () => {});

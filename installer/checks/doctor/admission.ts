@@ -92,8 +92,8 @@ export const podsPending: DoctorCheck = {
       pending.every(({ why }) => why.includes('free ports'))
         ? 'Another pod holds its ports on each node. Stop that pod, let a rollout stop the old one first, or turn hostNetwork off.'
         : pending.some(({ isSystem }) => isSystem)
-        ? "Add a node or remove its taint, or lower replicas and requests under workloads. Istio's official manifest alone asks for 4.5 CPUs and 9 GiB."
-        : "Lower the Service's requests, mend its placement or its volume claims, or add a node.",
+          ? "Add a node or remove its taint, or lower replicas and requests under workloads. Istio's official manifest alone asks for 4.5 CPUs and 9 GiB."
+          : "Lower the Service's requests, mend its placement or its volume claims, or add a node.",
       { workloads, evidence: pending.map(({ owner, why }) => `${owner}: ${why}`) },
     );
   },
@@ -104,7 +104,7 @@ function refusals(context: DoctorContext): Promise<Refusal[]> {
   return context.snapshot.once('refusals', async () => {
     const [system, users = []] = await Promise.all([
       systemRefusals(context),
-      ifReadable(userRefusals(context)),
+      context.aboutUsers(userRefusals(context)),
     ]);
     return [...system, ...users];
   });
@@ -126,9 +126,9 @@ async function systemRefusals(context: DoctorContext): Promise<Refusal[]> {
 }
 
 /** Events say where to look, which spares reading every ReplicaSet. They outlive the fault; the condition does not. */
-async function userRefusals({ snapshot }: DoctorContext): Promise<Refusal[]> {
+async function userRefusals({ snapshot, scope }: DoctorContext): Promise<Refusal[]> {
   const fieldSelector = 'reason=FailedCreate,involvedObject.kind=ReplicaSet';
-  const events = await snapshot.list('Event', { fieldSelector });
+  const events = await snapshot.list('Event', { namespace: scope, fieldSelector });
   // Knative names a Revision's Deployment so.
   const rank = ({ involvedObject }: Typed<'Event'>): number =>
     Number(/-deployment/.test(involvedObject.name ?? ''));

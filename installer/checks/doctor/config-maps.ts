@@ -76,8 +76,9 @@ async function eventingConfigMaps(context: DoctorContext): Promise<string[]> {
 
 /** A live ConfigMap does not show which keys its release has, so only the values of known keys are judged. */
 async function eventingComplaints(context: DoctorContext): Promise<{ key: string; line: string }[]> {
-  const release = releaseOf(await context.eventingController());
-  if (!release) return [];
+  const controller = await context.eventingController();
+  if (!controller) return [];
+  const release = releaseOf(controller) ?? releaseIn(context);
   const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
     Object.hasOwn(EVENTING.knativeProject.configMaps, metadata.name),
   );

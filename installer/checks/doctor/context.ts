@@ -2,7 +2,7 @@ import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { orError } from '../../../core/errors.js';
 import type { Manifest, Typed } from '../../../core/manifest.js';
 import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
+import { DEFAULT_NAMESPACE, type ResolvedSettings } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
 import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
@@ -13,15 +13,16 @@ import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative
 import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { ApiError } from '../../kube/api-error.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { isLive, isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
+import type { Cluster, Query } from '../../kube/cluster.js';
+import { isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
+import { appsIn, revisionPods } from '../shared/apps.js';
 
 export interface DiagnoseOptions {
-  /** Knative's namespace. Default: wherever it is found. */
+  /** Knative's own namespace, or one with apps, which is then judged alone. Default: Knative, wherever it is found. */
   readonly namespace?: string;
   /** The plan of the install, which names the mirror rules. Default: the one in our inventory, if any. */
   readonly settings?: ResolvedSettings;
@@ -43,6 +44,8 @@ export class DoctorContext {
     readonly settings: ResolvedSettings | undefined,
     /** Where Knative was said to be. */
     readonly askedNamespace: string | undefined,
+    /** The namespace whose apps alone are judged. Knative's own objects are then not read. */
+    readonly scope?: string,
   ) {}
 
   static async find(cluster: Cluster, { namespace, settings }: DiagnoseOptions): Promise<DoctorContext> {
@@ -53,12 +56,17 @@ export class DoctorContext {
       settings ? undefined : storedInventory(snapshot),
     ]);
     const stored = inventory?.state === 'uninstalled' ? undefined : inventory?.plan;
-    return new DoctorContext(snapshot, versions, found, settings ?? stored, namespace);
+    const known = settings ?? stored;
+    const isKnatives =
+      (found && !(found instanceof ApiError)) || [known?.namespace, DEFAULT_NAMESPACE].includes(namespace);
+    return namespace && !isKnatives && (await mayHaveApps(snapshot, namespace))
+      ? new DoctorContext(snapshot, versions, undefined, known, undefined, namespace)
+      : new DoctorContext(snapshot, versions, found, known, namespace);
   }
 
   /** Nothing suggests a Knative here: not even an apply that stopped before Knative's own pods. */
   get isEmpty(): boolean {
-    return !this.found && !this.settings;
+    return !this.found && !this.settings && !this.scope;
   }
 
   get knativeIfAny(): FoundKnative | undefined {
@@ -93,6 +101,7 @@ export class DoctorContext {
   /** The namespaces of Knative, its gateways and their control planes. */
   namespaces(): Promise<string[]> {
     return this.snapshot.once('system namespaces', async () => {
+      if (this.scope) return [];
       const { settings, knativeIfAny: knative } = this;
       const gateways = bothOf((knative && (await ifReadable(this.gateways()))) ?? {});
       const usesIstio = knative?.provider === 'istio' || settings?.istio;
@@ -165,12 +174,22 @@ export class DoctorContext {
     return deployment ? podsOf(deployment, await this.snapshot.within(this.knative.namespace, 'Pod')) : [];
   }
 
-  async userPods(): Promise<Pod[]> {
-    return (await this.snapshot.list('Pod', { labelSelector: REVISION_LABEL })).filter(isLive);
+  /** Users' objects of a kind, in the namespace that is judged or in all. */
+  users<Kind extends ReadKind>(kind: Kind, query: Query = {}): Promise<ObjectOf<Kind>[]> {
+    return this.snapshot.list(kind, { namespace: this.scope, ...query });
+  }
+
+  /** What only adds to the picture of an install, and is all of it for a namespace. */
+  aboutUsers<Value>(read: Promise<Value>): Promise<Value | undefined> {
+    return this.scope ? read : ifReadable(read);
+  }
+
+  userPods(): Promise<Pod[]> {
+    return revisionPods(this.snapshot, this.scope);
   }
 
   userServices(): Promise<CustomObject[]> {
-    return this.snapshot.list('Service.knative');
+    return this.users('Service.knative');
   }
 
   /** What a system pod's log or event may repeat: its own values, Knative's settings, and those of users' Services. */
@@ -187,4 +206,8 @@ export class DoctorContext {
       );
     });
   }
+}
+
+async function mayHaveApps(snapshot: Snapshot, namespace: string): Promise<boolean> {
+  return (await ifReadable(appsIn(snapshot, namespace)))?.length !== 0;
 }

@@ -1,5 +1,4 @@
-import { listed } from '../../../core/config-keys/expectation.js';
-import { qualified } from '../../../core/text.js';
+import { listed, qualified } from '../../../core/text.js';
 import { fail, pass, skip } from '../check.js';
 import { isServed } from '../rules/subject.js';
 import type { DoctorCheck } from './context.js';

@@ -10,12 +10,13 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
-import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
+import { isMadeByProject } from '../../addons/eventing/objects.js';
 import { releaseOf } from '../../knative/discover.js';
 import { failureOf } from '../../kube/api-error.js';
 import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { fail, NotApplicable, pass, skip, warn } from '../check.js';
+import { fail, isForbidden, NotApplicable, pass, skip, warn } from '../check.js';
+import { eventingObjects } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { releaseIn } from './release.js';
 import { classify } from './webhook-probe.js';
@@ -70,6 +71,7 @@ export const eventingWebhook: DoctorCheck = {
       const metadata = { name: `${MANAGER}-probe`, namespace: EVENTING_NAMESPACE };
       const sample = { apiVersion: `${group}/${version}`, kind, metadata };
       const failure = await failureOf(applyObject(snapshot.cluster, sample, { dryRun: true }));
+      if (failure && isForbidden(failure)) throw failure;
       const detail = failure?.timedOut ? 'the dry run did not end' : failure?.detail;
       const result = detail === undefined ? 'answered' : classify(detail, metadata);
       // The in-memory channel is optional.
@@ -93,10 +95,12 @@ export const eventingResources: DoctorCheck = {
   about: 'Every Broker, Trigger, channel, source, sink and flow is Ready. It says why one is not.',
   symptomOf: ['workloads', 'eventing-release', 'eventing-webhook'],
   async run(context) {
-    await controllerIn(context);
-    const all = await listProjectObjects(context.snapshot.cluster, EVENTING);
+    if (!context.scope) await controllerIn(context);
+    const all = await eventingObjects(context.snapshot, context.scope);
     const own = all.filter((object) => !isMadeByProject(object));
-    const found = own.filter((object) => !isReady(object)).map((object) => explain(object, all));
+    const found = own
+      .filter((object) => !isReady(object))
+      .map((object) => explain(object, all, context.scope));
     if (own.length === 0) return skip('there is no Broker, Trigger or source to judge');
     if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
     const first = found[0].object;
@@ -138,15 +142,15 @@ export interface Explained {
   readonly isInSpec?: boolean;
 }
 
-/** Why an object is not Ready. `all` are the objects that it may wait for. */
-export function explain(object: CustomObject, all: readonly CustomObject[]): Explained {
+/** Why an object is not Ready. `all` are the objects that it may wait for: those of the namespace `scope`, or of every one. */
+export function explain(object: CustomObject, all: readonly CustomObject[], scope?: string): Explained {
   const open = object.status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
   // One that is False stops the others, which then stay Unknown.
   const candidates = open.some(isFalse) ? open.filter(isFalse) : open;
   const telling =
     Object.keys(REMEDIES).flatMap((type) => candidates.filter((one) => one.type === type))[0] ??
     candidates[0];
-  const missing = object.kind === 'Trigger' ? missingBroker(object, all) : undefined;
+  const missing = object.kind === 'Trigger' ? missingBroker(object, all, scope) : undefined;
   if (missing) {
     const remedy = "Create the Broker in the Trigger's namespace, or correct spec.broker.";
     return { object, why: `its Broker ${missing} does not exist`, remedy, isInSpec: true };
@@ -177,11 +181,15 @@ function aboutSink(source: CustomObject): string {
 
 const isFalse = ({ status }: { status: string }): boolean => status === 'False';
 
-function missingBroker(trigger: CustomObject, all: readonly CustomObject[]): string | undefined {
+function missingBroker(
+  trigger: CustomObject,
+  all: readonly CustomObject[],
+  scope?: string,
+): string | undefined {
   const name = textAt(trigger, 'spec', 'brokerRef', 'name') ?? textAt(trigger, 'spec', 'broker');
   const namespace = textAt(trigger, 'spec', 'brokerRef', 'namespace') ?? trigger.metadata.namespace;
   const exists = all.some(
     ({ kind, metadata }) => kind === 'Broker' && metadata.name === name && metadata.namespace === namespace,
   );
-  return exists ? undefined : name;
+  return exists || (scope && scope !== namespace) ? undefined : name;
 }

@@ -117,6 +117,23 @@ const CHECKS_WITHOUT_KNATIVE: readonly DoctorCheck[] = [
   finalizers,
 ];
 
+/** For one namespace, with the rights of its admin. */
+export const NAMESPACE_CHECKS: readonly DoctorCheck[] = [
+  connection,
+  release.installedForApps,
+  imagePull,
+  admission.podsPending,
+  admission.quota,
+  admission.podSecurity,
+  admission.openShiftScc,
+  admission.podCreation,
+  services.tagResolution,
+  services.services,
+  routes,
+  domainMappings,
+  eventing.eventingResources,
+];
+
 /**
  * What is wrong with the cluster's Knative, whoever installed it: root causes first, each followed by its
  * symptoms. Writes nothing. Throws CannotRun when there is no kubectl or no cluster.
@@ -126,7 +143,7 @@ export async function diagnose(cluster: Cluster, options: DiagnoseOptions = {}):
 }
 
 export async function examine(context: DoctorContext): Promise<CheckResult[]> {
-  const checks = context.isEmpty ? CHECKS_WITHOUT_KNATIVE : DOCTOR_CHECKS;
+  const checks = context.scope ? NAMESPACE_CHECKS : context.isEmpty ? CHECKS_WITHOUT_KNATIVE : DOCTOR_CHECKS;
   const findings = await Promise.all(
     checks.map(async (check) => ({ check, outcome: await outcomeOf(check, context) })),
   );

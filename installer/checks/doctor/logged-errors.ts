@@ -1,9 +1,10 @@
 import { redact } from '../../../core/disclosure/redact.js';
+import { orError } from '../../../core/errors.js';
 import { counted, listed, printable, qualified } from '../../../core/text.js';
+import { ApiError } from '../../kube/api-error.js';
 import { SIDECAR, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
-import { pass, skip, warn } from '../check.js';
+import { isForbidden, pass, skip, warn } from '../check.js';
 import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { parseLogLine, type LogLine } from './log-lines.js';
@@ -79,7 +80,9 @@ async function readyLogs(context: DoctorContext): Promise<{ workload: string; po
       oldest.map(async (pod) => {
         const container = pod.spec?.containers.find(({ name }) => name !== SIDECAR)?.name ?? '';
         const request = { pod, container, previous: false, lines: LINES, timestamps: true };
-        return { workload: qualified(deployment), pod, log: await ifReadable(context.snapshot.log(request)) };
+        const log = await orError(ApiError, context.snapshot.log(request));
+        if (log instanceof ApiError && isForbidden(log)) throw log;
+        return { workload: qualified(deployment), pod, log: log instanceof ApiError ? undefined : log };
       }),
     );
   });

@@ -1,9 +1,8 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { counted, qualified } from '../../../core/text.js';
-import { conditionOf } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
-import { statusesOf, type Pod } from '../../kube/pods.js';
 import { serviceOf } from '../../knative/revisions.js';
+import { statusesOf, type Pod } from '../../kube/pods.js';
+import { conditionOf } from '../../kube/resources.js';
 import type { DoctorContext } from './context.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {
@@ -41,7 +40,10 @@ export interface OwnedPod {
 
 /** The system's pods, and those of users' Services where they can be read. */
 export async function allPods(context: DoctorContext): Promise<OwnedPod[]> {
-  const [system, users = []] = await Promise.all([context.systemPods(), ifReadable(context.userPods())]);
+  const [system, users = []] = await Promise.all([
+    context.systemPods(),
+    context.aboutUsers(context.userPods()),
+  ]);
   return [
     ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
     ...users.map((pod) => ({ pod, owner: serviceOf(pod), isSystem: false })),

@@ -1,8 +1,10 @@
+import { orError } from '../../../core/errors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { minorOf } from '../../../releases/version.js';
-import { releaseOf } from '../../knative/discover.js';
+import { findKnative, releaseOf } from '../../knative/discover.js';
 import { retiredWorkloads } from '../../knative/leftovers.js';
+import { ApiError } from '../../kube/api-error.js';
 import { envOf, isServing } from '../../kube/pods.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager, judgeIPv6, judgeKubernetes } from '../shared/release.js';
@@ -18,7 +20,7 @@ export const installed: DoctorCheck = {
   run({ knativeIfAny: knative, askedNamespace, settings }) {
     if (!knative) {
       const outcome = fail(
-        `Knative Serving is not installed in ${askedNamespace ? `the namespace ${askedNamespace}` : 'this cluster'}`,
+        `Knative Serving is not installed in ${askedNamespace ? `the namespace ${askedNamespace}, which has no Service, domain or Trigger either` : 'this cluster'}`,
         `Check the context${askedNamespace ? ' and --namespace' : ''}, or install it with \`cdk8s-knative apply\`.`,
       );
       // With no apply on record, nothing has kept it from being installed.
@@ -26,6 +28,21 @@ export const installed: DoctorCheck = {
     }
     const { version = 'of an unknown release', namespace, provider = 'no networking layer' } = knative;
     return pass(`Knative Serving ${version} is in ${namespace}, with ${provider}`);
+  },
+};
+
+export const installedForApps: DoctorCheck = {
+  id: installed.id,
+  about: installed.about,
+  async run({ snapshot }) {
+    // A namespace's admin sees only the kinds, which outlast an uninstall.
+    const found = await orError(ApiError, findKnative(snapshot));
+    return found && (await snapshot.serves('serving.knative.dev'))
+      ? pass("the cluster serves Knative's kinds")
+      : fail(
+          'Knative Serving is not installed in this cluster',
+          'Check the context, or install it with `cdk8s-knative apply`.',
+        );
   },
 };
 

@@ -5,6 +5,7 @@ import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
+import { ownRoutes } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import type { Explained } from './eventing.js';
 
@@ -18,7 +19,7 @@ export const domainMappings: DoctorCheck = {
   id: 'domain-mappings',
   about: 'Every DomainMapping is Ready. It says why one is not.',
   async run(context) {
-    const all = await context.snapshot.list('DomainMapping.knative');
+    const all = await context.users('DomainMapping.knative');
     const unready = all.filter(isUnready);
     const claims = unready.length > 0 ? await ifReadable(claimsOf(context)) : undefined;
     return judge(
@@ -32,9 +33,9 @@ export const domainMappings: DoctorCheck = {
 export const routes: DoctorCheck = {
   id: 'routes',
   about: 'Every Route that no Knative Service owns is Ready.',
-  async run({ snapshot }) {
-    const all = await snapshot.list('Route.knative', { labelSelector: '!serving.knative.dev/service' });
-    return judge('Route', all, all.filter(isUnready).map(explain));
+  async run({ snapshot, scope }) {
+    const all = await ownRoutes(snapshot, scope);
+    return judge('Route', all, all.filter(isUnready).map(explainRoute));
   },
 };
 
@@ -58,7 +59,7 @@ export const httpRoutes: DoctorCheck = {
     return fail(
       `requests fail on ${refused.length} of ${counted(all.length, 'HTTPRoute')}, even where Knative says Ready: ${listed(refused.map(({ name }) => name))}`,
       [...new Set(refused.map(({ remedy }) => remedy))].join(' '),
-      { evidence: refused.map(({ name, cause }) => `${name}: ${cause}`) },
+      { evidence: refused.map(({ name, cause }) => `${name}: ${redact(cause)}`) },
     );
   },
 };
@@ -85,13 +86,18 @@ function tellingCondition({ status }: CustomObject): Condition | undefined {
   return open.find((one) => one.status === 'False') ?? open[0];
 }
 
-function explain(object: CustomObject): Explained {
+export function explainRoute(object: CustomObject): Explained {
   const { reason, message } = tellingCondition(object) ?? {};
   const why =
     [reason, message && redact(message, [object])].filter(Boolean).join(': ') ||
     'the controller has not reconciled it';
   if (reason === 'ResolveFailed')
     return { object, why, remedy: "Point spec.ref at a Ready Service in the DomainMapping's namespace." };
+  if (reason === 'DomainAlreadyClaimed') {
+    const remedy =
+      "Ask the cluster's admin for a ClusterDomainClaim that gives the domain to this namespace: none does, or it gives it to another.";
+    return { object, why, remedy };
+  }
   if (reason?.startsWith('Certificate'))
     return {
       object,
@@ -117,9 +123,9 @@ export function explainMapping(
   object: CustomObject,
   claims: ReadonlyMap<string, string | undefined> | undefined,
 ): Explained {
-  if (!claims || tellingCondition(object)?.reason !== 'DomainAlreadyClaimed') return explain(object);
+  if (!claims || tellingCondition(object)?.reason !== 'DomainAlreadyClaimed') return explainRoute(object);
   const holder = claims.get(object.metadata.name);
-  if (holder === object.metadata.namespace) return explain(object);
+  if (holder === object.metadata.namespace) return explainRoute(object);
   return holder
     ? {
         object,

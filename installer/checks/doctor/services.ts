@@ -1,49 +1,22 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { serviceOf } from '../../knative/revisions.js';
-import type { Pod } from '../../kube/pods.js';
-import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { logOf, unreadySample } from './log-lines.js';
-import { examinePod, examineRevision, revisionOf, revisionsInUse } from './revisions.js';
-import { explainPod, NO_RECORDS, type Explanation } from './user-pod.js';
-
-/** Logs and events are read for this many Services, which fill the evidence. */
-const MOST_EXAMINED = 6;
-const USUAL_START_MS = 120_000;
+import { logOf } from './log-lines.js';
+import {
+  causesOf,
+  hasFailed,
+  MOST_EXAMINED,
+  troubledServices,
+  unready,
+  type Unready,
+} from './service-trouble.js';
 
 const UNRESOLVED = /failed to resolve image to digest/;
 const UNPROBED = /Waiting for load balancer to be ready/;
 const UNRECONCILED = /Ingress has not yet been reconciled/;
-
-interface Unready {
-  /** `namespace/name`. */
-  readonly name: string;
-  /** The reasons and messages of the conditions that are not True. */
-  readonly said: string;
-  /** The same, as a finding may show it. */
-  readonly why: string;
-}
-
-function unready(service: CustomObject): Unready[] {
-  const ready = conditionOf(service, 'Ready');
-  if (ready?.status === 'True' || service.metadata.deletionTimestamp) return [];
-  // Ready repeats one of the others, and the Route's may only echo the Configuration's.
-  const telling = ['ConfigurationsReady', 'RoutesReady', 'Ready']
-    .map((type) => conditionOf(service, type))
-    .filter(
-      (one): one is Condition =>
-        one !== undefined && one.status !== 'True' && Boolean(one.message ?? one.reason),
-    );
-  const said = [
-    ...new Set(telling.map(({ reason, message }) => [reason, message].filter(Boolean).join(': '))),
-  ].join('; ');
-  const otherwise = ready ? 'its Revision is starting' : 'the controller has not reconciled it';
-  return [{ name: qualified(service), said, why: redact(said, [service]) || otherwise }];
-}
 
 /** The users' Services that are not Ready, or those of them whose conditions match. */
 export async function unreadyServices(context: DoctorContext, pattern = /^/): Promise<Unready[]> {
@@ -71,87 +44,28 @@ export const services: DoctorCheck = {
   ],
   async run(context) {
     const all = await context.userServices();
-    if (all.length === 0) return skip('the cluster has no Knative Service');
-    const ailing = await ailingServices(context);
-    if (!ailing[0]) return pass(`all of ${counted(all.length, 'Knative Service')} are Ready`);
-
-    const found = await Promise.all(
-      ailing.map(async (one, index) => {
-        const explanation = index < MOST_EXAMINED ? await examine(context, one) : undefined;
-        return { ...one, explanation: explanation ?? one.explanation };
-      }),
+    if (all.length === 0) return skip(`${context.scope ?? 'the cluster'} has no Knative Service`);
+    const found = await troubledServices(
+      context.snapshot,
+      all,
+      (await context.aboutUsers(context.userPods())) ?? [],
     );
+    if (!found[0]) return pass(`all of ${counted(all.length, 'Knative Service')} are Ready`);
+
     const workloads = found.map(({ service }) => qualified(service));
     const remedies = found.slice(0, MOST_EXAMINED).flatMap(({ explanation }) => explanation?.remedy ?? []);
-    const { namespace, name } = ailing[0].service.metadata;
-    const state = found.every(({ why }) => why) ? 'not Ready' : 'not Ready, or with failing pods';
+    const { namespace, name } = found[0].service.metadata;
+    const state = found.every(({ why }) => why) ? 'not Ready' : 'not Ready, or with ftroubled pods';
     return (found.some(hasFailed) ? fail : warn)(
       `${found.length} of ${counted(all.length, 'Knative Service')} ${state}: ${listed(workloads)}`,
       `${[...new Set(remedies)].join(' ') || 'Mend what the conditions name.'} For more: kubectl describe revisions,pods -n ${namespace} -l serving.knative.dev/service=${name}`,
-      { workloads, evidence: found.flatMap(evidenceOf) },
+      {
+        workloads,
+        evidence: found.flatMap((one) => causesOf(one).map((line) => `${qualified(one.service)}: ${line}`)),
+      },
     );
   },
 };
-
-interface Ailing {
-  readonly service: CustomObject;
-  /** What its conditions say. Absent while Knative calls it Ready. */
-  readonly why?: string;
-  /** A pod that is not Ready, of a Revision in use. */
-  readonly pod?: Pod;
-  /** Whether that Revision has a Ready pod too. */
-  readonly isServing: boolean;
-  readonly explanation?: Explanation;
-}
-
-function hasFailed({ service, isServing, explanation }: Ailing): boolean {
-  return conditionOf(service, 'Ready')?.status === 'False' || (!isServing && explanation?.isCertain === true);
-}
-
-/** Judged without a log or an event. Knative leaves a Service Ready when its pods fail later. */
-async function ailingServices(context: DoctorContext): Promise<Ailing[]> {
-  const podsOf = new Map<string, Pod[]>();
-  for (const pod of (await ifReadable(context.userPods())) ?? [])
-    podsOf.set(serviceOf(pod), [...(podsOf.get(serviceOf(pod)) ?? []), pod]);
-
-  const judged = (await context.userServices()).map(async (service): Promise<Ailing[]> => {
-    if (service.metadata.deletionTimestamp) return [];
-    const why = unready(service)[0]?.why;
-    const pods = podsOf.get(qualified(service)) ?? [];
-    const [pod] = revisionsInUse(service).flatMap((revision) =>
-      unreadySample(pods.filter((one) => revisionOf(one) === revision)),
-    );
-    if (!pod) return why ? [{ service, why, isServing: false }] : [];
-    const explanation = await explainPod(pod, NO_RECORDS);
-    const isServing = pods.some((one) => isReady(one) && revisionOf(one) === revisionOf(pod));
-    return why || explanation.isCertain || isOverdue(pod)
-      ? [{ service, why, pod, isServing, explanation }]
-      : [];
-  });
-  // Those with a pod come first, since their conditions say the least.
-  const rank = (one: Ailing): number => 2 * Number(one.pod !== undefined) + Number(hasFailed(one));
-  return (await Promise.all(judged)).flat().sort((a, b) => rank(b) - rank(a));
-}
-
-function isOverdue({ metadata, status }: Pod): boolean {
-  const since = status?.conditions?.find(({ type }) => type === 'Ready')?.lastTransitionTime;
-  return Date.now() - Date.parse(since ?? metadata.creationTimestamp ?? '') > USUAL_START_MS;
-}
-
-function examine({ snapshot }: DoctorContext, { service, pod }: Ailing): Promise<Explanation | undefined> {
-  return pod ? examinePod(snapshot, pod) : examineRevision(snapshot, service);
-}
-
-function evidenceOf({ service, why, explanation }: Ailing): string[] {
-  const name = qualified(service);
-  if (!explanation) return [`${name}: ${why}`];
-  const lines = [why ? explanation.cause : `Knative calls it Ready, but ${explanation.cause}`];
-  // The route may have a fault of its own, beside waiting for this Revision.
-  const routes = conditionOf(service, 'RoutesReady');
-  if (routes?.status !== 'True' && routes?.message && !/^Revision/.test(routes.reason ?? ''))
-    lines.push(`${routes.reason}: ${redact(routes.message, [service])}`);
-  return [...lines, ...(explanation.output ?? [])].map((line) => `${name}: ${line}`);
-}
 
 export const tagResolution: DoctorCheck = {
   id: 'tag-resolution',

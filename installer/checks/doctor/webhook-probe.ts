@@ -8,6 +8,7 @@ import { failureOf } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { applyObject } from '../../kube/write.js';
+import { isForbidden } from '../check.js';
 import { webhookNamedIn } from '../rules/webhooks.js';
 import type { DoctorContext } from './context.js';
 
@@ -45,6 +46,7 @@ async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<P
   const sample = await sampleFor(context, webhook);
   if (!sample) return [];
   const failure = await failureOf(applyObject(context.snapshot.cluster, sample, { dryRun: true }));
+  if (failure && isForbidden(failure)) throw failure;
   const detail = failure?.timedOut
     ? 'the dry run did not end'
     : (failure?.detail.replace(/^Internal error occurred: /, '') ?? '');

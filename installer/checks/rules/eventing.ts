@@ -8,6 +8,7 @@ import {
   EVENTING_CONTROLLER,
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
+import { EVENTING_SERVER_SECRETS } from '../../../releases/tls.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NotApplicable, notApplicable, pass, warn } from '../check.js';
@@ -31,9 +32,6 @@ const BROKER_CONTROLLERS: Readonly<Record<string, string>> = {
   RabbitMQBroker: 'rabbitmq-broker-controller',
 };
 
-/** Each serves HTTPS with the Secret that is named after it. */
-const TLS_SERVERS = ['mt-broker-ingress', 'mt-broker-filter', 'imc-dispatcher', 'job-sink'];
-
 async function configMapsOf(subject: Subject): Promise<Typed<'ConfigMap'>[]> {
   if (!workloadNamed(subject, EVENTING_NAMESPACE, EVENTING_CONTROLLER))
     throw new NotApplicable('the install has no Eventing');
@@ -43,11 +41,13 @@ async function configMapsOf(subject: Subject): Promise<Typed<'ConfigMap'>[]> {
 export function tlsSecretsOf(subject: Subject, configMaps: readonly Typed<'ConfigMap'>[]): ObjectRef[] {
   const mode = named(configMaps, 'config-features')?.data?.['transport-encryption'] ?? '';
   if (!/^(strict|permissive)$/i.test(mode)) return [];
-  return TLS_SERVERS.filter((name) => workloadNamed(subject, EVENTING_NAMESPACE, name)).map((name) => ({
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: { name: `${name}-server-tls`, namespace: EVENTING_NAMESPACE },
-  }));
+  // Each Secret is named after its workload. The releases' own files give request-reply none.
+  return Object.values(EVENTING_SERVER_SECRETS)
+    .filter(
+      (name) =>
+        workloadNamed(subject, EVENTING_NAMESPACE, name.replace('-server-tls', ''))?.kind === 'Deployment',
+    )
+    .map((name) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: EVENTING_NAMESPACE } }));
 }
 
 export const eventingTls: Rule = {
@@ -71,7 +71,7 @@ export const eventingTls: Rule = {
     if (evidence.length === 0) return pass(`all ${secrets.length} servers have a certificate`);
     return fail(
       `transport-encryption is on, but there is no certificate for ${evidence.length} of Eventing's ${counted(secrets.length, 'server')}, so no Broker or channel gets Ready`,
-      'Set tls.internal: true, which brings the certificates and their issuer; or turn transport-encryption off.',
+      'Set tls.internal: true, which from 1.14 brings the certificates and their issuer; or turn transport-encryption off.',
       { evidence },
     );
   },

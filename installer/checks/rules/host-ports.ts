@@ -1,7 +1,6 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
-import { listed } from '../../../core/config-keys/expectation.js';
+import { listed, counted, qualified } from '../../../core/text.js';
 import { ofKind } from '../../../core/manifest.js';
-import { counted, qualified } from '../../../core/text.js';
 import { isLive, podsOf, replicasOf, type Workload } from '../../kube/pods.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { admits, mayGrow } from '../shared/placement.js';

@@ -1,8 +1,7 @@
-import { listed } from '../../../core/config-keys/expectation.js';
+import { listed, counted, qualified } from '../../../core/text.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { orError } from '../../../core/errors.js';
 import { groupOf, nameOf, typeOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
-import { counted, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { ApiError } from '../../kube/api-error.js';

@@ -1,9 +1,8 @@
-import { listed } from '../../../core/config-keys/expectation.js';
+import { listed, counted } from '../../../core/text.js';
 import { valueAt } from '../../../core/field-path.js';
 import { groupOf, keyOf, ofKind, type Manifest, type WebhookConfiguration } from '../../../core/manifest.js';
 import { componentOf, MANAGER } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
-import { counted } from '../../../core/text.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { slashName } from '../../knative/gateways.js';
 import { isServingWebhook } from '../../knative/webhooks/configurations.js';
@@ -170,9 +169,10 @@ async function backendState(
 /** Only the API server knows whether it gets through. Without the right to a dry run, the Services alone are judged. */
 async function dryRunErrors({ snapshot }: Subject, gates: readonly Gate[]): Promise<string[]> {
   const runs = (['Deployment', 'ConfigMap'] as const).map(async (kind) => {
+    const gate = gates.find(({ objects }) => objects.some((object) => object.kind === kind));
     const { namespace: home, labels: matchLabels } =
-      admitted.find((object) => object.kind === kind)?.metadata ?? {};
-    if (!home) return [];
+      gate?.objects.find((object) => object.kind === kind)?.metadata ?? {};
+    if (!gate || !home) return [];
     const namespace = (await snapshot.mayHave(home)) ? home : 'default';
     const rules = [{ apiGroups: [groupOf(RESOURCES[kind])], resources: [RESOURCES[kind].plural] }];
     const probe = probeFor({ ...gate.webhook, rules, objectSelector: { matchLabels } }, namespace);

@@ -32,6 +32,7 @@ import { folderWith } from '../../support/files.js';
 import { NS } from '../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
+import { timedOut } from '../../support/timed-out.js';
 import { noUpstream, upstreamPath } from '../../support/upstream.js';
 
 const RELEASE = '1.22.0';
@@ -73,6 +74,107 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
   test('finds nothing with Kourier', async () => {
     await onKourier();
     await expectNoFinding();
+  });
+
+  test('blames a webhook that a removed Eventing left, before an apply and after one that was forced', async () => {
+    await bed.empty();
+    const name = 'sinkbindings.webhook.sources.knative.dev';
+    await cluster.api.create({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'MutatingWebhookConfiguration',
+      metadata: { name },
+      webhooks: [
+        {
+          name,
+          admissionReviewVersions: ['v1'],
+          sideEffects: 'None',
+          clientConfig: { service: { namespace: 'knative-eventing', name: 'eventing-webhook' } },
+          rules: [
+            {
+              apiGroups: ['apps'],
+              apiVersions: ['v1'],
+              resources: ['deployments/*'],
+              operations: ['CREATE', 'UPDATE'],
+            },
+          ],
+        },
+      ],
+    });
+    const yaml = `version: ${RELEASE}\ningress: {provider: kourier}`;
+    expect(await bed.refuse(['apply'], yaml)).toContain('--skip-check blocking-webhooks');
+
+    const forced = bed.run(['apply', '--skip-check=blocking-webhooks'], yaml);
+    await timedOut(forced, async () => cluster.api.get('services', `${NS}/webhook`));
+    const results = await doctor();
+    expect(rootCauses(results)).toEqual(['blocking-webhooks']);
+    expect(results[0].evidence).toContainEqual(expect.stringContaining(`failed calling webhook "${name}"`));
+    expect(JSON.stringify(results).match(/kubectl delete [^"]*/g)).toEqual([
+      `kubectl delete mutatingwebhookconfiguration/${name}`,
+    ]);
+  });
+
+  test("a namespace's admin learns what is wrong there, and that the rest could not be seen", async () => {
+    await onKourier();
+    const env = await cluster.restrictedUser();
+    await cluster.kubectl([
+      'create',
+      'rolebinding',
+      'team',
+      '--clusterrole=admin',
+      '--user=restricted',
+      '-n',
+      'default',
+    ]);
+    const run = (...args: string[]) => bed.run(args, undefined, env);
+    await bed.deployService('shop');
+    await cluster.kubectl(['create', 'namespace', 'other']);
+    cluster.knative.setOutcome(
+      { name: 'broken' },
+      { status: 'False', reason: 'RevisionFailed', message: 'no such image' },
+    );
+    await cluster.api.create(knativeService('broken', 'other'));
+
+    expect(await run('doctor')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('--namespace'),
+    });
+    expect(await run('doctor', '-n', 'other')).toMatchObject({ exitCode: 2 });
+    expect(await run('status', '-n', 'other')).toMatchObject({ exitCode: 2 });
+    expect(await run('doctor', '-n', 'default')).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/^0 failed/),
+    });
+    expect(await run('status', '-n', 'default')).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/Service +shop +ready +http/),
+    });
+
+    await cluster.api.create(knativeService('broken'));
+    await eventually(
+      'it has failed',
+      async () => (await cluster.api.get(KNATIVE_SERVICES, 'default/broken')).status,
+    );
+    expect(await run('doctor', '-n', 'default')).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/1 of 2 Knative Services not Ready[^]*no such image/),
+    });
+    const { exitCode, stdout } = await run('status', '-n', 'default', '-o', 'json');
+    expect({ exitCode, ...JSON.parse(String(stdout)) }).toMatchObject({
+      exitCode: 1,
+      ready: false,
+      apps: [
+        { name: 'broken', cause: expect.stringContaining('no such image') },
+        { name: 'shop', ready: true },
+      ],
+    });
+  });
+
+  test("--namespace still names Knative's own, and fails on one that has nothing", async () => {
+    await onKourier();
+    const connection = await connectTo(cluster.env);
+    expect(idsWith('pass', await diagnose(connection, { namespace: NS }))).toContain('workloads');
+    expect(idsWith('fail', await diagnose(connection, { namespace: 'typo' }))).toEqual(['knative-installed']);
+    expect((await bed.run(['status', '-n', 'typo'])).exitCode).toBe(1);
   });
 
   test.each(['istio', 'contour'])('finds nothing with %s', async (provider) => {

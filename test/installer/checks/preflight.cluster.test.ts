@@ -274,7 +274,10 @@ describeUnless(noControlPlane())('check', () => {
     await faults.serve('cert-manager.io', 'ClusterIssuer');
     await faults.serve('gateway.networking.k8s.io', 'Gateway', 'Namespaced');
     await faults.serve('projectcontour.io', 'HTTPProxy', 'Namespaced');
-    expect(idsWith('warn', await run(gatewayApi))).toEqual(['gateway-api', 'cluster-issuer']);
+    expect(await check(gatewayApi)).toMatchObject({
+      'gateway-api': { status: 'warn' },
+      'cluster-issuer': { status: 'fail' },
+    });
     expect(textOf((await check(contour)).contour)).toContain('contour-external/envoy');
 
     await faults.create({

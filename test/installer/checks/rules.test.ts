@@ -1,22 +1,36 @@
 import { describe, expect, test } from '@jest/globals';
-import { eventingSource } from '../../support/third-party.js';
+import { describeUnless } from '../../support/skip.js';
+import { noUpstream } from '../../support/upstream.js';
+import { EVENTING_OFFICIAL, EVENTING_STAND_IN } from '../../support/third-party.js';
 import { installationOf } from '../../support/survey.js';
 import { after, before, objectOf } from './support.js';
 
 const node = (name: string) => objectOf('v1', 'Node', name);
-const ready = (status: string) => ({ status: { conditions: [{ type: 'Ready', status, message: 'no account' }] } });
-const issuer = (name: string, status = 'True') => objectOf('cert-manager.io/v1', 'ClusterIssuer', name, ready(status));
-const withEventing = (eventing: object, more: object = {}) => installationOf({ eventing: { ...EVENTING, ...eventing }, ...more });
-const EVENTING = eventingSource();
+const ready = (status: string) => ({
+  status: { conditions: [{ type: 'Ready', status, message: 'no account' }] },
+});
+const issuer = (name: string, status = 'True') =>
+  objectOf('cert-manager.io/v1', 'ClusterIssuer', name, ready(status));
+const withEventing = (eventing: object, more: object = {}) =>
+  installationOf({ eventing: { ...EVENTING_STAND_IN, ...eventing }, ...more });
 
 /** The verdict of `check` before the apply, and of `doctor` after it. */
 async function both(id: string, installation: any, live: any[] = [], doctorId = id) {
-  const outcomes = [await before(id, installation, live), await after(doctorId, [...live, ...installation.objects])];
-  return { statuses: outcomes.map(({ status }) => status).join(' '), texts: outcomes.map((outcome) => JSON.stringify(outcome)) };
+  const outcomes = [
+    await before(id, installation, live),
+    await after(doctorId, [...live, ...installation.objects]),
+  ];
+  return {
+    statuses: outcomes.map(({ status }) => status).join(' '),
+    texts: outcomes.map((outcome) => JSON.stringify(outcome)),
+  };
 }
 
 async function expectBoth(found: ReturnType<typeof both>, statuses: string, text: RegExp) {
-  expect(await found).toEqual({ statuses, texts: [expect.stringMatching(text), expect.stringMatching(text)] });
+  expect(await found).toEqual({
+    statuses,
+    texts: [expect.stringMatching(text), expect.stringMatching(text)],
+  });
 }
 
 describe('issuers', () => {
@@ -24,8 +38,18 @@ describe('issuers', () => {
   const certManager = issuer('other');
 
   test.each([
-    [{ config: { network } }, [certManager], 'fail fail', /by default\): ClusterIssuer knative-selfsigned-issuer does not exist/],
-    [{ tls: { issuer: 'mine' } }, [certManager], 'fail fail', /tls.issuer.*ClusterIssuer mine does not exist/],
+    [
+      { config: { network } },
+      [certManager],
+      'fail fail',
+      /by default\): ClusterIssuer knative-selfsigned-issuer does not exist/,
+    ],
+    [
+      { tls: { issuer: 'mine' } },
+      [certManager],
+      'fail fail',
+      /tls.issuer.*ClusterIssuer mine does not exist/,
+    ],
     [{ tls: { issuer: 'mine' } }, [issuer('mine', 'False')], 'warn warn', /is not Ready: no account/],
     [{ tls: { issuer: 'mine' } }, [issuer('mine')], 'pass pass', /none of/],
     [{ tls: { selfSigned: true } }, [certManager], 'pass pass', /none of/],
@@ -42,12 +66,21 @@ describe('issuers', () => {
 
 test('a PriorityClass that is not there stops an apply, and only the next pod of a running install', async () => {
   const installation = await installationOf({ workloads: { controller: { priorityClassName: 'high' } } });
-  await expectBoth(both('references', installation), 'fail warn', /Deployment controller: PriorityClass high does not exist/);
-  await expectBoth(both('references', installation, [objectOf('scheduling.k8s.io/v1', 'PriorityClass', 'high')]), 'pass pass', /none/);
+  await expectBoth(
+    both('references', installation),
+    'fail warn',
+    /Deployment controller: PriorityClass high does not exist/,
+  );
+  await expectBoth(
+    both('references', installation, [objectOf('scheduling.k8s.io/v1', 'PriorityClass', 'high')]),
+    'pass pass',
+    /none/,
+  );
 });
 
-describe("Eventing's transport encryption", () => {
-  const strict = () => withEventing({ config: { features: { 'transport-encryption': 'strict' } } });
+describeUnless(noUpstream)("Eventing's transport encryption", () => {
+  const strict = () =>
+    withEventing({ ...EVENTING_OFFICIAL, config: { features: { 'transport-encryption': 'strict' } } });
   const without = (installation: any, unwanted: RegExp) => ({
     ...installation,
     objects: installation.objects.filter(({ kind }: any) => !unwanted.test(kind)),
@@ -55,7 +88,11 @@ describe("Eventing's transport encryption", () => {
 
   test('needs certificates', async () => {
     const installation = without(await strict(), /^Certificate$/);
-    await expectBoth(both('eventing-tls', installation), 'fail fail', /imc-dispatcher-server-tls does not exist, and no Certificate/);
+    await expectBoth(
+      both('eventing-tls', installation),
+      'fail fail',
+      /imc-dispatcher-server-tls does not exist, and no Certificate/,
+    );
     const secrets = ['mt-broker-ingress', 'mt-broker-filter', 'imc-dispatcher', 'job-sink'].map((name) =>
       objectOf('v1', 'Secret', `knative-eventing/${name}-server-tls`),
     );
@@ -71,38 +108,69 @@ describe("Eventing's transport encryption", () => {
 
   test("the release's Certificates need their issuer", async () => {
     const installation = without(await strict(), /^ClusterIssuer$/);
-    await expectBoth(both('cluster-issuer', installation, [issuer('other')], 'references'), 'fail fail', /tls.internal.*knative-eventing-ca-issuer does not exist/);
+    await expectBoth(
+      both('cluster-issuer', installation, [issuer('other')], 'references'),
+      'fail fail',
+      /tls.internal.*knative-eventing-ca-issuer does not exist/,
+    );
   });
 });
 
 describe("Eventing's defaults", () => {
-  const broker = (fields: object, key = 'clusterDefault') => ({ 'br-defaults': { 'default-br-config': JSON.stringify({ [key]: fields }) } });
+  const broker = (fields: object, key = 'clusterDefault') => ({
+    'br-defaults': { 'default-br-config': JSON.stringify({ [key]: fields }) },
+  });
   const KAFKA_CHANNEL = { apiVersion: 'messaging.knative.dev/v1beta1', kind: 'KafkaChannel' };
-  const channel = { 'default-ch-webhook': { 'default-ch-config': JSON.stringify({ clusterDefault: KAFKA_CHANNEL }) } };
-  const configMap = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', name, namespace: 'knative-eventing' });
+  const channel = {
+    'default-ch-webhook': { 'default-ch-config': JSON.stringify({ clusterDefault: KAFKA_CHANNEL }) },
+  };
+  const configMap = (name: string) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    name,
+    namespace: 'knative-eventing',
+  });
   const kafka = objectOf('apps/v1', 'Deployment', 'knative-eventing/kafka-controller');
-  const own = objectOf('v1', 'ConfigMap', 'knative-eventing/own', { data: { 'channel-template-spec': JSON.stringify(KAFKA_CHANNEL) } });
+  const own = objectOf('v1', 'ConfigMap', 'knative-eventing/own', {
+    data: { 'channel-template-spec': JSON.stringify(KAFKA_CHANNEL) },
+  });
   const brokerClass = 'MTChannelBasedBroker';
 
   test.each([
     [channel, [], 'fail', /no CRD serves KafkaChannel/],
     [channel, [objectOf(KAFKA_CHANNEL.apiVersion, KAFKA_CHANNEL.kind, 'a/b')], 'pass', /is installed/],
     [broker({ brokerClass: 'Kafka' }), [], 'fail', /Kafka has no kafka-controller/],
-    [broker({ team: { brokerClass: 'RabbitMQBroker' } }, 'namespaceDefaults'), [], 'fail', /rabbitmq-broker-controller/],
+    [
+      broker({ team: { brokerClass: 'RabbitMQBroker' } }, 'namespaceDefaults'),
+      [],
+      'fail',
+      /rabbitmq-broker-controller/,
+    ],
     [broker({ brokerClass: 'Kafka', ...configMap('absent') }), [kafka], 'fail', /absent does not exist/],
     [broker({ brokerClass: 'Kafka', ...configMap('own') }), [kafka, own], 'pass', /is installed/],
     [broker({ brokerClass, ...configMap('own') }), [own], 'fail', /own, no CRD serves KafkaChannel/],
     [broker({ brokerClass, brokerClasses: { Kafka: {} } }), [], 'fail', /Kafka has no/],
     [broker({ brokerClass: 'Other' }), [], 'warn', /none that we know/],
-    [broker({ brokerClass, delivery: { deadLetterSink: { ref: configMap('sink') } } }), [], 'warn', /sink does not exist/],
+    [
+      broker({ brokerClass, delivery: { deadLetterSink: { ref: configMap('sink') } } }),
+      [],
+      'warn',
+      /sink does not exist/,
+    ],
   ])('%j', async (config, live, status, text) => {
-    await expectBoth(both('eventing-defaults', await withEventing({ config }), live), `${status} ${status}`, text);
+    await expectBoth(
+      both('eventing-defaults', await withEventing({ config }), live),
+      `${status} ${status}`,
+      text,
+    );
   });
 
   test('a controller that the apply prunes does not count', async () => {
     const config = broker({ brokerClass });
     const { objects } = await withEventing({ config });
-    expect(await before('eventing-defaults', await withEventing({ broker: 'none', config }), objects)).toMatchObject({
+    expect(
+      await before('eventing-defaults', await withEventing({ broker: 'none', config }), objects),
+    ).toMatchObject({
       status: 'warn',
       evidence: expect.arrayContaining([expect.stringContaining('has no mt-broker-controller')]),
     });
@@ -123,7 +191,12 @@ describe("the nodes' ports", () => {
     [{ controller: { ...host, replicas: 4 } }, [...'abcd'].map(node), 'pass pass', /free/],
     [{ controller: { ...host, replicas: 3 } }, [...'abc'].map(node), 'fail warn', /next rollout hangs/],
     [{ controller: { ...host, replicas: 2 } }, [node('a')], 'fail fail', /stays Pending/],
-    [{ controller: host, webhook: host }, [node('a')], 'fail fail', /2 pods of (controller and webhook|webhook and controller)/],
+    [
+      { controller: host, webhook: host },
+      [node('a')],
+      'fail fail',
+      /2 pods of (controller and webhook|webhook and controller)/,
+    ],
   ])('%j', async (workloads, live, statuses, text) => {
     await expectBoth(both('host-ports', await installationOf({ workloads }), live), statuses, text);
   });
@@ -151,12 +224,20 @@ describe("someone else's webhook", () => {
     [{ namespaceSelector: { matchLabels: { bind: 'true' } } }, 'pass', /none/],
     [{ objectSelector: { matchLabels: { bind: 'true' } } }, 'pass', /none/],
   ])('whose Service is gone, with %j', async (changes, status, text) => {
-    await expectBoth(both('blocking-webhooks', await installationOf(), [leftover(changes)]), `${status} ${status}`, text);
+    await expectBoth(
+      both('blocking-webhooks', await installationOf(), [leftover(changes)]),
+      `${status} ${status}`,
+      text,
+    );
   });
 
   test('whose pods are down is not to be deleted', async () => {
     const live = [leftover(), objectOf('v1', 'Service', 'knative-eventing/eventing-webhook')];
-    await expectBoth(both('blocking-webhooks', await installationOf(), live), 'warn warn', /^(?!.*delete).*has no Ready pod/);
+    await expectBoth(
+      both('blocking-webhooks', await installationOf(), live),
+      'warn warn',
+      /^(?!.*delete).*has no Ready pod/,
+    );
   });
 
   test('does not stop the apply that brings it back', async () => {

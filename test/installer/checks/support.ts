@@ -31,14 +31,25 @@ class ListedCluster extends Cluster {
     if (path.endsWith('/log')) return read(Readable.from([this.log]));
     const defined = this.objects
       .filter(({ kind }) => kind === 'CustomResourceDefinition')
-      .flatMap(({ spec }) => spec.versions.map(({ name }: any) => ({ apiVersion: `${spec.group}/${name}`, kind: spec.names.kind })));
+      .flatMap(({ spec }) =>
+        spec.versions.map(({ name }: any) => ({
+          apiVersion: `${spec.group}/${name}`,
+          kind: spec.names.kind,
+        })),
+      );
     const types = [...CORE_KINDS, ...this.objects, ...defined];
     if (path === '/apis') {
       const versions = [...new Set(types.map(({ apiVersion }) => apiVersion))];
-      return { groups: versions.map((groupVersion) => ({ name: groupVersion.split('/')[0], versions: [{ groupVersion }] })) };
+      return {
+        groups: versions.map((groupVersion) => ({
+          name: groupVersion.split('/')[0],
+          versions: [{ groupVersion }],
+        })),
+      };
     }
     const [, apiVersion, namespace, plural, name] =
-      /^\/apis?\/(v1|[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?(?:\/([^/]+))?(?:\/(.+))?$/.exec(path) ?? [];
+      /^\/apis?\/(v1|[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?(?:\/([^/]+))?(?:\/(.+))?$/.exec(path) ??
+      [];
     if (!plural) {
       const kinds = new Set(types.filter((type) => type.apiVersion === apiVersion).map(({ kind }) => kind));
       const resources = [...kinds].flatMap((kind) =>
@@ -82,12 +93,18 @@ export async function doctorContextOf(objects: readonly Manifest[], log?: string
 /** What one check of `check` says of an installation, in a cluster that has `live`. */
 export function before(id: string, installation: any, live: readonly Manifest[] = []) {
   const context = { ...installation, snapshot: snapshotOf(live), versions: VERSIONS };
-  return outcomeOf(PREFLIGHT_CHECKS.find((check) => check.id === id)!, context);
+  return outcomeOf(
+    PREFLIGHT_CHECKS.find((check) => check.id === id)!,
+    context,
+  );
 }
 
 /** What one check of `doctor` says of a cluster that has `live`. */
 export async function after(id: string, live: readonly Manifest[]) {
-  return outcomeOf(DOCTOR_CHECKS.find((check) => check.id === id)!, await doctorContextOf(live));
+  return outcomeOf(
+    DOCTOR_CHECKS.find((check) => check.id === id)!,
+    await doctorContextOf(live),
+  );
 }
 
 export const objectOf = (apiVersion: string, kind: string, id: string, rest: any = {}): any => {

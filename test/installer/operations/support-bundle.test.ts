@@ -38,7 +38,9 @@ test('a literal is masked as it is, and in JSON, URLs and base64', () => {
 
 test('overlapping literals leave no remnant, and a short one is masked only as a word', () => {
   expect(redact('x abcdefghijkl y', withheldOf('abcdefgh', 'efghijkl'))).toBe('x [redacted] y');
-  expect(redact('prod: products true 1', withheldOf('prod', 'true', '1'))).toBe('[redacted]: products true 1');
+  expect(redact('prod: products true 1', withheldOf('prod', 'true', '1'))).toBe(
+    '[redacted]: products true 1',
+  );
 });
 
 test.each([

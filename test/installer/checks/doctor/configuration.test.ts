@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { liveKeyComplaints } from '../../../../core/config-keys/index.js';
 import { explainMapping } from '../../../../installer/checks/doctor/routes.js';
-import { servingReferences } from '../../../../installer/checks/rules/references.js';
+import { servingReferences } from '../../../../installer/checks/rules/serving-references.js';
 
 describe("a live ConfigMap's keys", () => {
   const complaints = (name: string, data: Record<string, string>, version = '1.22.0') =>
@@ -143,7 +143,11 @@ describe('the references of a live configuration', () => {
 
 describe('a DomainMapping that is not Ready', () => {
   const why = (conditions: object[], claims?: Record<string, string>) => {
-    const mapping: any = { metadata: { namespace: 'shop', name: 'a.example.com' }, status: { conditions } };
+    const mapping: any = {
+      apiVersion: 'serving.knative.dev/v1beta1',
+      metadata: { namespace: 'shop', name: 'a.example.com' },
+      status: { conditions },
+    };
     return explainMapping(mapping, claims && new Map(Object.entries(claims))).why;
   };
   const waiting = { type: 'IngressReady', status: 'Unknown', reason: 'IngressNotConfigured' };

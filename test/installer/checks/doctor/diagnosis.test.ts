@@ -6,13 +6,16 @@ import { classify } from '../../../../installer/checks/doctor/webhook-probe.js';
 import { listTraffic } from '../../../../installer/knative/traffic.js';
 import { EVENTING } from '../../../../releases/third-parties/eventing.js';
 import { installationOf } from '../../../support/survey.js';
-import { eventingSource } from '../../../support/third-party.js';
+import { EVENTING_STAND_IN } from '../../../support/third-party.js';
 import { after, doctorContextOf, objectOf, snapshotOf } from '../support.js';
 
-const installed = async (config: object = {}): Promise<any[]> => structuredClone([...(await installationOf(config)).objects]);
-const withEventing = () => installed({ eventing: eventingSource() });
-const named = (objects: any[], kind: string, name: string) => objects.find((one) => one.kind === kind && one.metadata.name === name);
-const conditions = (...all: string[][]) => all.map(([type, status, message, reason]) => ({ type, status, message, reason }));
+const installed = async (config: object = {}): Promise<any[]> =>
+  structuredClone([...(await installationOf(config)).objects]);
+const withEventing = () => installed({ eventing: EVENTING_STAND_IN });
+const named = (objects: any[], kind: string, name: string) =>
+  objects.find((one) => one.kind === kind && one.metadata.name === name);
+const conditions = (...all: string[][]) =>
+  all.map(([type, status, message, reason]) => ({ type, status, message, reason }));
 
 const podOf = ({ metadata, spec }: any, name: string, status: object) =>
   objectOf('v1', 'Pod', `${metadata.namespace}/${name}`, {
@@ -27,10 +30,21 @@ test('a finding masks the values in what it quotes, and keeps its own words', as
   const words = ['Zq7-system', 'address', 'balancer', 'crashes'];
   controller.spec.template.spec.containers[0].env.push(...words.map((value) => ({ name: 'OWN', value })));
   const said = 'failed: saw Zq7-user';
-  const template = { metadata: { labels: { 'serving.knative.dev/revision': 'r', 'serving.knative.dev/service': 'shop' } }, spec: { containers: [{ name: 'app', env: ['Zq7-user', ...words].map((value) => ({ name: 'A', value })) }] } };
-  const crashed = (name: string) => ({ phase: 'Running', containerStatuses: [{ name, restartCount: 1, state: { terminated: { exitCode: 1 } } }] });
+  const template = {
+    metadata: { labels: { 'serving.knative.dev/revision': 'r', 'serving.knative.dev/service': 'shop' } },
+    spec: {
+      containers: [{ name: 'app', env: ['Zq7-user', ...words].map((value) => ({ name: 'A', value })) }],
+    },
+  };
+  const crashed = (name: string) => ({
+    phase: 'Running',
+    containerStatuses: [{ name, restartCount: 1, state: { terminated: { exitCode: 1 } } }],
+  });
   const failing = (apiVersion: string, kind: string, name: string) =>
-    objectOf(apiVersion, kind, `team/${name}`, { spec: { template }, status: { latestCreatedRevisionName: 'r', conditions: conditions(['Ready', 'False', said, 'Failed']) } });
+    objectOf(apiVersion, kind, `team/${name}`, {
+      spec: { template },
+      status: { latestCreatedRevisionName: 'r', conditions: conditions(['Ready', 'False', said, 'Failed']) },
+    });
   const shop = failing('serving.knative.dev/v1', 'Service', 'shop');
   const live = [
     ...objects,
@@ -41,11 +55,26 @@ test('a finding masks the values in what it quotes, and keeps its own words', as
     podOf(shop, 'shop-1', crashed('app')),
     podOf(shop, 'shop-2', { conditions: conditions(['PodScheduled', 'False', said]) }),
     podOf(controller, 'controller-1', crashed('controller')),
-    objectOf('v1', 'Event', 'knative-serving/e', { type: 'Warning', message: `${said} Zq7-system`, involvedObject: { name: 'controller-1' } }),
+    objectOf('v1', 'Event', 'knative-serving/e', {
+      type: 'Warning',
+      message: `${said} Zq7-system`,
+      involvedObject: { name: 'controller-1' },
+    }),
   ];
-  const report = JSON.stringify(await examine(await doctorContextOf(live, `${said} Zq7-system, Please install cert-manager`)));
+  const report = JSON.stringify(
+    await examine(await doctorContextOf(live, `${said} Zq7-system, Please install cert-manager`)),
+  );
   expect(report).not.toContain('Zq7');
-  for (const start of ['event:', 'log:', 'logs:', 'app printed:', 'team/blog: Failed:', 'team/own: Failed:', 'a.example.com: Failed:', 'team/shop:'])
+  for (const start of [
+    'event:',
+    'log:',
+    'logs:',
+    'app printed:',
+    'team/blog: Failed:',
+    'team/own: Failed:',
+    'a.example.com: Failed:',
+    'team/shop:',
+  ])
     expect(report).toContain(`${start} failed: saw [redacted]`);
   expect(report).toContain('has no external address: no load balancer has');
   expect(report).toContain('container app crashes');
@@ -53,24 +82,43 @@ test('a finding masks the values in what it quotes, and keeps its own words', as
 
 test('a rollout that hangs is not shown as "1 of 1 Ready"', async () => {
   const objects = await installed();
-  const webhook = Object.assign(named(objects, 'Deployment', 'webhook'), { status: { replicas: 2, readyReplicas: 1 } });
+  const webhook = Object.assign(named(objects, 'Deployment', 'webhook'), {
+    status: { replicas: 2, readyReplicas: 1 },
+  });
   const pods = [
     podOf(webhook, 'old', { conditions: conditions(['Ready', 'True']) }),
-    podOf(webhook, 'new', { conditions: conditions(['PodScheduled', 'False', "1 node(s) didn't have free ports for the requested pod ports"]) }),
+    podOf(webhook, 'new', {
+      conditions: conditions([
+        'PodScheduled',
+        'False',
+        "1 node(s) didn't have free ports for the requested pod ports",
+      ]),
+    }),
   ];
-  expect((await after('workloads', [...objects, ...pods])).evidence).toContain('webhook: 1 of 2 Ready, in a rollout; new: not scheduled');
+  expect((await after('workloads', [...objects, ...pods])).evidence).toContain(
+    'webhook: 1 of 2 Ready, in a rollout; new: not scheduled',
+  );
   expect((await after('pods-pending', [...objects, ...pods])).remedy).toMatch(/^Another pod holds its ports/);
 });
 
 test("a lost ConfigMap of Eventing's is named, and so is a value that it cannot read", async () => {
   const objects = (await withEventing()).filter(({ metadata }) => metadata.name !== 'config-sugar');
-  expect((await after('config-maps', objects)).message).toMatch(/^knative-eventing lacks the ConfigMap .*config-sugar/);
-  const features = objectOf('v1', 'ConfigMap', 'knative-eventing/config-features', { data: { 'transport-encryption': 'on' } });
-  expect((await after('config-keys', [...objects, features])).evidence).toEqual([expect.stringContaining('knative-eventing/config-features, transport-encryption')]);
+  expect((await after('config-maps', objects)).message).toMatch(
+    /^knative-eventing lacks the ConfigMap .*config-sugar/,
+  );
+  const features = objectOf('v1', 'ConfigMap', 'knative-eventing/config-features', {
+    data: { 'transport-encryption': 'on' },
+  });
+  expect((await after('config-keys', [...objects, features])).evidence).toEqual([
+    expect.stringContaining('knative-eventing/config-features, transport-encryption'),
+  ]);
 });
 
 test('a kind with no status is not unready, and takes no traffic', async () => {
-  const live = [...(await withEventing()), objectOf('eventing.knative.dev/v1alpha1', 'RabbitmqBrokerConfig', 'team/a')];
+  const live = [
+    ...(await withEventing()),
+    objectOf('eventing.knative.dev/v1alpha1', 'RabbitmqBrokerConfig', 'team/a'),
+  ];
   expect((await after('eventing-resources', live)).status).toBe('skip');
   const broker = objectOf('eventing.knative.dev/v1', 'Broker', 'team/b');
   expect(await listTraffic(snapshotOf([...live, broker]).cluster, [EVENTING])).toEqual([broker]);
@@ -79,7 +127,12 @@ test('a kind with no status is not unready, and takes no traffic', async () => {
 test('a lost CRD is named', async () => {
   const objects = await installed();
   expect((await after('crds', objects)).status).toBe('pass');
-  expect(await after('crds', objects.filter(({ metadata }) => metadata.name !== 'routes.serving.knative.dev'))).toMatchObject({
+  expect(
+    await after(
+      'crds',
+      objects.filter(({ metadata }) => metadata.name !== 'routes.serving.knative.dev'),
+    ),
+  ).toMatchObject({
     status: 'fail',
     message: expect.stringContaining('lacks the CRD of Route, without which knative-serving/controller'),
   });
@@ -87,7 +140,10 @@ test('a lost CRD is named', async () => {
 
 test("the install's own webhooks are never offered for deletion", async () => {
   const objects = (await installed()).filter(({ kind }) => kind !== 'Deployment');
-  expect(await after('webhook-orphans', objects)).toMatchObject({ status: 'fail', remedy: expect.not.stringContaining('kubectl delete') });
+  expect(await after('webhook-orphans', objects)).toMatchObject({
+    status: 'fail',
+    remedy: expect.not.stringContaining('kubectl delete'),
+  });
 });
 
 test.each([

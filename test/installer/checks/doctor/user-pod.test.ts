@@ -21,7 +21,7 @@ const containers = [
 ];
 
 function explain(status: object, logs: Record<string, string> = {}, events: any[] = []) {
-  const pod: any = { metadata: { name: 'a' }, spec: { containers }, status };
+  const pod: any = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' }, spec: { containers }, status };
   return explainPod(pod, { events, log: async (name, previous) => logs[previous ? `${name} before` : name] });
 }
 
@@ -141,6 +141,7 @@ describe("a Revision's pod", () => {
 
 describe('a Revision that Knative has scaled away', () => {
   const failed = (type: string, reason: string, message: string): any => ({
+    apiVersion: 'serving.knative.dev/v1',
     metadata: { name: 'a-00001' },
     status: { conditions: [{ type, status: 'False', reason, message }] },
   });
@@ -175,20 +176,21 @@ describe("a container's last output", () => {
     ['a\nb\nc\nd\nd\nd\n', 'b | c | d'],
     ['  indented\n', 'indented'],
   ])('leaves out stack frames and repeats (%#)', (log, expected) => {
-    expect(lastOutput('app', log)).toEqual([`app printed: ${expected}`]);
+    expect(lastOutput('app', log, [])).toEqual([`app printed: ${expected}`]);
   });
 
   test('keeps the end of a long line, and no half of a password', () => {
     const [line] = lastOutput(
       'app',
       `${'x '.repeat(60)}postgres://me:${'hush'.repeat(20)}@db ${'y '.repeat(200)}refused`,
+      [],
     );
     expect(line).toMatch(/^app printed: .{0,310}refused$/);
     expect(line).not.toContain('hush');
   });
 
   test('is left out of a support bundle', () => {
-    const [line] = lastOutput('app', 'hush\nhush again');
+    const [line] = lastOutput('app', 'hush\nhush again', []);
     expect(maskData(new WithheldValues(), `default/a: ${line}`)).toBe('default/a: app printed: [redacted]');
   });
 });
