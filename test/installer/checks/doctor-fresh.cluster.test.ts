@@ -353,8 +353,8 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
 
     const results = await doctor();
     expect([idsWith('fail', results), idsWith('warn', results)]).toEqual([
-      [],
-      ['references', 'config-keys', 'logged-errors'],
+      ['references'],
+      ['config-keys', 'logged-errors'],
     ]);
     expect(results[0].evidence).toEqual([
       'config-certmanager, issuerRef: ClusterIssuer letsencrypt does not exist',

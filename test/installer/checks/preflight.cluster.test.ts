@@ -320,7 +320,7 @@ describeUnless(noControlPlane())('check', () => {
   test('judges the finished objects, whichever key or patch made them', async () => {
     const raw = {
       network: { 'system-internal-tls': true },
-      certmanager: { issuerRef: 'kind: ClusterIssuer\nname: gone' },
+      certmanager: { systemInternalIssuerRef: 'kind: ClusterIssuer\nname: gone' },
     };
     const patches = [
       {

@@ -6,7 +6,9 @@ import { classify } from '../../../../installer/checks/doctor/webhook-probe.js';
 import { listTraffic } from '../../../../installer/knative/traffic.js';
 import { EVENTING } from '../../../../releases/third-parties/eventing.js';
 import { installationOf } from '../../../support/survey.js';
-import { EVENTING_STAND_IN } from '../../../support/third-party.js';
+import { describeUnless } from '../../../support/skip.js';
+import { noUpstream } from '../../../support/upstream.js';
+import { EVENTING_OFFICIAL, EVENTING_STAND_IN } from '../../../support/third-party.js';
 import { after, doctorContextOf, objectOf, snapshotOf } from '../support.js';
 
 const installed = async (config: object = {}): Promise<any[]> =>
@@ -109,9 +111,9 @@ test("a lost ConfigMap of Eventing's is named, and so is a value that it cannot 
   const features = objectOf('v1', 'ConfigMap', 'knative-eventing/config-features', {
     data: { 'transport-encryption': 'on' },
   });
-  expect((await after('config-keys', [...objects, features])).evidence).toEqual([
+  expect((await after('config-keys', [...objects, features])).evidence).toContainEqual(
     expect.stringContaining('knative-eventing/config-features, transport-encryption'),
-  ]);
+  );
 });
 
 test('a kind with no status is not unready, and takes no traffic', async () => {
@@ -161,4 +163,12 @@ test('JSON has all the evidence, and the text all missing rights', () => {
   expect(result.evidence).toEqual(evidence);
   expect(formatFindings([result])).toContain('-o json lists all 30');
   expect(formatFindings([{ ...result, id: 'rights' }])).toContain('line 29');
+});
+
+describeUnless(noUpstream)("Eventing's official files", () => {
+  test.each(['1.11', '1.18', '1.23'])('of %s have all that the checks ask for', async (version) => {
+    const objects = await installed({ version, eventing: EVENTING_OFFICIAL });
+    for (const id of ['config-maps', 'config-keys', 'crds', 'references', 'eventing-defaults'])
+      expect([id, await after(id, objects)]).toEqual([id, { status: 'pass', message: expect.any(String) }]);
+  });
 });
