@@ -42,6 +42,7 @@ const API_VERSIONS = {
   'HTTPRoute.gateway-api': 'gateway.networking.k8s.io/v1',
   'PeerAuthentication.istio': 'security.istio.io/v1beta1',
   'Broker.knative': 'eventing.knative.dev/v1',
+  'ClusterDomainClaim.knative': 'networking.internal.knative.dev/v1alpha1',
   'Configuration.knative': 'serving.knative.dev/v1',
   'DomainMapping.knative': 'serving.knative.dev/v1beta1',
   'Ingress.knative': 'networking.internal.knative.dev/v1alpha1',

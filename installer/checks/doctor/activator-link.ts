@@ -35,7 +35,7 @@ export type LinkCause = 'dns' | 'foreign' | 'autoscaler' | 'policy' | 'network' 
 
 /** The state of the activator's WebSocket to the autoscaler, without which its probes answer 500. */
 export interface Link {
-  /** An ailing activator, or any one when all are Ready. */
+  /** An activator that is not Ready, or any one when all are Ready. */
   readonly activator: Pod;
   readonly autoscaler?: Pod;
   /** Absent when the link is up, or nothing shows that it is down. */

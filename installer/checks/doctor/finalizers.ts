@@ -1,11 +1,11 @@
 import type { Manifest } from '../../../core/manifest.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
+import { isServing } from '../../kube/pods.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { fail, pass, warn } from '../check.js';
-import { isServing } from '../../kube/pods.js';
-import { counted, listed, qualified } from '../../../core/text.js';
-import { classOf } from './ingress.js';
+import { classOf } from '../rules/networking.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
 export const FINALIZED_KINDS = [

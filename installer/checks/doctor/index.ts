@@ -11,6 +11,7 @@ import {
 import { connection } from '../connection.js';
 import { eventingDefaults, eventingTls } from '../rules/eventing.js';
 import { hostPorts } from '../rules/host-ports.js';
+import { istioConfig, kourierBootstrap } from '../rules/networking.js';
 import { references } from '../rules/references.js';
 import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
@@ -72,8 +73,8 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   activator.activatorAutoscaler,
   webhooks.staleLeases,
   release.certManager,
-  mesh.istioConfig,
-  ingress.kourierBootstrap,
+  live(istioConfig),
+  live(kourierBootstrap),
   envoyAddressSpace,
   workloads,
   webhooks.webhookOrphans,

@@ -1,16 +1,12 @@
-import type { Manifest, Typed } from '../../../core/manifest.js';
+import type { Typed } from '../../../core/manifest.js';
 import { formatLabels, hasLabels } from '../../../core/selectors.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { listed, qualified } from '../../../core/text.js';
-import { PROVIDERS } from '../../../releases/providers/index.js';
-import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
-import { providerOfClass } from '../../knative/discover.js';
 import { bothOf, gatewayObjectsOf, liveService, slashName } from '../../knative/gateways.js';
 import { readPublicPart } from '../../kube/certificates.js';
 import { publicAddressesOf } from '../../kube/network.js';
-import { conditionOf, named } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NoEvidence, pass, skip, warn } from '../check.js';
+import { ingressClass as classRule } from '../rules/networking.js';
 import { readyEndpoints } from '../shared/endpoints.js';
 import { judgeGatewayApi } from '../shared/gateway-api.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
@@ -23,45 +19,17 @@ import {
 } from '../shared/tls-secret.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { awaitingIngress } from './services.js';
+import { live } from './subject.js';
+
+const servedClass = live(classRule);
 
 export const ingressClass: DoctorCheck = {
-  id: 'ingress-class',
-  about: 'A controller is installed for the ingress class in `config-network`.',
-  async run(context) {
-    const { ingressClass: name, provider, namespace } = context.knative;
-    const network = await context.configData('config-network');
-    if (provider && providerOfClass(name) === provider)
-      return pass(`${PROVIDERS[provider].controller} serves ${name}`);
-    const ingresses = (await ifReadable(context.snapshot.list('Ingress.knative'))) ?? [];
-    if (
-      !providerOfClass(name) &&
-      ingresses.some((one) => conditionOf(one, 'Ready')?.status === 'True' && classOf(one) === name)
-    ) {
-      return pass(`a controller that we do not know serves ${name}`);
-    }
-    const isDefault = !network['ingress-class'] && !network['ingress.class'];
-    const patch = provider && JSON.stringify({ data: { 'ingress-class': PROVIDERS[provider].ingressClass } });
-    return fail(
-      `no controller serves the ingress class ${name}${provider ? `: the one installed is ${PROVIDERS[provider].controller}` : ''}`,
-      patch
-        ? `kubectl patch configmap config-network -n ${namespace} -p '${patch}'`
-        : 'Install a networking layer: set ingress.provider and apply.',
-      {
-        workloads: await awaitingIngress(context),
-        evidence: isDefault
-          ? ["config-network sets no ingress-class (_example does not count), and the default is Istio's"]
-          : [],
-      },
-    );
-  },
+  ...servedClass,
+  run: async (context) => ({
+    ...(await servedClass.run(context)),
+    workloads: await awaitingIngress(context),
+  }),
 };
-
-export function classOf({ metadata }: Manifest): string | undefined {
-  const annotations = metadata.annotations ?? {};
-  return (
-    annotations['networking.knative.dev/ingress.class'] ?? annotations['networking.knative.dev/ingress-class']
-  );
-}
 
 async function externalGateway(context: DoctorContext): Promise<Typed<'Service'>> {
   const service = await liveService(context.snapshot, (await context.gateways()).external);
@@ -141,26 +109,6 @@ export const gatewayApi: DoctorCheck = {
     const targets = await gatewayObjectsOf(snapshot, knative);
     if (!targets) return skip('the install does not use Gateway API');
     return judgeGatewayApi(snapshot, bothOf(targets), fail);
-  },
-};
-
-export const kourierBootstrap: DoctorCheck = {
-  id: 'kourier-bootstrap',
-  about: "Kourier's gateway looks for its controller in the namespace where it is.",
-  async run(context) {
-    const { provider, namespace } = context.knative;
-    if (provider !== 'kourier') return skip('the install does not use Kourier');
-    const bootstrap = named(await context.system('ConfigMap'), KOURIER_BOOTSTRAP);
-    const [, sought] =
-      /net-kourier-controller\.([a-z0-9-]+)/.exec(Object.values(bootstrap?.data ?? {}).join()) ?? [];
-    if (!bootstrap || !sought)
-      return skip("no kourier-bootstrap in the gateway's namespace names the controller's");
-    if (sought === namespace) return pass(`the gateway looks for its controller in ${namespace}`);
-    return fail(
-      `Kourier's gateway looks for net-kourier-controller in ${sought}, but it runs in ${namespace}`,
-      `Correct the address in the ConfigMap ${qualified(bootstrap)} and restart the gateway, or apply with namespace: ${namespace}.`,
-      { workloads: [`${bootstrap.metadata.namespace}/${KOURIER_GATEWAY}`] },
-    );
   },
 };
 

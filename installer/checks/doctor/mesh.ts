@@ -2,13 +2,12 @@ import { embeddedYaml, textAt } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
 import { hasLabels } from '../../../core/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
-import { PROVIDERS } from '../../../releases/providers/index.js';
 import { ISTIO, ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
+import { isInjected, isIstiod, takesSidecar } from '../../addons/istio/istiod.js';
+import { serviceOf } from '../../knative/revisions.js';
+import { hasSidecar, type Pod } from '../../kube/pods.js';
 import { named, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { isInjected, isIstiod, takesSidecar } from '../../addons/istio/istiod.js';
-import { hasSidecar, type Pod } from '../../kube/pods.js';
-import { serviceOf } from '../../knative/revisions.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
@@ -66,23 +65,6 @@ export const istioDomain: DoctorCheck = {
     const workloads = await context.workloads();
     if (!workloads.some(isIstiod)) return skip('the install uses no istiod');
     return judgeIstioDomain(context.snapshot, workloads);
-  },
-};
-
-export const istioConfig: DoctorCheck = {
-  id: 'istio-config',
-  about: '`config-istio` names its gateways in one form only.',
-  async run(context) {
-    if (context.knative.provider !== 'istio') return skip('the install does not use net-istio');
-    const keys = Object.keys(await context.configData(PROVIDERS.istio.configMap));
-    const lists = keys.filter((key) => key === 'external-gateways' || key === 'local-gateways');
-    const older = keys.filter((key) => /^(local-)?gateway\./.test(key));
-    if (lists.length === 0 || older.length === 0) return pass('config-istio has one form of gateway keys');
-    return fail(
-      `config-istio has ${listed(lists)} beside the older ${listed(older)}, which net-istio refuses`,
-      'Remove the older keys from config-istio.',
-      { workloads: [`${context.knative.namespace}/${PROVIDERS.istio.controller}`] },
-    );
   },
 };
 

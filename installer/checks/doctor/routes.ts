@@ -9,12 +9,6 @@ import { ownRoutes } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import type { Explained } from './eventing.js';
 
-const CLAIMS = {
-  apiVersion: 'networking.internal.knative.dev/v1alpha1',
-  kind: 'ClusterDomainClaim',
-  plural: 'clusterdomainclaims',
-};
-
 export const domainMappings: DoctorCheck = {
   id: 'domain-mappings',
   about: 'Every DomainMapping is Ready. It says why one is not.',
@@ -111,7 +105,7 @@ export function explainRoute(object: CustomObject): Explained {
 async function claimsOf({ snapshot }: DoctorContext): Promise<Map<string, string | undefined>> {
   return new Map(
     await snapshot.cluster.scan(
-      CLAIMS,
+      'ClusterDomainClaim.knative',
       {},
       ({ metadata, spec }) => [metadata.name, textAt(spec, 'namespace')] as const,
     ),

@@ -25,6 +25,7 @@ import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } f
 import { podSecurity } from './pod-security.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
+import { ingressClass, istioConfig, kourierBootstrap } from '../rules/networking.js';
 import { planned } from './subject.js';
 
 export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
@@ -65,6 +66,9 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   wildcardIssuer,
   internalCa,
   tlsSecret,
+  planned(ingressClass),
+  planned(istioConfig),
+  planned(kourierBootstrap),
   planned(otherReferences),
   planned(eventingTls),
   planned(eventingDefaults),

@@ -1,4 +1,5 @@
 import { embeddedYaml, textAt, yamlIn } from '../../../core/embedded-yaml.js';
+import { orError } from '../../../core/errors.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isRecord, nameOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { counted } from '../../../core/text.js';
@@ -9,6 +10,7 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { EVENTING_SERVER_SECRETS } from '../../../releases/tls.js';
+import { ApiError } from '../../kube/api-error.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NotApplicable, notApplicable, pass, warn } from '../check.js';
@@ -38,7 +40,7 @@ async function configMapsOf(subject: Subject): Promise<Typed<'ConfigMap'>[]> {
   return subject.within(EVENTING_NAMESPACE, 'ConfigMap');
 }
 
-export function tlsSecretsOf(subject: Subject, configMaps: readonly Typed<'ConfigMap'>[]): ObjectRef[] {
+function tlsSecretsOf(subject: Subject, configMaps: readonly Typed<'ConfigMap'>[]): ObjectRef[] {
   const mode = named(configMaps, 'config-features')?.data?.['transport-encryption'] ?? '';
   if (!/^(strict|permissive)$/i.test(mode)) return [];
   // Each Secret is named after its workload. The releases' own files give request-reply none.
@@ -61,11 +63,13 @@ export const eventingTls: Rule = {
       const certificate = certificates.find((one) => makesSecret(one, secret.metadata));
       // A Ready Certificate vouches for its Secret, so no right to read a private key is needed.
       if (certificate && isReady(certificate)) return [];
-      if (!(await faultOf(subject, secret))) return [];
+      const fault = await orError(ApiError, faultOf(subject, secret));
+      if (fault instanceof ApiError && !certificate) throw fault;
+      if (!fault) return [];
       const why = certificate
         ? `${nameOf(certificate)} ${(await faultOf(subject, certificate)) ?? 'has not been issued'}`
         : 'no Certificate makes it';
-      return [`${nameOf(secret)} ${MISSING}, and ${why}`];
+      return [fault === MISSING ? `${nameOf(secret)} ${MISSING}, and ${why}` : why];
     });
     const evidence = (await Promise.all(faults)).flat();
     if (evidence.length === 0) return pass(`all ${secrets.length} servers have a certificate`);

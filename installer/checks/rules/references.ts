@@ -1,15 +1,22 @@
-import { listed, counted, qualified } from '../../../core/text.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { orError } from '../../../core/errors.js';
-import { groupOf, nameOf, typeOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
+import {
+  groupOf,
+  nameOf,
+  typeOf,
+  type Manifest,
+  type ObjectRef,
+  type Typed,
+} from '../../../core/manifest.js';
+import { counted, listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { ApiError } from '../../kube/api-error.js';
 import { RESOURCES, type CustomObject } from '../../kube/resources.js';
 import { ifReadable } from '../../kube/snapshot.js';
-import { fail, NoEvidence, notApplicable, pass, warn, type Outcome } from '../check.js';
+import { fail, notApplicable, pass, warn, type Outcome } from '../check.js';
 import { podReferences, servingReferences, type Reference } from './serving-references.js';
-import { faultOf, MISSING, type Rule, type Subject } from './subject.js';
+import { faultOf, knativeOf, MISSING, type Rule, type Subject } from './subject.js';
 
 const isIssuer = ({ to }: Reference): boolean => to.kind.endsWith('Issuer');
 
@@ -41,9 +48,8 @@ export const otherReferences: Rule = {
     ),
 };
 
-export async function referencesOf(subject: Subject): Promise<Reference[]> {
-  const { knative, workloads } = subject;
-  if (!knative) throw new NoEvidence('Knative Serving is not installed');
+async function referencesOf(subject: Subject): Promise<Reference[]> {
+  const [knative, { workloads }] = [knativeOf(subject), subject];
   const accountsIn = async (namespace: string): Promise<Typed<'ServiceAccount'>[]> =>
     (await ifReadable(subject.within(namespace, 'ServiceAccount'))) ?? [];
   const ofEventing = workloads.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
@@ -65,10 +71,7 @@ export async function certificatesOf(
   { snapshot, planned }: Subject,
   namespaces: readonly string[],
 ): Promise<CustomObject[]> {
-  if (planned)
-    return planned.filter(
-      (object) => typeOf(object) === typeOf(RESOURCES['Certificate.cert-manager']),
-    ) as CustomObject[];
+  if (planned) return planned.filter(isCertificate);
   if (!(await snapshot.serves(CERT_MANAGER.apiGroup))) return [];
   const reads = namespaces.map((namespace) =>
     ifReadable(snapshot.within(namespace, 'Certificate.cert-manager')),
@@ -76,7 +79,10 @@ export async function certificatesOf(
   return (await Promise.all(reads)).flatMap((certificates) => certificates ?? []);
 }
 
-function issuerOf(certificate: CustomObject): Reference[] {
+export const isCertificate = (object: Manifest): object is CustomObject =>
+  typeOf(object) === typeOf(RESOURCES['Certificate.cert-manager']);
+
+export function issuerOf(certificate: CustomObject): Reference[] {
   const [name, kind = 'Issuer', group = CERT_MANAGER.apiGroup] = ['name', 'kind', 'group'].map((field) =>
     textAt(certificate.spec, 'issuerRef', field),
   );
@@ -103,9 +109,13 @@ async function judge(subject: Subject, all: readonly Reference[]): Promise<Outco
     typeof fault === 'string' ? { ...rest, fault } : [],
   );
   if (broken.length === 0) {
-    const unread = results.find(({ fault }) => fault)?.fault;
-    if (unread instanceof ApiError) throw unread;
-    return pass(`none of ${counted(all.length, 'reference')} is broken`);
+    const unread = results.filter(({ fault }) => fault);
+    // The right to ask for a Secret would show its data, so the least roles lack it.
+    const barred = unread.find(({ to }) => to.kind !== 'Secret')?.fault;
+    if (barred instanceof ApiError) throw barred;
+    const gap =
+      unread.length > 0 ? `; you may not look for ${counted(unread.length, 'Secret')} beside those` : '';
+    return pass(`none of ${counted(all.length - unread.length, 'reference')} is broken${gap}`);
   }
   const remedies = broken.map(
     ({ remedy }) =>

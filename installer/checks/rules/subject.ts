@@ -7,9 +7,9 @@ import type { FoundKnative } from '../../knative/discover.js';
 import { ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import type { Workload } from '../../kube/pods.js';
-import { conditionOf, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import type { Check, Outcome } from '../check.js';
+import { NoEvidence, type Check, type Outcome } from '../check.js';
 
 /** What a rule judges: the cluster as it is, or as it would be after an apply. */
 export interface Subject {
@@ -34,6 +34,17 @@ export function checkOf<Context>(
   subjectOf: (context: Context) => Subject | Promise<Subject>,
 ): Check<Context> {
   return { ...rule, run: async (context): Promise<Outcome> => rule.run(await subjectOf(context)) };
+}
+
+/** Skips the rule that asks, when there is none. */
+export function knativeOf({ knative }: Subject): NonNullable<Subject['knative']> {
+  if (knative) return knative;
+  throw new NoEvidence('Knative Serving is not installed');
+}
+
+/** The data of one of Serving's ConfigMaps. */
+export async function configDataOf(subject: Subject, name: string): Promise<Record<string, string>> {
+  return named(await subject.within(knativeOf(subject).namespace, 'ConfigMap'), name)?.data ?? {};
 }
 
 export function workloadNamed({ workloads }: Subject, namespace: string, name: string): Workload | undefined {

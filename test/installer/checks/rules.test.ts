@@ -78,6 +78,31 @@ test('a PriorityClass that is not there stops an apply, and only the next pod of
   );
 });
 
+test.each([
+  [
+    'ingress-class',
+    'config-network',
+    { 'ingress-class': 'istio.ingress.networking.knative.dev' },
+    /no controller serves/,
+  ],
+  [
+    'kourier-bootstrap',
+    'kourier-bootstrap',
+    { 'envoy-bootstrap.yaml': 'net-kourier-controller.other' },
+    /in other, but/,
+  ],
+  ['istio-config', 'config-istio', { 'external-gateways': '[]', 'gateway.a.b': 'c' }, /beside the older/],
+])('%s judges an edited %s', async (id, name, data, text) => {
+  const installation = await installationOf(
+    id === 'istio-config' ? { ingress: { istio: { install: 'existing' } } } : {},
+  );
+  expect((await both(id, installation)).statuses).toBe('pass pass');
+  const objects = installation.objects.map((object) =>
+    object.metadata.name === name ? { ...object, data } : object,
+  );
+  await expectBoth(both(id, { ...installation, objects }), 'fail fail', text);
+});
+
 describeUnless(noUpstream)("Eventing's transport encryption", () => {
   const strict = () =>
     withEventing({ ...EVENTING_OFFICIAL, config: { features: { 'transport-encryption': 'strict' } } });
