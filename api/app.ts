@@ -4,8 +4,8 @@ import { isRecord } from '../core/manifest.js';
 import { silentProgress } from '../core/progress.js';
 import type { Installation } from '../core/settings.js';
 import { parseYaml } from '../core/yaml.js';
+import type { SynthesizeAt } from '../installer/knative/progress.js';
 import type { UpgradeTarget } from '../installer/operations/upgrade/index.js';
-import type { SynthesizeAt } from '../installer/operations/upgrade/steps.js';
 import { readTextFile } from '../io/text-file.js';
 import { DEFAULT_CONFIG, type AppOptions, type CommonOptions, type InputOptions } from './options.js';
 

@@ -7,8 +7,9 @@ import {
 import { withCluster } from './connect.js';
 import { loadInstallationOrApps } from './input.js';
 import { withDefaults, type ClusterOptions, type InputOptions, type Own } from './options.js';
+import { ownerNameOf, type OwnerOptions } from './owner.js';
 
-export interface ApplyOptions extends InputOptions, ClusterOptions, Own<OperationOptions> {}
+export interface ApplyOptions extends InputOptions, ClusterOptions, OwnerOptions, Own<OperationOptions> {}
 
 /** Installs or reconciles Knative, and waits until it is ready. Rejects with `ChangeRefused` or `TimedOut` when it is not. */
 export function apply(options: ApplyOptions = {}): Promise<ApplyResult> {
@@ -17,7 +18,8 @@ export function apply(options: ApplyOptions = {}): Promise<ApplyResult> {
     const installation = await loadInstallationOrApps(options, connect);
     if (Array.isArray(installation)) {
       const { applyApps } = await import('../installer/operations/apps/index.js');
-      return applyApps(await connect(), installation, withDefaults(options));
+      const owner = await ownerNameOf(options.dist ?? '', options);
+      return applyApps(await connect(), { owner, objects: installation }, withDefaults(options));
     }
     return applyInstallation(await connect(), installation, withDefaults(options));
   });

@@ -1,19 +1,24 @@
+import type { ChangeFlags } from '../installer/engine/types.js';
 import { planApply } from '../installer/operations/apply/plan.js';
-import { reportOf, type ChangeReport } from '../installer/operations/apply/report.js';
+import { reportOf, type ChangeReport } from '../installer/operations/report.js';
 import { withCluster } from './connect.js';
 import { loadInstallationOrApps } from './input.js';
 import type { ClusterOptions, InputOptions } from './options.js';
+import { ownerNameOf, type OwnerOptions } from './owner.js';
 
-export interface DiffOptions extends InputOptions, ClusterOptions {}
+export interface DiffOptions
+  extends InputOptions, ClusterOptions, OwnerOptions, Pick<ChangeFlags, 'prune' | 'deleteData'> {}
 
 /** What `apply` would change, and why it would refuse. Writes nothing. */
 export function diff(options: DiffOptions = {}): Promise<ChangeReport> {
+  const flags = { prune: options.prune, deleteData: options.deleteData };
   return withCluster(options, async (connect) => {
     const installation = await loadInstallationOrApps(options, connect);
     if (Array.isArray(installation)) {
       const { planApps } = await import('../installer/operations/apps/plan.js');
-      return (await planApps(await connect(), installation)).report;
+      const owner = await ownerNameOf(options.dist ?? '', options);
+      return (await planApps(await connect(), { owner, objects: installation }, flags)).report;
     }
-    return reportOf(await planApply(await connect(), installation));
+    return reportOf(await planApply(await connect(), installation, flags));
   });
 }

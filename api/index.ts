@@ -28,7 +28,8 @@ export type { CheckResult, Status as CheckStatus } from '../installer/checks/che
 export type { Attachment, DeliveredAttachment } from '../installer/offline/attachments/types.js';
 export type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 export type { ToolName } from '../installer/offline/tools/names.js';
-export type { AppliedApp, ApplyResult } from '../installer/operations/apply/index.js';
+export type { AppliedApp } from '../installer/knative/stages/apps.js';
+export type { ApplyResult } from '../installer/operations/apply/index.js';
 export type { ReviewReport } from '../installer/operations/apply/review.js';
 export type { SmokeResult } from '../installer/operations/smoke/index.js';
 export type { GatewayStatus, InstalledStatus } from '../installer/operations/status/index.js';
@@ -36,6 +37,7 @@ export type { AppStatus, NamespaceStatus } from '../installer/operations/status/
 export type { WorkloadStatus } from '../installer/operations/status/workloads.js';
 export type { RemovalReport, UninstallResult } from '../installer/operations/uninstall/run.js';
 export type { RouteReport, UpgradeResult } from '../installer/operations/upgrade/index.js';
-export type { Access } from '../installer/knative/access.js';
-export type { ChangeReport, ReportedChange, ReportedField } from '../installer/operations/apply/report.js';
+export type { Access } from '../installer/knative/stages/access.js';
+export type { ReportedChange, ReportedField } from '../installer/engine/report.js';
+export type { ChangeReport } from '../installer/operations/report.js';
 export type { FileChange } from '../synth/folder/changes.js';

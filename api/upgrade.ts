@@ -2,13 +2,14 @@ import { loadConfig } from '../config/load.js';
 import { CannotRun, Refused } from '../core/errors.js';
 import type { Progress } from '../core/progress.js';
 import { requireKnownChecks } from '../installer/checks/preflight/index.js';
+import type { SynthesizeAt } from '../installer/knative/progress.js';
 import {
   upgradeInstallation,
   type UpgradeOptions as OperationOptions,
   type UpgradeResult,
   type UpgradeTarget,
 } from '../installer/operations/upgrade/index.js';
-import { knownRelease, type SynthesizeAt } from '../installer/operations/upgrade/steps.js';
+import { knownRelease } from '../installer/operations/upgrade/steps.js';
 import { appCommand, loadApp } from './app.js';
 import { withCluster, type Connect } from './connect.js';
 import {

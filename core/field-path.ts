@@ -53,3 +53,26 @@ export function startsWith(
 ): boolean {
   return prefix.every((step, index) => path[index] === step);
 }
+
+/** `target` with what `source` has at `path`, or without that field where it has nothing. */
+export function copyField(source: unknown, target: unknown, [step, ...rest]: FieldPath): unknown {
+  if (step === undefined) return source;
+  const [from, to] = [valueAt(source, [step]), valueAt(target, [step])];
+  const value = copyField(from, to, rest);
+  if (typeof step === 'string') {
+    const { [step]: old, ...others } = (target ?? {}) as Record<string, unknown>;
+    return value === undefined ? target && others : { ...(target as object), [step]: value };
+  }
+  const items = (target ?? []) as unknown[];
+  if (to !== undefined) return items.flatMap((item) => (item === to ? (value ?? []) : [item]));
+  // A field does not bring back a container that is no longer wanted.
+  if (value === undefined || rest.length > 0) return target;
+  // In its old place, since another order of variables would restart the pods.
+  const earlier = (source as unknown[]).slice(0, (source as unknown[]).indexOf(from));
+  const names = earlier.map((item) => valueAt(item, ['name']));
+  return items.toSpliced(
+    items.findLastIndex((item) => names.includes(valueAt(item, ['name']))) + 1,
+    0,
+    value,
+  );
+}

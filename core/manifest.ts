@@ -37,6 +37,8 @@ interface BuiltInKinds {
   Namespace: core.Namespace;
   NetworkPolicy: networking.NetworkPolicy;
   Node: core.Node;
+  PersistentVolume: core.PersistentVolume;
+  PersistentVolumeClaim: core.PersistentVolumeClaim;
   Pod: core.Pod;
   PodDisruptionBudget: policy.PodDisruptionBudget;
   ReplicaSet: apps.ReplicaSet;

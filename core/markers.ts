@@ -20,6 +20,10 @@ export const PHASE_LABEL = 'cdk8s-knative/phase';
 /** Marks an object that belongs to its users, such as their namespace: it is created if missing, and never deleted. */
 export const SHARED_ANNOTATION = 'cdk8s-knative/shared';
 
+/** Names who applied an object that has no component label: a folder of apps, or the install for your own charts. */
+export const OWNER_ANNOTATION = 'cdk8s-knative/owner';
+export const INSTALL_OWNER = 'the install';
+
 /** Carries the plan in the output of a CDK8s app that uses the library, which has no plan file. */
 export const PLAN_ANNOTATION = 'cdk8s-knative/plan';
 
@@ -90,6 +94,11 @@ export function controlledWorkload(object: Manifest): ControlledWorkload | undef
 /** True for one of the user's own objects, from the key `manifests`. */
 export function isFromManifests(object: Manifest): boolean {
   return componentOf(object) === 'manifests';
+}
+
+/** True for an object that a user wrote: in `manifests`, in a chart of their own, or in a folder of apps. */
+export function isUsersOwn(object: Manifest): boolean {
+  return isFromManifests(object) || !componentOf(object);
 }
 
 /** True for a label or an annotation that Helm or the Knative Operator keeps for itself. */

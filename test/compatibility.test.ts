@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadConfig } from '../config/load.js';
 import { readDist } from '../synth/folder/read.js';
 import { unpackBundle } from '../installer/offline/bundle/unpack.js';
-import { parseInventory } from '../installer/knative/inventory.js';
+import { inventoryIn } from '../installer/knative/inventory.js';
 import { synthesize } from '../synth/synthesize.js';
 import { folderWith, ROOT } from './support/files.js';
 import { publicNames } from './support/public-names.js';
@@ -38,7 +38,9 @@ test.each(VERSIONS)(
 
 test.each(VERSIONS)('an inventory of format %s opens whole', (version) => {
   const text = readFileSync(join(FORMATS, version, 'inventory.json'), 'utf8');
-  expect(parseInventory(text)).toMatchObject(JSON.parse(text));
+  expect(inventoryIn({ metadata: { name: 'a' }, data: { 'inventory.json': text } } as any)).toMatchObject(
+    JSON.parse(text),
+  );
 });
 
 test('no export, key, command or flag of a release is gone', () => {

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { ChangeRefused } from '../../api/errors.js';
+import { describeRemovals } from '../../core/removals.js';
 import {
   addCommand,
   repeated,
@@ -34,7 +35,10 @@ export function addApply(program: DocumentedCommand): void {
         'take the install over from the Knative Operator or from Helm',
       ).choices(['operator', 'helm']),
     )
-    .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--force-conflicts', 'overwrite what someone else has changed, added or applied')
+    .option('--prune', 'delete what has left a folder of apps, or your own charts')
+    .option('--delete-data', 'delete the claims, volumes and Secrets that would be disowned')
+    .option('--owner <name>', 'the name of a folder of apps (default: its repository and path)')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option(
       '--stop-traffic',
@@ -52,7 +56,7 @@ export function addApply(program: DocumentedCommand): void {
 
 async function run(flags: ClusterFlags): Promise<void> {
   const { apply } = await import('../../api/apply.js');
-  const { describeEffects, formatChanges, summarize } = await import('../text/changes.js');
+  const { describeEffects, describeLeft, formatChanges, summarize } = await import('../text/changes.js');
   const { showFaults, throwWithChecks } = await import('../text/findings.js');
   const options = clusterOptionsOf(flags);
   const { progress } = options;
@@ -64,7 +68,13 @@ async function run(flags: ClusterFlags): Promise<void> {
       if (refused || !report) return;
       for (const warning of report.warnings) progress.warn(warning);
       if (!flags.dryRun)
-        progress.info([`Plan: ${summarize(report, 'planned')}.`, ...describeEffects(report)].join('\n'));
+        progress.info(
+          [
+            `Plan: ${summarize(report, 'planned')}.`,
+            ...describeRemovals(report),
+            ...describeEffects(report),
+          ].join('\n'),
+        );
     },
   }).catch((error: unknown) => {
     if (error instanceof ChangeRefused && flags.output === 'json')
@@ -77,4 +87,6 @@ async function run(flags: ClusterFlags): Promise<void> {
   else if (result.ready)
     print(`Knative ${result.version} is ready (${summarize(result, 'done')}).\n${formatAccess(result)}`);
   else if (result.unprovenImages.length > 0) print(formatUnproven(result.unprovenImages).slice(1));
+  if (result.ready && flags.output === 'text' && result.left.length > 0)
+    print(describeLeft(result).join('\n'));
 }

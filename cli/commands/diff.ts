@@ -9,7 +9,11 @@ export function addDiff(program: DocumentedCommand): void {
     examples: ['diff', 'diff --dist dist -o json'],
     input: 'config-or-dist',
     cluster: true,
-  }).action(run);
+  })
+    .option('--prune', 'as if to delete what has left a folder of apps, or your own charts')
+    .option('--delete-data', 'as if to delete the claims, volumes and Secrets that would be disowned')
+    .option('--owner <name>', 'the name of a folder of apps (default: its repository and path)')
+    .action(run);
 }
 
 async function run(flags: ClusterFlags): Promise<void> {

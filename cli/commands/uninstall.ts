@@ -21,6 +21,7 @@ export function addUninstall(program: DocumentedCommand): void {
       'go ahead while Knative Services, Brokers or the like exist; they and the CRDs stay',
     )
     .option('--purge', 'delete those objects and the CRDs too')
+    .option('--delete-data', 'delete the claims, volumes and Secrets that would be disowned')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option('--dry-run', 'show what would be removed, and change nothing')
     .action(run);
@@ -37,7 +38,7 @@ async function run(flags: UninstallFlags): Promise<void> {
       if (!plan.version) text = `Nothing of ours is installed in context "${plan.context}".`;
       else if (flags.dryRun) text = [...removalsOf(plan), ...consequencesOf(plan, flags)].join('\n');
       else {
-        const lines = [...(options.confirm ? removalsOf(plan) : []), ...consequencesOf(plan, flags)];
+        const lines = [...removalsOf(plan), ...consequencesOf(plan, flags)];
         for (const line of lines) options.progress.info(line);
         text = `Knative ${plan.version} is ${flags.purge ? 'purged' : 'uninstalled'}.`;
       }

@@ -28,6 +28,7 @@ export function addUpgrade(program: DocumentedCommand): void {
     )
     .option('--dry-run', 'check and show the route, and change nothing')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
+    .option('--delete-data', 'delete the claims, volumes and Secrets that would be disowned')
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option(
       '--stop-traffic',

@@ -25,12 +25,25 @@ const MARKERS = [COMPONENT_LABEL, PHASE_LABEL];
 
 /** The output of `diff`: each object, and each field of it that changes. */
 export function formatChanges(report: ChangeReport): string {
-  if (!report.changed) return 'No changes.';
+  if (!report.changed) return [...describeLeft(report), 'No changes.'].join('\n');
   const summary = [...describeEffects(report), `Plan: ${summarize(report, 'planned')}.`];
   const changes = report.changes.flatMap(formatChange);
-  return [...changes, ...countRoutine(report), ...listLeftAlone(report), '', ...summary]
+  return [
+    ...changes,
+    ...countRoutine(report),
+    ...listLeftAlone(report),
+    ...describeLeft(report),
+    '',
+    ...summary,
+  ]
     .join('\n')
     .trimStart();
+}
+
+export function describeLeft({ left }: ChangeReport): string[] {
+  if (left.length === 0) return [];
+  const heading = '= no longer in the folder, and still in the cluster; `apply --prune` deletes them';
+  return [paint('cyan', heading), ...left.map((object) => `    ${nameOf(object)}`)];
 }
 
 /** An adoption makes these changes to nearly every object, and none of them changes what Knative does. */

@@ -1,31 +1,29 @@
-import { formatFieldPath, valueAt, type FieldPath } from '../../core/field-path.js';
-import { isKind, type Manifest } from '../../core/manifest.js';
-import { MANAGER } from '../../core/markers.js';
-import { LAST_APPLIED } from '../engine/fields/compare.js';
-import { isServerDefault } from './read-install/defaults.js';
-import { beyond, childOf, only, stepsOf, union, without, type FieldSet } from '../engine/fields/field-set.js';
+import { copyField, formatFieldPath, isEmpty, valueAt, type FieldPath } from '../../core/field-path.js';
+import { isKind, withoutAnnotations, type Manifest } from '../../core/manifest.js';
+import { MANAGER, OWNER_ANNOTATION } from '../../core/markers.js';
+import { isSame, LAST_APPLIED } from '../engine/fields/compare.js';
 import {
-  BEFORE_ADOPTION,
-  fieldsOf,
-  isInstaller,
-  isKubectl,
-  isOurApply,
-  ownersOf,
-  setOf,
-  type Owner,
-} from '../engine/fields/owners.js';
+  beyond,
+  only,
+  stepsOf,
+  union,
+  unnamedFields,
+  without,
+  type FieldSet,
+} from '../engine/fields/field-set.js';
+import { fieldsOf, isOurApply, managersOf, ownersOf, setOf, type Owner } from '../engine/fields/owners.js';
 import { predictApply } from '../engine/fields/predict.js';
-import { copyField } from './kept-fields.js';
+import { wasAppliedByUs } from '../engine/ownership.js';
+import type { Adoption, Lookups } from '../engine/types.js';
+import { addedFields } from '../knative/added-fields.js';
 import { installerOf, isAdoptionSource, withoutMarks } from '../knative/installers.js';
-import { controllerFields, wasAppliedByUs } from '../engine/ownership.js';
+import { controllerFields } from '../knative/live-values.js';
+import { BEFORE_ADOPTION, isHandEdit, isInstaller, isKubectl } from '../knative/managers.js';
 
 const EXAMPLE: readonly FieldPath[] = [
   ['data', '_example'],
   ['metadata', 'annotations', 'knative.dev/example-checksum'],
 ];
-
-/** Maps that are judged key by key, even where the configuration has none of their keys. */
-const SECTIONS = ['metadata', 'metadata.labels', 'metadata.annotations', 'data'];
 
 /** Fields of which the API server allows only one at a time. */
 const ALTERNATIVES: readonly (readonly unknown[])[] = [
@@ -41,22 +39,55 @@ const isByHand = (owner: Owner): boolean =>
 
 /** True for an object that we have never applied, or that Helm or the Operator has written since. */
 export function needsAdoption(live: Manifest, desired: Manifest): boolean {
-  return !wasAppliedByUs(live) || isAdoptionSource(installerOf(live, desired)?.id);
+  return (
+    !(wasAppliedByUs(live) || isOnlyAName(live, desired)) || isAdoptionSource(installerOf(live, desired)?.id)
+  );
 }
 
-/** The fields that came with `live` and that `desired` does not name. Adoption leaves them as they are. */
-export function fieldsLeftAlone(live: Manifest, desired: Manifest): FieldPath[] {
-  const bare = unmarked(live, desired);
+/** An apply of nothing but a name leaves no managed fields. Such an object is taken as ours unless it shows another maker. */
+function isOnlyAName(live: Manifest, desired: Manifest): boolean {
+  const { apiVersion, kind, metadata, ...body } = withoutAnnotations(desired, [OWNER_ANNOTATION]);
+  return (
+    [body, metadata.labels, metadata.annotations, live.metadata.ownerReferences].every(isEmpty) &&
+    managersOf(live).every(
+      (owner) => stepsOf(setOf(owner)).every((step) => step === 'metadata') && !isKubectl(owner),
+    )
+  );
+}
+
+/** How an object that is not ours yet becomes so. */
+export function adoptionOf(
+  live: Manifest,
+  desired: Manifest,
+  lookups: Lookups,
+): Promise<Adoption> | undefined {
+  if (!needsAdoption(live, desired)) return undefined;
+  const mayHaveDefaults = fieldsLeftAlone(live, desired).some(
+    ([field]) => field !== 'metadata' && field !== 'data',
+  );
+  return (mayHaveDefaults ? lookups.withDefaults(desired, live) : Promise.resolve(undefined)).then(
+    (defaulted) => ({
+      leftAlone: fieldsLeftAlone(live, desired, defaulted),
+      outcome: (dryRun) => afterAdoption(live, desired, dryRun),
+      claim: (current) => takenOver(current, desired, defaulted),
+      isOpposed: isHandEdit,
+    }),
+  );
+}
+
+/** The fields that came with `live`, and that neither `desired` names nor the server would give it. They stay as they are. */
+export function fieldsLeftAlone(live: Manifest, desired: Manifest, defaulted?: Manifest): FieldPath[] {
   const discarded = discardedFields(live, desired).map(formatFieldPath);
-  return unnamedFields(installedFields(live), bare, desired).filter(
-    (path) => !isServerDefault(live, path) && !discarded.includes(formatFieldPath(path)),
+  return unnamedFields(installedFields(live), unmarked(live, desired), desired).filter(
+    (path) =>
+      !isSame(valueAt(defaulted, path), valueAt(live, path)) && !discarded.includes(formatFieldPath(path)),
   );
 }
 
 /** `live` with the fields that `desired` names moved to us. No value changes but the old installer's marks, so no pod restarts. */
-export function takenOver(live: Manifest, desired: Manifest): Manifest {
+export function takenOver(live: Manifest, desired: Manifest, defaulted?: Manifest): Manifest {
   const installed = installedFields(live);
-  const [left, discarded] = [fieldsLeftAlone(live, desired), discardedFields(live, desired)];
+  const [left, discarded] = [fieldsLeftAlone(live, desired, defaulted), discardedFields(live, desired)];
   const byHand = fieldsOf(live, isByHand);
   // Defaults become ours too: our apply drops them, they come straight back, and then they are nobody's.
   const ours = union([
@@ -65,10 +96,13 @@ export function takenOver(live: Manifest, desired: Manifest): Manifest {
     ...discarded.map((path) => only(byHand, path)),
   ]);
   const entry = { apiVersion: live.apiVersion, fieldsType: 'FieldsV1' };
-  const rest = union(left.map((path) => only(installed, path)));
+  // What people had added came with the object too, and so is no drift later.
+  const others = fieldsOf(live, (owner) => !isInstaller(owner));
+  const added = addedFields(desired, live).map((path) => only(others, path));
+  const rest = union([...left.map((path) => only(installed, path)), discarded.reduce(without, union(added))]);
   const managedFields = [
     { ...entry, manager: MANAGER, operation: 'Apply', fieldsV1: ours },
-    ...(left.length > 0 ? [{ ...entry, manager: BEFORE_ADOPTION, operation: 'Update', fieldsV1: rest }] : []),
+    ...(!isEmpty(rest) ? [{ ...entry, manager: BEFORE_ADOPTION, operation: 'Update', fieldsV1: rest }] : []),
     ...(live.metadata.managedFields ?? [])
       .filter((owner) => !isInstaller(owner) && !isOurApply(owner))
       .map((owner) =>
@@ -82,9 +116,13 @@ export function takenOver(live: Manifest, desired: Manifest): Manifest {
 }
 
 /** The object once it is taken over and applied. A dry run comes before the takeover, so it removes nothing. */
-export function afterAdoption(live: Manifest, desired: Manifest, dryRun?: Manifest): Manifest {
+function afterAdoption(live: Manifest, desired: Manifest, dryRun?: Manifest): Manifest {
   const applied =
-    dryRun ?? predictApply(live, desired, (owner) => isInstaller(owner) || isOurApply(owner), {});
+    dryRun ??
+    predictApply(live, desired, (owner) => isInstaller(owner) || isOurApply(owner), {
+      released: {},
+      isApplied: true,
+    });
   return discardedFields(live, desired).reduce(
     (object, path) => copyField(desired, object, path) as Manifest,
     withoutMarks(applied, desired),
@@ -121,20 +159,4 @@ function isExcluded(path: FieldPath, desired: Manifest): boolean {
   return groups.some(
     (group) => group.includes(path.at(-1)) && group.some((other) => has(other) !== undefined),
   );
-}
-
-/** The outermost fields of `set` that `live` has and `desired` lacks. */
-function unnamedFields(
-  set: FieldSet,
-  live: Manifest,
-  desired: Manifest,
-  parent: FieldPath = [],
-): FieldPath[] {
-  return stepsOf(set).flatMap((step) => {
-    const path = [...parent, step];
-    if (valueAt(live, path) === undefined) return [];
-    const isNamed =
-      (valueAt(desired, path) ?? undefined) !== undefined || SECTIONS.includes(formatFieldPath(path));
-    return isNamed ? unnamedFields(childOf(set, step) ?? {}, live, desired, path) : [path];
-  });
 }

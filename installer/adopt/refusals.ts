@@ -6,14 +6,17 @@ import {
   isFromManifests,
   isShared,
   isThirdParty,
+  isUsersOwn,
   MANAGED_BY_LABEL,
   MANAGER,
 } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
 import { thirdPartyNamed } from '../../releases/third-parties/index.js';
+import { isOurs } from '../engine/ownership.js';
+import type { Found } from '../engine/types.js';
 import { installerOf, isAdoptionSource, type AdoptionSource } from '../knative/installers.js';
-import { isOurs, wasAppliedByUs } from '../engine/ownership.js';
-import type { Survey } from '../engine/types.js';
+import type { Survey } from '../knative/plan/types.js';
+import { needsAdoption } from './fields.js';
 
 /** The Operator or Helm, where one of them has an object that the installation wants as a whole. */
 export function adoptionSourceOf({ objects }: Installation, { live }: Survey): AdoptionSource | undefined {
@@ -29,7 +32,7 @@ export function adoptionSourceOf({ objects }: Installation, { live }: Survey): A
 /** Refuses objects that another tool looks after, unless they are being taken from it. */
 export function managedElsewhere(
   objects: readonly Manifest[],
-  { live }: Survey,
+  { live }: Found,
   adoptFrom?: AdoptionSource,
 ): Refused | undefined {
   for (const object of objects.filter((candidate) => !isKind(candidate, 'Namespace'))) {
@@ -53,8 +56,8 @@ export function notAdopted(
   const foreign = objects.filter((object) => {
     const live = survey.live.get(keyOf(object));
     if (!live || isKind(object, 'Namespace') || isOurs(live, survey.entries.get(keyOf(object)))) return false;
-    if (!componentOf(object)) return !wasAppliedByUs(live);
-    if (isFromManifests(object)) return true;
+    // One that we disowned comes back without a flag, and one that a folder of apps has is a conflict.
+    if (isUsersOwn(object)) return needsAdoption(live, object);
     return isKnativeRunning || object.metadata.namespace !== undefined || isThirdParty(componentOf(object));
   });
   const example = foreign.find((object) => isKind(object, 'Deployment')) ?? foreign[0];

@@ -1,33 +1,23 @@
 import pMap from 'p-map';
-import { startsWith } from '../../core/field-path.js';
-import { isKind, keyOf, podTemplateOf, type Manifest } from '../../core/manifest.js';
-import {
-  componentOf,
-  controlledWorkload,
-  isCustomResource,
-  isFromManifests,
-  isThirdParty,
-  phaseOf,
-} from '../../core/markers.js';
-import { afterAdoption, fieldsLeftAlone, needsAdoption } from '../adopt/fields.js';
-import { changedFields, digestOf, isSame, type FieldChange } from './fields/compare.js';
-import { isHandEdit, isOurApply, isUs, ownersOf, type Owner } from './fields/owners.js';
-import { predictApply } from './fields/predict.js';
-import { withKeptFields } from '../adopt/kept-fields.js';
-import { entryOf } from './ownership.js';
+import { copyField, startsWith, type FieldPath } from '../../core/field-path.js';
+import { isKind, keyOf, type Manifest } from '../../core/manifest.js';
+import { isCustomResource, OWNER_ANNOTATION } from '../../core/markers.js';
 import { isMalformed, lacksNewAccount, passesWebhook, type DryRun } from './dry-run.js';
-import { isFormerAutoscaler, yieldToControllers } from '../knative/live-values.js';
-import type { Conflict, Lookups, ObjectChange, Survey } from './types.js';
-import { isUnusableCertificate } from '../knative/webhooks/certificates.js';
+import { changedFields, digestOf, type FieldChange } from './fields/compare.js';
+import { isOurApply, isUs, ownersOf, type Owner } from './fields/owners.js';
+import { predictApply } from './fields/predict.js';
+import { entryOf, withOwner } from './ownership.js';
+import type { Conflict, Found, Lookups, ObjectChange, ObjectSet, Rules } from './types.js';
 
-/** What applying each object would change. Only those that may have changed cost a request. */
-export async function planObjects(
-  desired: readonly Manifest[],
-  survey: Survey,
-  lookups: Lookups,
-): Promise<ObjectChange[]> {
-  const scalers = [...desired, ...survey.autoscalers.filter((scaler) => !survey.entries.has(keyOf(scaler)))];
-  const drafts = desired.map((object) => draft(object, desired, survey, scalers));
+const OWNER_PATH = ['metadata', 'annotations', OWNER_ANNOTATION];
+const AT_ONCE = { concurrency: 16 };
+
+/**
+ * What applying each object would change. One that is on record as it is now, and whose fields we still hold, is proven
+ * unchanged. The API server judges every other.
+ */
+export async function planObjects(set: ObjectSet, found: Found, lookups: Lookups): Promise<ObjectChange[]> {
+  const drafts = await pMap(set.objects, (object) => draft(object, set, found), AT_ONCE);
   const changesCrds = drafts.some(
     ({ object, needsWrite }) => needsWrite && isKind(object, 'CustomResourceDefinition'),
   );
@@ -35,138 +25,125 @@ export async function planObjects(
   return pMap(
     drafts,
     async (change) => {
-      if (change.action === 'replace') return change;
-      if (!change.live || !(change.needsWrite || change.fields.length > 0)) return change;
+      const { live, needsWrite, fields, action } = change;
+      if (!live || action === 'replace' || !(needsWrite || fields.length > 0)) return change;
       const answer = await lookups.dryRun(change.object);
       const mayPass = isPremature(change, answer, changesCrds) || lacksNewAccount(answer.rejection, created);
-      return settle(change, change.live, mayPass ? {} : answer);
+      return settle(change, live, mayPass ? { unanswered: 'a dry run is of no use yet' } : answer, set.rules);
     },
-    { concurrency: 16 },
+    AT_ONCE,
   );
-}
-
-/** True for a rejection that this apply may lift first: by new CRDs and webhooks, or by inheriting the old fields. */
-function isPremature(
-  { object, isTakenOver }: ObjectChange,
-  { rejection }: DryRun,
-  changesCrds: boolean,
-): boolean {
-  if (!rejection || /immutable|cannot change/.test(rejection)) return false;
-  if (isMalformed(rejection)) return changesCrds && isCustomResource(object);
-  return isTakenOver || (changesCrds && passesWebhook(object));
 }
 
 /** The fields among `changes` that a manager for whom `isOpposed` is true has set. */
 export function conflictsIn(
   live: Manifest,
   changes: readonly FieldChange[],
-  isOpposed: (owner: Owner) => boolean,
+  isOpposed: (owner: Owner, path: FieldPath) => boolean,
 ): Conflict[] {
   return changes.flatMap((change) => {
-    const managers = ownersOf(live, change.path).filter(isOpposed).map(describeOwner);
+    const managers = (change.isOrder ? [] : ownersOf(live, change.path))
+      .filter((owner) => isOpposed(owner, change.path))
+      .map(({ manager = 'unknown', subresource }) => (subresource ? `${manager} (${subresource})` : manager));
     return managers.length > 0 ? [{ ...change, managers: [...new Set(managers)] }] : [];
   });
 }
 
-function describeOwner({ manager = 'unknown', subresource }: Owner): string {
-  return subresource ? `${manager} (${subresource})` : manager;
+/** The server keeps no account of who wrote a Secret's `stringData` into its `data`, so we send it as that. */
+export function asStored(object: Manifest): Manifest {
+  if (!isKind(object, 'Secret') || !object.stringData) return object;
+  const { stringData, ...secret } = object;
+  const encoded = Object.entries(stringData).map(([key, text]) => [
+    key,
+    typeof text === 'string' ? Buffer.from(text).toString('base64') : text,
+  ]);
+  return { ...secret, data: { ...object.data, ...(Object.fromEntries(encoded) as Record<string, string>) } };
 }
 
-function draft(
-  desired: Manifest,
-  all: readonly Manifest[],
-  survey: Survey,
-  scalers: readonly Manifest[],
-): ObjectChange {
-  const live = survey.live.get(keyOf(desired));
-  const entry = { ...entryOf(desired), digest: digestOf(desired) };
-  const isRecorded = survey.entries.get(keyOf(desired))?.digest === entry.digest;
-  const base = { entry, fields: [], conflicts: [], isTakenOver: false };
+export function withoutFields(object: Manifest, paths: readonly FieldPath[]): Manifest {
+  return paths.reduce((rest, path) => copyField(undefined, rest, path) as Manifest, object);
+}
+
+async function draft(desired: Manifest, { owner, rules }: ObjectSet, found: Found): Promise<ObjectChange> {
+  const live = found.live.get(keyOf(desired));
+  const recorded = found.entries.get(keyOf(desired));
+  const adopted = live && recorded ? recorded.adopted : live !== undefined;
+  const entry = {
+    ...entryOf(desired),
+    digest: digestOf(desired),
+    ...(isKind(desired, 'Secret') && { adopted }),
+  };
+  const isRecorded = recorded?.digest === entry.digest;
+  const whole = withOwner(asStored(desired), owner);
+  const base = { entry, fields: [], conflicts: [] };
   if (!live) {
-    const hasRun =
-      isKind(desired, 'Job') && (isRecorded || !survey.inventory) && jobOutputExists(desired, all, survey);
-    return { ...base, object: desired, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
+    const hasRun = isKind(desired, 'Job') && (rules.hasRun?.(desired, isRecorded) ?? isRecorded);
+    return { ...base, object: whole, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
   }
-  const object = withPods(yieldToControllers(withKeptFields(desired, live), live, scalers), live);
-  const isTakenOver = needsAdoption(live, desired);
-  if (isUnusableCertificate(desired, live, all)) {
-    const reason = 'its certificate cannot be verified, and the webhook will make another';
-    return { ...base, object, live, isTakenOver, action: 'replace', needsWrite: true, reason };
-  }
-  const fields = changedFields(
-    live,
-    predictApply(live, isRecorded ? withLiveSchema(object, live) : object, isOurApply),
-  );
+  const object = rules.prepare?.(whole, live) ?? whole;
+  const adoption = await rules.adoptionOf?.(live, object);
+  const reason = rules.reasonToReplace?.(desired, live);
+  if (reason) return { ...base, object, live, adoption, action: 'replace', needsWrite: true, reason };
+
+  const added = adoption ? [] : (rules.addedFields?.(object, live) ?? []);
+  const isApplied = isRecorded && !found.isRestored;
+  const predicted = withoutFields(predictApply(live, object, isOurApply, { isApplied }), added);
   return {
     ...base,
     object,
     live,
-    fields,
-    isTakenOver,
-    leftAlone: isTakenOver ? fieldsLeftAlone(live, object) : undefined,
+    adoption,
+    added,
+    leftAlone: adoption?.leftAlone,
+    fields: changedFields(live, predicted),
     action: 'none',
-    needsWrite: isTakenOver || !isRecorded,
+    needsWrite: adoption !== undefined || !isRecorded,
   };
 }
 
-/** Nothing else brings back a Deployment that was scaled to zero and has no count of ours: an HPA rests at zero. */
-function withPods(object: Manifest, live: Manifest): Manifest {
-  if (!isKind(object, 'Deployment') || !isStopped(live) || phaseOf(object) === 'apps') return object;
-  return { ...object, spec: { ...object.spec, replicas: object.spec?.replicas ?? 1 } };
+/** True for a rejection that this apply may lift first: by new CRDs and webhooks, or by removing others' fields. */
+function isPremature(
+  { object, adoption, added = [] }: ObjectChange,
+  { rejection }: DryRun,
+  changesCrds: boolean,
+): boolean {
+  if (!rejection || /immutable|cannot change/.test(rejection)) return false;
+  if (isMalformed(rejection)) return changesCrds && isCustomResource(object);
+  return adoption !== undefined || added.length > 0 || (changesCrds && passesWebhook(object));
 }
 
-function isStopped(live: Manifest): boolean {
-  return isKind(live, 'Deployment') && live.spec?.replicas === 0 && !controlledWorkload(live);
-}
-
-/** A CRD's versions are one huge atomic field. While it is ours it is what we applied, and needs no comparing. */
-function withLiveSchema(object: Manifest, live: Manifest): Manifest {
-  if (!isKind(object, 'CustomResourceDefinition') || !isKind(live, 'CustomResourceDefinition')) return object;
-  const isUntouched = ownersOf(live, ['spec', 'versions']).some(isOurApply);
-  return isUntouched ? { ...object, spec: { ...object.spec, versions: live.spec.versions } } : object;
-}
-
-/** A finished Job may vanish. It runs again only when what it prepared, such as Contour, is being put back. */
-function jobOutputExists(job: Manifest, all: readonly Manifest[], { live, inventory }: Survey): boolean {
-  const component = componentOf(job);
-  if (!component || isFromManifests(job)) return inventory !== undefined;
-  if (!isThirdParty(component)) return live.size > 0;
-  return all
-    .filter((object) => componentOf(object) === component && isKind(object, 'Deployment'))
-    .every((deployment) => live.has(keyOf(deployment)));
-}
-
-function settle(change: ObjectChange, live: Manifest, { result, rejection }: DryRun): ObjectChange {
-  const { object, isTakenOver } = change;
-  const outcome = isTakenOver
-    ? afterAdoption(live, object, result)
-    : (result ?? predictApply(live, object, isOurApply));
-  const changed = changedFields(live, outcome);
-  const fields = isTakenOver && result ? withReordering(changed, live, result) : changed;
-  // Zero pods are an outage, not a setting to keep.
-  const isRevived = isStopped(live) && phaseOf(object) !== 'apps';
-  const takesCount = isRevived || controlledWorkload(object) !== undefined;
-  const contested = changed.filter(({ path }) => !(takesCount && startsWith(path, 'spec', 'replicas')));
-  const conflicts = conflictsIn(live, contested, (owner) =>
-    isTakenOver ? isHandEdit(owner) : !isUs(owner) && !isFormerAutoscaler(owner),
+function settle(change: ObjectChange, live: Manifest, answer: DryRun, rules: Rules): ObjectChange {
+  const { object, adoption, added = [] } = change;
+  const { result, rejection, unanswered } = answer;
+  // With no answer, only what is sure to differ is shown.
+  const outcome =
+    adoption?.outcome(result) ?? result ?? predictApply(live, object, isOurApply, { isApplied: true });
+  const changed = changedFields(live, withoutFields(outcome, added));
+  const fields = changed.filter((field) => !isFirstName(field));
+  const conflicts = conflictsIn(
+    live,
+    fields,
+    (owner, path) => (adoption?.isOpposed(owner) ?? !isUs(owner)) && !rules.mayOverwrite?.(live, path, owner),
   );
   const settled = { ...change, fields, conflicts };
   if (rejection && isReplaceable(object, rejection))
     return { ...settled, action: 'replace', needsWrite: true, reason: 'it cannot be changed in place' };
-  const differs = fields.length > 0;
+
+  const isInDoubt = !result && fields.length === 0 && !change.fields.every(isFirstName);
+  const differs = fields.length > 0 || isInDoubt;
   return {
     ...settled,
     action: differs ? 'update' : 'none',
+    reason: isInDoubt ? 'it may differ, which only the API server can tell' : undefined,
+    unverified: differs ? unanswered : undefined,
     rejection,
-    needsWrite: change.needsWrite || differs,
+    needsWrite: change.needsWrite || differs || changed.length > 0,
   };
 }
 
-/** The items of a list are compared by name, but another order of a pod's variables or volumes replaces it too. */
-function withReordering(fields: FieldChange[], live: Manifest, result: Manifest): FieldChange[] {
-  const [before, after] = [podTemplateOf(live), podTemplateOf(result)];
-  const isTold = isSame(before, after) || fields.some(({ path }) => startsWith(path, 'spec', 'template'));
-  return isTold ? fields : [...fields, { path: ['spec', 'template'], before, after }];
+/** The owner's name on an object that had none changes nothing that a user wrote. */
+function isFirstName({ path, before }: FieldChange): boolean {
+  return before === undefined && startsWith(path, ...OWNER_PATH);
 }
 
 /** Deleting these interrupts nothing that runs. */

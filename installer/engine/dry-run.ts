@@ -3,13 +3,18 @@ import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { isCustomResource } from '../../core/markers.js';
 import { ApiError } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
-import { applyObject } from '../kube/write.js';
+import { ifReadable } from '../kube/snapshot.js';
+import { applyObject, replaceObject } from '../kube/write.js';
 
-/** What the API server makes of an object, or why it refuses it. Neither is set when it could not be asked. */
+/** What the API server makes of an object, or why it refuses it. */
 export interface DryRun {
   readonly result?: Manifest;
   readonly rejection?: string;
+  /** Why it could not be asked. */
+  readonly unanswered?: string;
 }
+
+export const NO_RIGHT = 'you may not make a dry run';
 
 const REJECTED = /is invalid|denied the request/;
 // A webhook behind a firewall takes ten seconds.
@@ -20,7 +25,7 @@ export function isMalformed(rejection: string): boolean {
   return /field not declared in schema|failed to create typed patch/.test(rejection);
 }
 
-/** Knative's webhook answers a dry run by trying a pod, which fails while one of `created` is its missing account. */
+/** A webhook may answer a dry run by trying a pod, which fails while one of `created` is its missing account. */
 export function lacksNewAccount(rejection: string | undefined, created: readonly Manifest[]): boolean {
   const name = /error looking up service account [^/]+\/([^:]+):/.exec(rejection ?? '')?.[1];
   return ofKind(created, 'ServiceAccount').some(({ metadata }) => metadata.name === name);
@@ -34,5 +39,23 @@ export async function dryRun(cluster: Cluster, object: Manifest): Promise<DryRun
   const limited = passesWebhook(object) ? cluster.with(WEBHOOK_PATIENCE) : cluster;
   const result = await orError(ApiError, applyObject(limited, object, { dryRun: true }));
   if (!(result instanceof ApiError)) return { result };
-  return REJECTED.test(result.detail) || isMalformed(result.detail) ? { rejection: result.detail } : {};
+  if (REJECTED.test(result.detail) || isMalformed(result.detail)) return { rejection: result.detail };
+  return {
+    unanswered: / cannot (patch|create) resource /.test(result.detail) ? NO_RIGHT : 'a dry run got no answer',
+  };
+}
+
+/** The dry run of a replacement, which unlike an apply keeps nothing of the live object but what the server assigned. */
+export function withDefaults(
+  cluster: Cluster,
+  desired: Manifest,
+  live: Manifest,
+): Promise<Manifest | undefined> {
+  const replace = async (): Promise<Manifest> => {
+    // A controller may have written its status since it was read.
+    const { resourceVersion } = ((await cluster.get(live)) ?? live).metadata;
+    const object = { ...desired, metadata: { ...desired.metadata, resourceVersion } };
+    return replaceObject(cluster.with(WEBHOOK_PATIENCE), object, { dryRun: true });
+  };
+  return ifReadable(replace());
 }

@@ -1,33 +1,33 @@
 import { formatFieldPath, valueAt, type FieldPath } from '../../core/field-path.js';
 import { isKind, isRecord, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { isShared, MANAGER } from '../../core/markers.js';
+import { conflictsIn } from './diff.js';
 import { isSame, type FieldChange } from './fields/compare.js';
 import { isUs, ownersOf } from './fields/owners.js';
-import type { ForeignField, InventoryEntry } from '../knative/inventory.js';
+import type { ForeignField, InventoryEntry } from './inventory.js';
 import { entryOf, isOurs } from './ownership.js';
-import { conflictsIn } from './diff.js';
-import type { ForeignChange, Survey } from './types.js';
+import type { ForeignChange, Found, Rules } from './types.js';
 
 /** True for an object that is not ours as a whole: a user's, or a namespace that was there before us. */
-export function isForeignObject(object: Manifest, { live, entries }: Survey): boolean {
+export function isForeignObject(object: Manifest, { live, entries }: Found, owner?: string): boolean {
   const found = live.get(keyOf(object));
   return (
     isShared(object) ||
-    (isKind(object, 'Namespace') && found !== undefined && !isOurs(found, entries.get(keyOf(object))))
+    (isKind(object, 'Namespace') && found !== undefined && !isOurs(found, entries.get(keyOf(object)), owner))
   );
 }
 
-/** Our fields on each object. A missing one is created. `adopted` is the namespace of an install being taken over. */
+/** Our fields on each object. A missing one is created. */
 export function planForeignObjects(
   objects: readonly Manifest[],
-  { live, entries }: Survey,
-  adopted?: string,
+  { live, entries }: Found,
+  rules: Rules,
 ): ForeignChange[] {
   return objects.map((object) => {
     const found = live.get(keyOf(object));
     if (!found)
       return { ...planForeignFields(object, undefined), action: 'create', fields: [], patch: undefined };
-    const isAdopted = isKind(object, 'Namespace') && object.metadata.name === adopted;
+    const isAdopted = rules.ownsPresentValues?.(object);
     return planForeignFields(object, found, entries.get(keyOf(object))?.fields, isAdopted);
   });
 }
@@ -73,7 +73,7 @@ function planForeignFields(
 }
 
 /** Takes back every field that the entry records. */
-export function planTakeBack(entry: InventoryEntry, live: Manifest): ForeignChange {
+export function planRestore(entry: InventoryEntry, live: Manifest): ForeignChange {
   const change = changeOf(live, restorations(entry.fields ?? [], live));
   return { ...change, conflicts: [], pendingEntry: entry, reason: 'our fields are taken back' };
 }

@@ -1,22 +1,16 @@
 import pMap from 'p-map';
 import { isKind, keyOf, typeOf, type Manifest } from '../../core/manifest.js';
-import type { ObjectPattern } from '../../releases/third-parties/descriptor.js';
-import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
-import { isElectionObject, isWrittenOnlyBy, matches } from '../knative/patterns.js';
 import type { Cluster } from '../kube/cluster.js';
 import { refTo } from '../kube/resources.js';
 import { storedResources } from '../kube/served.js';
+import { isWrittenOnlyBy } from './fields/owners.js';
+import type { RemovalRules } from './types.js';
 
-const GENERATED: readonly ObjectPattern[] = [
-  // These names are reserved: a controller makes each again in every namespace.
-  { types: ['ServiceAccount'], name: 'default' },
-  { types: ['ConfigMap'], name: 'kube-root-ca.crt' },
-  {
-    types: ['ConfigMap'],
-    name: 'openshift-service-ca.crt',
-    annotations: ['service.beta.openshift.io/inject-cabundle'],
-  },
-  ...THIRD_PARTIES.flatMap(({ generated }) => generated),
+/** These names are reserved: a controller makes each again in every namespace. */
+const RESERVED = [
+  'ServiceAccount/default',
+  'ConfigMap/kube-root-ca.crt',
+  'ConfigMap/openshift-service-ca.crt',
 ];
 
 const PLATFORM_MANAGERS =
@@ -43,10 +37,17 @@ function withoutGarbage(objects: Manifest[], listedTypes: ReadonlySet<string>): 
 }
 
 /** Of a namespace's contents, what would be lost with it although it is not `going` itself. */
-export function foreignContents(contents: readonly Manifest[], going: readonly Manifest[]): Manifest[] {
+export function foreignContents(
+  contents: readonly Manifest[],
+  going: readonly Manifest[],
+  rules: RemovalRules,
+): Manifest[] {
   const keys = new Set(going.map(keyOf));
   const isDisposable = (object: Manifest): boolean =>
-    keys.has(keyOf(object)) || object.metadata.deletionTimestamp !== undefined || isGenerated(object, keys);
+    keys.has(keyOf(object)) ||
+    object.metadata.deletionTimestamp !== undefined ||
+    isOfPlatform(object, keys) ||
+    rules.isGenerated?.(object) === true;
   // Whether the namespace goes is the question, so it is no owner that counts.
   const gone = [...going.filter((object) => !isKind(object, 'Namespace')), ...contents.filter(isDisposable)];
   return withoutDependents(
@@ -66,9 +67,9 @@ function withoutDependents(objects: Manifest[], gone: ReadonlySet<string | undef
   );
 }
 
-/** True for what Kubernetes, OpenShift or the software that we install is known to have made by itself. */
-function isGenerated(object: Manifest, going: ReadonlySet<string>): boolean {
-  if (isElectionObject(object) || GENERATED.some((pattern) => matches(object, pattern))) return true;
+/** True for what the platform is known to have made by itself. */
+function isOfPlatform(object: Manifest, going: ReadonlySet<string>): boolean {
+  if (RESERVED.includes(`${typeOf(object)}/${object.metadata.name}`)) return true;
   const { name, namespace, annotations = {} } = object.metadata;
   const isByPlatform = isWrittenOnlyBy(object, (manager) => PLATFORM_MANAGERS.test(manager));
   if (isKind(object, 'Endpoints'))

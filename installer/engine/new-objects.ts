@@ -1,23 +1,24 @@
 import pMap from 'p-map';
 import { isKind, keyOf, nameOf, ofKind, type Manifest } from '../../core/manifest.js';
-import type { Installation } from '../../core/settings.js';
-import { STATE_NAMESPACE } from './lock.js';
+import { isUsersOwn } from '../../core/markers.js';
 import { schemaFor, schemaProblems } from './crd-schemas.js';
-import { isMalformed } from './dry-run.js';
-import type { Difference, Lookups, Survey } from './types.js';
+import { asStored } from './diff.js';
+import { isMalformed, lacksNewAccount } from './dry-run.js';
+import { STATE_NAMESPACE } from './lock.js';
+import type { Difference, Found, Lookups, ObjectSet } from './types.js';
 
-/** What holds of another object than the one to be created: an old Service's node port, a Job that has run. */
-const PASSING = /already allocated|immutable|cannot change/;
+/** What may rest on a part of the install that is about to change: a node port, a Job that has run, a webhook's rules. */
+const PASSING = /already allocated|immutable|cannot change|denied the request/;
 
 /**
  * Why the API server would refuse the edited objects that `planObjects` cannot try: those that do not exist yet, those
- * whose CRD is about to change, the Jobs that end an upgrade, and fields on others' objects.
- * `changes` are all the plan's others, istioctl's included.
+ * whose CRD is about to change, the occasional ones, and fields on others' objects.
+ * `changes` are all that the run makes.
  */
 export async function tryEditedObjects(
-  { objects, postInstall, foreignFields, edited }: Installation,
+  { objects, occasional = [], foreignFields = [], edited }: ObjectSet,
   changes: readonly Difference[],
-  { live }: Survey,
+  { live }: Found,
   lookups: Lookups,
 ): Promise<{ rejection?: string }[]> {
   const changing = changes.filter(({ action }) => action !== 'none').map(({ object }) => object as Manifest);
@@ -29,6 +30,8 @@ export async function tryEditedObjects(
       .map(({ metadata }) => metadata.name),
   );
 
+  const changesInstall = changing.some((object) => !isUsersOwn(object));
+
   async function rejectionOf(object: Manifest): Promise<string | undefined> {
     const schema = schemaFor(object, crds);
     if (schema) {
@@ -37,24 +40,21 @@ export async function tryEditedObjects(
     }
     const action = actions.get(keyOf(object));
     const isPartial = foreignFields.includes(object);
-    const isUntried = isPartial ? action === 'update' : action === 'create' || postInstall.includes(object);
+    const isUntried = isPartial ? action === 'update' : action === 'create' || occasional.includes(object);
     if (!isUntried) return undefined;
-    const rejection = await tryAnywhere(object, namespaces, lookups);
+    const rejection = await tryAnywhere(asStored(object), namespaces, lookups);
     if (!rejection || isMalformed(rejection)) return rejection;
-    // A webhook's denial may rest on what this apply has yet to change.
-    return isPartial || PASSING.test(rejection) || rejection.includes('denied the request')
-      ? undefined
-      : rejection;
+    const mayPass = (changesInstall || !isUsersOwn(object)) && PASSING.test(rejection);
+    return isPartial || mayPass || lacksNewAccount(rejection, changing) ? undefined : rejection;
   }
-  const all = new Map(
-    [...postInstall, ...objects, ...foreignFields].map((object) => [keyOf(object), object]),
-  );
-  const suspects = [...all].filter(([key]) => edited?.includes(key) ?? true).map(([, object]) => object);
+  const all = new Map([...occasional, ...objects, ...foreignFields].map((object) => [keyOf(object), object]));
+  const keys = edited && new Set(edited);
+  const suspects = [...all].filter(([key]) => keys?.has(key) ?? true).map(([, object]) => object);
   return pMap(suspects, async (object) => ({ rejection: await rejectionOf(object) }), { concurrency: 16 });
 }
 
 /** The API server validates nothing in a namespace that it lacks, so such an object is tried in one that it has. */
-export async function tryAnywhere(
+async function tryAnywhere(
   object: Manifest,
   missing: ReadonlySet<string>,
   lookups: Lookups,

@@ -1,158 +1,219 @@
-import {
-  groupOf,
-  isKind,
-  isWebhookConfiguration,
-  keyOf,
-  nameOf,
-  ofKind,
-  type Manifest,
-} from '../../core/manifest.js';
+import { isKind, isWebhookConfiguration, keyOf, nameOf, ofKind, type Manifest } from '../../core/manifest.js';
 import {
   COMPONENT_LABEL,
   componentOf,
-  isFromManifests,
+  isCustomResource,
   isThirdParty,
+  isUsersOwn,
   MANAGED_BY_LABEL,
+  OWNER_ANNOTATION,
   PHASE_LABEL,
 } from '../../core/markers.js';
-import { knativeNamespaces } from '../../core/settings.js';
-import type { Cluster } from '../kube/cluster.js';
-import { refTo } from '../kube/resources.js';
-import { deleteObjects, forEach, patchObject } from '../kube/write.js';
+import { ignoring } from '../kube/api-error.js';
+import { Cluster } from '../kube/cluster.js';
+import { hasRollout } from '../kube/pods.js';
+import { Deadline } from '../kube/retry.js';
+import { deleteObject, forEach, patchObject } from '../kube/write.js';
+import { drain } from './drain.js';
 import { isOurApply, ownersOf } from './fields/owners.js';
-import { removeAbandonedLeases } from '../knative/leases.js';
-import { lookupsIn } from '../operations/apply/plan.js';
-import { planDeletions } from './removals.js';
-import { describeUse, findInUse, isOfLeavingSoftware } from '../addons/shared.js';
-import { prunedBy, type ApplyPlan, type InUse, type Removal, type SharedScope } from './types.js';
-import type { Session } from './session.js';
+import { ownerOf } from './ownership.js';
+import { lookupsIn } from './plan.js';
+import { planRemovals } from './removals.js';
+import { Session } from './session.js';
+import {
+  prunedBy,
+  type Changes,
+  type Kept,
+  type Removal,
+  type Removals,
+  type RemovalScope,
+} from './types.js';
+import { keptFor, mayRun, usedAs, usesOf } from './use.js';
 
 const MARKERS = [MANAGED_BY_LABEL, COMPONENT_LABEL, PHASE_LABEL];
+/** How long a controller that is about to go gets to clear its finalizers. */
+const FINALIZERS_MS = 15_000;
 
-/** Carries out these of a plan's removals, but for what has come into use. Returns the plan as it was carried out. */
+export interface PruneOptions {
+  /** Waits until each object is gone, and removes the finalizers that no controller clears. */
+  readonly isThorough?: boolean;
+}
+
+/**
+ * Carries out removals, after another look at each, since the plan may be minutes old. It never deletes more than was
+ * planned, is safe to repeat, and returns what it did.
+ */
 export async function prune(
   session: Session,
-  plan: ApplyPlan,
-  removals: readonly Removal[],
-): Promise<ApplyPlan> {
-  if (removals.length === 0) return plan;
-  return session.progress.step('Pruning', async () => {
-    const newUse = await findNewUse(session, prunedBy(removals), plan.sharing);
-    const goes = ({ object }: Removal): boolean => !newUse.some(({ objects }) => objects.includes(object));
-    const done = await session.withRetry('pruning', (cluster) =>
-      executeRemovals(cluster, removals.filter(goes)),
-    );
-    const warnings = newUse.map((each) => describeUse(each));
-    for (const warning of warnings) session.progress.warn(warning);
-    return {
-      ...plan,
-      removals: plan.removals
-        .filter(goes)
-        .map((removal) => done.find(({ object }) => object === removal.object) ?? removal),
-      kept: [...plan.kept, ...newUse],
-      warnings: [...plan.warnings, ...warnings],
-    };
-  });
-}
-
-/** Looks for users again, because the plan may be minutes old. */
-export async function findNewUse(
-  session: Session,
-  going: readonly Manifest[],
-  scope: SharedScope,
-): Promise<InUse[]> {
-  if (scope.removeShared) return [];
-  return session.withRetry('looking for users', (cluster) => findInUse(going, scope, lookupsIn(cluster)));
-}
-
-/** Carries out removals, namespaces last. It is safe to repeat, and returns what it did. */
-export async function executeRemovals(cluster: Cluster, removals: readonly Removal[]): Promise<Removal[]> {
-  const live = await cluster.getAll(removals.map(({ object }) => object));
-  const present = removals.filter(
-    ({ object }) => live.get(keyOf(object))?.metadata.uid === object.metadata.uid,
+  planned: readonly Removal[],
+  scope: RemovalScope,
+  { isThorough }: PruneOptions = {},
+): Promise<Pick<Removals, 'removals' | 'kept'>> {
+  if (planned.length === 0) return { removals: [], kept: [] };
+  const { removals, kept, conversions, refusals } = await session.withRetry('pruning', (cluster) =>
+    lookAgain(cluster, planned, scope),
   );
-  // A namespace is looked at again, because the plan may be minutes old.
-  const done = [
-    ...(await planDeletions(prunedBy(present), lookupsIn(cluster))),
-    ...present.filter(({ action }) => action === 'release'),
-  ];
-  const objectsTo = (wanted: Removal['action'], areNamespaces: boolean): Manifest[] =>
-    done
-      .filter(({ action, object }) => action === wanted && isKind(object, 'Namespace') === areNamespaces)
-      .map(({ object }) => object);
+  if (refusals[0]) throw refusals[0];
+  await session.withRetry('pruning', async (cluster) => {
+    await forEach(
+      removals.filter(({ action }) => action === 'release'),
+      ({ object }) => disown(cluster, object),
+    );
+    await forEach(conversions, ({ object, patch = [] }) => patchObject(cluster, object, patch));
+  });
+
+  let rest = prunedBy(removals);
+  async function remove(title: string, isDue: (object: Manifest) => boolean): Promise<Manifest[]> {
+    const due = rest.filter(isDue);
+    rest = rest.filter((object) => !isDue(object));
+    if (due.length === 0) return due;
+    await session.withRetry(title.toLowerCase(), (cluster) =>
+      forEach(due, (object) =>
+        ignoring(['Conflict'], deleteObject(cluster, object, { uid: object.metadata.uid })),
+      ),
+    );
+    if (isThorough)
+      await drain(session, { title, isAttended: true, read: (cluster) => stillThere(cluster, due) });
+    return due;
+  }
+  const isContainer = (object: Manifest): boolean =>
+    isKind(object, 'Namespace') || isKind(object, 'CustomResourceDefinition');
 
   // A configuration whose webhook has gone would refuse requests.
-  const others = objectsTo('prune', false);
-  await deleteObjects(cluster, others.filter(isWebhookConfiguration));
-  await deleteObjects(
-    cluster,
-    others.filter((object) => !isWebhookConfiguration(object)),
+  await remove('Removing the webhook configurations', isWebhookConfiguration);
+  const custom = await remove('Removing the custom resources', isCustomResource);
+  if (rest.some(hasRollout))
+    await waitAtMost(session, FINALIZERS_MS, 'Waiting for the finalizers', (cluster) =>
+      stillThere(cluster, custom),
+    );
+  await remove('Removing the workloads', (object) => !usedAs(object) && !isContainer(object));
+
+  const held = await waitForUsers(session, rest);
+  const namespaces = new Set(
+    held.flatMap(({ objects }) => objects.map(({ metadata }) => metadata.namespace)),
   );
-  await deleteObjects(cluster, objectsTo('prune', true));
-  const marked = objectsTo('release', false).filter(({ metadata }) => metadata.labels?.[COMPONENT_LABEL]);
-  await forEach([...marked, ...objectsTo('release', true)], (object) => {
-    const ours = isKind(object, 'Namespace') ? ourLabels(object) : MARKERS;
-    return patchObject(cluster, object, {
-      metadata: { labels: Object.fromEntries(ours.map((label) => [label, null])) },
-    });
-  });
-  return done;
+  const stays = new Set([
+    ...held.flatMap(({ objects }) => objects),
+    ...ofKind(rest, 'Namespace').filter(({ metadata }) => namespaces.has(metadata.name)),
+  ]);
+  held.push(
+    ...ofKind([...stays], 'Namespace').map((namespace) =>
+      keptFor(namespace, 'it holds what a pod still uses'),
+    ),
+  );
+  await remove('Removing the configuration', (object) => !isContainer(object) && !stays.has(object));
+  await remove('Removing the namespaces and CRDs', (object) => !stays.has(object));
+  return { removals: removals.filter(({ object }) => !stays.has(object)), kept: [...kept, ...held] };
 }
 
-/** The labels that only we have set. Another project's namespace keeps those that its own manifest gave it. */
+/** The changes with what `prune` did in place of what was planned for it. It tells where the two differ. */
+export function withPruned<Plan extends Changes>(
+  { progress }: Session,
+  plan: Plan,
+  planned: readonly Removal[],
+  done: Pick<Removals, 'removals' | 'kept'>,
+): Plan {
+  const pruned = new Set(prunedBy(planned).map(keyOf));
+  const known = new Set(plan.warnings);
+  const warnings = [
+    ...done.kept.map(({ message }) => message),
+    ...describeDisowned(done.removals.filter(({ object }) => pruned.has(keyOf(object)))),
+  ].filter((warning) => !known.has(warning));
+  for (const warning of warnings) progress.warn(warning);
+  const replaced = new Set(planned);
+  return {
+    ...plan,
+    removals: [...plan.removals.filter((removal) => !replaced.has(removal)), ...done.removals],
+    kept: [...plan.kept, ...done.kept],
+    warnings: [...plan.warnings, ...warnings],
+  };
+}
+
+export function describeDisowned(removals: readonly Removal[]): string[] {
+  return removals
+    .filter(({ action }) => action === 'release')
+    .map(({ object, reason }) => `${nameOf(object)} stays: ${reason}`);
+}
+
+async function lookAgain(
+  cluster: Cluster,
+  planned: readonly Removal[],
+  scope: RemovalScope,
+): Promise<Removals> {
+  const live = await cluster.getAll(planned.map(({ object }) => object));
+  const present = planned.flatMap((removal) => {
+    const now = live.get(keyOf(removal.object));
+    // Another owner may have taken it meanwhile.
+    if (!now || now.metadata.uid !== removal.object.metadata.uid || ownerOf(now) !== ownerOf(removal.object))
+      return [];
+    const labels = { ...removal.object.metadata.labels, ...now.metadata.labels };
+    return { ...removal, object: { ...now, metadata: { ...now.metadata, labels } } };
+  });
+  const again = await planRemovals(prunedBy(present), scope, lookupsIn(cluster));
+  return { ...again, removals: [...again.removals, ...present.filter(({ action }) => action === 'release')] };
+}
+
+async function stillThere(cluster: Cluster, objects: readonly Manifest[]): Promise<Manifest[]> {
+  const uids = new Set(objects.map(({ metadata }) => metadata.uid));
+  return (await cluster.existing(objects)).filter(({ metadata }) => uids.has(metadata.uid));
+}
+
+/** Gives the pods that are on their way out time to end. Returns what they then still use. */
+async function waitForUsers(session: Session, objects: readonly Manifest[]): Promise<Kept[]> {
+  const usable = objects.flatMap((object) => {
+    const ref = usedAs(object);
+    return ref ? [{ object, ref }] : [];
+  });
+  const keys = new Set(usable.map(({ ref }) => keyOf(ref)));
+  const namespaces = [...new Set(usable.map(({ ref }) => ref.metadata.namespace))];
+  const pods = await waitAtMost(
+    session,
+    session.deadline.remaining / 2,
+    'Waiting for pods to stop',
+    async (cluster) =>
+      (await Promise.all(namespaces.map((namespace) => cluster.list('Pod', { namespace }))))
+        .flat()
+        .filter((pod) => mayRun(pod) && usesOf(pod).some((key) => keys.has(key))),
+  );
+  return usable.flatMap(({ object, ref }) => {
+    const pod = pods.find((each) => usesOf(each).includes(keyOf(ref)));
+    return pod ? keptFor(object, `${nameOf(pod)} still uses it`) : [];
+  });
+}
+
+/** Waits until `read` finds nothing, or the time is over. Returns what it found last. */
+async function waitAtMost(
+  session: Session,
+  milliseconds: number,
+  title: string,
+  read: (cluster: Cluster) => Promise<Manifest[]>,
+): Promise<Manifest[]> {
+  const patience = new Deadline(Math.min(milliseconds, session.deadline.remaining / 2));
+  let found = await session.withRetry(title.toLowerCase(), read);
+  if (found.length === 0) return found;
+  await session.waitUntil(title, async (cluster) => {
+    found = await read(cluster);
+    return patience.hasPassed ? [] : found.map((object) => `${nameOf(object)}: is still there`);
+  });
+  return found;
+}
+
+function disown(cluster: Cluster, object: Manifest): Promise<unknown> {
+  const ours = isKind(object, 'Namespace') ? ourLabels(object) : componentOf(object) ? MARKERS : [];
+  const labels = Object.fromEntries(ours.map((label) => [label, null]));
+  return patchObject(cluster, object, { metadata: { labels, annotations: { [OWNER_ANNOTATION]: null } } });
+}
+
+/** The labels that only we have set. A namespace from someone's manifest keeps those that it gave it. */
 function ourLabels(namespace: Manifest): string[] {
   const labels = Object.keys(namespace.metadata.labels ?? {}).filter((label) => {
     const owners = ownersOf(namespace, ['metadata', 'labels', label]);
     return owners.length > 0 && owners.every(isOurApply);
   });
-  return [...new Set([...MARKERS, ...(isThirdParty(componentOf(namespace)) ? [] : labels)])];
-}
-
-/** Removes what would block or fight the new objects. Returns the removals that can wait until those are ready. */
-export async function clearTheWay(session: Session, plan: ApplyPlan): Promise<Removal[]> {
-  const urgent = plan.removals.filter(({ action, object }) => action === 'prune' && isInTheWay(object, plan));
-  const existing = knativeNamespaces(plan.installation.settings).filter((name) =>
-    plan.live.has(keyOf(refTo('Namespace', { name }))),
-  );
-  const startsAfresh = plan.objects.some(
-    ({ object, action }) => action === 'create' && isKind(object, 'Deployment'),
-  );
-
-  await session.withRetry('removing leftovers', async (cluster) => {
-    await deleteObjects(cluster, plan.orphans);
-    await executeRemovals(cluster, urgent);
-    for (const namespace of startsAfresh ? existing : []) await removeAbandonedLeases(cluster, namespace);
-  });
-  await waitUntilGone(session, plan.leaving);
-  return plan.removals.filter((removal) => !urgent.includes(removal));
-}
-
-async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Promise<void> {
-  if (leaving.length === 0) return;
-  await session.waitUntil('Waiting for earlier deletions', async (cluster) =>
-    (await cluster.existing(leaving))
-      .filter(({ metadata }) => metadata.deletionTimestamp)
-      .map((object) => `${nameOf(object)}: is still being deleted`),
-  );
-}
-
-function isInTheWay(object: Manifest, { installation, sharing, removals }: ApplyPlan): boolean {
-  // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.
-  if (isOfLeavingSoftware(object, sharing) && !isKind(object, 'Service')) return false;
-  if (isWebhookConfiguration(object)) return true;
-  // Its controller is probably leaving with its CRD, and must clear its finalizers first.
-  const leavingGroups = ofKind(
-    removals.map((removal) => removal.object),
-    'CustomResourceDefinition',
-  ).map(({ spec }) => spec.group);
-  if (isFromManifests(object) && leavingGroups.includes(groupOf(object))) return true;
-  // From 1.15 Knative's own controller does net-certmanager's work, and the two would undo each other's.
-  if (isKind(object, 'Deployment')) return componentOf(object) === 'net-certmanager';
-  // An autoscaler that is leaving would undo the replica count that replaces it.
-  if (isKind(object, 'HorizontalPodAutoscaler')) return true;
-  const wanted = Object.values(installation.settings.ingress.service?.nodePorts ?? {});
-  return (
-    isKind(object, 'Service') &&
-    (object.spec?.ports ?? []).some(({ nodePort }) => nodePort && wanted.includes(nodePort))
-  );
+  return [
+    ...new Set([
+      ...MARKERS,
+      ...(isThirdParty(componentOf(namespace)) || isUsersOwn(namespace) ? [] : labels),
+    ]),
+  ];
 }

@@ -1,10 +1,9 @@
 import { Refused } from '../../core/errors.js';
-import { isKind, keyOf, nameOf } from '../../core/manifest.js';
-import type { Installation } from '../../core/settings.js';
 import { formatFieldPath } from '../../core/field-path.js';
+import { isKind, keyOf, nameOf } from '../../core/manifest.js';
 import { isMalformed } from './dry-run.js';
 import { describeValue, masked } from './fields/describe.js';
-import type { Difference, Survey } from './types.js';
+import type { Difference, Found, ObjectSet } from './types.js';
 
 export function conflicting(differences: readonly Difference[]): Refused | undefined {
   const lines = differences.flatMap(({ object, conflicts }) =>
@@ -15,9 +14,10 @@ export function conflicting(differences: readonly Difference[]): Refused | undef
     }),
   );
   if (lines.length === 0) return undefined;
+  const isAdded = differences.some(({ conflicts }) => conflicts.some(({ after }) => after === undefined));
   return new Refused(
-    `someone else has changed ${lines.length === 1 ? 'a field' : 'fields'} that we set:\n${lines.join('\n')}`,
-    'To keep a change, put it in the configuration. To overwrite it, add --force-conflicts.',
+    `someone else has changed ${lines.length === 1 ? 'a field' : 'fields'} that we ${isAdded ? 'look after' : 'set'}:\n${lines.join('\n')}`,
+    'To keep a change, put it in the configuration. To overwrite or remove it, add --force-conflicts.',
   );
 }
 
@@ -33,7 +33,10 @@ export function rejected(changes: readonly { readonly rejection?: string }[]): R
 }
 
 /** Someone else's object is never created. */
-export function missingForeignObject({ foreignFields }: Installation, { live }: Survey): Refused | undefined {
+export function missingForeignObject(
+  { foreignFields = [] }: ObjectSet,
+  { live }: Found,
+): Refused | undefined {
   const missing = foreignFields.find((object) => !live.has(keyOf(object)));
   if (!missing) return undefined;
   return new Refused(

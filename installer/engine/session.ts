@@ -4,7 +4,6 @@ import { ApiError } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { Deadline, retrying } from '../kube/retry.js';
 import { watchUntil } from '../kube/watch.js';
-import { updateInventory, type Inventory } from '../knative/inventory.js';
 import { describeProblems, isExplained, type Explained, type Problem } from './problems.js';
 
 /** How long a cause that will not pass is borne: time for the kubelet's second try. At most a tenth of the timeout. */
@@ -87,11 +86,6 @@ export class Session {
         'Mend the cause, then run the same command again: it goes on where this one stopped.',
       );
     }
-  }
-
-  /** Replaces the inventory in one write. The caller holds the lock. */
-  updateInventory(change: (current: Inventory | undefined) => Inventory): Promise<void> {
-    return this.withRetry('writing the inventory', (cluster) => updateInventory(cluster, change));
   }
 
   /**

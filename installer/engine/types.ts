@@ -1,52 +1,92 @@
-import type { Refused } from '../../core/errors.js';
+import { Refused } from '../../core/errors.js';
 import type { FieldPath } from '../../core/field-path.js';
-import type { Manifest, ObjectRef, Typed } from '../../core/manifest.js';
-import type { Installation, NamespacedName } from '../../core/settings.js';
-import type { Project, ThirdParty, ThirdPartyName } from '../../releases/third-parties/index.js';
-import type { FieldChange } from './fields/compare.js';
-import type { InstalledObjects } from '../knative/installed.js';
-import type { InventoryEntry } from '../knative/inventory.js';
-import type { AdoptionSource } from '../knative/installers.js';
-import type { Takeover } from '../adopt/takeover/steps.js';
+import type { Crd, Manifest, ObjectRef } from '../../core/manifest.js';
+import { Cluster, type LiveObjects } from '../kube/cluster.js';
 import type { DryRun } from './dry-run.js';
+import type { FieldChange } from './fields/compare.js';
+import type { Owner } from './fields/owners.js';
+import type { InventoryEntry } from './inventory.js';
 
-export interface PlanOptions {
-  /** Takes over objects that were installed by hand. */
-  readonly adopt?: boolean;
-  /** Takes the install over from the Knative Operator or from Helm. It includes `adopt`. */
-  readonly adoptFrom?: AdoptionSource;
-  /** Overwrites fields that someone else has changed. */
-  readonly forceConflicts?: boolean;
-  /** Removes an Istio, Contour or cert-manager that others still use. */
-  readonly removeShared?: boolean;
-  /** Removes Eventing, or its broker, although Brokers, Triggers, channels or sources exist. They stay. */
-  readonly stopTraffic?: boolean;
-  /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
-  readonly anyVersion?: boolean;
+/** What one owner wants a cluster to have. */
+export interface ObjectSet {
+  /** It goes on each object that has no component label. */
+  readonly owner: string;
+  readonly objects: readonly Manifest[];
+  /** Only the fields to set on objects that someone else has made. */
+  readonly foreignFields?: readonly Manifest[];
+  /** Wanted objects that a gate writes, if any does, such as the Jobs that end an upgrade. */
+  readonly occasional?: readonly Manifest[];
+  /** Objects of the owner's that are on no record, and are to go. */
+  readonly leftovers?: readonly Manifest[];
+  /** The objects, by `keyOf`, that may hold fields which nothing has checked. Default: all. */
+  readonly edited?: readonly string[];
+  readonly rules: Rules;
 }
 
-/** All that a plan is decided on. */
-export interface Survey extends InstalledObjects {
-  /** Every Istio control plane, where we install Istio. */
-  readonly istiods: readonly Typed<'Deployment'>[];
-  /** While no controller runs, Serving's webhook configurations whose Service is gone. */
-  readonly deadWebhooks: readonly Manifest[];
-  /** Every HPA, where one has taken a replica count that the configuration states. */
-  readonly autoscalers: readonly Manifest[];
-  /** True when something depends on the installed release: a controller runs, or a Knative Service is stored. */
-  readonly isInUse: boolean;
-  /** What it takes to free the install from the Operator or Helm, where one of them has it. */
-  readonly takeover?: Takeover;
+/** What the cluster has of a set, and the owner's record. */
+export interface Found {
+  readonly live: LiveObjects;
+  readonly entries: ReadonlyMap<string, InventoryEntry>;
+  /** Someone else wrote the record last, so its digests prove nothing. */
+  readonly isRestored?: boolean;
+}
+
+/** What only the owner knows of its objects. */
+export interface Rules extends RemovalRules {
+  /** What is sent to an object that exists: without a claim on the values that are a controller's, for one. */
+  prepare?(desired: Manifest, live: Manifest): Manifest;
+  /** How an object becomes ours that is not yet. */
+  adoptionOf?(live: Manifest, desired: Manifest): Promise<Adoption> | undefined;
+  reasonToReplace?(desired: Manifest, live: Manifest): string | undefined;
+  /** Fields that others have added, and that may not stay. */
+  addedFields?(desired: Manifest, live: Manifest): FieldPath[];
+  /** Whether this manager's value may be overwritten with no conflict. */
+  mayOverwrite?(live: Manifest, path: FieldPath, manager: Owner): boolean;
+  /** Whether a Job that is absent has run and vanished. Default: if it is on record as it is now. */
+  hasRun?(job: Manifest, isRecorded: boolean): boolean;
+  /** Whether the values that someone else's object has already count as ours, so that taking them back removes them. */
+  ownsPresentValues?(object: Manifest): boolean;
+  /** Why an object that has left the set is not deleted. `stays` keeps it on record, and says nothing. */
+  fateOf?(entry: InventoryEntry): { readonly released: string } | 'stays' | undefined;
+}
+
+export interface RemovalRules {
+  /** Of the objects that would go, those that others need. */
+  findInUse?(going: readonly Manifest[]): Promise<readonly Kept[]>;
+  /** True for what some software makes by itself, and so keeps no namespace in place. */
+  isGenerated?(object: Manifest): boolean;
+  /** True for an object that goes whatever it holds, and however it is marked. */
+  isPurged?(object: Manifest): boolean;
+}
+
+export interface ChangeFlags {
+  /** Overwrites fields that someone else has changed, and takes objects that another folder applied. */
+  readonly forceConflicts?: boolean;
+  /** Deletes the claims, volumes and Secrets that would be disowned. */
+  readonly deleteData?: boolean;
+  /** Deletes what has left a folder of apps, or your own charts. */
+  readonly prune?: boolean;
 }
 
 /** What a plan asks the cluster only about the objects that it turns out to concern. */
-export interface Lookups {
+export interface Lookups extends Pick<Cluster, 'get' | 'list'> {
   dryRun(object: Manifest): Promise<DryRun>;
+  /** `desired` with the API server's defaults, if it tells. */
+  withDefaults(desired: Manifest, live: Manifest): Promise<Manifest | undefined>;
   namespaceContents(namespace: string): Promise<readonly Manifest[]>;
-  customObjects(crd: Typed<'CustomResourceDefinition'>): Promise<readonly Manifest[]>;
-  possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
-  projectObjects(project: Project): Promise<readonly Manifest[]>;
-  istioctlObjects(namespace: string): Promise<readonly Manifest[]>;
+  customObjects(crd: Crd): Promise<readonly Manifest[]>;
+  /** The CRDs that call a conversion webhook, and the APIServices that call a Service. */
+  servedThroughServices(): Promise<readonly Manifest[]>;
+}
+
+export interface Adoption {
+  /** The fields that came with the object, and stay although the set does not name them. */
+  readonly leftAlone: readonly FieldPath[];
+  /** The object once it is ours and applied, given the dry run of the apply alone. */
+  outcome(dryRun: Manifest | undefined): Manifest;
+  /** The object as it is written back before the apply, with its fields moved to us. */
+  claim(live: Manifest): Manifest;
+  isOpposed(manager: Owner): boolean;
 }
 
 /** A field that we would change, and that someone else set. */
@@ -64,6 +104,8 @@ export interface Difference {
   readonly reason?: string;
   /** In an adoption, the fields that came with the object and that the configuration does not name. */
   readonly leftAlone?: readonly FieldPath[];
+  /** Why the API server has not judged it. */
+  readonly unverified?: string;
 }
 
 /** A change of an object as a whole, with no fields to show. */
@@ -84,14 +126,19 @@ export interface ObjectChange extends Difference {
   /** Also true where only the ownership of fields changes. */
   readonly needsWrite: boolean;
   /** The object exists, and is not ours yet. */
-  readonly isTakenOver: boolean;
+  readonly adoption?: Adoption;
+  /** Others' fields, which are removed first. */
+  readonly added?: readonly FieldPath[];
   /** Why the API server would not take the change. */
   readonly rejection?: string;
 }
 
-/** The fields that we set on someone else's object, or take back from it. */
-export interface ForeignChange extends Difference {
+export interface Patch extends Difference {
   readonly patch?: object;
+}
+
+/** The fields that we set on someone else's object, or take back from it. */
+export interface ForeignChange extends Patch {
   /** The record while the write may be under way. */
   readonly pendingEntry: InventoryEntry;
   /** The record afterwards; none when everything has been taken back. */
@@ -110,66 +157,40 @@ export function prunedBy(removals: readonly Removal[]): Manifest[] {
   return removals.filter(({ action }) => action === 'prune').map(({ object }) => object);
 }
 
-/** What tells whether others use the software that would go. */
-export interface SharedScope {
-  /** The third parties that go as a whole. */
-  readonly leaving: readonly ThirdPartyName[];
-  /** The objects of our install, which are nobody else's use. */
-  readonly ours: readonly Manifest[];
-  /** Objects of users' own charts that have yet to be created. */
-  readonly planned: readonly Manifest[];
-  /** It goes whoever uses it. */
-  readonly removeShared: boolean;
-}
-
-/** A third party, or one object of ours such as a ClusterIssuer, that others use. */
-export interface InUse {
-  readonly name: string;
-  /** What it needs to go on working. */
+/** What would be deleted, and stays on record while it is in use. */
+export interface Kept {
   readonly objects: readonly Manifest[];
-  readonly users: readonly Manifest[];
-  /** Why its users cannot be listed. */
-  readonly unreadable?: string;
+  readonly message: string;
 }
 
-export interface IstioChange {
-  /** The path of the istioctl that has the right version. */
-  readonly binary: string;
-  readonly operator: Manifest;
-  readonly digest: string;
-  readonly needsInstall: boolean;
-  readonly differences: readonly Difference[];
+/** What a removal must respect. */
+export interface RemovalScope extends Pick<Found, 'entries'>, Pick<ChangeFlags, 'deleteData'> {
+  readonly rules: RemovalRules;
+  /** The objects of the set that stay. */
+  readonly staying: readonly Manifest[];
+  /** Those of them, by `keyOf`, that have yet to be written. */
+  readonly changing?: ReadonlySet<string>;
+  /** What else is deleted in the same run. */
+  readonly alsoGoing?: readonly Manifest[];
 }
 
-export interface Restart extends NamespacedName {
-  readonly reason: string;
+export interface Removals {
+  readonly removals: readonly Removal[];
+  readonly kept: readonly Kept[];
+  /** The CRDs that stay, and must do without a conversion webhook that goes. */
+  readonly conversions: readonly Patch[];
+  /** Why the run would stop before any write, the most basic reason first. */
+  readonly refusals: readonly Refused[];
 }
 
-/** Everything that an apply would do. Making it changes nothing. */
-export interface ApplyPlan extends Survey {
-  readonly installation: Installation;
+/** Everything that applying a set would do. Making it changes nothing. */
+export interface Changes extends Removals {
   readonly objects: readonly ObjectChange[];
   readonly foreignFields: readonly ForeignChange[];
-  readonly removals: readonly Removal[];
-  readonly sharing: SharedScope;
-  /** What has left the configuration, and stays on record as ours because others use it. */
-  readonly kept: readonly InUse[];
-  /** The Istio that istioctl installed is among the removals. */
-  readonly removesIstioctl: boolean;
-  /** Webhook configurations whose webhook is gone. */
-  readonly orphans: readonly Manifest[];
-  /** Wanted objects that are being deleted. They count as absent, and are created again once they are gone. */
-  readonly leaving: readonly Manifest[];
-  readonly istio?: IstioChange;
-  readonly restarts: readonly Restart[];
-  readonly staleBuckets: boolean;
-  /** The settings whose change replaces every pod of every Knative Service. */
-  readonly userPodRollers: readonly string[];
-  /** The release that the cluster last ran in full, when it has one. */
-  readonly fromVersion?: string;
-  /** The post-install Jobs to run, when the minor goes up. */
-  readonly jobs: readonly Manifest[];
-  /** Why apply would stop before any write, the most basic reason first. */
-  readonly refusals: readonly Refused[];
+  readonly scope: RemovalScope;
+  /** What has left the set, and stays until a run with `prune`. */
+  readonly left: readonly Manifest[];
+  /** The entries that stay on record as they are. */
+  readonly retained: readonly InventoryEntry[];
   readonly warnings: readonly string[];
 }

@@ -1,11 +1,14 @@
+import type { FieldPath } from '../../core/field-path.js';
 import type { Manifest } from '../../core/manifest.js';
 import { phaseOf } from '../../core/markers.js';
 import { failureOf, type ApiError } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { applyObject, deleteObject, forEach, patchObject, replaceObject } from '../kube/write.js';
-import { takenOver } from '../adopt/fields.js';
-import type { ForeignChange, ObjectChange } from './types.js';
+import { withoutFields } from './diff.js';
+import { without } from './fields/field-set.js';
+import { setOf } from './fields/owners.js';
 import type { Session } from './session.js';
+import type { ForeignChange, ObjectChange } from './types.js';
 
 /** A change that has not been written, and why. */
 export interface Deferred extends ObjectChange {
@@ -57,13 +60,6 @@ export async function writeOrDefer(
   return deferred;
 }
 
-async function send(cluster: Cluster, { object, action, isTakenOver }: ObjectChange): Promise<void> {
-  if (action === 'replace') await deleteObject(cluster, object);
-  const live = isTakenOver ? await cluster.get(object) : undefined;
-  if (live) await replaceObject(cluster, takenOver(live, object));
-  await applyObject(cluster, object);
-}
-
 /** Sets and takes back fields on others' objects. A patch, because an apply would create a missing one. */
 export function writeForeignFields(session: Session, changes: readonly ForeignChange[]): Promise<void> {
   return session.withRetry("setting fields on others' objects", (cluster) =>
@@ -72,4 +68,20 @@ export function writeForeignFields(session: Session, changes: readonly ForeignCh
       if (patch) await patchObject(cluster, object, patch);
     }),
   );
+}
+
+async function send(cluster: Cluster, { object, action, adoption, added = [] }: ObjectChange): Promise<void> {
+  if (action === 'replace') await deleteObject(cluster, object);
+  const live = adoption || added.length > 0 ? await cluster.get(object) : undefined;
+  if (live) await replaceObject(cluster, adoption?.claim(live) ?? withoutAdded(live, added));
+  await applyObject(cluster, object);
+}
+
+/** Their managers lose them too, or one would go on holding a value that comes back as a default. */
+function withoutAdded(live: Manifest, added: readonly FieldPath[]): Manifest {
+  const managedFields = live.metadata.managedFields?.map((owner) => ({
+    ...owner,
+    fieldsV1: added.reduce(without, setOf(owner)),
+  }));
+  return withoutFields({ ...live, metadata: { ...live.metadata, managedFields } }, added);
 }

@@ -2,17 +2,20 @@ import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifes
 import { APPLICATION, COMPONENT_LABEL, componentOf, isShared, NAME_LABEL } from '../../core/markers.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { minorDistance } from '../../releases/version.js';
+import type { InventoryEntry } from '../engine/inventory.js';
+import { entryOf, wasAppliedByUs } from '../engine/ownership.js';
+import type { Found } from '../engine/types.js';
 import type { Cluster, LiveObjects } from '../kube/cluster.js';
 import { pluralOf, refTo, RESOURCES, type Resource } from '../kube/resources.js';
 import { ifReadable } from '../kube/snapshot.js';
 import { CORE_WORKLOADS, releaseOf } from './discover.js';
-import { readStoredInventory, type Inventory, type InventoryEntry } from './inventory.js';
 import { installerOf } from './installers.js';
-import { entryOf, wasAppliedByUs } from '../engine/ownership.js';
-import { releaseIn, SERVICES_CRD } from './release.js';
+import { readStoredInventory, type Inventory } from './inventory.js';
+import { SERVICES_CRD } from './progress.js';
+import { releaseIn } from './release.js';
 
 /** What the cluster holds of an install. */
-export interface InstalledObjects {
+export interface InstalledObjects extends Found {
   /** With what the cluster contradicts put right. */
   readonly inventory: Inventory | undefined;
   /** The inventory as it is stored. */
@@ -106,6 +109,7 @@ export async function readInstalled(
   return {
     inventory: inventory && { ...inventory, objects: [...entries.values()] },
     stored,
+    isRestored,
     entries,
     live,
     controllers,

@@ -1,10 +1,12 @@
 import type { OwnerReference } from 'kubernetes-types/meta/v1.js';
 import { Refused } from '../../core/errors.js';
+import { HELM_POLICY } from '../../core/keep.js';
 import type { Manifest } from '../../core/manifest.js';
-import { APPLICATION, isBookkeeping, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
-import type { FoundKnative } from './discover.js';
-import { HELM_MANAGER, managersOf, OPERATOR_MANAGER } from '../engine/fields/owners.js';
+import { APPLICATION, isBookkeeping, isUsersOwn, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
+import { managersOf } from '../engine/fields/owners.js';
 import { wasAppliedByUs } from '../engine/ownership.js';
+import type { FoundKnative } from './discover.js';
+import { HELM_MANAGER, OPERATOR_MANAGER } from './managers.js';
 
 export type Manager = 'cdk8s-knative' | 'operator' | 'helm' | 'flux' | 'argocd' | 'kubectl';
 
@@ -90,8 +92,11 @@ export function isAdoptionSource(id: Manager | undefined): id is AdoptionSource 
 
 /** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
 export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
+  // A user's own word that an object must stay outlasts Helm.
+  const kept = desired && isUsersOwn(desired) ? HELM_POLICY : undefined;
   const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
     const isMark = ([key, value]: [string, string]): boolean =>
+      key !== kept &&
       (isBookkeeping(key) || (key === MANAGED_BY_LABEL && value === 'Helm')) &&
       desired?.metadata[section]?.[key] !== value;
     const entries = live.metadata[section];

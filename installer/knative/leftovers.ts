@@ -6,7 +6,7 @@ import { isSelectedBy } from '../kube/pods.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { listWebhookConfigurations } from '../kube/webhooks.js';
 import { liveService } from './gateways.js';
-import { isServingWebhook } from './webhooks/configurations.js';
+import { isServingWebhook } from './webhooks.js';
 
 export interface ServingWebhook {
   readonly configuration: WebhookConfiguration;

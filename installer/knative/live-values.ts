@@ -1,3 +1,5 @@
+import type { LabelSelector } from 'kubernetes-types/meta/v1.js';
+import type { FieldPath } from '../../core/field-path.js';
 import {
   containersOf,
   isKind,
@@ -7,10 +9,12 @@ import {
   type Typed,
   type WebhookConfiguration,
 } from '../../core/manifest.js';
-import { controlledWorkload } from '../../core/markers.js';
-import { isInstaller, isKubectl, isUs, ownersOf, type Owner } from '../engine/fields/owners.js';
-
-const isController = (owner: Owner): boolean => !isUs(owner) && !isKubectl(owner) && !isInstaller(owner);
+import { controlledWorkload, isUsersOwn } from '../../core/markers.js';
+import { hasLabels } from '../../core/selectors.js';
+import { isSame } from '../engine/fields/compare.js';
+import { isUs, ownersOf, type Owner } from '../engine/fields/owners.js';
+import { webhooksOf } from '../kube/webhooks.js';
+import { isController, isKubectl } from './managers.js';
 
 /** `desired` without a claim on the values that controllers keep changing. `scalers` are the HPAs that will exist. */
 export function yieldToControllers(
@@ -35,15 +39,6 @@ export function losesReplicas(desired: Manifest, live: Manifest | undefined): bo
     live !== undefined &&
     ownersOf(live, ['spec', 'replicas']).some(isAutoscaler)
   );
-}
-
-/** While its HPA exists we yield the count, so a count of this owner's that we would change is a leftover. */
-export function isFormerAutoscaler(owner: Owner): boolean {
-  return isAutoscaler(owner) && owner.manager === 'kube-controller-manager';
-}
-
-function isAutoscaler(owner: Owner): boolean {
-  return isController(owner) && owner.subresource === 'scale';
 }
 
 function isScaled({ metadata }: Manifest, scalers: readonly Manifest[]): boolean {
@@ -80,26 +75,63 @@ function asControlled(desired: Typed<'Deployment'>, live: Typed<'Deployment'>): 
   return object;
 }
 
+/** Values that a controller maintains, even where the files once gave the same ones. */
+export function controllerFields(live: Manifest): FieldPath[] {
+  if (isKind(live, 'Deployment')) return [['spec', 'replicas']];
+  if (isKind(live, 'Secret')) return [['data']];
+  if (isKind(live, 'ClusterRole') && live.aggregationRule) return [['rules']];
+  return webhooksOf(live).flatMap(({ name }) => [
+    ['webhooks', { name }, 'rules'],
+    ['webhooks', { name }, 'clientConfig', 'caBundle'],
+  ]);
+}
+
+/** True for a value that a controller wrote, and that we would only change because it is no longer the controller's. */
+export function isControllersValue(live: Manifest, path: FieldPath, owner: Owner): boolean {
+  // While its HPA exists we yield the count. Knative's webhook writes its part of a selector back.
+  return isWebhookConfiguration(live)
+    ? path[2] === 'namespaceSelector' && isController(owner)
+    : isAutoscaler(owner) && owner.manager === 'kube-controller-manager';
+}
+
+function isAutoscaler(owner: Owner): boolean {
+  return owner.subresource === 'scale' && !isUs(owner) && !isKubectl(owner);
+}
+
 function webhookFields(desired: WebhookConfiguration, live: WebhookConfiguration): Manifest {
   const webhooks = desired.webhooks?.map((webhook) => {
-    const { name } = webhook;
+    const { name, namespaceSelector, clientConfig } = webhook;
     const current = live.webhooks?.find((candidate) => candidate.name === name);
     const isTaken = (...path: string[]): boolean =>
       ownersOf(live, ['webhooks', { name }, ...path]).some(isController);
     // istiod turns Ignore into Fail once it serves.
     const isHardened =
-      webhook.failurePolicy === 'Ignore' &&
-      current?.failurePolicy === 'Fail' &&
-      !ownersOf(live, ['webhooks', { name }, 'failurePolicy']).every(isUs);
+      webhook.failurePolicy === 'Ignore' && current?.failurePolicy === 'Fail' && isTaken('failurePolicy');
+    const isNarrowed =
+      isTaken('namespaceSelector') && includes(current?.namespaceSelector, namespaceSelector);
     return {
       ...webhook,
-      ...((isHardened || isTaken('failurePolicy')) && { failurePolicy: current?.failurePolicy }),
-      ...(isTaken('namespaceSelector') && { namespaceSelector: undefined }),
-      ...(isTaken('rules') && { rules: undefined }),
-      ...(isTaken('clientConfig', 'caBundle') && {
-        clientConfig: { ...webhook.clientConfig, caBundle: undefined },
+      ...(isHardened && { failurePolicy: 'Fail' }),
+      ...(isNarrowed && { namespaceSelector: undefined }),
+      ...(!isUsersOwn(desired) && isTaken('rules') && { rules: undefined }),
+      ...((!clientConfig.caBundle || isTaken('clientConfig', 'caBundle')) && {
+        clientConfig: { ...clientConfig, caBundle: undefined },
       }),
     };
   });
   return { ...desired, webhooks };
+}
+
+/** Whether a live selector still asks all that ours does. Knative's webhook replaces the expressions on its own keys. */
+function includes(
+  live: LabelSelector | undefined,
+  { matchLabels, matchExpressions = [] }: LabelSelector = {},
+): boolean {
+  return (
+    hasLabels(live?.matchLabels, matchLabels) &&
+    matchExpressions.every(
+      (wanted) =>
+        wanted.key.includes('knative.dev') || live?.matchExpressions?.some((each) => isSame(each, wanted)),
+    )
+  );
 }

@@ -3,11 +3,12 @@ import type { Typed } from '../../core/manifest.js';
 import { COMPONENT_LABEL, type ComponentName } from '../../core/markers.js';
 import { knativeNamespaces, type ResolvedSettings } from '../../core/settings.js';
 import type { Cluster } from '../kube/cluster.js';
+import { statusesOf, type Pod } from '../kube/pods.js';
 import { conditionOf } from '../kube/resources.js';
 import { releaseOf } from './discover.js';
 import { readInventory } from './inventory.js';
-import { statusesOf, type Pod } from '../kube/pods.js';
-import { isSameMinor, SERVICES_CRD, stepProgress } from './release.js';
+import { progressIn, SERVICES_CRD } from './progress.js';
+import { isSameMinor } from './release.js';
 
 type Job = Typed<'Job'>;
 
@@ -41,7 +42,7 @@ export async function podsOfJobs(cluster: Cluster, jobs: readonly Job[]): Promis
   return (await Promise.all(lists)).flat();
 }
 
-/** How far the migration of a release has come, by the cluster and by the inventory: whichever says more. */
+/** How far the migration of a release has come, by its record and by its Job. */
 export async function readMigration(
   cluster: Cluster,
   settings: ResolvedSettings,
@@ -52,9 +53,9 @@ export async function readMigration(
     cluster.getAll([SERVICES_CRD]),
     readInventory(cluster),
   ]);
-  const { migration, migrationRan } = stepProgress(live);
+  const { migration, migrationRan } = progressIn(live, inventory);
   if (isSameMinor(migrationRan, version)) return 'may have run';
-  const isRecorded = [migration, inventory?.migratedVersion].some((each) => isSameMinor(each, version));
+  const isRecorded = isSameMinor(migration, version);
   if (!isRecorded && found.migrations.length === 0) return 'not started';
   return mayHaveRun(found) ? 'may have run' : 'cannot have run';
 }

@@ -1,11 +1,7 @@
 import { groupOf, typeOf, type Manifest } from '../../core/manifest.js';
 import type { ObjectPattern } from '../../releases/third-parties/descriptor.js';
-import { managersOf } from '../engine/fields/owners.js';
-
-export function isWrittenOnlyBy(object: Manifest, isWriter: (manager: string) => boolean): boolean {
-  const owners = managersOf(object);
-  return owners.length > 0 && owners.every(({ manager = '' }) => isWriter(manager));
-}
+import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
+import { isWrittenOnlyBy, managersOf } from '../engine/fields/owners.js';
 
 export function matches(object: Manifest, pattern: ObjectPattern): boolean {
   const { types, name, namespace, labels, value, annotations, manager, ownerKind } = pattern;
@@ -39,5 +35,13 @@ export function isElectionObject(object: Manifest): boolean {
     ['Lease', 'Service', 'Endpoints', 'EndpointSlice'].includes(object.kind) &&
     /\d\d-of-\d\d$/.test(object.metadata.name) &&
     managersOf(object).some(({ manager = '' }) => KNATIVE_PROGRAMS.test(manager))
+  );
+}
+
+/** True for what Knative, or the software that we install, is known to make by itself. */
+export function isGenerated(object: Manifest): boolean {
+  return (
+    isElectionObject(object) ||
+    THIRD_PARTIES.some(({ generated }) => generated.some((pattern) => matches(object, pattern)))
   );
 }

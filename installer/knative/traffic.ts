@@ -1,8 +1,7 @@
 import { Refused } from '../../core/errors.js';
-import { typeOf, type Manifest } from '../../core/manifest.js';
+import { groupOf, typeOf, type Manifest } from '../../core/manifest.js';
 import { counted, listed, qualified } from '../../core/text.js';
-import type { Project } from '../../releases/third-parties/index.js';
-import { isMadeByProject, listProjectObjects } from '../addons/eventing/objects.js';
+import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
 import { RESOURCES, type Resource } from '../kube/resources.js';
 import { listWhere } from '../kube/served.js';
@@ -22,19 +21,13 @@ const TRAFFIC_KINDS: readonly TrafficKind[] = [
   { resource: RESOURCES['Ingress.knative'], noun: 'Knative Ingress', plural: 'Knative Ingresses' },
 ];
 
-/** Everything that takes traffic through Serving or these projects, but for what another such object owns. */
-export async function listTraffic(cluster: Cluster, projects: readonly Project[]): Promise<Manifest[]> {
+/** Everything that takes traffic through Serving, but for what another such object owns. */
+export function listServingTraffic(cluster: Cluster): Promise<Manifest[]> {
   const resources = TRAFFIC_KINDS.map(({ resource }) => resource);
   const types = resources.map(typeOf);
   const isListed = ({ metadata: { deletionTimestamp, ownerReferences = [] } }: Manifest): boolean =>
     !deletionTimestamp && !ownerReferences.some((owner) => types.includes(typeOf(owner)));
-  const lists = await Promise.all([
-    listWhere(cluster, resources, isListed),
-    ...projects.map(async (project) =>
-      (await listProjectObjects(cluster, project)).filter((object) => !isMadeByProject(object)),
-    ),
-  ]);
-  return lists.flat();
+  return listWhere(cluster, resources, isListed);
 }
 
 /** Such as `2 Knative Services and 1 Route`. */
@@ -58,5 +51,16 @@ function byKind(traffic: readonly Manifest[]): { count: string; objects: Manifes
         plural && objects.length > 1 ? `${objects.length} ${plural}` : counted(objects.length, noun);
       return { count, objects };
     },
+  );
+}
+
+/** True for a kind whose objects stop serving when the install goes. */
+export function takesTraffic(object: Manifest): boolean {
+  return (
+    TRAFFIC_KINDS.some(({ resource }) => typeOf(resource) === typeOf(object)) ||
+    KNATIVE_PROJECTS.some(
+      ({ knativeProject: { traffic } }) =>
+        traffic.groups.includes(groupOf(object)) && !traffic.except.includes(object.kind),
+    )
   );
 }

@@ -79,7 +79,12 @@ export class Cluster {
     return this.connection.context;
   }
 
-  /** The flags that pick this cluster for another program. istioctl takes kubectl's. */
+  /** The namespace of an object that names none. */
+  get namespace(): string {
+    return this.connection.namespace();
+  }
+
+  /** The flags of kubectl's that pick this cluster, for another program. */
   get flags(): readonly string[] {
     return this.connection.proxy.options.flags;
   }
@@ -149,7 +154,7 @@ export class Cluster {
   }
 
   /** Like `getAll`, where most of them match `labelSelector`: one list answers for several objects of a collection. */
-  async getMostlyLabelled(refs: readonly ObjectRef[], labelSelector: string): Promise<LiveObjects> {
+  async getMostlyLabelled(refs: readonly ObjectRef[], labelSelector?: string): Promise<LiveObjects> {
     const groups = new Map<string, Map<string, ObjectRef>>();
     for (const ref of new Map(refs.map((each) => [keyOf(each), each])).values()) {
       const name = [ref.apiVersion, ref.kind, ref.metadata.namespace].join();

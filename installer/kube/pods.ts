@@ -1,4 +1,4 @@
-import type { ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
+import type { ContainerStatus, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { Scrubber } from '../../core/disclosure/scrubber.js';
 import { allContainers, isKind, type Manifest, type Typed } from '../../core/manifest.js';
 import { controlledWorkload } from '../../core/markers.js';
@@ -125,10 +125,21 @@ export function rolloutProblem(live: Manifest | undefined): string | undefined {
   const observed = live.status?.observedGeneration ?? 0;
   if (observed < (live.metadata.generation ?? 0)) return 'its controller has not seen the change yet';
   const failure = isKind(live, 'Deployment') ? creationFailure(live) : undefined;
-  if (updated < wanted) return `${updated} of ${wanted} pods are up to date${failure ? `: ${failure}` : ''}`;
-  if (live.kind !== 'DaemonSet' && present > updated)
+  const held = heldPods(live);
+  if (updated < wanted - held)
+    return `${updated} of ${wanted} pods are up to date${failure ? `: ${failure}` : ''}`;
+  if (live.kind !== 'DaemonSet' && present > updated + held)
     return `${present - updated} of its old pods are not replaced yet`;
-  return available < updated ? `${available} of ${updated} pods are available` : undefined;
+  const due = Math.max(updated, wanted);
+  return available < due ? `${available} of ${due} pods are available` : undefined;
+}
+
+/** How many pods its strategy leaves as they are, until a person replaces them. */
+export function heldPods(workload: Workload): number {
+  const { wanted, present } = replicasOf(workload);
+  if (isKind(workload, 'Deployment')) return workload.spec?.paused ? Math.max(wanted, present) : 0;
+  if (workload.spec?.updateStrategy?.type === 'OnDelete') return wanted;
+  return isKind(workload, 'StatefulSet') ? (workload.spec?.updateStrategy?.rollingUpdate?.partition ?? 0) : 0;
 }
 
 export function hasRollout(object: Manifest): object is Workload {
@@ -138,4 +149,11 @@ export function hasRollout(object: Manifest): object is Workload {
 function creationFailure(deployment: Typed<'Deployment'>): string | undefined {
   const message = conditionOf(deployment, 'ReplicaFailure')?.message;
   return message && new Scrubber([deployment]).text(message);
+}
+
+const SIDECAR_INJECT = 'sidecar.istio.io/inject';
+
+/** The label outranks the annotation. */
+export function refusesSidecar({ metadata }: PodTemplateSpec = {}): boolean {
+  return (metadata?.labels?.[SIDECAR_INJECT] ?? metadata?.annotations?.[SIDECAR_INJECT]) === 'false';
 }

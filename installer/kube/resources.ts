@@ -25,6 +25,7 @@ const API_VERSIONS = {
   Namespace: 'v1',
   NetworkPolicy: 'networking.k8s.io/v1',
   Node: 'v1',
+  PersistentVolumeClaim: 'v1',
   Pod: 'v1',
   PodDisruptionBudget: 'policy/v1',
   ReplicaSet: 'apps/v1',

@@ -15,8 +15,8 @@ import type { Snapshot } from './snapshot.js';
 export type Webhook = NonNullable<WebhookConfiguration['webhooks']>[number];
 
 /** None for an object of another kind. */
-export function webhooksOf(object: Manifest): Webhook[] {
-  return isWebhookConfiguration(object) ? (object.webhooks ?? []) : [];
+export function webhooksOf(object: Manifest | undefined): Webhook[] {
+  return object && isWebhookConfiguration(object) ? (object.webhooks ?? []) : [];
 }
 
 /** The Services that a configuration's webhooks call. */

@@ -26,8 +26,8 @@ export function createObject(cluster: Cluster, object: Manifest, options?: Write
 }
 
 /** Writes an object back as it was read, with changes. One that has changed meanwhile fails. */
-export function replaceObject(cluster: Cluster, object: Manifest): Promise<Manifest> {
-  return write(cluster, object, { method: 'PUT' });
+export function replaceObject(cluster: Cluster, object: Manifest, options?: WriteOptions): Promise<Manifest> {
+  return write(cluster, object, { method: 'PUT' }, options);
 }
 
 /** Changes only the fields in `patch`, and never creates the object. `null` removes a field. A list is a JSON patch. */

@@ -1,6 +1,6 @@
 import { CannotRun, Refused } from '../../core/errors.js';
 import type { CheckResult } from '../checks/check.js';
-import type { ChangeReport } from './apply/report.js';
+import type { ChangeReport } from './report.js';
 
 /** A failed check or the plan stopped the run before its first write. */
 export class ChangeRefused extends Refused {

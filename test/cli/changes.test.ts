@@ -6,6 +6,7 @@ const SCHEMA = 'spec.versions[name=v1].schema.openAPIV3Schema';
 const shown = (kind: string, fields: object[]) =>
   formatChanges({
     changed: true,
+    left: [],
     changes: [{ action: 'update', apiVersion: 'v1', kind, name: 'a', fields }],
     restarts: [],
     userPodsRestartFor: [],

@@ -9,7 +9,7 @@ import { Draft } from '../../installer/adopt/read-install/draft.js';
 import { describeRest } from '../../installer/adopt/read-install/patches.js';
 import { describeWorkloads } from '../../installer/adopt/read-install/workloads.js';
 import { maskObject, maskData, maskLog } from '../../installer/operations/support-bundle/mask.js';
-import { reportOf } from '../../installer/operations/apply/report.js';
+import { reportOf } from '../../installer/operations/report.js';
 import { masked } from '../../installer/engine/fields/describe.js';
 import { withKeptFields } from '../../installer/adopt/kept-fields.js';
 import { afterApply, installationOf, liveObject, planFor, surveyOf } from '../support/survey.js';

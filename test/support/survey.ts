@@ -1,11 +1,13 @@
 import { keyOf } from '../../core/manifest.js';
 import { MANAGER, VERSION_LABEL } from '../../core/markers.js';
+import { hasLabels } from '../../core/selectors.js';
 import type { Installation } from '../../core/settings.js';
-import { decide } from '../../installer/operations/apply/plan.js';
-import type { Lookups, PlanOptions, Survey } from '../../installer/engine/types.js';
+import type { InstallLookups } from '../../installer/addons/common/add-on.js';
 import { digestOf } from '../../installer/engine/fields/compare.js';
-import type { Inventory } from '../../installer/knative/inventory.js';
 import { entryOf } from '../../installer/engine/ownership.js';
+import type { Inventory } from '../../installer/knative/inventory.js';
+import type { PlanOptions, Survey } from '../../installer/knative/plan/types.js';
+import { decide } from '../../installer/operations/apply/plan.js';
 import { synthesized } from './synth.js';
 
 const isMap = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -68,7 +70,6 @@ export function surveyOf(objects: readonly any[] = [], inventory?: Inventory): S
     entries: new Map(inventory?.objects.map((entry) => [keyOf(entry), entry])),
     live: new Map(objects.map((object) => [keyOf(object), object])),
     controllers: deployments('controller'),
-    istiods: deployments('istiod'),
     deadWebhooks: [],
     autoscalers: [],
     isInUse: deployments('controller').length > 0,
@@ -117,33 +118,42 @@ export function labelledAs(installation: Installation, version: string): Install
   return { ...installation, objects, settings: { ...installation.settings, version } };
 }
 
-/** The plan. By default a dry run gets no answer, so changes are predicted, and namespaces hold nothing. */
-export function planFor(
-  installation: Installation,
-  survey: Survey,
-  options: PlanOptions & Partial<Lookups> = {},
-) {
-  const none = async () => [];
-  const {
-    dryRun = async () => ({}),
-    namespaceContents = none,
-    customObjects = none,
-    possibleUsers = none,
-    projectObjects = none,
-    istioctlObjects = none,
-    ...flags
-  } = options;
-  return decide(
-    installation,
-    survey,
-    { dryRun, namespaceContents, customObjects, possibleUsers, projectObjects, istioctlObjects },
-    flags,
-  );
-}
-
 /** Differences as `action Kind/name`. */
 export const actionsOf = (differences: readonly any[]) =>
   differences.map(({ action, object }) => `${action} ${object.kind}/${object.metadata.name}`);
 
 export const refusalsOf = ({ refusals }: { refusals: readonly Error[] }) =>
   refusals.map(({ message }) => message);
+
+/** The plan. By default a dry run gets no answer, so changes are predicted, and the cluster holds only the survey and `others`. */
+export function planFor(
+  installation: Installation,
+  survey: Survey,
+  {
+    others = [],
+    external = [],
+    ...options
+  }: PlanOptions & Partial<InstallLookups> & { others?: any[]; external?: any[] } = {},
+) {
+  const objects = [...survey.live.values(), ...others];
+  const none = async () => [];
+  const lookups = {
+    get: async (ref: any) => objects.find((object) => keyOf(object) === keyOf(ref)),
+    list: async (kind: string, { namespace, labelSelector }: any = {}) =>
+      objects.filter(
+        ({ metadata, ...object }) =>
+          object.kind === kind &&
+          (!namespace || metadata.namespace === namespace) &&
+          (!labelSelector || hasLabels(metadata.labels, Object.fromEntries([labelSelector.split('=')]))),
+      ),
+    dryRun: async () => ({}),
+    withDefaults: async () => undefined,
+    namespaceContents: none,
+    customObjects: none,
+    servedThroughServices: none,
+    possibleUsers: none,
+    projectObjects: none,
+    ...options,
+  };
+  return decide(installation, survey, lookups as any, options, { external });
+}

@@ -1,16 +1,21 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { INTERNAL_CA, TRUST_BUNDLE_LABEL } from '../../../releases/tls.js';
+import type { Session } from '../../engine/session.js';
+import type { ApplyPlan } from '../../knative/plan/types.js';
+import { readPublicPart } from '../../kube/certificates.js';
 import { ifReadable } from '../../kube/snapshot.js';
 import { forEach, patchObject } from '../../kube/write.js';
-import { readPublicPart } from '../../kube/certificates.js';
-import type { ApplyPlan } from '../../engine/types.js';
-import type { Session } from '../../engine/session.js';
+import type { AddOn } from '../common/add-on.js';
 
 const KEY = 'ca.crt';
 
+export const certManager: AddOn = {
+  stages: (plan) => ({ prune: [{ gates: [(session) => fillTrustBundles(session, plan)] }] }),
+};
+
 /** Publishes the internal CA's certificate, which cert-manager makes in the cluster and no output can hold. */
-export async function fillTrustBundles(session: Session, { installation }: ApplyPlan): Promise<void> {
+async function fillTrustBundles(session: Session, { installation }: ApplyPlan): Promise<void> {
   const bundles = ofKind(installation.objects, 'ConfigMap').filter(
     (bundle) => componentOf(bundle) === 'tls' && bundle.metadata.labels?.[TRUST_BUNDLE_LABEL],
   );

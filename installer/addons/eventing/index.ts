@@ -2,20 +2,37 @@ import { Refused } from '../../../core/errors.js';
 import { keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { projectsIn, type Installation, type ResolvedSettings } from '../../../core/settings.js';
-import { KNATIVE_PROJECTS, type Project, type ThirdParty } from '../../../releases/third-parties/index.js';
+import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
 import { minorDistance, minorOf } from '../../../releases/version.js';
+import { prunedBy, type Removal } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
-import { controllerOf } from './objects.js';
+import { isLeftOut } from '../../knative/plan/needed-parts.js';
+import type { Survey } from '../../knative/plan/types.js';
 import type { Installed } from '../../knative/release.js';
+import { installedRelease } from '../../knative/plan/steps.js';
 import { readOrReason } from '../../kube/served.js';
+import type { AddOn, InstallLookups } from '../common/add-on.js';
 import { trafficWouldStop } from '../../knative/traffic.js';
-import { prunedBy, type Lookups, type Removal, type Survey } from '../../engine/types.js';
+import { bypassDeadBindingWebhooks } from './bindings.js';
+import { controllerOf } from './objects.js';
+
+export const eventing: AddOn = {
+  refusals: async (plan, lookups, { stopTraffic }) => {
+    const { settings } = plan.installation;
+    return [
+      unsafeProjectStep(settings, plan, installedRelease(plan)),
+      !stopTraffic && (await stopsTraffic(settings, plan.removals, lookups)),
+    ];
+  },
+  jobs: projectJobs,
+  stages: (plan) => ({ start: [{ gates: [(session) => bypassDeadBindingWebhooks(session, plan)] }] }),
+};
 
 /** Refuses to prune a project of Knative's, or its optional part, under objects that need it. */
-export async function stopsTraffic(
+async function stopsTraffic(
   settings: ResolvedSettings,
   removals: readonly Removal[],
-  lookups: Lookups,
+  lookups: InstallLookups,
 ): Promise<Refused | undefined> {
   const pruned = prunedBy(removals);
   const going = new Set(pruned.map(keyOf));
@@ -45,16 +62,6 @@ export async function stopsTraffic(
   return undefined;
 }
 
-/** True for a workload of the project's optional part, when the settings do not want that. */
-export function isLeftOut(
-  { knativeProject }: Pick<ThirdParty, 'knativeProject'>,
-  { metadata }: Manifest,
-  settings: ResolvedSettings,
-): boolean {
-  const part = knativeProject?.optionalPart;
-  return part !== undefined && !part.isWanted(settings) && part.workloads.includes(metadata.name);
-}
-
 /** Each project that the cluster runs, and by how many minors the settings move it. */
 function stepsOf(
   settings: ResolvedSettings,
@@ -67,7 +74,7 @@ function stepsOf(
 }
 
 /** A project that someone else installed or moved need not have Serving's minor. It goes back only with Serving. */
-export function unsafeProjectStep(
+function unsafeProjectStep(
   settings: ResolvedSettings,
   survey: Survey,
   installed: Installed | undefined,
@@ -86,7 +93,7 @@ export function unsafeProjectStep(
 }
 
 /** The post-install Jobs of the projects that move up a minor. */
-export function projectJobs({ settings, postInstall }: Installation, survey: Survey): Manifest[] {
+function projectJobs({ settings, postInstall }: Installation, survey: Survey): Manifest[] {
   const namespaces = stepsOf(settings, survey).flatMap(({ project, by }) =>
     by > 0 ? project.namespaces : [],
   );

@@ -1,67 +1,102 @@
-import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isThirdParty, phaseOf } from '../../../core/markers.js';
-import type { IstioSettings } from '../../../core/settings.js';
+import { Refused } from '../../../core/errors.js';
+import { nameOf, ofKind, type Typed } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
+import type { Installation } from '../../../core/settings.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
-import { minorOf } from '../../../releases/version.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { istiodVersion } from './istiod.js';
-import { Istioctl, IstioctlFailed } from './istioctl.js';
-import { hasRollout } from '../../kube/pods.js';
-import { istioEssentials } from './plan.js';
-import type { ApplyPlan } from '../../engine/types.js';
-import type { Problem } from '../../engine/problems.js';
-import { NotReady, type Session } from '../../engine/session.js';
-import { gatewayProbes, injectionProbe } from '../../knative/webhooks/probes.js';
-import { pullProblems } from '../../engine/wait/pulls.js';
-import { waitForWebhooks } from '../../knative/webhooks/wait.js';
+import { minorDistance } from '../../../releases/version.js';
+import { managersOf } from '../../engine/fields/owners.js';
+import type { Lookups } from '../../engine/types.js';
+import type { Inventory } from '../../knative/inventory.js';
+import type { ApplyPlan } from '../../knative/plan/types.js';
+import type { AddOn } from '../common/add-on.js';
+import { isOurIstiod, istiodVersion, listIstiods } from './istiod.js';
+import { listIstioctlObjects } from './objects.js';
+import { planIstioctl } from './plan.js';
+import { gatewayProbes, injectionProbe } from './probes.js';
 
-export async function runIstioctl(session: Session, { istio, installation }: ApplyPlan): Promise<void> {
-  const wanted = installation.settings.istio;
-  if (!istio?.needsInstall || !wanted) return;
-  const { deadline, progress } = session;
-  const causes = async (watched: Cluster): Promise<Problem[]> =>
-    pullProblems(watched, await watched.existing(istioEssentials(wanted)));
-  try {
-    await progress.step(`Installing Istio ${wanted.version} with istioctl`, () =>
-      session.watchDuring('installing Istio', causes, ({ cluster }) =>
-        new Istioctl(istio.binary, cluster).install(istio.operator, deadline.remaining),
-      ),
-    );
-  } catch (error) {
-    if (!(error instanceof IstioctlFailed && error.isNotReady)) throw error;
-    throw new NotReady('installing Istio', error.message.split('\n'), deadline.milliseconds);
-  }
-}
+type Istiod = Typed<'Deployment'>;
 
-/** Waits for other projects' software. istiod must answer before a pod that it injects is created. */
-export async function waitForDependencies(
-  session: Session,
-  { installation, istio: byIstioctl }: ApplyPlan,
-): Promise<void> {
-  const { istio, namespace } = installation.settings;
-  const objects = installation.objects.filter((object) => phaseOf(object) === 'dependencies');
-  const essentials = byIstioctl && istio ? istioEssentials(istio) : [];
-  const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
-  const live = await waitForWebhooks(session, {
-    title: `Waiting for ${namesOf(objects.filter(hasRollout), istio)}`,
-    objects,
-    namespace,
-    workloads: [...objects.filter(hasRollout), ...essentials],
-    probes: [
+export const istio: AddOn = {
+  external: planIstioctl,
+  rivals: async (plan, lookups) => [
+    foreignIstio(plan.installation, await istiodsFor(plan, lookups), plan.inventory),
+  ],
+  refusals: async (plan, lookups, { anyVersion }) => [
+    !anyVersion && istioJump(plan.installation, await istiodsFor(plan, lookups)),
+  ],
+  probes({ settings: { istio, namespace }, objects }) {
+    const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
+    return [
       ...(injected ? [injectionProbe(injected)] : []),
-      ...gatewayProbes(installation.objects.filter((object) => componentOf(object) === ISTIO.name)),
-    ],
-  });
+      ...gatewayProbes(objects.filter((object) => componentOf(object) === ISTIO.name)),
+    ];
+  },
+  async unrecorded(cluster, { istioctl, plan }, purge) {
+    if (istioctl) return listIstioctlObjects(cluster, istioctl.namespace);
+    // After a plain uninstall, only istioctl's CRDs are left of its Istio.
+    if (!purge || plan.istio?.install === 'existing') return [];
+    return ofKind(await listIstioctlObjects(cluster, undefined), 'CustomResourceDefinition');
+  },
+  afterUninstall: ({ istioctl }, kept) => ({
+    istioctl: kept.some((object) => componentOf(object) === ISTIO.name) ? istioctl : undefined,
+  }),
+};
 
-  const istiod = essentials[0] && live.get(keyOf(essentials[0]));
-  const running = istiod && isKind(istiod, 'Deployment') ? istiodVersion(istiod) : undefined;
-  if (istio && running && minorOf(running) !== minorOf(istio.version)) {
-    session.progress.warn(`istiod's image says ${running}, though istioctl was to install ${istio.version}`);
-  }
+/** Every control plane, where we install Istio. */
+async function istiodsFor({ installation: { settings } }: ApplyPlan, lookups: Lookups): Promise<Istiod[]> {
+  return settings.istio && settings.istio.install !== 'existing' ? listIstiods(lookups) : [];
 }
 
-function namesOf(objects: readonly Manifest[], istio: IstioSettings | undefined): string {
-  return [...new Set([...(istio ? ['istio'] : []), ...objects.map(componentOf).filter(isThirdParty)])].join(
-    ' and ',
+const USE_IT = 'Set ingress.istio.install to existing to use it as it is';
+
+/** Refuses to install Istio over, or beside, one that was installed another way. */
+function foreignIstio(
+  { settings: { istio } }: Installation,
+  istiods: readonly Istiod[],
+  inventory?: Inventory,
+): Refused | undefined {
+  if (!istio) return undefined;
+  for (const istiod of istiods) {
+    const isOurs = isOurIstiod(istiod, inventory?.istioctl);
+    const isSamePlace = istiod.metadata.namespace === istio.namespace && istiod.metadata.name === 'istiod';
+    // In the same place, a manifest can take over what was applied by hand: --adopt decides that.
+    if (!isOurs && (istio.install === 'istioctl' || !isSamePlace)) {
+      return new Refused(
+        `the cluster has an Istio that we did not install: ${nameOf(istiod)}`,
+        `${USE_IT}, or remove it first.`,
+      );
+    }
+    if (istiod.metadata.namespace !== istio.namespace) {
+      return new Refused(
+        `our Istio is in namespace ${istiod.metadata.namespace}, and the configuration says ${istio.namespace}`,
+        'Istio cannot move. Restore ingress.istio.namespace, or run `cdk8s-knative uninstall` first.',
+      );
+    }
+    const isByIstioctl =
+      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === 'istio-operator');
+    if (istio.install === 'manifest' && isByIstioctl) {
+      return new Refused(
+        "istioctl installed the cluster's Istio, and a manifest over it would leave two sidecar injectors",
+        `${USE_IT}, or remove that Istio first (\`cdk8s-knative uninstall\`, if it is ours).`,
+      );
+    }
+  }
+  return undefined;
+}
+
+/** Istio changes in place by one minor at most. */
+function istioJump(
+  { settings: { istio }, objects }: Installation,
+  istiods: readonly Istiod[],
+): Refused | undefined {
+  const fromManifest = ofKind(objects, 'Deployment').find(
+    ({ metadata }) => metadata.labels?.app === 'istiod',
+  );
+  const to = fromManifest ? istiodVersion(fromManifest) : istio?.version;
+  const from = istiods.map(istiodVersion).find(Boolean);
+  if (!from || !to || Math.abs(minorDistance(from, to)) <= 1) return undefined;
+  return new Refused(
+    `the cluster runs Istio ${from}, and Istio cannot go to ${to} in place: it moves one minor at a time`,
+    'Run `cdk8s-knative upgrade`, or step through each minor with ingress.istio.version.',
   );
 }

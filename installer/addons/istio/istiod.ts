@@ -3,15 +3,13 @@ import { parseImage } from '../../../core/image.js';
 import { allContainers, type Manifest, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../../core/markers.js';
 import { ISTIOD, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
-import type { Cluster } from '../../kube/cluster.js';
-import type { Snapshot } from '../../kube/snapshot.js';
-import { domainOf } from '../../kube/cluster-domain.js';
 import { liveIn, releaseOf } from '../../knative/discover.js';
-import type { Workload } from '../../kube/pods.js';
+import { domainOf } from '../../kube/cluster-domain.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { refusesSidecar, type Workload } from '../../kube/pods.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 
 const ISTIOD_SELECTOR = 'app=istiod';
-
-const INJECT = 'sidecar.istio.io/inject';
 
 /** Every istiod: one for each revision. The gateway's namespace need not be theirs. */
 export async function findIstiods(snapshot: Snapshot, likely: string): Promise<Typed<'Deployment'>[]> {
@@ -52,11 +50,6 @@ export function takesSidecar(pod: PodTemplateSpec): boolean {
   return !pod.spec?.hostNetwork && !refusesSidecar(pod);
 }
 
-/** The label outranks the annotation. */
-export function refusesSidecar({ metadata }: PodTemplateSpec = {}): boolean {
-  return (metadata?.labels?.[INJECT] ?? metadata?.annotations?.[INJECT]) === 'false';
-}
-
 /** The `--domain` of istiod or of a gateway. */
 export function domainArgumentOf(workload: Workload): string | undefined {
   const args = allContainers(workload.spec?.template.spec)
@@ -67,7 +60,7 @@ export function domainArgumentOf(workload: Workload): string | undefined {
 }
 
 /** Every Istio control plane of the cluster. */
-export function listIstiods(cluster: Cluster): Promise<Typed<'Deployment'>[]> {
+export function listIstiods(cluster: Pick<Cluster, 'list'>): Promise<Typed<'Deployment'>[]> {
   return cluster.list('Deployment', { labelSelector: ISTIOD_SELECTOR });
 }
 

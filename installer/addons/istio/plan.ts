@@ -1,32 +1,35 @@
-import { Refused } from '../../../core/errors.js';
 import { valueAt } from '../../../core/field-path.js';
 import {
+  isKind,
   isWebhookConfiguration,
   keyOf,
-  nameOf,
-  ofKind,
   type Manifest,
   type ObjectRef,
   type Typed,
 } from '../../../core/manifest.js';
 import type { Installation, IstioSettings } from '../../../core/settings.js';
-import { minorDistance } from '../../../releases/version.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { refTo } from '../../kube/resources.js';
-import { changedFields, digestOf, type FieldChange } from '../../engine/fields/compare.js';
-import { fieldsOf, isHandEdit, managersOf, type Owner } from '../../engine/fields/owners.js';
-import { predictApply } from '../../engine/fields/predict.js';
-import type { Inventory } from '../../knative/inventory.js';
-import { isOurIstiod, istiodVersion } from './istiod.js';
-import type { Istioctl } from './istioctl.js';
-import { rolloutProblem } from '../../kube/pods.js';
-import { yieldToControllers } from '../../knative/live-values.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
+import { minorOf } from '../../../releases/version.js';
 import { conflictsIn } from '../../engine/diff.js';
-import { wholeChange, type Difference, type IstioChange } from '../../engine/types.js';
+import { changedFields, digestOf, type FieldChange } from '../../engine/fields/compare.js';
+import { fieldsOf, isUs, type Owner } from '../../engine/fields/owners.js';
+import { predictApply } from '../../engine/fields/predict.js';
+import type { Problem } from '../../engine/problems.js';
+import { NotReady, Session } from '../../engine/session.js';
+import { wholeChange, type Difference } from '../../engine/types.js';
+import { pullProblems } from '../../engine/wait/pulls.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { yieldToControllers } from '../../knative/live-values.js';
+import { isController, isInstaller } from '../../knative/managers.js';
+import type { External, PlanOptions, Survey } from '../../knative/plan/types.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { rolloutProblem } from '../../kube/pods.js';
+import { refTo } from '../../kube/resources.js';
+import { Istioctl, IstioctlFailed, requireIstioctl } from './istioctl.js';
+import { istiodVersion } from './istiod.js';
+import { listIstioctlObjects } from './objects.js';
 
 type Istiod = Typed<'Deployment'>;
-
-const USE_IT = 'Set ingress.istio.install to existing to use it as it is';
 
 /** What must be there, and rolled out, after `istioctl install`. */
 export function istioEssentials({ namespace, gateway }: IstioSettings): ObjectRef[] {
@@ -34,16 +37,46 @@ export function istioEssentials({ namespace, gateway }: IstioSettings): ObjectRe
   return ['istiod', gateway.service].flatMap((name) => kinds.map((kind) => refTo(kind, { name, namespace })));
 }
 
+/** What istioctl has to do for an install, or has left of an earlier one. */
+export async function planIstioctl(
+  cluster: Cluster,
+  { settings, istioOperator: operator }: Installation,
+  survey: Promise<Survey>,
+  { removeShared }: PlanOptions,
+): Promise<External> {
+  const { istio, ingress } = settings;
+  if (istio && operator) {
+    const istioctl = await requireIstioctl(cluster, istio.version);
+    const [generated, { inventory }] = await Promise.all([istioctl.generate(operator), survey]);
+    return compare(cluster, istioctl, { istio, operator, generated }, inventory);
+  }
+  // Under another provider our Istio stays ours. As `existing` it becomes the user's.
+  const { inventory } = await survey;
+  const recorded = istio ? undefined : inventory?.istioctl;
+  const mayServeGateways = PROVIDERS[ingress.provider].gatewayObjects;
+  const objects = recorded && !mayServeGateways ? await listIstioctlObjects(cluster, recorded.namespace) : [];
+  const goes = removeShared && !mayServeGateways;
+  const isNews = recorded && !goes && inventory?.plan.istio?.install === 'istioctl';
+  return {
+    leftovers: objects.filter((object) => !isKind(object, 'CustomResourceDefinition')),
+    warnings: isNews
+      ? [
+          'the Istio that istioctl installed stays, since other workloads may use it; --remove-shared removes it',
+        ]
+      : [],
+    record: (isDone) => ({ istioctl: isDone && goes ? undefined : recorded }),
+  };
+}
+
 /** Compares the cluster with the output of `istioctl manifest generate`. */
-export async function planIstio(
+async function compare(
   cluster: Cluster,
   istioctl: Istioctl,
-  { istio, operator }: { istio: IstioSettings; operator: Manifest },
+  { istio, operator, generated }: { istio: IstioSettings; operator: Manifest; generated: Manifest[] },
   inventory: Inventory | undefined,
-): Promise<IstioChange> {
+): Promise<External> {
   const digest = digestOf(operator);
   const isRecorded = inventory?.istioctl?.digest === digest;
-  const generated = await istioctl.generate(operator);
   const essentials = istioEssentials(istio);
   const live = await cluster.getAll([...generated, ...essentials]);
   const differences = generated
@@ -55,18 +88,50 @@ export async function planIstio(
     differences.push(wholeChange(operator, action, 'it has not been installed as it is now'));
   }
   const isHealthy = essentials.every((ref) => !rolloutProblem(live.get(keyOf(ref))));
+  const needsInstall = differences.length > 0 || !isHealthy;
+  const { version, namespace } = istio;
   return {
-    binary: istioctl.path,
-    operator,
-    digest,
     differences,
-    needsInstall: differences.length > 0 || !isHealthy,
+    workloads: essentials,
+    label: 'operator.istio.io/component',
+    install: needsInstall ? (session) => install(session, istioctl.path, istio, operator) : undefined,
+    record: (isDone) => ({
+      istioctl: { version, namespace, digest: isDone || !needsInstall ? digest : undefined },
+    }),
   };
+}
+
+async function install(
+  session: Session,
+  binary: string,
+  istio: IstioSettings,
+  operator: Manifest,
+): Promise<void> {
+  const { deadline, progress } = session;
+  const essentials = istioEssentials(istio);
+  const causes = async (watched: Cluster): Promise<Problem[]> =>
+    pullProblems(watched, await watched.existing(essentials));
+  try {
+    await progress.step(`Installing Istio ${istio.version} with istioctl`, () =>
+      session.watchDuring('installing Istio', causes, ({ cluster }) =>
+        new Istioctl(binary, cluster).install(operator, deadline.remaining),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof IstioctlFailed && error.isNotReady)) throw error;
+    throw new NotReady('installing Istio', error.message.split('\n'), deadline.milliseconds);
+  }
+  const [istiod] = await session.withRetry('reading istiod', (cluster) =>
+    cluster.existing<Istiod>(essentials.slice(0, 1)),
+  );
+  const running = istiod && istiodVersion(istiod);
+  if (running && minorOf(running) !== minorOf(istio.version))
+    progress.warn(`istiod's image says ${running}, though istioctl was to install ${istio.version}`);
 }
 
 /**
  * `install` does more than apply what `generate` prints: it adds labels, adapts to the cluster and rewires the injector.
- * So while the IstioOperator is the one installed, only a person's edit counts as a difference.
+ * So while the IstioOperator is the one installed, only what a person changed or removed counts as a difference.
  */
 function differenceOf(
   object: Manifest,
@@ -75,16 +140,22 @@ function differenceOf(
   isRecorded: boolean,
 ): Difference {
   if (!live) return wholeChange(object, 'create');
-  const isInstaller = (owner: Owner): boolean => !isHandEdit(owner);
+  const isPerson = (owner: Owner): boolean =>
+    !isController(owner) && !isUs(owner) && !isInstaller(owner) && owner.manager !== 'istioctl';
   const released = fieldsOf(live, ({ manager }) => manager === 'istio-operator');
-  const after = predictApply(live, yieldToControllers(object, live, all), isInstaller, released);
+  const after = predictApply(live, yieldToControllers(object, live, all), (owner) => !isPerson(owner), {
+    released,
+    isApplied: true,
+  });
   const isYielded = ({ path, after: value }: FieldChange): boolean =>
     value === undefined && valueAt(object, path) !== undefined;
   const changes = changedFields(live, after).filter(
     (change) => !isYielded(change) && !isInstallersOwn(live, change),
   );
-  const conflicts = conflictsIn(live, changes, isHandEdit);
-  const fields = isRecorded ? conflicts.map(({ managers, ...change }) => change) : changes;
+  const conflicts = conflictsIn(live, changes, isPerson);
+  const isEdited = ({ path, before }: FieldChange): boolean =>
+    conflicts.some((conflict) => conflict.path === path) || (before === undefined && path[0] !== 'metadata');
+  const fields = isRecorded ? changes.filter(isEdited) : changes;
   return { object, action: fields.length > 0 ? 'update' : 'none', fields, conflicts };
 }
 
@@ -93,56 +164,4 @@ function isInstallersOwn(live: Manifest, { path }: FieldChange): boolean {
   if (field === 'metadata')
     return typeof name === 'string' && /operator\.istio\.io\/|^istio\.io\/rev$/.test(name);
   return isWebhookConfiguration(live) && (name === 'namespaceSelector' || name === 'objectSelector');
-}
-
-/** Refuses to install Istio over, or beside, one that was installed another way. */
-export function foreignIstio(
-  { settings: { istio } }: Installation,
-  istiods: readonly Istiod[],
-  inventory?: Inventory,
-): Refused | undefined {
-  if (!istio) return undefined;
-  for (const istiod of istiods) {
-    const isOurs = isOurIstiod(istiod, inventory?.istioctl);
-    const isSamePlace = istiod.metadata.namespace === istio.namespace && istiod.metadata.name === 'istiod';
-    // In the same place, a manifest can take over what was applied by hand: --adopt decides that.
-    if (!isOurs && (istio.install === 'istioctl' || !isSamePlace)) {
-      return new Refused(
-        `the cluster has an Istio that we did not install: ${nameOf(istiod)}`,
-        `${USE_IT}, or remove it first.`,
-      );
-    }
-    if (istiod.metadata.namespace !== istio.namespace) {
-      return new Refused(
-        `our Istio is in namespace ${istiod.metadata.namespace}, and the configuration says ${istio.namespace}`,
-        'Istio cannot move. Restore ingress.istio.namespace, or run `cdk8s-knative uninstall` first.',
-      );
-    }
-    const isByIstioctl =
-      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === 'istio-operator');
-    if (istio.install === 'manifest' && isByIstioctl) {
-      return new Refused(
-        "istioctl installed the cluster's Istio, and a manifest over it would leave two sidecar injectors",
-        `${USE_IT}, or remove that Istio first (\`cdk8s-knative uninstall\`, if it is ours).`,
-      );
-    }
-  }
-  return undefined;
-}
-
-/** Istio changes in place by one minor at most. */
-export function istioJump(
-  { settings: { istio }, objects }: Installation,
-  istiods: readonly Istiod[],
-): Refused | undefined {
-  const fromManifest = ofKind(objects, 'Deployment').find(
-    ({ metadata }) => metadata.labels?.app === 'istiod',
-  );
-  const to = fromManifest ? istiodVersion(fromManifest) : istio?.version;
-  const from = istiods.map(istiodVersion).find(Boolean);
-  if (!from || !to || Math.abs(minorDistance(from, to)) <= 1) return undefined;
-  return new Refused(
-    `the cluster runs Istio ${from}, and Istio cannot go to ${to} in place: it moves one minor at a time`,
-    'Run `cdk8s-knative upgrade`, or step through each minor with ingress.istio.version.',
-  );
 }

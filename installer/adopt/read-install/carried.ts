@@ -1,12 +1,11 @@
-import { isEmpty, startsWith, valueAt, type FieldPath } from '../../../core/field-path.js';
+import { copyField, isEmpty, startsWith, valueAt, type FieldPath } from '../../../core/field-path.js';
 import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { controlledWorkload, isBookkeeping, isShared } from '../../../core/markers.js';
-import { yieldToControllers } from '../../knative/live-values.js';
 import { changedFields, isSame, type FieldChange } from '../../engine/fields/compare.js';
+import { isUs, ownersOf } from '../../engine/fields/owners.js';
+import { controllerFields, yieldToControllers } from '../../knative/live-values.js';
+import { isInstaller, isKubectl } from '../../knative/managers.js';
 import { isServerDefault } from './defaults.js';
-import { isInstaller, isKubectl, isUs, ownersOf } from '../../engine/fields/owners.js';
-import { copyField } from '../kept-fields.js';
-import { controllerFields } from '../../engine/ownership.js';
 
 /** What tells the application, its release and its manager. The model decides these. */
 const MARKER =

@@ -6,7 +6,7 @@ import { formatPath, InvalidConfiguration, type KeyPath, type Problem } from '..
 import type { Installation } from '../../../core/settings.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { valueAt } from '../../../core/field-path.js';
-import { neededElsewhere } from '../../knative/needed-parts.js';
+import { neededElsewhere } from '../../knative/plan/needed-parts.js';
 import { pairOf } from './withheld.js';
 
 /** Synthesizes a configuration, or throws InvalidConfiguration. */

@@ -1,11 +1,11 @@
 import jsonPatch from 'fast-json-patch';
 import type { PatchConfig } from '../../../config/types.js';
-import { formatFieldPath, type FieldPath } from '../../../core/field-path.js';
+import { copyField, formatFieldPath, type FieldPath } from '../../../core/field-path.js';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
-import { copyField, KEEP_ANNOTATION } from '../kept-fields.js';
-import { asWritten } from './defaults.js';
+import { KEEP_ANNOTATION } from '../kept-fields.js';
 import { editedKeys } from './config-keys.js';
+import { asWritten } from './defaults.js';
 import type { Draft, Pair } from './draft.js';
 import { noteOn } from './withheld.js';
 import { autoscalerOf } from './workloads.js';

@@ -1,11 +1,11 @@
 import { isHarmless } from '../../../core/disclosure/rule.js';
-import { formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
+import { copyField, formatFieldPath, valueAt, type FieldPath } from '../../../core/field-path.js';
 import { nameOf, type Manifest } from '../../../core/manifest.js';
 import { isSame } from '../../engine/fields/compare.js';
-import { copyField, stepsIn } from '../kept-fields.js';
-import { asWritten } from './defaults.js';
+import { stepsIn } from '../kept-fields.js';
 import { carriedFields, withoutControlledValues } from './carried.js';
 import { editedKeys } from './config-keys.js';
+import { asWritten } from './defaults.js';
 import type { Pair } from './draft.js';
 
 /** Lists whose items are a name and a value, and so stay or go whole. */

@@ -1,19 +1,14 @@
 import type { Refused } from '../../../core/errors.js';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { forEach, replaceObject } from '../../kube/write.js';
 import { LAST_APPLIED } from '../../engine/fields/compare.js';
 import { union } from '../../engine/fields/field-set.js';
-import {
-  BEFORE_ADOPTION,
-  HELM_MANAGER,
-  OPERATOR_MANAGER,
-  setOf,
-  type Owner,
-} from '../../engine/fields/owners.js';
-import { installerOf, withoutMarks, type AdoptionSource } from '../../knative/installers.js';
+import { setOf, type Owner } from '../../engine/fields/owners.js';
 import type { Session } from '../../engine/session.js';
+import { installerOf, withoutMarks, type AdoptionSource } from '../../knative/installers.js';
+import { BEFORE_ADOPTION, HELM_MANAGER, OPERATOR_MANAGER } from '../../knative/managers.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { forEach, replaceObject } from '../../kube/write.js';
 
 /** A step that is repeated through failures that may pass. */
 export function step(description: string, title: string, work: (cluster: Cluster) => Promise<unknown>): Step {

@@ -55,7 +55,7 @@ export const services: DoctorCheck = {
     const workloads = found.map(({ service }) => qualified(service));
     const remedies = found.slice(0, MOST_EXAMINED).flatMap(({ explanation }) => explanation?.remedy ?? []);
     const { namespace, name } = found[0].service.metadata;
-    const state = found.every(({ why }) => why) ? 'not Ready' : 'not Ready, or with ftroubled pods';
+    const state = found.every(({ why }) => why) ? 'not Ready' : 'not Ready, or with failing pods';
     return (found.some(hasFailed) ? fail : warn)(
       `${found.length} of ${counted(all.length, 'Knative Service')} ${state}: ${listed(workloads)}`,
       `${[...new Set(remedies)].join(' ') || 'Mend what the conditions name.'} For more: kubectl describe revisions,pods -n ${namespace} -l serving.knative.dev/service=${name}`,

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { keyOfItem, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
 import { isRecord, type Manifest } from '../../../core/manifest.js';
 import { childOf, stepsOf, type FieldSet } from './field-set.js';
 import { fieldsOf } from './owners.js';
-import { isEmpty, keyOfItem, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -13,6 +13,8 @@ export interface FieldChange {
   readonly before?: unknown;
   /** Absent when the field is removed. */
   readonly after?: unknown;
+  /** The items of a list come in another order, which no manager owns. */
+  readonly isOrder?: boolean;
 }
 
 /** The fields in which two states of an object differ, the API server's bookkeeping aside. */
@@ -35,16 +37,29 @@ export function isSame(left: unknown, right: unknown): boolean {
 function content(object: Manifest): object {
   const { apiVersion, kind, status, metadata, ...body } = object;
   const { [LAST_APPLIED]: lastApplied, ...annotations } = metadata.annotations ?? {};
-  return { metadata: { labels: metadata.labels, annotations }, ...body };
+  const { labels = {}, finalizers = [], ownerReferences = [] } = metadata;
+  return { metadata: { labels, annotations, finalizers, ownerReferences }, ...body };
 }
 
 function compare(before: unknown, after: unknown, path: FieldPath, set: FieldSet | undefined): FieldChange[] {
-  if (before === after || (isEmpty(before) && isEmpty(after))) return [];
+  if ((before ?? null) === (after ?? null)) return [];
   const steps = stepsInto(before, after, path, set);
-  if (!steps) return isSame(before, after) ? [] : [{ path, before, after }];
-  return steps.flatMap((step) =>
+  // An empty selector selects everything, and an absent one nothing.
+  if (!steps?.length) return isSame(before, after) ? [] : [{ path, before, after }];
+  const changes = steps.flatMap((step) =>
     compare(valueAt(before, [step]), valueAt(after, [step]), [...path, step], childOf(set, step)),
   );
+  const isReordered = Array.isArray(before) && Array.isArray(after) && !keepsOrder(before, after, steps);
+  return isReordered ? [...changes, { path, before, after, isOrder: true }] : changes;
+}
+
+/** Whether the items that both lists have come in the same order. `keys` are in the order of the first. */
+export function keepsOrder(before: unknown[], after: unknown[], keys: FieldPath): boolean {
+  const places = keys
+    .filter((key) => valueAt(before, [key]) !== undefined)
+    .map((key) => after.indexOf(valueAt(after, [key])))
+    .filter((place) => place >= 0);
+  return places.every((place, index) => place >= (places[index - 1] ?? 0));
 }
 
 /** The parts to compare one by one; undefined for a value that is shown whole. */

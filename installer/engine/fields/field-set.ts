@@ -1,4 +1,4 @@
-import { hasKey, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
+import { formatFieldPath, hasKey, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
 import { isRecord } from '../../../core/manifest.js';
 
 /** The `fieldsV1` of a managed-fields entry: `f:NAME` is a field, `k:{KEY}` an item of a list, `.` the node itself. */
@@ -64,4 +64,23 @@ export function without(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
   if (member === undefined || !child) return set;
   const remaining = rest.length > 0 ? without(child, rest) : {};
   return Object.keys(remaining).length > 0 ? { ...others, [member]: remaining } : others;
+}
+
+/** Maps that are judged key by key, even where the configuration has none of their keys. */
+const SECTIONS = ['metadata', 'metadata.labels', 'metadata.annotations', 'data'];
+
+/** The outermost fields of `set` that `live` has and `desired` lacks. */
+export function unnamedFields(
+  set: FieldSet,
+  live: object,
+  desired: object,
+  parent: FieldPath = [],
+): FieldPath[] {
+  return stepsOf(set).flatMap((step) => {
+    const path = [...parent, step];
+    if (valueAt(live, path) === undefined) return [];
+    const isNamed =
+      (valueAt(desired, path) ?? undefined) !== undefined || SECTIONS.includes(formatFieldPath(path));
+    return isNamed ? unnamedFields(childOf(set, step) ?? {}, live, desired, path) : [path];
+  });
 }

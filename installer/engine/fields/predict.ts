@@ -1,9 +1,9 @@
-import { isKind, isRecord, type Manifest } from '../../../core/manifest.js';
+import { isEmpty, keyOfItem, valueAt, type FieldPath, type ItemKey } from '../../../core/field-path.js';
+import { isRecord, type Manifest } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
-import { keyNamesOf } from './compare.js';
-import { childOf, stepsOf, type FieldSet } from './field-set.js';
+import { isSame, keepsOrder, keyNamesOf } from './compare.js';
+import { childOf, type FieldSet } from './field-set.js';
 import { fieldsOf, type Owner } from './owners.js';
-import { hasKey, isEmpty, keyOfItem, valueAt, type FieldPath } from '../../../core/field-path.js';
 
 interface Sets {
   /** The fields that go unless they are applied again. */
@@ -11,89 +11,108 @@ interface Sets {
   /** The fields of the managers who are not applying. */
   readonly others?: FieldSet;
   readonly own?: FieldSet;
+  readonly isApplied?: boolean;
+}
+
+interface PredictOptions {
+  /** Default: all that the applier holds. */
+  readonly released?: FieldSet;
+  /**
+   * `desired` is what the applier sent last. A value that it still holds is then the server's form of what it sent:
+   * whoever changes or removes a value takes it from its manager.
+   */
+  readonly isApplied?: boolean;
 }
 
 /**
- * The object as an apply would leave it, worked out without the API server. It cannot know the server's
- * defaults, so it may see a change where there is none.
+ * The object as an apply would leave it, by its managed fields alone. It knows no default of the server's, so it may
+ * see a change where there is none. Where it sees none, there is none.
  */
 export function predictApply(
   live: Manifest,
   desired: Manifest,
   isApplier: (owner: Owner) => boolean,
-  released?: FieldSet,
+  options: PredictOptions = {},
 ): Manifest {
   const own = fieldsOf(live, isApplier);
   const others = fieldsOf(live, (owner) => !isApplier(owner));
-  return merge(live, asStored(desired), [], { own, others, released: released ?? own }) as Manifest;
+  // Labels and annotations are merged by key, also where nobody holds any.
+  const metadata = { labels: {}, annotations: {}, ...live.metadata };
+  return merge({ ...live, metadata }, desired, { own, others, released: own, ...options }, true) as Manifest;
 }
 
-function asStored(object: Manifest): Manifest {
-  if (!isKind(object, 'Secret') || !object.stringData) return object;
-  const { stringData, ...secret } = object;
-  const encoded = Object.entries(stringData).map(([key, text]) => [
-    key,
-    Buffer.from(String(text)).toString('base64'),
-  ]);
-  return { ...secret, data: { ...object.data, ...(Object.fromEntries(encoded) as Record<string, string>) } };
-}
-
-function merge(live: unknown, desired: unknown, path: FieldPath, sets: Sets): unknown {
-  const { own, others, released } = sets;
-  if (live === desired && desired !== null) return live;
-  const isSplit = [own, others].some((set) => stepsOf(set ?? {}).length > 0);
-  if (desired === undefined || desired === null) {
+function merge(live: unknown, desired: unknown, sets: Sets, isRoot = false): unknown {
+  const { own, others, released, isApplied } = sets;
+  if (live === desired) return live;
+  const members = [own, others].flatMap((set) => Object.keys(set ?? {})).filter((member) => member !== '.');
+  if (desired === undefined) {
     if (!released) return live;
+    if (members.length === 0) return others ? live : undefined;
     if (!others) return undefined;
-    if (!isSplit) return live;
   }
   const into = (step: FieldPath[number]): unknown =>
-    merge(valueAt(live, [step]), valueAt(desired, [step]), [...path, step], {
+    merge(valueAt(live, [step]), valueAt(desired, [step]), {
       own: childOf(own, step),
       others: childOf(others, step),
       released: childOf(released, step),
+      isApplied,
     });
 
-  if (isRecord(live) && isRecord(desired ?? {}) && (isSplit || isEmpty(live) || (!own && !others))) {
+  const isMerged = isRoot || members.length > 0 || isEmpty(live) || (!own && !others);
+  if (isRecord(live) && isRecord(desired ?? {}) && isMerged) {
     const entries = Object.keys({ ...live, ...(desired as object) }).map((key) => [key, into(key)]);
     // What does not change stays the same value, which spares a comparison its descent.
     if (entries.every(([key, value]) => value === live[key as string])) return live;
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
-  const names = keyNamesOf(own) ?? keyNamesOf(others);
   const items: unknown = desired ?? [];
-  if (names && Array.isArray(live) && Array.isArray(items)) {
-    const added = items.filter((item) => !live.some((old) => hasKey(old, keyOfItem(item, names))));
-    const keys = [...(live as unknown[]), ...(added as unknown[])].map((item) => keyOfItem(item, names));
-    const merged = keys.map(into);
-    return merged.every((item, index) => item === live[index])
-      ? live
-      : merged.filter((item) => item !== undefined);
+  if (Array.isArray(live) && Array.isArray(items)) {
+    const names = keyNamesOf(own) ?? keyNamesOf(others);
+    if (names) return mergeItems(live, items, names, into);
+    if (members.some((member) => member.startsWith('v:'))) return mergeValues(live, items, sets);
   }
-  // What an atomic value holds beyond ours are defaults, unless someone else has written it since.
-  const isRewritten = typeof live === 'object' && others && !own;
-  return !isRewritten && covers(live, desired, path) ? live : desired;
+  return isSame(live, desired) || (isApplied && own && holds(live, desired)) ? live : (desired ?? undefined);
 }
 
-const QUANTITY_PARENTS = new Set<unknown>(['resources', 'hard', 'limits']);
+function mergeItems(
+  live: unknown[],
+  desired: unknown[],
+  names: readonly string[],
+  into: (key: ItemKey) => unknown,
+): unknown[] {
+  const [old, wanted] = [live, desired].map((items) => items.map((item) => keyOfItem(item, names))) as [
+    ItemKey[],
+    ItemKey[],
+  ];
+  const lacking = (items: unknown[]) => (key: ItemKey) => valueAt(items, [key]) === undefined;
+  const keys = keepsOrder(live, desired, old)
+    ? [...old, ...wanted.filter(lacking(live))]
+    : [...wanted, ...old.filter(lacking(desired))];
+  const merged = keys.map(into);
+  return merged.every((item, index) => item === live[index])
+    ? live
+    : merged.filter((item) => item !== undefined);
+}
 
-/** True when `live` is `desired` as the API server stores it. */
-function covers(live: unknown, desired: unknown, path: FieldPath): boolean {
+/** A list that is a set, such as finalizers. */
+function mergeValues(live: unknown[], desired: unknown[], { released, others }: Sets): unknown[] {
+  const isIn = (set: FieldSet | undefined, value: unknown): boolean =>
+    `v:${JSON.stringify(value)}` in (set ?? {});
+  const kept = live.filter(
+    (value) => desired.includes(value) || !isIn(released, value) || isIn(others, value),
+  );
+  return [...new Set([...kept, ...desired])];
+}
+
+/** True unless `live` contradicts `desired`. The server adds defaults, drops zero values and respells quantities. */
+function holds(live: unknown, desired: unknown): boolean {
   if (desired === null || desired === undefined || live === desired) return true;
-  if (isRecord(desired)) {
-    return Object.entries(desired).every(([key, value]) =>
-      covers(valueAt(live, [key]), value, [...path, key]),
-    );
-  }
+  if (isRecord(desired))
+    return Object.entries(desired).every(([key, value]) => holds(valueAt(live, [key]), value));
   if (Array.isArray(desired)) {
     const items: unknown[] = Array.isArray(live) ? live : [];
-    return (
-      items.length === desired.length && desired.every((item, index) => covers(items[index], item, path))
-    );
+    return items.length === desired.length && desired.every((item, index) => holds(items[index], item));
   }
-  // Built-in kinds do not store most zero values. An empty text in a map of texts is stored.
-  if (live === undefined)
-    return !desired && !['data', 'labels', 'annotations'].includes(path.at(-2) as string);
-  const isQuantity = path.some((step) => QUANTITY_PARENTS.has(step));
-  return isQuantity && parseQuantity(live as string) === parseQuantity(desired as string);
+  if (live === undefined) return !desired;
+  return typeof live === 'string' && parseQuantity(live) === parseQuantity(desired as string);
 }

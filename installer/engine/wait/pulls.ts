@@ -11,7 +11,7 @@ import type { Explained } from '../problems.js';
 const REMEDIES: Readonly<Record<PullFault, string>> = {
   missing: 'Fill the mirror with `cdk8s-knative mirror`, or correct registry.images or registry.mirrors.',
   login:
-    "Create a pull secret in the pod's namespace, and name it in registry.pullSecrets or, for a Knative Service, in its ServiceAccount. Some registries also answer so for an image that they lack.",
+    "Create a pull secret in the pod's namespace, and name it in registry.pullSecrets or, for an app, in its ServiceAccount. Some registries also answer so for an image that they lack.",
   trust: "Make each node's container runtime trust the registry.",
   name: 'Correct the name, or add a rule for its registry to registry.mirrors.',
   passing: 'Let the nodes reach the registry, or add a rule for it to registry.mirrors.',

@@ -3,15 +3,18 @@ import { valueAt } from '../../../core/field-path.js';
 import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { formatLabels } from '../../../core/selectors.js';
 import { printable } from '../../../core/text.js';
-import type { LiveObjects } from '../../kube/cluster.js';
-import { ifReadable } from '../../kube/snapshot.js';
+import { Cluster, type LiveObjects } from '../../kube/cluster.js';
 import { reasonsOf, rolloutProblem } from '../../kube/pods.js';
+import { ifReadable } from '../../kube/snapshot.js';
 import { webhooksOf } from '../../kube/webhooks.js';
+import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
 import { pullProblems } from './pulls.js';
 
 /** No pull fails sooner, and most waits are over by then. */
 const FIRST_PULL_MS = 1000;
+/** Past this many objects, whole collections are read and watched. */
+const MOST_WATCHES = 50;
 
 type Then = (live: LiveObjects) => Promise<string[]>;
 
@@ -27,7 +30,7 @@ export function waitForRollouts(
     title,
     refs,
     (live) => rolloutProblem(live) ?? (live && registrationProblem(live)),
-    then,
+    async (live, isReady) => (isReady ? ((await then?.(live)) ?? []) : []),
   );
 }
 
@@ -36,8 +39,8 @@ export async function waitForObjects(
   session: Session,
   title: string,
   refs: readonly ObjectRef[],
-  problemOf: (live: Manifest | undefined, ref: ObjectRef) => string | undefined,
-  then?: Then,
+  problemOf: (live: Manifest | undefined, ref: ObjectRef) => Problem | undefined,
+  more?: (live: LiveObjects, isReady: boolean, watched: Cluster) => Promise<readonly Problem[]>,
 ): Promise<LiveObjects> {
   let live: LiveObjects = new Map();
   const stuck = (): Manifest[] =>
@@ -45,14 +48,17 @@ export async function waitForObjects(
   const began = performance.now();
   try {
     await session.waitUntil(title, async (cluster) => {
-      live = await cluster.getAll(refs);
-      const problems = refs.flatMap((ref) => {
+      live = await (refs.length > MOST_WATCHES ? cluster.getMostlyLabelled(refs) : cluster.getAll(refs));
+      const problems = refs.flatMap((ref): Problem[] | Problem => {
         const problem = problemOf(live.get(keyOf(ref)), ref);
-        return problem ? `${nameOf(ref)}: ${problem}` : [];
+        return typeof problem === 'string' ? `${nameOf(ref)}: ${problem}` : (problem ?? []);
       });
-      if (problems.length === 0) return then?.(live) ?? [];
-      const isLate = performance.now() - began > FIRST_PULL_MS;
-      return [...problems, ...(isLate ? await pullProblems(cluster, stuck()) : [])];
+      const isLate = problems.length > 0 && performance.now() - began > FIRST_PULL_MS;
+      return [
+        ...problems,
+        ...((await more?.(live, problems.length === 0, cluster)) ?? []),
+        ...(isLate ? await pullProblems(cluster, stuck()) : []),
+      ];
     });
     return live;
   } catch (error) {

@@ -2,13 +2,9 @@ import { CannotRun, ExplainedError, orError } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { atLeast, minorDistance } from '../../../releases/version.js';
-import {
-  knownRelease,
-  releasesOf,
-  stepsBetween,
-  versionsBetween,
-  type SynthesizeAt,
-} from '../../operations/upgrade/steps.js';
+import { releasesOf } from '../../addons/istio/upgrade.js';
+import type { SynthesizeAt } from '../../knative/progress.js';
+import { knownRelease, stepsBetween, versionsBetween } from '../../operations/upgrade/steps.js';
 
 /**
  * The settings that an upgrade from `from` to `target` can apply. Those of `from` itself are among them:

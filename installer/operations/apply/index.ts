@@ -1,29 +1,22 @@
 import type { Installation } from '../../../core/settings.js';
 import type { CheckResult } from '../../checks/check.js';
-import type { Cluster } from '../../kube/cluster.js';
-import type { Access } from '../../knative/access.js';
-import { executePlan } from './stages.js';
-import type { ProofOptions } from '../../knative/proof/index.js';
-import { imagesOf, newPulls } from '../../knative/images.js';
-import { reportOf, type ChangeReport } from './report.js';
-import type { ApplyPlan } from '../../engine/types.js';
 import { isSame } from '../../engine/fields/compare.js';
-import { readInventory } from '../../knative/inventory.js';
 import { lockHolder, withLock } from '../../engine/lock.js';
+import type { Access } from '../../knative/stages/access.js';
+import type { AppliedApp } from '../../knative/stages/apps.js';
+import { imagesOf, newPulls } from '../../knative/plan/images.js';
+import { readInventory } from '../../knative/inventory.js';
+import type { ProofOptions } from '../../knative/stages/proof/index.js';
+import type { Cluster } from '../../kube/cluster.js';
 import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
+import { executePlan } from './execute.js';
+import type { InstallPlan } from './plan.js';
+import { reportOf, type ChangeReport } from '../report.js';
 import { accept, goesBeyond, review, type ReviewOptions } from './review.js';
 
 export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
   /** Runs the checks and makes the plan, but changes nothing. */
   readonly dryRun?: boolean;
-}
-
-/** A Service, DomainMapping, Broker or Trigger that is ready. */
-export interface AppliedApp {
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly url?: string;
 }
 
 /** The JSON output of `apply`: add, never change. */
@@ -60,7 +53,7 @@ export async function applyInstallation(
     first.refusal &&
     ((await lockHolder(cluster).catch(() => undefined)) ?? (await isOutdated(cluster, first.plan)));
   const shown = metAnotherRun ? undefined : accept(first, options);
-  const actionOf = (plan?: ApplyPlan): string =>
+  const actionOf = (plan?: InstallPlan): string =>
     `${plan?.fromVersion ? 'Apply' : 'Install'} Knative ${settings.version}`;
 
   const { timeout, progress, skipImageProof, ignoreServices } = options;
@@ -78,6 +71,6 @@ export async function applyInstallation(
   return { ...reportOf(plan), ready: true, ...access };
 }
 
-async function isOutdated(cluster: Cluster, plan: ApplyPlan | undefined): Promise<boolean> {
+async function isOutdated(cluster: Cluster, plan: InstallPlan | undefined): Promise<boolean> {
   return plan !== undefined && !isSame(plan.stored, await readInventory(cluster).catch(() => null));
 }

@@ -1,183 +1,212 @@
-import { keyOf, nameOf } from '../../../core/manifest.js';
+import { Refused } from '../../../core/errors.js';
+import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { componentOf, INSTALL_OWNER } from '../../../core/markers.js';
 import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
+import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import { minorDistance } from '../../../releases/version.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { definedBy } from '../../kube/resources.js';
-import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../../knative/domains.js';
-import { describeUnclaimed } from '../../knative/installed.js';
-import { listIstioctlObjects } from '../../addons/istio/objects.js';
-import { requireIstioctl } from '../../addons/istio/istioctl.js';
-import { KEEP_ANNOTATION, overriddenFields } from '../../adopt/kept-fields.js';
-import { namespaceContents } from '../../engine/namespaces.js';
-import { listProjectObjects } from '../../addons/eventing/objects.js';
-import { listPossibleUsers } from '../../addons/users.js';
-import { dryRun } from '../../engine/dry-run.js';
-import { tryEditedObjects } from '../../engine/new-objects.js';
-import { planEffects, rolledBy } from '../../knative/effects.js';
-import { isForeignObject, planForeignObjects } from '../../engine/foreign-fields.js';
-import { foreignIstio, istioJump, planIstio } from '../../addons/istio/plan.js';
-import { lacksNeededPart } from '../../knative/needed-parts.js';
-import { planObjects } from '../../engine/diff.js';
+import type { InstallLookups } from '../../addons/common/add-on.js';
+import { ADD_ONS, installLookupsIn } from '../../addons/index.js';
+import { addressInUse, findInUse, type SharedScope } from '../../addons/common/shared.js';
+import { adoptionOf } from '../../adopt/fields.js';
+import { KEEP_ANNOTATION, overriddenFields, withKeptFields } from '../../adopt/kept-fields.js';
 import { adoptionSourceOf, managedElsewhere, notAdopted } from '../../adopt/refusals.js';
-import { projectJobs, stopsTraffic, unsafeProjectStep } from '../../addons/eventing/index.js';
-import { planPruning } from '../../engine/removals.js';
-import { installedRelease, otherNamespace, unsafeStep } from '../../knative/steps.js';
-import { addressInUse } from '../../addons/shared.js';
-import { beingDeleted, findOrphans, survey, withoutObjects } from '../../knative/survey.js';
-import {
-  wholeChange,
-  type ApplyPlan,
-  type Difference,
-  type IstioChange,
-  type Lookups,
-  type ObjectChange,
-  type PlanOptions,
-  type Survey,
-} from '../../engine/types.js';
-import { conflicting, missingForeignObject, rejected } from '../../engine/refusals.js';
+import type { Takeover } from '../../adopt/takeover/steps.js';
+import { tooManyObjects } from '../../engine/inventory.js';
+import { wasAppliedByUs } from '../../engine/ownership.js';
+import { planChanges } from '../../engine/plan.js';
+import { prunedBy, type Rules } from '../../engine/types.js';
+import { usedAs } from '../../engine/use.js';
+import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../../knative/domains.js';
+import { planEffects, rolledBy } from '../../knative/plan/effects.js';
+import { describeUnclaimed } from '../../knative/installed.js';
+import { installerOf, isAdoptionSource } from '../../knative/installers.js';
+import { lacksNeededPart } from '../../knative/plan/needed-parts.js';
+import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
+import { installRules, isFromOwnChart } from '../../knative/plan/rules.js';
+import { installedRelease, otherNamespace, unsafeStep } from '../../knative/plan/steps.js';
+import { beingDeleted, findOrphans, survey, withoutObjects } from '../../knative/plan/survey.js';
+import { Cluster } from '../../kube/cluster.js';
+
+export interface InstallPlan extends ApplyPlan {
+  /** What it takes to free the install from the Operator or Helm, where one of them has it. */
+  readonly takeover?: Takeover;
+}
+
+/** What was read for a plan, beside the survey. */
+export type Readings = Pick<InstallPlan, 'external' | 'takeover'>;
 
 /** Works out what an apply would do, and why it would refuse. It writes nothing. */
 export async function planApply(
   cluster: Cluster,
   installation: Installation,
   options: PlanOptions = {},
-): Promise<ApplyPlan> {
-  const { settings, istioOperator: operator } = installation;
-  const wanted = operator && settings.istio && { istio: settings.istio, operator };
-  const [istioctl, found] = await Promise.all([
-    wanted && requireIstioctl(cluster, wanted.istio.version),
-    survey(cluster, installation),
+): Promise<InstallPlan> {
+  const excess = tooManyObjects(installation.objects.length);
+  if (excess) throw excess;
+  const surveying = survey(cluster, installation);
+  const [found, external] = await Promise.all([
+    surveying,
+    Promise.all(
+      ADD_ONS.flatMap((addOn) => addOn.external?.(cluster, installation, surveying, options) ?? []),
+    ),
   ]);
-  const byIstioctl = wanted && istioctl && (await planIstio(cluster, istioctl, wanted, found.inventory));
   const source = options.adoptFrom ?? adoptionSourceOf(installation, found);
   const takeover =
     source &&
     (await import('../../adopt/takeover/index.js').then(({ planTakeover }) =>
       planTakeover(cluster, source, installation, found, options.adoptFrom !== undefined),
     ));
-  return decide(installation, { ...found, takeover }, lookupsIn(cluster), options, byIstioctl);
-}
-
-export function lookupsIn(cluster: Cluster): Lookups {
-  return {
-    dryRun: (object) => dryRun(cluster, object),
-    namespaceContents: (namespace) => namespaceContents(cluster, namespace),
-    customObjects: (crd) => cluster.list(definedBy(crd)),
-    possibleUsers: (party) => listPossibleUsers(cluster, party),
-    projectObjects: (project) => listProjectObjects(cluster, project),
-    istioctlObjects: (namespace) => listIstioctlObjects(cluster, namespace),
-  };
+  return decide(installation, found, installLookupsIn(cluster), options, { external, takeover });
 }
 
 /** The plan, as a function of what was read. */
 export async function decide(
   installation: Installation,
   found: Survey,
-  lookups: Lookups,
+  lookups: InstallLookups,
   options: PlanOptions = {},
-  istio?: IstioChange,
-): Promise<ApplyPlan> {
+  { external, takeover }: Readings = { external: [] },
+): Promise<InstallPlan> {
   const { settings, postInstall } = installation;
-  const { controllers, istiods } = found;
-  const [controller] = controllers;
   const desired = withMagicDomain(installation, found.live);
   const orphans = findOrphans(desired, found);
   const leaving = beingDeleted(desired, found);
   const state = withoutObjects(found, [...orphans, ...leaving]);
-  const owned = desired.filter((object) => !isForeignObject(object, state));
-  const installed = installedRelease(state);
-  const [objects, { removals, takeBacks, ...pruning }] = await Promise.all([
-    planObjects(owned, state, lookups),
-    planPruning(installation, state, lookups, options),
-  ]);
-  const isAdoption = objects.some(
-    ({ object, isTakenOver }) => isTakenOver && controller && keyOf(object) === keyOf(controller),
+  const leftovers = external.flatMap((part) => part.leftovers ?? []);
+  const sharing = sharingOf(installation, state, leftovers, options);
+  const set = {
+    ...installation,
+    owner: INSTALL_OWNER,
+    objects: desired,
+    occasional: postInstall,
+    leftovers: options.removeShared ? leftovers : [],
+    rules: rulesOf(installation, state, lookups, sharing),
+  };
+  const changes = await planChanges(
+    set,
+    state,
+    lookups,
+    options,
+    external.flatMap((part) => part.differences ?? []),
   );
-  const foreign = [
-    ...desired.filter((object) => isForeignObject(object, state)),
-    ...installation.foreignFields.filter((object) => state.live.has(keyOf(object))),
-  ];
-  const foreignFields = [
-    ...planForeignObjects(foreign, state, isAdoption ? settings.namespace : undefined),
-    ...takeBacks,
-  ];
-  const changes = [...objects, ...foreignFields, ...(istio?.differences ?? [])];
-  const tried = await tryEditedObjects(installation, changes, state, lookups);
+  // The engine has named the users of what it would have deleted, and spared.
+  const overruled = await findInUse(
+    options.removeShared ? prunedBy(changes.removals) : leftovers,
+    sharing,
+    lookups,
+  );
+  const installed = installedRelease(state);
   const isStepUp = installed !== undefined && minorDistance(installed.settled, settings.version) > 0;
-
-  const refusals = [
-    managedElsewhere(owned, found, options.adoptFrom),
-    ...(found.takeover?.refusals ?? []),
-    otherNamespace(settings, state, controllers),
-    lacksNeededPart(installation, state, removals),
-    foreignIstio(installation, istiods, state.inventory),
-    !options.adopt &&
-      !options.adoptFrom &&
-      !found.takeover &&
-      notAdopted(owned, state, controller !== undefined),
-    !options.anyVersion && installed && unsafeStep(installed, settings),
-    unsafeProjectStep(settings, state, installed),
-    !options.stopTraffic && (await stopsTraffic(settings, removals, lookups)),
-    !options.anyVersion && istioJump(installation, istiods),
-    missingForeignObject(installation, state),
-    addressInUse(owned, pruning.kept),
-    onlyHostName(settings, liveGateway(settings, state.live)),
-    rejected([...objects, ...foreignFields, ...tried]),
-    !options.forceConflicts && conflicting(changes),
-  ];
-  return {
+  const plan = {
     ...state,
-    ...planEffects(settings, objects, foreignFields, state),
-    ...pruning,
+    ...changes,
+    ...planEffects(settings, changes.objects, changes.foreignFields, state),
     installation,
-    objects,
-    foreignFields,
-    removals,
+    external,
+    takeover,
     orphans,
     leaving,
-    istio,
+    kept: [...changes.kept, ...(options.removeShared ? [] : overruled)],
     fromVersion: installed?.settled,
-    jobs: isStepUp ? postInstall : projectJobs(installation, state),
-    refusals: refusals.filter((refusal) => typeof refusal === 'object'),
+    jobs: isStepUp ? postInstall : ADD_ONS.flatMap((addOn) => addOn.jobs?.(installation, state) ?? []),
+  };
+  return {
+    ...plan,
+    refusals: await refusalsOf(plan, found, lookups, options),
     warnings: [
-      ...warningsFor(installation, objects, state, pruning.removesIstioctl),
-      ...(found.takeover?.warnings ?? []),
+      ...warningsOf(plan),
+      ...external.flatMap((part) => part.warnings ?? []),
+      ...(takeover?.warnings ?? []),
       ...describeUnclaimed(state),
-      ...pruning.warnings,
+      ...changes.warnings,
+      ...overruled.map(({ message }) => message),
     ],
   };
 }
 
-/** Every object that would change, in the order of the work. */
-export function differencesOf(plan: ApplyPlan): Difference[] {
-  return [
-    ...plan.orphans.map((object) => wholeChange(object, 'prune', 'its webhook is gone')),
-    ...(plan.istio?.differences ?? []),
-    ...plan.foreignFields,
-    ...plan.objects,
-    ...plan.jobs.map((object) => wholeChange(object, 'create', 'it ends the step to this minor')),
-    ...plan.removals,
-  ].filter(({ action }) => action !== 'none');
+function sharingOf(
+  { settings, objects }: Installation,
+  { entries, live }: Survey,
+  leftovers: readonly Manifest[],
+  { removeShared = false }: PlanOptions,
+): SharedScope {
+  const recorded = [...entries].flatMap(([key, entry]) =>
+    entry.fields || isFromOwnChart(entry) ? [] : (live.get(key) ?? []),
+  );
+  return {
+    leaving: DEPENDENCIES.filter((party) => !party.settingsIn(settings)).map(({ name }) => name),
+    ours: [...recorded, ...leftovers],
+    planned: objects.filter((object) => !componentOf(object) && !live.has(keyOf(object))),
+    removeShared,
+  };
 }
 
-function* warningsFor(
-  { settings, objects: configured }: Installation,
-  objects: readonly ObjectChange[],
-  { inventory, live }: Survey,
-  removesIstioctl: boolean,
-): Iterable<string> {
-  const adopted = objects.filter(({ isTakenOver }) => isTakenOver);
+function rulesOf(
+  installation: Installation,
+  state: Survey,
+  lookups: InstallLookups,
+  sharing: SharedScope,
+): Rules {
+  const rules = installRules(installation, state);
+  const [controller] = state.controllers;
+  const isAdoption =
+    controller !== undefined &&
+    (!wasAppliedByUs(controller) || isAdoptionSource(installerOf(controller)?.id));
+  return {
+    ...rules,
+    prepare: (desired, live) => rules.prepare?.(withKeptFields(desired, live), live) ?? desired,
+    adoptionOf: (live, desired) => adoptionOf(live, desired, lookups),
+    ownsPresentValues: (object) =>
+      isAdoption && isKind(object, 'Namespace') && object.metadata.name === installation.settings.namespace,
+    findInUse: async (going) => (sharing.removeShared ? [] : findInUse(going, sharing, lookups)),
+  };
+}
+
+/** The most basic reason first. */
+async function refusalsOf(
+  plan: InstallPlan,
+  found: Survey,
+  lookups: InstallLookups,
+  options: PlanOptions,
+): Promise<Refused[]> {
+  const { installation, takeover, controllers } = plan;
+  const { settings } = installation;
+  const owned = plan.objects.map(({ object }) => object);
+  const installed = installedRelease(plan);
+  const [rivals, ofAddOns] = await Promise.all([
+    Promise.all(ADD_ONS.flatMap((addOn) => addOn.rivals?.(plan, lookups) ?? [])),
+    Promise.all(ADD_ONS.flatMap((addOn) => addOn.refusals?.(plan, lookups, options) ?? [])),
+  ]);
+  return [
+    managedElsewhere(owned, found, options.adoptFrom),
+    ...(takeover?.refusals ?? []),
+    otherNamespace(settings, plan, controllers),
+    // What a pod of Knative's keeps in place is no less missing from the input.
+    lacksNeededPart(installation, plan, [
+      ...prunedBy(plan.removals),
+      ...plan.kept.flatMap(({ objects }) =>
+        objects.filter((object) => usedAs(object) && objects.length === 1),
+      ),
+    ]),
+    ...rivals.flat(),
+    !options.adopt && !options.adoptFrom && !takeover && notAdopted(owned, plan, controllers.length > 0),
+    !options.anyVersion && installed && unsafeStep(installed, settings),
+    ...ofAddOns.flat(),
+    addressInUse(owned, plan.kept),
+    onlyHostName(settings, liveGateway(settings, plan.live)),
+    ...plan.refusals,
+  ].filter((refusal) => typeof refusal === 'object');
+}
+
+function* warningsOf({
+  installation: { settings, objects: configured },
+  objects,
+  live,
+}: ApplyPlan): Iterable<string> {
+  const adopted = objects.filter(({ adoption }) => adoption);
   const rolled = rolledBy(adopted);
   for (const { object } of adopted.filter(({ object }) => rolled.has(keyOf(object)))) {
     yield `the configuration differs from the running ${nameOf(object)}, so taking it over replaces its pods`;
-  }
-  if (
-    !removesIstioctl &&
-    inventory?.plan.istio?.install === 'istioctl' &&
-    inventory.istioctl &&
-    !settings.istio
-  ) {
-    yield 'the Istio that istioctl installed stays, since other workloads may use it; --remove-shared removes it';
   }
   for (const object of configured) {
     for (const field of overriddenFields(object, live.get(keyOf(object)))) {

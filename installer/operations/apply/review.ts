@@ -3,14 +3,14 @@ import type { WaitOptions } from '../../../core/progress.js';
 import type { Installation } from '../../../core/settings.js';
 import type { CheckResult } from '../../checks/check.js';
 import { runPreflight } from '../../checks/preflight/index.js';
+import { isSame } from '../../engine/fields/compare.js';
+import type { PlanOptions } from '../../knative/plan/types.js';
 import { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Deadline, retrying } from '../../kube/retry.js';
-import { planApply } from './plan.js';
-import { reportOf, type ChangeReport } from './report.js';
-import type { ApplyPlan, PlanOptions } from '../../engine/types.js';
-import { isSame } from '../../engine/fields/compare.js';
 import { ChangeRefused } from '../errors.js';
+import { planApply, type InstallPlan } from './plan.js';
+import { reportOf, type ChangeReport } from '../report.js';
 
 /** What the checks and the plan found, before any write. */
 export interface ReviewReport {
@@ -30,8 +30,8 @@ export interface ReviewOptions extends PlanOptions, WaitOptions {
 
 /** The checks and the plan. There is no plan when a failed check, of rights for one, kept it from being made. */
 export type Review = { readonly checks: readonly CheckResult[] } & (
-  | { readonly plan: ApplyPlan; readonly refusal?: undefined }
-  | { readonly plan?: ApplyPlan; readonly refusal: Refused }
+  | { readonly plan: InstallPlan; readonly refusal?: undefined }
+  | { readonly plan?: InstallPlan; readonly refusal: Refused }
 );
 
 /** Everything that comes before an apply's first write. */
@@ -44,7 +44,7 @@ export function review(
 }
 
 /** Tells what the review found, unless that is the plan that was `shown` already, and throws its refusal. */
-export function accept(reviewed: Review, { onReview }: ReviewOptions, shown?: ApplyPlan): ApplyPlan {
+export function accept(reviewed: Review, { onReview }: ReviewOptions, shown?: InstallPlan): InstallPlan {
   const { checks, plan, refusal } = reviewed;
   const report = plan && reportOf(plan);
   if (refusal || !shown || !isSame(reportOf(shown), report))
@@ -54,8 +54,8 @@ export function accept(reviewed: Review, { onReview }: ReviewOptions, shown?: Ap
 }
 
 /** True when `plan` would do anything that `confirmed` did not show. A plan that was not shown covers nothing. */
-export function goesBeyond(plan: ApplyPlan, confirmed: ApplyPlan | undefined): boolean {
-  const effectsOf = (each: ApplyPlan): string[] => {
+export function goesBeyond(plan: InstallPlan, confirmed: InstallPlan | undefined): boolean {
+  const effectsOf = (each: InstallPlan): string[] => {
     const { changes, restarts, userPodsRestartFor, takeover } = reportOf(each);
     const fields = changes.flatMap(({ fields, ...change }) => [
       change,

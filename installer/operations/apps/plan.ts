@@ -1,183 +1,138 @@
 import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
-import { groupOf, isKind, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { isPartOfKnative } from '../../../core/markers.js';
-import { listed } from '../../../core/text.js';
-import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { refTo } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
-import { lacksNewAccount } from '../../engine/dry-run.js';
-import { tryAnywhere } from '../../engine/new-objects.js';
-import { planForeignObjects } from '../../engine/foreign-fields.js';
-import { lookupsIn } from '../apply/plan.js';
-import { planObjects } from '../../engine/diff.js';
+import { keyOf, ofKind, typeOf, type Manifest } from '../../../core/manifest.js';
+import { adoptionOf } from '../../adopt/fields.js';
+import { withKeptFields } from '../../adopt/kept-fields.js';
 import { managedElsewhere } from '../../adopt/refusals.js';
-import { isFromOwnChart } from '../../engine/removals.js';
-import { changeOf, type ChangeReport } from '../apply/report.js';
-import type { Difference, ForeignChange, ObjectChange, PlanOptions, Survey } from '../../engine/types.js';
-import { conflicting, rejected } from '../../engine/refusals.js';
+import { tooManyObjects } from '../../engine/inventory.js';
+import { differencesIn, lookupsIn, planChanges } from '../../engine/plan.js';
+import { changeOf } from '../../engine/report.js';
+import type { Changes, Rules } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
-import { isSame } from '../../engine/fields/compare.js';
-import { readInventory, type InventoryEntry } from '../../knative/inventory.js';
-import { SERVICES_CRD } from '../../knative/release.js';
+import { readInventory } from '../../knative/inventory.js';
+import { isControllersValue, losesReplicas, yieldToControllers } from '../../knative/live-values.js';
+import { isGenerated } from '../../knative/patterns.js';
+import type { PlanOptions } from '../../knative/plan/types.js';
+import { SERVICES_CRD } from '../../knative/progress.js';
+import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
+import { Cluster } from '../../kube/cluster.js';
+import { refOf } from '../../kube/resources.js';
+import { ifReadable } from '../../kube/snapshot.js';
+import type { ChangeReport } from '../report.js';
+import { describeUnrecorded, isRecordOf, readRecords, RECORD_RIGHTS, type Records } from './records.js';
+import {
+  appsNotAdopted,
+  missingNamespaces,
+  stillDeleting,
+  takesDomain,
+  touchesInstall,
+  unservedKinds,
+} from './refusals.js';
 
-/** What applying a folder of apps would do. It has no removals, and nothing of it goes on record. */
-export interface AppsPlan {
-  readonly objects: readonly ObjectChange[];
-  /** Those that exist get a patch, since an apply would take off what the install has set on them. */
-  readonly namespaces: readonly ForeignChange[];
-  readonly refusals: readonly Refused[];
+/** A folder that holds only apps. */
+export interface Folder {
+  /** The name by which the cluster knows it. */
+  readonly owner: string;
+  readonly objects: readonly Manifest[];
+}
+
+export interface AppsPlan extends Changes {
+  readonly records: Records;
   readonly report: ChangeReport;
 }
 
-/** Writes nothing, and needs no right beyond the folder's own objects. */
+/** Writes nothing, and needs no right beyond the folder's own namespaces and objects. */
 export async function planApps(
   cluster: Cluster,
-  given: readonly Manifest[],
+  folder: Folder,
   options: PlanOptions = {},
 ): Promise<AppsPlan> {
-  // A chart stamps its namespace on a Namespace too, which the inventory knows without one.
-  const apps = given.map((object) =>
-    isKind(object, 'Namespace')
-      ? { ...object, metadata: { ...object.metadata, namespace: undefined } }
-      : object,
-  );
-  const [live, inventory, crd, unserved, homeless] = await Promise.all([
-    cluster.getAll(apps),
+  const excess = tooManyObjects(folder.objects.length);
+  if (excess) throw excess;
+  const { owner } = folder;
+  const apps = await placed(cluster, folder.objects);
+  const [records, inventory, crd, unserved, homeless] = await Promise.all([
+    readRecords(cluster, owner, apps),
     ifReadable(readInventory(cluster)),
     ifReadable(cluster.get(SERVICES_CRD)),
     unservedKinds(cluster, apps),
     missingNamespaces(cluster, apps),
   ]);
-  const found: Survey = {
-    live,
-    inventory: undefined,
-    entries: new Map(),
-    controllers: [],
-    istiods: [],
-    deadWebhooks: [],
-    autoscalers: [],
-    isInUse: false,
-  };
+  const live = await cluster.getAll([...records.entries.values(), ...apps]);
+  const found = { ...records, live };
   const lookups = lookupsIn(cluster);
-  const isPatched = (object: Manifest): boolean => isKind(object, 'Namespace') && live.has(keyOf(object));
-  const owned = apps.filter((object) => !isPatched(object));
-  const created = owned.filter((object) => !live.has(keyOf(object)));
-  const newNamespaces = new Set(ofKind(created, 'Namespace').map(({ metadata }) => metadata.name));
-  const namespaces = planForeignObjects(apps.filter(isPatched), found);
-  const objects = await pMap(
-    await planObjects(owned, found, lookups),
-    async (change) => {
-      if (change.action !== 'create')
-        return { ...change, needsWrite: change.action !== 'none' || change.isTakenOver };
-      const rejection = await tryAnywhere(change.object, newNamespaces, lookups);
-      return lacksNewAccount(rejection, created) ? change : { ...change, rejection };
-    },
-    { concurrency: 16 },
-  );
+  const isScaled = apps.some((object) => losesReplicas(object, live.get(keyOf(object))));
+  const scalers = [
+    ...ofKind(apps, 'HorizontalPodAutoscaler'),
+    ...((isScaled && (await ifReadable(cluster.list('HorizontalPodAutoscaler')))) || []).filter(
+      (scaler) => !records.entries.has(keyOf(scaler)),
+    ),
+  ];
+  const rules: Rules = {
+    prepare: (desired, current) => yieldToControllers(withKeptFields(desired, current), current, scalers),
+    adoptionOf: (current, desired) => adoptionOf(current, desired, lookups),
+    mayOverwrite: isControllersValue,
+    isGenerated: (object) => isGenerated(object) || isRecordOf(owner, object),
+  };
+  const changes = await planChanges({ owner, objects: apps, rules }, found, lookups, options);
 
+  const { objects, foreignFields } = changes;
   const refusals = [
     unserved,
     homeless,
-    touchesInstall(objects, namespaces, found, inventory?.objects ?? []),
-    managedElsewhere(owned, found),
-    !options.adopt && notAdopted(objects),
-    beingDeleted([...live.values()]),
-    rejected(objects),
-    !options.forceConflicts && (takesDomain(objects) ?? conflicting(objects)),
+    touchesInstall(objects, foreignFields, found, inventory?.objects ?? []),
+    managedElsewhere(
+      objects.map(({ object }) => object),
+      found,
+    ),
+    !options.adopt && appsNotAdopted(objects),
+    stillDeleting(apps.flatMap((object) => live.get(keyOf(object)) ?? [])),
+    !options.forceConflicts && takesDomain(objects),
+    options.prune &&
+      records.unreadable.length > 0 &&
+      new Refused(
+        `--prune needs the folder's inventory: ${describeUnrecorded(records.unreadable)}`,
+        RECORD_RIGHTS,
+      ),
+    ...changes.refusals,
   ].filter((refusal) => typeof refusal === 'object');
-  const changes = [...namespaces, ...objects].filter(({ action }) => action !== 'none').map(changeOf);
-  const report = {
-    version: releaseOf(crd) ?? '',
+  const plan = { ...changes, records, refusals, warnings: [...changes.warnings, ...records.warnings] };
+  return { ...plan, report: reportOfApps(plan, releaseOf(crd) ?? '') };
+}
+
+export function reportOfApps(plan: Changes, version: string): ChangeReport {
+  const changes = differencesIn(plan).map(changeOf);
+  return {
+    version,
     changed: changes.length > 0,
     changes,
+    left: plan.left.map(refOf),
     restarts: [],
     userPodsRestartFor: [],
-    warnings: [],
-    refusals: refusals.map(({ message, remedy }) => ({ message, remedy })),
+    warnings: plan.warnings,
+    refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),
   };
-  return { objects, namespaces, refusals, report };
 }
 
-async function unservedKinds(cluster: Cluster, apps: readonly Manifest[]): Promise<Refused | undefined> {
-  const brought = ofKind(apps, 'CustomResourceDefinition').map(({ spec }) => spec.group);
-  const kinds = new Map(apps.map((object) => [`${object.kind} in ${object.apiVersion}`, object]));
-  const missing = await pMap(kinds, async ([kind, object]) =>
-    brought.includes(groupOf(object)) || (await ignoring([NOT_SERVED], cluster.locate(object))) ? [] : [kind],
+/** Each object with the namespace that it has in the cluster. A chart stamps its own on cluster-scoped objects too. */
+function placed(cluster: Cluster, objects: readonly Manifest[]): Promise<Manifest[]> {
+  const scopes = new Map(
+    ofKind(objects, 'CustomResourceDefinition').map(({ spec }) => [
+      `${spec.names.kind}.${spec.group}`,
+      spec.scope,
+    ]),
   );
-  if (missing.flat().length === 0) return undefined;
-  return new Refused(
-    `the folder holds only apps, and the cluster does not serve ${listed(missing.flat())}`,
-    'Install Knative first, with `eventing: true` for Brokers and Triggers. If the folder should hold Knative, synthesize it again.',
+  return pMap(
+    objects,
+    async (object) => {
+      const scope = scopes.get(typeOf(object));
+      const location = scope ? undefined : await ignoring([NOT_SERVED], cluster.locate(object));
+      const usual = scope === 'Cluster' ? undefined : (object.metadata.namespace ?? cluster.namespace);
+      return {
+        ...object,
+        metadata: { ...object.metadata, namespace: location ? location.namespace : usual },
+      };
+    },
+    { concurrency: 16 },
   );
-}
-
-async function missingNamespaces(cluster: Cluster, apps: readonly Manifest[]): Promise<Refused | undefined> {
-  const brought = ofKind(apps, 'Namespace').map(({ metadata }) => metadata.name);
-  const used = new Set(apps.flatMap(({ metadata }) => metadata.namespace ?? []));
-  const names = [...used].filter((name) => !brought.includes(name));
-  const found = await ifReadable(cluster.getAll(names.map((name) => refTo('Namespace', { name }))));
-  const missing = names.filter((name) => found?.has(keyOf(refTo('Namespace', { name }))) === false);
-  if (missing.length === 0) return undefined;
-  return new Refused(
-    `there is no namespace ${listed(missing)}`,
-    'Create it, or add a Namespace to the chart.',
-  );
-}
-
-/** No flag overrides this. */
-function touchesInstall(
-  objects: readonly Difference[],
-  namespaces: readonly Difference[],
-  { live }: Survey,
-  recorded: readonly InventoryEntry[],
-): Refused | undefined {
-  const entryOf = ({ object }: Difference): InventoryEntry | undefined =>
-    recorded.find((entry) => keyOf(entry) === keyOf(object) && !isFromOwnChart(entry));
-  const isPart = (change: Difference): boolean => {
-    const object = live.get(keyOf(change.object));
-    return entryOf(change) !== undefined || (object !== undefined && isPartOfKnative(object));
-  };
-  // Of a user's namespace, only the fields on record are the install's.
-  const setsItsField = (change: Difference): boolean => {
-    const own = entryOf(change)?.fields;
-    return change.fields.some(({ path, before }) =>
-      own ? own.some((field) => isSame(field.path, path)) : before !== undefined && isPart(change),
-    );
-  };
-  const touched = [...objects.filter(isPart), ...namespaces.filter(setsItsField)];
-  if (touched.length === 0) return undefined;
-  return new Refused(
-    `a folder of apps may not change the install, which has ${listed(touched.map(({ object }) => nameOf(object)))}`,
-    "Take that out of the folder, and make the change in Knative's configuration.",
-  );
-}
-
-function notAdopted(objects: readonly ObjectChange[]): Refused | undefined {
-  const names = objects.filter(({ isTakenOver }) => isTakenOver).map(({ object }) => nameOf(object));
-  if (names.length === 0) return undefined;
-  return new Refused(
-    `the cluster has ${listed(names)} from other means than \`cdk8s-knative apply\``,
-    'Review `cdk8s-knative diff`, then take over with `apply --adopt`.',
-  );
-}
-
-/** Every folder writes as the same field manager, so another team's claim would be no conflict. */
-function takesDomain(objects: readonly ObjectChange[]): Refused | undefined {
-  const taken = objects.filter(
-    ({ object, fields }) =>
-      object.kind === 'ClusterDomainClaim' && fields.some(({ path }) => path[0] === 'spec'),
-  );
-  if (taken.length === 0) return undefined;
-  return new Refused(
-    `another namespace has claimed ${listed(taken.map(({ object }) => object.metadata.name))}`,
-    'To move a domain, and so end its traffic there, add --force-conflicts.',
-  );
-}
-
-function beingDeleted(live: readonly Manifest[]): Refused | undefined {
-  const names = live.filter(({ metadata }) => metadata.deletionTimestamp).map(nameOf);
-  if (names.length === 0) return undefined;
-  return new Refused(`the cluster is deleting ${listed(names)}`, 'Apply again once that has ended.');
 }

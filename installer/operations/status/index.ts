@@ -1,10 +1,8 @@
 import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
-import { ignoring } from '../../kube/api-error.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { named, refTo } from '../../kube/resources.js';
-import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { wasAppliedByUs } from '../../engine/ownership.js';
+import { notReadyApps } from '../../knative/stages/apps.js';
 import { findKnative, userServices, type FoundKnative } from '../../knative/discover.js';
 import { domainsOf, type Domains } from '../../knative/domains.js';
 import {
@@ -15,12 +13,16 @@ import {
   liveService,
 } from '../../knative/gateways.js';
 import { corrected } from '../../knative/installed.js';
-import { readInventory, type Inventory } from '../../knative/inventory.js';
 import { installerOfAny, type Manager } from '../../knative/installers.js';
-import { wasAppliedByUs } from '../../engine/ownership.js';
-import { SERVICES_CRD } from '../../knative/release.js';
+import { readInventory, type Inventory } from '../../knative/inventory.js';
+import { SERVICES_CRD, unfinishedStep } from '../../knative/progress.js';
 import { blockedServices } from '../../knative/revisions.js';
-import { unfinishedStep } from '../upgrade/record.js';
+import { isFromOwnChart } from '../../knative/plan/rules.js';
+import { ignoring } from '../../kube/api-error.js';
+import type { Cluster, LiveObjects } from '../../kube/cluster.js';
+import { named, refTo } from '../../kube/resources.js';
+import { readOrReason } from '../../kube/served.js';
+import { ifReadable, Snapshot } from '../../kube/snapshot.js';
 import { findProjects, projectStatuses, type ProjectStatuses } from './projects.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
@@ -34,7 +36,7 @@ export interface GatewayStatus extends NamespacedName {
 
 export interface InstalledStatus extends Domains, ProjectStatuses {
   readonly installed: true;
-  /** Every workload is ready, no Service is blocked, and no run was left unfinished. */
+  /** Every workload and every object that was applied with them is ready, no Service is blocked, and no run was left unfinished. */
   readonly ready: boolean;
   readonly version?: string;
   readonly namespace: string;
@@ -51,6 +53,8 @@ export interface InstalledStatus extends Domains, ProjectStatuses {
     readonly image: string;
     readonly cause: string;
   }[];
+  /** Each object of `manifests` or of your own charts that is not ready, and why. */
+  readonly notReadyObjects: readonly string[];
   readonly quota: readonly QuotaUse[];
 }
 
@@ -60,7 +64,7 @@ export type Status = InstalledStatus | { readonly installed: false; readonly rea
 /** The state of the cluster's Knative, whoever installed it. Writes nothing. */
 export async function readStatus(cluster: Cluster): Promise<Status> {
   const snapshot = new Snapshot(cluster);
-  const { inventory, found, isOurs } = await findInstall(snapshot);
+  const { inventory, found, isOurs, unfinished } = await findInstall(snapshot);
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
@@ -75,10 +79,18 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     quotaUse(snapshot),
     projectStatuses(snapshot, projects),
   ]);
-  const unfinished = inventory && unfinishedRun(inventory);
+  const own = inventory?.objects.filter(
+    (entry) => !entry.fields && (isFromOwnChart(entry) || entry.component === 'manifests'),
+  );
+  const notReady = await readOrReason(notReadyApps(cluster, own ?? []));
+  const notReadyObjects = typeof notReady === 'string' ? [notReady] : notReady;
   return {
     installed: true,
-    ready: !unfinished && blocked.length === 0 && workloads.every(({ state }) => state === 'ready'),
+    ready:
+      !unfinished &&
+      notReadyObjects.length === 0 &&
+      blocked.length === 0 &&
+      workloads.every(({ state }) => state === 'ready'),
     version: found?.version ?? inventory?.plan.version,
     namespace: knative.namespace,
     managedBy: isOurs ? 'cdk8s-knative' : (installerOfAny(knative.deployments)?.id ?? 'kubectl'),
@@ -92,16 +104,17 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
       total: services.length,
     },
     blockedServices: blocked.map(({ id, pull: { image, cause } }) => ({ service: id, image, cause })),
+    notReadyObjects,
     quota,
     ...ofProjects,
   };
 }
 
-function unfinishedRun(inventory: Inventory): InstalledStatus['unfinished'] {
+function unfinishedRun(inventory: Inventory, live: LiveObjects): InstalledStatus['unfinished'] {
   const { state } = inventory;
   if (state === 'uninstalling') return 'uninstall';
   if (state === 'ready') return undefined;
-  return unfinishedStep(inventory) ? 'upgrade' : 'apply';
+  return unfinishedStep(live, inventory) ? 'upgrade' : 'apply';
 }
 
 /** The gateway's Service; with Gateway API, the Gateway itself where no Service is known. */
@@ -126,6 +139,7 @@ interface Install {
   /** As the cluster bears it out. Absent after an uninstall. */
   readonly inventory?: Inventory;
   readonly isOurs: boolean;
+  readonly unfinished?: InstalledStatus['unfinished'];
 }
 
 /** The Knative that runs, and our record of it. */
@@ -153,5 +167,10 @@ async function findInstall(snapshot: Snapshot): Promise<Install> {
   // The record of another release or namespace lists workloads that this one need not have.
   const isOfOther =
     inventory.plan.version !== stored?.plan.version || inventory.plan.namespace !== stored.plan.namespace;
-  return { found, inventory: isOfOther ? { ...inventory, objects: [] } : inventory, isOurs: true };
+  return {
+    found,
+    inventory: isOfOther ? { ...inventory, objects: [] } : inventory,
+    isOurs: true,
+    unfinished: unfinishedRun(inventory, live),
+  };
 }

@@ -2,13 +2,13 @@ import { keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import { projectsIn, type NamespacedName } from '../../../core/settings.js';
 import { THIRD_PARTIES, type Project } from '../../../releases/third-parties/index.js';
-import { named, refTo } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { controllerOf } from '../../addons/eventing/objects.js';
+import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
 import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
-import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
-import { isSelectedBy, neededPods, replicasOf, type Workload } from '../../kube/pods.js';
-import { controllerOf } from '../../addons/eventing/objects.js';
+import { heldPods, isSelectedBy, neededPods, replicasOf, type Workload } from '../../kube/pods.js';
+import { named, refTo } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
 
 export interface WorkloadStatus {
   readonly kind: string;
@@ -92,7 +92,7 @@ function missing({ kind, metadata: { namespace = '', name } }: ObjectRef): Workl
 function statusOf(workload: Workload): WorkloadStatus {
   const { wanted, ready, updated, present } = replicasOf(workload);
   const isSeen = workload.status?.observedGeneration === workload.metadata.generation;
-  const isCurrent = isSeen && updated >= wanted && present <= updated;
+  const isCurrent = isSeen && updated + heldPods(workload) >= Math.max(wanted, present);
   const state = ready < neededPods(workload) ? 'not ready' : isCurrent ? 'ready' : 'updating';
   const isIstio = isIstiod(workload) || workload.metadata.labels?.istio !== undefined;
   const version = isIstio ? istioVersionOf(workload) : releaseOf(workload);

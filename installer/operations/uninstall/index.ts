@@ -1,19 +1,27 @@
-import { isWebhookConfiguration, keyOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { APPLICATION, componentOf, isCustomResource, NAME_LABEL } from '../../../core/markers.js';
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  nameOf,
+  ofKind,
+  type Crd,
+  type Manifest,
+} from '../../../core/manifest.js';
+import { APPLICATION, componentOf, NAME_LABEL } from '../../../core/markers.js';
 import type { WaitOptions } from '../../../core/progress.js';
 import { hasLabels } from '../../../core/selectors.js';
-import { ISTIO } from '../../../releases/third-parties/istio.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { deleteObjects } from '../../kube/write.js';
-import { executeRemovals, findNewUse } from '../../engine/prune.js';
-import { writeForeignFields } from '../../engine/write.js';
-import { isFromOwnChart } from '../../engine/removals.js';
-import { describeUse, mayBeShared } from '../../addons/shared.js';
-import { prunedBy, type Removal } from '../../engine/types.js';
+import { ADD_ONS } from '../../addons/index.js';
+import { mayBeShared, type InUse } from '../../addons/common/shared.js';
+import { prune } from '../../engine/prune.js';
 import { Session } from '../../engine/session.js';
-import { deleteInventory, type Inventory } from '../../knative/inventory.js';
-import { drain } from './drain.js';
-import { deletionsOf, describeReleased, type UninstallPlan } from './plan.js';
+import { runStages, type Gate } from '../../engine/stages.js';
+import { prunedBy, type Kept, type Removal } from '../../engine/types.js';
+import { writeForeignFields } from '../../engine/write.js';
+import { deleteInventory, updateInventory, type Inventory } from '../../knative/inventory.js';
+import { isFromOwnChart } from '../../knative/plan/rules.js';
+import { Cluster } from '../../kube/cluster.js';
+import { deleteObjects } from '../../kube/write.js';
+import type { UninstallPlan } from './plan.js';
 import { purgeCrds, purgeObjects } from './purge.js';
 
 /**
@@ -22,73 +30,68 @@ import { purgeCrds, purgeObjects } from './purge.js';
  */
 export async function uninstall(
   cluster: Cluster,
-  plan: UninstallPlan,
+  planned: UninstallPlan,
   { timeout, progress }: WaitOptions,
 ): Promise<UninstallPlan> {
-  const session = new Session(cluster, timeout, progress);
-  const { inventory, purge, sharing } = plan;
-  if (inventory.state !== 'uninstalled')
-    await session.updateInventory(() => ({ ...inventory, state: 'uninstalling' }));
-  await removeKnative(session, plan);
+  const { inventory, purge, sharing, scope } = planned;
+  const objects = prunedBy(planned.removals);
+  // The software that others may use is whole until the last look for its users.
+  const isLast = ({ object }: Removal): boolean =>
+    mayBeShared(object, sharing) || isKind(object, 'Namespace');
+  const isFirst = (removal: Removal): boolean => !isLast(removal) && isWebhookConfiguration(removal.object);
 
-  const newUse = await findNewUse(session, deletionsOf(plan), sharing);
-  const goes = (object: Manifest): boolean => !newUse.some(({ objects }) => objects.includes(object));
-  const objects = plan.objects.filter(goes);
-  const software = objects.filter((object) => mayBeShared(object, sharing));
-  const configurations = software.filter(isWebhookConfiguration);
-  await deleteAll(session, "Removing the dependencies' webhook configurations", configurations);
-  await deleteAll(session, "Removing the dependencies' custom resources", software.filter(isCustomResource));
-  await deleteAll(session, 'Removing the dependencies', software.filter(isPlain));
-  const namespaces = await removeNamespaces(
-    session,
-    plan.namespaces.filter(({ object }) => goes(object)),
-  );
-  const crds = plan.crds.filter(goes);
-  const heldCrds = purge ? await purgeCrds(session, crds, sharing.ours) : new Map<Manifest, string>();
-
-  const inUse = [...plan.inUse, ...newUse];
-  const kept = sharing.removeShared ? [] : inUse.flatMap((each) => each.objects);
-  if (purge && kept.length === 0) await session.withRetry('deleting the inventory', deleteInventory);
-  else await session.updateInventory(() => afterUninstall(inventory, kept, purge));
-  const reasons = [
-    ...newUse.map((each) => describeUse(each)),
-    ...describeReleased(namespaces),
-    ...heldCrds.values(),
+  let plan: UninstallPlan = { ...planned, removals: [] };
+  const pruning =
+    (isDue: (removal: Removal) => boolean): Gate =>
+    async (session) => {
+      const { removals, kept } = await prune(session, planned.removals.filter(isDue), scope, {
+        isThorough: true,
+      });
+      const components = new Set(kept.filter(isInUse).flatMap((each) => each.objects.map(componentOf)));
+      const crds = plan.crds.filter((crd) => components.has(componentOf(crd)));
+      plan = {
+        ...plan,
+        removals: [...plan.removals, ...removals],
+        kept: [
+          ...plan.kept,
+          ...kept.map((each) => (isInUse(each) ? { ...each, objects: [...each.objects, ...crds] } : each)),
+        ],
+        inUse: [...plan.inUse, ...kept.filter(isInUse)],
+        crds: plan.crds.filter((crd) => !crds.includes(crd)),
+      };
+    };
+  const gates: Gate[] = [
+    async (session) =>
+      inventory.state !== 'uninstalled' &&
+      updateInventory(session, () => ({ ...inventory, state: 'uninstalling' })),
+    // A webhook that is broken, or gone before its configuration, would block every deletion.
+    pruning(isFirst),
+    async (session) => purge && purgeObjects(session, plan.crds, objects, plan.lost),
+    (session) => writeForeignFields(session, plan.fieldsToRestore),
+    pruning((removal) => !isFirst(removal) && !isLast(removal)),
+    // A pod that still runs would renew its Lease, and a stale Lease keeps the next webhook from starting.
+    (session) => waitForPods(session, inventory.plan.namespace, prunedBy(plan.removals)),
+    (session) => session.withRetry('removing the Leases', (each) => deleteObjects(each, plan.leases)),
+    pruning(isLast),
+    async (session) => {
+      const held = purge ? await purgeCrds(session, plan.crds, sharing.ours) : new Map<Crd, string>();
+      plan = {
+        ...plan,
+        crds: plan.crds.filter((crd) => !held.has(crd)),
+        notes: [...plan.notes, ...held.values()],
+      };
+    },
+    (session) =>
+      purge && plan.kept.length === 0
+        ? session.withRetry('deleting the inventory', deleteInventory)
+        : updateInventory(session, () => afterUninstall(plan)),
   ];
-  return {
-    ...plan,
-    objects,
-    namespaces,
-    crds: crds.filter((crd) => !heldCrds.has(crd)),
-    inUse,
-    kept: [...new Set([...plan.kept, ...reasons])],
-  };
+  await runStages(new Session(cluster, timeout, progress), [{ gates }]);
+  return plan;
 }
 
-function isPlain(object: Manifest): boolean {
-  return !isWebhookConfiguration(object) && !isCustomResource(object);
-}
-
-async function removeKnative(session: Session, plan: UninstallPlan): Promise<void> {
-  const objects = plan.objects.filter((object) => !mayBeShared(object, plan.sharing));
-  // A webhook that is broken, or gone before its configuration, would block every deletion.
-  await deleteAll(session, 'Removing the webhook configurations', objects.filter(isWebhookConfiguration));
-  if (plan.purge) await purgeObjects(session, plan.crds, objects, plan.lost);
-  await deleteAll(session, 'Removing the custom resources', objects.filter(isCustomResource));
-  await writeForeignFields(session, plan.takeBacks);
-  await deleteAll(session, 'Removing the workloads and their configuration', objects.filter(isPlain));
-  // A pod that still runs would renew its Lease, and a stale Lease keeps the next webhook from starting.
-  await waitForPods(session, plan.inventory.plan.namespace, objects);
-  await session.withRetry('removing the Leases', (cluster) => deleteObjects(cluster, plan.leases));
-}
-
-async function deleteAll(session: Session, title: string, objects: readonly Manifest[]): Promise<void> {
-  if (objects.length === 0) return;
-  const left = await session.withRetry(title.toLowerCase(), async (cluster) => {
-    await deleteObjects(cluster, objects);
-    return cluster.existing(objects);
-  });
-  await drain(session, { title, isAttended: true, read: (cluster) => cluster.existing(left) });
+function isInUse(kept: Kept): kept is InUse {
+  return 'users' in kept;
 }
 
 async function waitForPods(session: Session, namespace: string, ours: readonly Manifest[]): Promise<void> {
@@ -102,31 +105,26 @@ async function waitForPods(session: Session, namespace: string, ours: readonly M
   );
 }
 
-async function removeNamespaces(session: Session, namespaces: readonly Removal[]): Promise<Removal[]> {
-  const done = await session.withRetry('removing the namespaces', (cluster) =>
-    executeRemovals(cluster, namespaces),
-  );
-  await deleteAll(session, 'Removing the namespaces', prunedBy(done));
-  return done;
-}
-
 /**
- * What others use stays on record for a later run, the CRDs for a purge, and the release for a reinstall, which must
- * suit the stored Services.
+ * What is in use or takes traffic stays on record for a later run, the CRDs for a purge, and the release for a
+ * reinstall, which must suit the stored Services.
  */
-function afterUninstall(inventory: Inventory, kept: readonly Manifest[], purge: boolean): Inventory {
-  const { formatVersion, plan: settings, settledVersion, objects, istioctl } = inventory;
-  const keys = new Set(kept.map(keyOf));
-  return {
-    formatVersion,
-    state: 'uninstalled',
-    plan: settings,
-    settledVersion: purge ? undefined : settledVersion,
-    objects: objects.filter(
-      (entry) =>
-        keys.has(keyOf(entry)) ||
-        (!purge && (entry.phase === 'crds' || (isFromOwnChart(entry) && !entry.fields))),
-    ),
-    istioctl: kept.some((object) => componentOf(object) === ISTIO.name) ? istioctl : undefined,
-  };
+function afterUninstall({ inventory, kept, scope, purge }: UninstallPlan): Inventory {
+  const { formatVersion, plan: settings, settledVersion, objects } = inventory;
+  const staying = [...kept.flatMap((each) => each.objects), ...scope.staying];
+  const keys = new Set(staying.map(keyOf));
+  return ADD_ONS.reduce<Inventory>(
+    (all, addOn) => ({ ...all, ...addOn.afterUninstall?.(inventory, staying) }),
+    {
+      formatVersion,
+      state: 'uninstalled',
+      plan: settings,
+      settledVersion: purge ? undefined : settledVersion,
+      objects: objects.filter(
+        (entry) =>
+          keys.has(keyOf(entry)) ||
+          (!purge && (entry.phase === 'crds' || (isFromOwnChart(entry) && !entry.fields))),
+      ),
+    },
+  );
 }

@@ -1,30 +1,32 @@
 import { isKind, keyOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
+import { isFromManifests, isUsersOwn } from '../../../core/markers.js';
 import { DEPENDENCIES, KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { Snapshot } from '../../kube/snapshot.js';
-import { planTakeBack } from '../../engine/foreign-fields.js';
-import { lookupsIn } from '../apply/plan.js';
-import { isFromOwnChart, planDeletions } from '../../engine/removals.js';
-import { describeUse, findInUse } from '../../addons/shared.js';
+import { findInUse, type InUse, type SharedScope } from '../../addons/common/shared.js';
+import { isMadeByProject } from '../../addons/eventing/objects.js';
+import { ADD_ONS, installLookupsIn, listTraffic } from '../../addons/index.js';
+import { planRestore } from '../../engine/foreign-fields.js';
+import { isOurs } from '../../engine/ownership.js';
+import { describeDisowned } from '../../engine/prune.js';
+import { planRemovals } from '../../engine/removals.js';
 import {
   prunedBy,
+  type ChangeFlags,
   type ForeignChange,
-  type InUse,
-  type Removal,
-  type SharedScope,
+  type Removals,
+  type RemovalScope,
 } from '../../engine/types.js';
 import { findKnative } from '../../knative/discover.js';
 import { describeUnclaimed, readInstalled } from '../../knative/installed.js';
-import type { Inventory } from '../../knative/inventory.js';
-import { listIstioctlObjects } from '../../addons/istio/objects.js';
 import { notOurs } from '../../knative/installers.js';
-import { isOurs } from '../../engine/ownership.js';
-import { isElectionObject, isMadeByKnative } from '../../knative/patterns.js';
-import { isMadeByProject } from '../../addons/eventing/objects.js';
-import { listTraffic, trafficWouldStop } from '../../knative/traffic.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { isElectionObject, isGenerated, isMadeByKnative } from '../../knative/patterns.js';
+import { isFromOwnChart } from '../../knative/plan/rules.js';
+import { takesTraffic, trafficWouldStop } from '../../knative/traffic.js';
+import { Cluster } from '../../kube/cluster.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import { crdsInUse, isKnativeCrd, objectsOf } from './purge.js';
 
-export interface UninstallOptions {
+export interface UninstallFlags extends Pick<ChangeFlags, 'deleteData'> {
   /** Goes ahead although Knative Services, or other objects that take traffic, exist. They stay. */
   readonly stopTraffic?: boolean;
   /** Removes the CRDs too, and with them every Knative Service. */
@@ -34,16 +36,14 @@ export interface UninstallOptions {
 }
 
 /** Everything that an uninstall would do. Making it changes nothing. */
-export interface UninstallPlan {
+export interface UninstallPlan extends Omit<Removals, 'refusals'> {
   readonly inventory: Inventory;
-  /** The objects to delete, but for those of the next three. */
-  readonly objects: readonly Manifest[];
+  readonly scope: RemovalScope;
   /** Knative's Leases, and the autoscaler's Service for each of its own. */
   readonly leases: readonly Manifest[];
-  readonly namespaces: readonly Removal[];
-  /** The CRDs that a purge deletes. */
+  /** The CRDs that a purge deletes. They are not among the removals. */
   readonly crds: readonly Crd[];
-  readonly takeBacks: readonly ForeignChange[];
+  readonly fieldsToRestore: readonly ForeignChange[];
   readonly purge: boolean;
   /** What users made, and a purge deletes. */
   readonly lost: readonly Manifest[];
@@ -52,14 +52,14 @@ export interface UninstallPlan {
   readonly sharing: SharedScope;
   /** What others use. It stays, unless `sharing` says to remove it. */
   readonly inUse: readonly InUse[];
-  /** What has to stay, and why. */
-  readonly kept: readonly string[];
+  /** Why other things stay. */
+  readonly notes: readonly string[];
 }
 
 /** Undefined when nothing of ours is left. */
 export async function planUninstall(
   cluster: Cluster,
-  { stopTraffic, purge = false, removeShared = false }: UninstallOptions,
+  { stopTraffic, deleteData, purge = false, removeShared = false }: UninstallFlags,
 ): Promise<UninstallPlan | undefined> {
   const found = await readInstalled(cluster);
   const { inventory, entries, live } = found;
@@ -86,47 +86,61 @@ export async function planUninstall(
       ? [{ entry, object }]
       : [];
   });
-  // After a plain uninstall, only istioctl's CRDs are left of its Istio.
-  const byIstioctl =
-    inventory.istioctl || purge ? await listIstioctlObjects(cluster, inventory.istioctl?.namespace) : [];
   const installed = [
     ...recorded
       .filter(({ entry, object }) => !entry.fields && isOurs(object, entry))
       .map(({ object }) => object),
-    ...byIstioctl.filter(
-      (object) => inventory.istioctl ?? (isCrd(object) && inventory.plan.istio?.install !== 'existing'),
-    ),
+    ...(
+      await Promise.all(ADD_ONS.flatMap((addOn) => addOn.unrecorded?.(cluster, inventory, purge) ?? []))
+    ).flat(),
   ];
   const ours = [...new Map(installed.map((object) => [keyOf(object), object])).values()];
-  const candidates = ours.filter((object) => purge || !isCrd(object));
+  const staying = purge ? [] : ours.filter((object) => isFromManifests(object) && takesTraffic(object));
+  const candidates = ours.filter((object) => purge || !(isCrd(object) || staying.includes(object)));
   if (!isInstalled && !purge && candidates.length === 0) return undefined;
 
-  const lookups = lookupsIn(cluster);
+  const lookups = installLookupsIn(cluster);
   const sharing = { leaving: DEPENDENCIES.map(({ name }) => name), ours, planned: [], removeShared };
   const inUse = await findInUse(candidates, sharing, lookups);
-  const staying = removeShared ? [] : inUse;
-  const going = candidates.filter((object) => !staying.some(({ objects }) => objects.includes(object)));
+  const shared = removeShared ? [] : inUse;
+  const going = candidates.filter((object) => !shared.some(({ objects }) => objects.includes(object)));
   const crds = ofKind(going, 'CustomResourceDefinition');
   const [leases, served, heldCrds] = await Promise.all([
     listElectionObjects(cluster, inventory.plan.namespace),
     objectsOf(cluster, crds.filter(isKnativeCrd)),
     crdsInUse(cluster, crds, ours),
   ]);
-  const namespaces = await planDeletions(ofKind(going, 'Namespace'), lookups, [
-    ...going,
-    ...leases,
-    ...served,
-  ]);
+  const purged = new Set(served.map(keyOf));
+  const rules = {
+    isGenerated,
+    // Our output for Helm, Flux and Argo CD marks every namespace to stay.
+    isPurged: (object: Manifest) =>
+      purged.has(keyOf(object)) || (purge && isKind(object, 'Namespace') && !isUsersOwn(object)),
+  };
+  const scope = { rules, entries, staying, deleteData, alsoGoing: [...leases, ...served] };
+  const { refusals, ...planned } = await planRemovals(
+    going.filter((object) => !isCrd(object)),
+    scope,
+    lookups,
+  );
+  if (refusals[0]) throw refusals[0];
   const ourKeys = new Set(ours.map(keyOf));
   return {
+    ...planned,
+    kept: [...shared, ...planned.kept],
     inventory,
-    objects: going.filter((object) => !isCrd(object) && !isKind(object, 'Namespace')),
+    scope: {
+      ...scope,
+      rules: {
+        ...rules,
+        findInUse: async (objects) => (removeShared ? [] : findInUse(objects, sharing, lookups)),
+      },
+    },
     leases,
-    namespaces,
     crds: crds.filter((crd) => !heldCrds.has(crd)),
-    takeBacks: recorded
+    fieldsToRestore: recorded
       .filter(({ entry }) => entry.fields)
-      .map(({ entry, object }) => planTakeBack(entry, object)),
+      .map(({ entry, object }) => planRestore(entry, object)),
     purge,
     lost: served.filter(
       (object) => !isMadeByKnative(object) && !isMadeByProject(object) && !ourKeys.has(keyOf(object)),
@@ -134,24 +148,28 @@ export async function planUninstall(
     traffic,
     sharing,
     inUse,
-    kept: [
-      ...staying.map((each) => describeUse(each)),
-      ...describeReleased(namespaces),
-      ...heldCrds.values(),
-      ...describeUnclaimed(found),
-    ],
+    notes: [...heldCrds.values(), ...describeUnclaimed(found)],
   };
 }
 
-export function describeReleased(removals: readonly Removal[]): string[] {
-  return removals
-    .filter(({ action }) => action === 'release')
-    .map(({ object, reason }) => `${nameOf(object)} stays: ${reason}`);
+/** What has to stay, and why. */
+export function describeStaying({ kept, removals, conversions, crds, notes }: UninstallPlan): string[] {
+  const deleted = new Set(crds.map(keyOf));
+  return [
+    ...new Set([
+      ...kept.map(({ message }) => message),
+      ...describeDisowned(removals),
+      ...conversions.flatMap(({ object, reason }) =>
+        deleted.has(keyOf(object)) ? [] : `${nameOf(object)} stays: ${reason}`,
+      ),
+      ...notes,
+    ]),
+  ];
 }
 
 /** Every object that the plan deletes by name. Those that they own, or hold, go with them. */
-export function deletionsOf({ objects, leases, namespaces, crds }: UninstallPlan): Manifest[] {
-  return [...objects, ...leases, ...prunedBy(namespaces), ...crds];
+export function deletionsOf({ removals, leases, crds }: UninstallPlan): Manifest[] {
+  return [...prunedBy(removals), ...leases, ...crds];
 }
 
 function isCrd(object: Manifest): boolean {

@@ -4,14 +4,14 @@ import { groupOf, isKind, keyOf, nameOf, typeOf, type Crd, type Manifest } from 
 import { componentOf } from '../../../core/markers.js';
 import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { isMadeByProject, isOfProject } from '../../addons/eventing/objects.js';
-import { isDerived, othersThan } from '../../addons/users.js';
+import { isDerived, othersThan } from '../../addons/common/users.js';
 import type { Session } from '../../engine/session.js';
 import { isMadeByKnative } from '../../knative/patterns.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { isServing } from '../../kube/pods.js';
 import { definedBy, RESOURCES } from '../../kube/resources.js';
 import { listWhere, readOrReason } from '../../kube/served.js';
-import { drain } from './drain.js';
+import { drain } from '../../engine/drain.js';
 
 /** Owners come first, or their controllers would make again what is deleted. */
 const OWNERS_FIRST = ['Service', 'DomainMapping', 'Route', 'Configuration', 'Revision'];

@@ -1,31 +1,32 @@
 import { Refused } from '../../../core/errors.js';
-import { keyOf, nameOf, typeOf, type ObjectRef } from '../../../core/manifest.js';
+import { keyOf, nameOf, typeOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { isOfProject } from '../../addons/eventing/objects.js';
-import { describeUse } from '../../addons/shared.js';
-import { withLock } from '../../engine/lock.js';
+import { recordedIstio } from '../../addons/istio/upgrade.js';
 import { countTraffic } from '../../knative/traffic.js';
+import { withLock } from '../../engine/lock.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { refOf, RESOURCES } from '../../kube/resources.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';
 import {
   deletionsOf,
+  describeStaying,
   planUninstall,
-  type UninstallOptions as PlanOptions,
+  type UninstallFlags,
   type UninstallPlan,
 } from './plan.js';
 
-export interface UninstallOptions extends ChangeOptions, PlanOptions {
+export interface UninstallOptions extends ChangeOptions, UninstallFlags {
   /** Makes the plan, and changes nothing. */
   readonly dryRun?: boolean;
   /** Called once, before `confirm`. */
   readonly onPlan?: (plan: RemovalReport) => void;
 }
 
-interface Removals {
+interface Removed {
   /** Absent when nothing of ours is installed. */
   readonly version?: string;
   readonly objects: readonly ObjectRef[];
@@ -41,9 +42,9 @@ interface Removals {
   }[];
 }
 
-export interface RemovalReport extends Removals {
+export interface RemovalReport extends Removed {
   readonly context: string;
-  /** The Istio that istioctl installed, which goes too. */
+  /** The version of an Istio that goes too, where it did not come from a manifest. */
   readonly istioVersion?: string;
   /** Others' objects, which stay without our fields. */
   readonly restored: readonly ObjectRef[];
@@ -56,7 +57,7 @@ export interface RemovalReport extends Removals {
 }
 
 /** The JSON output of `uninstall`: add, never change. */
-export interface UninstallResult extends Removals {
+export interface UninstallResult extends Removed {
   readonly dryRun: boolean;
 }
 
@@ -84,19 +85,20 @@ export async function removeInstallation(
     // The question may have stood open for long.
     const plan = await planUninstall(locked, options);
     if (plan && options.confirm) refuseUnseenLoss(shown, plan);
+    for (const object of plan ? unseenIn(shown, plan) : []) progress.info(`- ${nameOf(object)}`);
     const done = plan && (await uninstall(locked, plan, options));
-    for (const reason of done?.kept ?? []) progress.warn(reason);
+    for (const reason of done ? describeStaying(done) : []) progress.warn(reason);
     return { dryRun, ...removalsOf(done) };
   });
 }
 
-function removalsOf(plan: UninstallPlan | undefined): Removals {
+function removalsOf(plan: UninstallPlan | undefined): Removed {
   if (!plan) return { objects: [], lost: [], kept: [], shared: [] };
   return {
     version: plan.inventory.plan.version,
     objects: deletionsOf(plan).map(refOf),
     lost: plan.lost.map(refOf),
-    kept: plan.kept,
+    kept: describeStaying(plan),
     shared: plan.inUse.map(({ name, users }) => ({
       name,
       removed: plan.sharing.removeShared,
@@ -107,18 +109,18 @@ function removalsOf(plan: UninstallPlan | undefined): Removals {
 
 function reportOf(plan: UninstallPlan | undefined, context: string): RemovalReport {
   const removals = removalsOf(plan);
-  const { traffic = [], takeBacks = [], inUse = [] } = plan ?? {};
+  const { traffic = [], fieldsToRestore = [], inUse = [] } = plan ?? {};
   const keepsIstio = removals.shared.some(({ name, removed }) => name === ISTIO.name && !removed);
   return {
     ...removals,
     context,
-    istioVersion: keepsIstio ? undefined : plan?.inventory.istioctl?.version,
-    restored: takeBacks.filter(({ patch }) => patch).map(({ object }) => refOf(object)),
+    istioVersion: plan && !keepsIstio ? recordedIstio(plan.inventory) : undefined,
+    restored: fieldsToRestore.filter(({ patch }) => patch).map(({ object }) => refOf(object)),
     services: traffic
       .filter((object) => typeOf(object) === typeOf(RESOURCES['Service.knative']))
       .map(qualified),
     traffic: countTraffic(traffic),
-    warnings: plan?.sharing.removeShared ? inUse.map((each) => describeUse(each, true)) : [],
+    warnings: plan?.sharing.removeShared ? inUse.map(({ message }) => message) : [],
   };
 }
 
@@ -133,9 +135,13 @@ function refuseOtherInstall(
   );
 }
 
-function refuseUnseenLoss(shown: UninstallPlan, plan: UninstallPlan): void {
+function unseenIn(shown: UninstallPlan, plan: UninstallPlan): Manifest[] {
   const seen = new Set([...shown.lost, ...deletionsOf(shown)].map(keyOf));
-  const unseen = [...plan.lost, ...deletionsOf(plan)].find((object) => !seen.has(keyOf(object)));
+  return [...plan.lost, ...deletionsOf(plan)].filter((object) => !seen.has(keyOf(object)));
+}
+
+function refuseUnseenLoss(shown: UninstallPlan, plan: UninstallPlan): void {
+  const [unseen] = unseenIn(shown, plan);
   if (unseen)
     throw new Refused(
       `${nameOf(unseen)} would be removed too, and was not on the list that was shown; nothing was changed`,

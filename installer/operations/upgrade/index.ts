@@ -1,22 +1,23 @@
 import { phaseOf } from '../../../core/markers.js';
 import type { Installation, Provider, ResolvedSettings } from '../../../core/settings.js';
 import { counted } from '../../../core/text.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { imagesOnRoute } from '../../knative/images.js';
-import type { ApplyPlan } from '../../engine/types.js';
-import { NotReady, Session } from '../../engine/session.js';
+import { releasesOf } from '../../addons/istio/upgrade.js';
 import { isSame } from '../../engine/fields/compare.js';
-import { readInventory } from '../../knative/inventory.js';
 import { withLock } from '../../engine/lock.js';
-import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
+import { NotReady, Session } from '../../engine/session.js';
+import { imagesOnRoute } from '../../knative/plan/images.js';
+import { readInventory } from '../../knative/inventory.js';
+import type { Releases, SynthesizeAt } from '../../knative/progress.js';
+import type { Cluster } from '../../kube/cluster.js';
+import type { InstallPlan } from '../apply/plan.js';
 import { accept, goesBeyond, review, type ReviewOptions } from '../apply/review.js';
+import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
 import { cancelMigration } from './migration.js';
 import { planRollback, planUpgrade, type Route } from './route.js';
-import { releasesOf, type Releases, type SynthesizeAt } from './steps.js';
 import { walk, type WalkOptions } from './walk.js';
 
 export interface UpgradeOptions
-  extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'anyVersion'> {
+  extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'anyVersion' | 'prune'> {
   /** The release to stop at. Default: the configured one. */
   readonly to?: string;
   /** Returns from a step that failed before its migration. */
@@ -54,7 +55,7 @@ export interface UpgradeTarget {
 /** What a person confirms: the route, and the plan of its first step. */
 interface Proposal {
   readonly route: Route;
-  readonly plan?: ApplyPlan;
+  readonly plan?: InstallPlan;
 }
 
 /** Walks to a release, one minor at a time. */

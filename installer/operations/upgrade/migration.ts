@@ -1,13 +1,13 @@
 import { Refused } from '../../../core/errors.js';
 import { containersOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { deleteObjects } from '../../kube/write.js';
-import { runJobs } from '../../knative/jobs.js';
 import type { Session } from '../../engine/session.js';
 import { updateInventory, type Inventory } from '../../knative/inventory.js';
+import { runJobs } from '../../knative/stages/jobs.js';
 import { hasStarted, mayHaveRun, podsOfJobs, readPostInstall } from '../../knative/migration.js';
-import { writeStepProgress } from '../../knative/release.js';
+import { recordProgress } from '../../knative/progress.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { deleteObjects } from '../../kube/write.js';
 
 /** A version in which objects may still be stored, and which a release's CRD no longer has. */
 export interface DroppedVersion {
@@ -87,8 +87,6 @@ export async function cancelMigration(session: Session, inventory: Inventory): P
     if (pods.some(hasStarted)) throw noWayBack(inventory);
     return pods.map((pod) => `${nameOf(pod)}: is still there`);
   });
-  await session.withRetry('writing the inventory', async (cluster) => {
-    await writeStepProgress(cluster, { migration: null });
-    await updateInventory(cluster, (current = inventory) => ({ ...current, migratedVersion: undefined }));
-  });
+  await recordProgress(session, { migration: null });
+  await updateInventory(session, (current = inventory) => ({ ...current, migratedVersion: undefined }));
 }

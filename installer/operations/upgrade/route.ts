@@ -1,23 +1,22 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import { listed } from '../../../core/text.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf } from '../../../releases/version.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { Snapshot } from '../../kube/snapshot.js';
+import { requireIstioPrograms, runningIstio } from '../../addons/istio/upgrade.js';
+import { INVENTORY_FORMAT_VERSION } from '../../engine/inventory.js';
+import { wasAppliedByUs } from '../../engine/ownership.js';
 import { findKnative, userServices } from '../../knative/discover.js';
 import { readInstalled } from '../../knative/installed.js';
-import { INVENTORY_FORMAT_VERSION, type Inventory } from '../../knative/inventory.js';
-import { isOurIstiod, istiodVersion, listIstiods } from '../../addons/istio/istiod.js';
-import { findIstioctl } from '../../addons/istio/istioctl.js';
 import { notOurs } from '../../knative/installers.js';
+import type { Inventory } from '../../knative/inventory.js';
 import { readMigration } from '../../knative/migration.js';
-import { wasAppliedByUs } from '../../engine/ownership.js';
-import { releaseIn } from '../../knative/release.js';
+import { unfinishedStep, type Releases, type StepRecord, type SynthesizeAt } from '../../knative/progress.js';
+import { releaseIn, settledVersion } from '../../knative/release.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import { droppedVersions, migrationOf, mustMigrate, noWayBack } from './migration.js';
-import { settledVersion, unfinishedStep } from './record.js';
-import { stepsBetween, type Releases, type SynthesizeAt } from './steps.js';
+import { stepsBetween } from './steps.js';
 
 /** A way from the installed release to another, checked from end to end. Making it changes nothing. */
 export interface Route {
@@ -25,6 +24,8 @@ export interface Route {
   readonly inventory: Inventory;
   /** As it was stored when the route was made. */
   readonly stored?: Inventory;
+  /** The record of a step that did not finish. */
+  readonly unfinished?: StepRecord;
   /** For a rollback: the step has a migration Job, which has not run and must go first. */
   readonly cancelsMigration?: boolean;
   readonly from: Releases;
@@ -44,19 +45,18 @@ export async function planUpgrade(
 ): Promise<Route> {
   const { server, ...start } = await readStart(cluster, configured);
   const { inventory } = start;
-  const istiod = (await listIstiods(cluster)).find((each) => isOurIstiod(each, inventory.istioctl));
   const version = settledVersion(inventory);
   const from: Releases = {
     version,
     ingressVersion: version === inventory.plan.version ? inventory.plan.ingress.version : undefined,
-    istioVersion: istiod && (istiodVersion(istiod) ?? inventory.istioctl?.version),
+    istioVersion: await runningIstio(cluster, inventory),
   };
   refuseDowngrade(inventory, to);
   if (to === version && inventory.state === 'ready') return { ...start, from, steps: [], migrations: [] };
   refuseOldKubernetes(server, version, to, configured.kubernetesMinVersion);
 
   const steps = await stepsBetween(from, to, at);
-  await requireIstioctls(cluster, steps, version);
+  await requireIstioPrograms(cluster, steps, version);
   return { ...start, from, steps, migrations: await migrationsFor(cluster, from, steps, at) };
 }
 
@@ -65,11 +65,10 @@ export async function planRollback(
   at: SynthesizeAt,
   configured: ResolvedSettings,
 ): Promise<Route> {
-  const { inventory, stored, services } = await readStart(cluster, configured);
+  const { inventory, stored, services, unfinished } = await readStart(cluster, configured);
   const { plan: settings } = inventory;
   const settled = settledVersion(inventory);
-  const back =
-    unfinishedStep(inventory)?.from ?? (settled === settings.version ? undefined : { version: settled });
+  const back = unfinished?.from ?? (settled === settings.version ? undefined : { version: settled });
   if (!back) {
     throw new Refused(
       `there is no unfinished step to roll back: the cluster runs Knative ${settled}`,
@@ -80,10 +79,11 @@ export async function planRollback(
   const migration = isStepUp ? await readMigration(cluster, settings) : undefined;
   if (migration === 'may have run') throw noWayBack(inventory);
   const steps = [await at({ ...back, lenient: true })];
-  await requireIstioctls(cluster, steps, settled);
+  await requireIstioPrograms(cluster, steps, settled);
   return {
     inventory,
     stored,
+    unfinished,
     cancelsMigration: migration === 'cannot have run',
     from: { version: settings.version, ingressVersion: settings.ingress.version },
     steps,
@@ -95,13 +95,14 @@ export async function planRollback(
 async function readStart(
   cluster: Cluster,
   configured: ResolvedSettings,
-): Promise<Pick<Route, 'inventory' | 'stored' | 'services'> & { server: string }> {
+): Promise<Pick<Route, 'inventory' | 'stored' | 'services' | 'unfinished'> & { server: string }> {
   const server = await cluster.version();
   const [installed, services] = await Promise.all([readInstalled(cluster, []), userServices(cluster)]);
   const { inventory, stored, live, entries } = installed;
   const [controller] = installed.controllers;
   const start = { stored, server, services: services.length };
-  if (inventory?.state === 'ready' || inventory?.state === 'applying') return { ...start, inventory };
+  if (inventory?.state === 'ready' || inventory?.state === 'applying')
+    return { ...start, inventory, unfinished: unfinishedStep(live, inventory) };
 
   const release =
     !inventory && controller && wasAppliedByUs(controller) && releaseIn(undefined, live, controller);
@@ -148,25 +149,6 @@ export function refuseOldKubernetes(
     furthest
       ? `Run \`cdk8s-knative upgrade --to ${furthest}\`, upgrade Kubernetes, and then go on.`
       : 'Upgrade Kubernetes first.',
-  );
-}
-
-async function requireIstioctls(
-  cluster: Cluster,
-  steps: readonly Installation[],
-  from: string,
-): Promise<void> {
-  const needed = new Set(
-    steps.flatMap(({ settings: { istio } }) => (istio?.install === 'istioctl' ? istio.version : [])),
-  );
-  const missing: string[] = [];
-  for (const version of needed) {
-    if ((await findIstioctl(version, cluster.options.signal))?.version !== version) missing.push(version);
-  }
-  if (missing.length === 0) return;
-  throw new Refused(
-    `Istio moves one minor at a time, each with its own istioctl, and the route lacks istioctl ${listed(missing)}`,
-    `Run \`cdk8s-knative tools istioctl --from ${from}\`, then upgrade again.`,
   );
 }
 

@@ -1,29 +1,34 @@
 import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { nameOf } from '../../../core/manifest.js';
 import type { WaitOptions } from '../../../core/progress.js';
+import { describeRemovals } from '../../../core/removals.js';
 import { projectsIn, type Installation } from '../../../core/settings.js';
 import { printable, qualified } from '../../../core/text.js';
-import type { Cluster } from '../../kube/cluster.js';
-import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js';
-import { executePlan } from '../apply/stages.js';
-import { proveFirst, type ProofOptions } from '../../knative/proof/index.js';
-import { planApply } from '../apply/plan.js';
-import type { ApplyPlan, PlanOptions } from '../../engine/types.js';
+import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
+import { releasesOf } from '../../addons/istio/upgrade.js';
 import { Session } from '../../engine/session.js';
 import { userServices } from '../../knative/discover.js';
-import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
+import type { PlanOptions } from '../../knative/plan/types.js';
+import type { Releases, StepRecord } from '../../knative/progress.js';
+import { proveFirst, type ProofOptions } from '../../knative/stages/proof/index.js';
+import type { Cluster } from '../../kube/cluster.js';
+import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js';
+import { executePlan } from '../apply/execute.js';
+import { planApply, type InstallPlan } from '../apply/plan.js';
+import { reportOf } from '../report.js';
 import { migrateFirst } from './migration.js';
-import { unfinishedStep, type StepRecord } from './record.js';
 import type { Route } from './route.js';
-import { releasesOf, type Releases } from './steps.js';
 
 /** `timeout` holds for each step. */
 export interface WalkOptions
-  extends ProofOptions, WaitOptions, Pick<PlanOptions, 'forceConflicts' | 'removeShared' | 'stopTraffic'> {}
+  extends
+    ProofOptions,
+    WaitOptions,
+    Pick<PlanOptions, 'forceConflicts' | 'removeShared' | 'stopTraffic' | 'deleteData'> {}
 
 /** Applies each step of a route. The caller holds the lock. */
 export async function walk(cluster: Cluster, route: Route, options: WalkOptions): Promise<void> {
-  const { inventory, steps, migrations } = route;
+  const { unfinished, steps, migrations } = route;
   const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
   if (migrations.length > 0 && steps[0]) {
     // A migration that comes first is a write too.
@@ -32,22 +37,18 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
   }
   await migrateFirst(newSession(), migrations, steps);
 
-  const recordStep = (session: Session, upgrade?: StepRecord): Promise<void> =>
-    session.updateInventory((current = inventory) => ({ ...current, upgrade }));
   let from = route.from;
   for (const [index, step] of steps.entries()) {
     options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.settings.version}`);
     const session = newSession();
     // A Service that the unfinished step broke is still waited for.
-    const record =
-      (index === 0 ? unfinishedStep(inventory) : undefined) ?? (await newRecord(session, from, step));
-    await takeStep(session, step, options, record, () => recordStep(session, record));
+    const record = (index === 0 ? unfinished : undefined) ?? (await newRecord(session, from, step));
+    await takeStep(session, step, options, record);
     from = releasesOf(step);
   }
-  await recordStep(newSession());
 }
 
-function planStep(session: Session, step: Installation, options: WalkOptions): Promise<ApplyPlan> {
+function planStep(session: Session, step: Installation, options: WalkOptions): Promise<InstallPlan> {
   return session.withRetry('reading the cluster', (cluster) =>
     planApply(cluster, step, { ...options, anyVersion: true }),
   );
@@ -78,15 +79,16 @@ async function takeStep(
   session: Session,
   step: Installation,
   options: WalkOptions,
-  { readyServices, readyObjects = [] }: StepRecord,
-  beforeWrites: () => Promise<void>,
+  record: StepRecord,
 ): Promise<void> {
+  const { readyServices, readyObjects = [] } = record;
   const awaited = new Set(readyServices.filter((id) => !options.ignoreServices?.includes(id)));
   const plan = await planStep(session, step, options);
   for (const warning of plan.warnings) options.progress.warn(warning);
+  for (const line of describeRemovals(reportOf(plan))) options.progress.info(line);
   await executePlan(session.cluster, plan, {
     ...options,
-    beforeWrites,
+    step: record,
     async beforeJobs(running) {
       await waitForServices(running, awaited);
       await waitForProjectObjects(running, step, new Set(readyObjects), options.ignoreServices);

@@ -5,8 +5,8 @@ import { loadConfig } from '../../../config/load.js';
 import { Knative } from '../../../constructs/index.js';
 import { isFromManifests, phaseOf } from '../../../core/markers.js';
 import { toYamlStream } from '../../../core/yaml.js';
-import { imagesOf, newPulls } from '../../../installer/knative/images.js';
-import { differencesOf } from '../../../installer/operations/apply/plan.js';
+import { imagesOf, newPulls } from '../../../installer/knative/plan/images.js';
+import { differencesOf } from '../../../installer/knative/plan/types.js';
 import { portableFiles } from '../../../synth/portable.js';
 import { folderWith } from '../../support/files.js';
 import {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
-import { differencesOf } from '../../../installer/operations/apply/plan.js';
+import { differencesOf } from '../../../installer/knative/plan/types.js';
 import { actionsOf, afterApply, installationOf, planFor } from '../../support/survey.js';
 import { problemsOf, synthesized } from '../../support/synth.js';
 

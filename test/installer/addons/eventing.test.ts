@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { VERSION_LABEL } from '../../../core/markers.js';
+import { imagesOf, newPulls } from '../../../installer/knative/plan/images.js';
+import { differencesOf } from '../../../installer/knative/plan/types.js';
 import { ApiError } from '../../../installer/kube/api-error.js';
-import { imagesOf, newPulls } from '../../../installer/knative/images.js';
-import { differencesOf } from '../../../installer/operations/apply/plan.js';
 import {
   actionsOf,
   afterApply,

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { ApiError } from '../../../installer/kube/api-error.js';
-import { reportOf } from '../../../installer/operations/apply/report.js';
+import { reportOf } from '../../../installer/operations/report.js';
 import {
   actionsOf,
   afterApply,
@@ -184,7 +184,7 @@ test("istioctl's Istio goes only with --remove-shared", async () => {
     labels: { 'cdk8s-knative/component': 'istio' },
   });
   const plan = (removeShared: boolean) =>
-    planFor(base, survey, { removeShared, istioctlObjects: async () => [istiod] });
-  expect(await plan(false)).toMatchObject({ removals: [], removesIstioctl: false });
-  expect(await plan(true)).toMatchObject({ removals: [{ object: istiod }], removesIstioctl: true });
+    planFor(base, survey, { removeShared, external: [{ leftovers: [istiod] }] });
+  expect(await plan(false)).toMatchObject({ removals: [] });
+  expect(await plan(true)).toMatchObject({ removals: [{ object: istiod }] });
 });

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { formatChanges } from '../../../cli/text/changes.js';
-import { differencesOf } from '../../../installer/operations/apply/plan.js';
-import { reportOf } from '../../../installer/operations/apply/report.js';
 import { takenOver } from '../../../installer/adopt/fields.js';
+import { differencesOf } from '../../../installer/knative/plan/types.js';
+import { reportOf } from '../../../installer/operations/report.js';
 import {
   changing,
   edited,
@@ -47,7 +47,7 @@ test('our own files, applied with kubectl, need only --adopt', async () => {
 test('with --adopt every object is taken over, only labels change, and nothing restarts', async () => {
   const plan = await planFor(base, byHand, ADOPT);
   expect(plan).toMatchObject({ refusals: [], restarts: [], warnings: [], removals: [], jobs: [] });
-  expect(plan.objects.filter(({ isTakenOver, needsWrite }) => !isTakenOver || !needsWrite)).toEqual([]);
+  expect(plan.objects.filter(({ adoption, needsWrite }) => !adoption || !needsWrite)).toEqual([]);
   const paths = differencesOf(plan).flatMap(({ fields }) =>
     fields.map(({ path }) => path.slice(0, 2).join('.')),
   );

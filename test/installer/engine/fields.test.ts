@@ -14,8 +14,8 @@ const object = (body: object, ...managedFields: object[]): any => ({
   metadata: { name: 'a', managedFields },
   ...body,
 });
-const changes = (live: any, body: object) =>
-  changedFields(live, predictApply(live, object(body), isOurApply)).map(({ path }) => formatFieldPath(path));
+const changes = (live: any, body: object, isApplied = true) =>
+  changedFields(live, predictApply(live, object(body), isOurApply, { isApplied })).map(({ path }) => formatFieldPath(path));
 
 describe('an apply worked out locally', () => {
   test("leaves our keys as wanted and others' keys as they are", () => {
@@ -41,10 +41,11 @@ describe('an apply worked out locally', () => {
     );
   });
 
-  test('sees no change in defaults, zero values and the spelling of quantities', () => {
+  test("takes the values that we still hold as the server's form of what we sent", () => {
     const set = {
       'f:ports': { 'k:{"port":80,"protocol":"TCP"}': { '.': {}, 'f:port': {} } },
       'f:rules': {},
+      'f:paused': {},
       'f:resources': { 'f:cpu': {} },
     };
     const live = object(
@@ -66,6 +67,23 @@ describe('an apply worked out locally', () => {
     expect(
       changes(live, { ports: [{ port: 81 }], rules: [{ verbs: ['get'] }], resources: { cpu: '2' } }),
     ).toEqual(['ports[port=80,protocol=TCP]', 'ports[port=81,protocol=TCP]', 'resources.cpu']);
+  });
+
+  const item = (name: string) => ({ [`k:{"name":"${name}"}`]: { '.': {}, 'f:name': {} } });
+  const [a, b] = [{ name: 'a' }, { name: 'b' }];
+  test.each<[string, object, object, object, string]>([
+    ['a removed false', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: false } }, 's.y'],
+    ['a removed zero', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: 0 } }, 's.y'],
+    ['a removed empty text', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: '' } }, 's.y'],
+    ['a new empty map', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, selector: {} } }, 's.selector'],
+    ['another order', { env: [a, b] }, { 'f:env': { ...item('a'), ...item('b') } }, { env: [b, a] }, 'env'],
+  ])('sees %s', (_, body, set, wanted, path) => {
+    expect(changes(object(body, ours(set)), wanted)).toEqual([path]);
+  });
+
+  test('guesses at no default of an object that we have not applied as it is', () => {
+    const live = object({ rules: [{ verbs: ['get'], scope: '*' }] }, ours({ 'f:rules': {} }));
+    expect(changes(live, { rules: [{ verbs: ['get'] }] }, false)).toEqual(['rules']);
   });
 
   test('sees what a person added inside an atomic value, and knows who did', () => {

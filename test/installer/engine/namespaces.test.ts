@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { foreignContents } from '../../../installer/engine/namespaces.js';
+import { isGenerated } from '../../../installer/knative/patterns.js';
 import { liveObject } from '../../support/survey.js';
 
 const object = (kind: string, name: string, manager: string, { metadata = {}, ...rest }: any = {}) => {
@@ -37,7 +38,9 @@ test.each<[string, string, string, object?]>([
   ['Pod', 'child', KUBE, ownedBy('ours')],
   ['ConfigMap', 'leaving', 'kubectl', { metadata: { deletionTimestamp: '2026-01-01T00:00:00Z' } }],
 ])('the %s %s, by %s, is disposable', (...args) => {
-  expect(foreignContents([object(...(args as [string, string, string]))], going)).toEqual([]);
+  expect(foreignContents([object(...(args as [string, string, string]))], going, { isGenerated })).toEqual(
+    [],
+  );
 });
 
 test.each<[string, string, string, object?]>([
@@ -55,11 +58,15 @@ test.each<[string, string, string, object?]>([
   ['Secret', 'of-two-owners', 'operator', ownedBy('ours', 'elsewhere')],
   ['Secret', 'of-the-namespace', 'operator', ownedBy('ns')],
 ])('the %s %s, by %s, is not', (...args) => {
-  expect(foreignContents([object(...(args as [string, string, string]))], going)).toHaveLength(1);
+  expect(
+    foreignContents([object(...(args as [string, string, string]))], going, { isGenerated }),
+  ).toHaveLength(1);
 });
 
 test('owners are followed down a chain, and a circle proves nothing', () => {
   const pod = (name: string, owner: string) => object('Pod', name, KUBE, ownedBy(owner));
   const circle = [pod('x', 'y'), pod('y', 'x')];
-  expect(foreignContents([pod('b', 'a'), pod('a', 'ours'), ...circle], going)).toEqual(circle);
+  expect(foreignContents([pod('b', 'a'), pod('a', 'ours'), ...circle], going, { isGenerated })).toEqual(
+    circle,
+  );
 });

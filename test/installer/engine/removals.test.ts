@@ -50,11 +50,11 @@ test('nothing is pruned that the inventory does not record', async () => {
   expect(await removals(base, surveyOf([...withHpa.live.values()]))).toEqual([]);
 });
 
-test("an object of a user's own chart is released", async () => {
-  const mine = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'mine', namespace: 'default' } };
-  expect(await removals(base, afterApply({ ...base, objects: [...base.objects, mine] }))).toEqual([
-    'release Secret/mine',
-  ]);
+test("an object of a user's own chart is remembered, and deleted only on request", async () => {
+  const mine = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'mine', namespace: 'default' } };
+  const survey = afterApply({ ...base, objects: [...base.objects, mine] });
+  expect(await planFor(base, survey)).toMatchObject({ removals: [], left: [mine] });
+  expect(await removals(base, survey, { prune: true })).toEqual(['prune ConfigMap/mine']);
 });
 
 test("another provider prunes Istio's workloads, and never a CRD", async () => {

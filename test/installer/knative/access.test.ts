@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { accessOf } from '../../../installer/knative/access.js';
+import { accessOf } from '../../../installer/knative/stages/access.js';
 import { magicDomainOf } from '../../../installer/knative/domains.js';
 
 const gateway = (...ingress: object[]): any => ({

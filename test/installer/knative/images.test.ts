@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { isPulled, proofJob } from '../../../installer/knative/proof/job.js';
-import { ownPlaces } from '../../../installer/knative/proof/places.js';
-import { addedImages, imagesOf, newPulls } from '../../../installer/knative/images.js';
+import { isPulled, proofJob } from '../../../installer/knative/stages/proof/job.js';
+import { ownPlaces } from '../../../installer/knative/stages/proof/places.js';
+import { addedImages, imagesOf, newPulls } from '../../../installer/knative/plan/images.js';
 import { istioManifest } from '../../support/installs.js';
 import { describeUnless } from '../../support/skip.js';
 import { afterApply, changing, installationOf, planFor } from '../../support/survey.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { keyOf } from '../../../core/manifest.js';
-import { lacksNeededPart, neededElsewhere } from '../../../installer/knative/needed-parts.js';
+import { lacksNeededPart, neededElsewhere } from '../../../installer/knative/plan/needed-parts.js';
 import { minorsOf } from '../../../releases/index.js';
 import {
   afterApply,
@@ -44,7 +44,7 @@ test('only what Knative serves without can be removed', () => {
   const installed = afterApply(kourier);
   const dispensable = kourier.objects.filter((object) => {
     const rest = { ...kourier, objects: kourier.objects.filter((other) => other !== object) };
-    return !lacksNeededPart(rest, installed, [{ object, action: 'prune', fields: [], conflicts: [] }]);
+    return !lacksNeededPart(rest, installed, [object]);
   });
   // A namespace that holds our objects is never pruned.
   expect(

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { keyOf } from '../../../core/manifest.js';
 import { mayHaveRun } from '../../../installer/knative/migration.js';
-import { releaseIn, SERVICES_CRD } from '../../../installer/knative/release.js';
+import { SERVICES_CRD } from '../../../installer/knative/progress.js';
+import { releaseIn } from '../../../installer/knative/release.js';
 
 const [OLD, NEW] = ['1.21.0', '1.22.0'];
 const record = (state: string, version: string, settledVersion = version, more = {}): any => ({

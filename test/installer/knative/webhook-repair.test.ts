@@ -10,9 +10,9 @@ import {
 import { componentOf, isCustomResource, phaseOf } from '../../../core/markers.js';
 import { silentProgress } from '../../../core/progress.js';
 import { selects } from '../../../core/selectors.js';
+import { bypassDeadBindingWebhooks } from '../../../installer/addons/eventing/bindings.js';
+import { proofJob } from '../../../installer/knative/stages/proof/job.js';
 import { pluralOf } from '../../../installer/kube/resources.js';
-import { bypassDeadBindingWebhooks } from '../../../installer/knative/webhooks/repair.js';
-import { proofJob } from '../../../installer/knative/proof/job.js';
 import { serversOf } from '../../../installer/kube/webhooks.js';
 import { describeUnless } from '../../support/skip.js';
 import { installationOf } from '../../support/survey.js';
@@ -100,7 +100,7 @@ describeUnless(noUpstream)("a dead webhook of the official files, beside Serving
     };
     const session = { progress: silentProgress, withRetry: (_: string, work: any) => work(cluster) };
     const live = new Map([[keyOf(configuration), { ...configuration, webhooks: [before] }]]);
-    await bypassDeadBindingWebhooks(session as any, { installation: { objects }, live } as any);
+    await bypassDeadBindingWebhooks(session as any, { installation: { objects }, live, external: [] } as any);
     return { before, after };
   }
   const rules = [ruleFor('apps', 'deployments'), ruleFor('batch', 'jobs')];

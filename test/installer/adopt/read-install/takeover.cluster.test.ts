@@ -5,7 +5,7 @@ import { formatFieldPath, valueAt } from '../../../../core/field-path.js';
 import { nameOf } from '../../../../core/manifest.js';
 import { toYamlStream } from '../../../../core/yaml.js';
 import { connect } from '../../../../installer/kube/connect.js';
-import { survey } from '../../../../installer/knative/survey.js';
+import { survey } from '../../../../installer/knative/plan/survey.js';
 import { Session } from '../../../../installer/engine/session.js';
 import { planTakeover } from '../../../../installer/adopt/takeover/index.js';
 import { changedFields } from '../../../../installer/engine/fields/compare.js';

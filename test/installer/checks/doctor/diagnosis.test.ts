@@ -1,14 +1,14 @@
 import { expect, test } from '@jest/globals';
 import { formatFindings } from '../../../../cli/text/findings.js';
+import { listTraffic } from '../../../../installer/addons/index.js';
 import { fail, resultOf } from '../../../../installer/checks/check.js';
 import { examine } from '../../../../installer/checks/doctor/index.js';
 import { classify } from '../../../../installer/checks/doctor/webhook-probe.js';
-import { listTraffic } from '../../../../installer/knative/traffic.js';
 import { EVENTING } from '../../../../releases/third-parties/eventing.js';
-import { installationOf } from '../../../support/survey.js';
 import { describeUnless } from '../../../support/skip.js';
-import { noUpstream } from '../../../support/upstream.js';
+import { installationOf } from '../../../support/survey.js';
 import { EVENTING_OFFICIAL, EVENTING_STAND_IN } from '../../../support/third-party.js';
+import { noUpstream } from '../../../support/upstream.js';
 import { after, doctorContextOf, objectOf, snapshotOf } from '../support.js';
 
 const installed = async (config: object = {}): Promise<any[]> =>

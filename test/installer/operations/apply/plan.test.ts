@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { keyOf } from '../../../../core/manifest.js';
-import { differencesOf } from '../../../../installer/operations/apply/plan.js';
+import { differencesOf } from '../../../../installer/knative/plan/types.js';
 import {
   actionsOf,
   afterApply,
@@ -117,7 +117,28 @@ describe("other people's fields", () => {
   });
 
   test.each([
-    ['an added key', AUTOSCALER, { data: { 'max-scale': '9' } }, 'kubectl-edit', undefined],
+    [AUTOSCALER, { data: { 'max-scale': '9' } }, 'kubectl-edit', 'data.max-scale'],
+    [AUTOSCALER, { data: { 'max-scale': '9' } }, 'Go-http-client', 'data.max-scale'],
+    [
+      'Deployment/webhook',
+      { spec: { template: { spec: { hostPID: true } } } },
+      'k9s',
+      'spec.template.spec.hostPID',
+    ],
+  ])('an addition to %s, %j by %s, is drift and a conflict', async (id, patch, manager, path) => {
+    const survey = changing(installed, id, (live) => edited(live, patch, manager));
+    expect(refusalsOf(await planFor(base, survey))).toEqual([
+      expect.stringContaining(`${path}\n    ${manager} set it`),
+    ]);
+    const forced = await planFor(base, survey, { forceConflicts: true });
+    expect([forced.refusals, actionsOf(differencesOf(forced))]).toEqual([[], [`update ${id}`]]);
+  });
+
+  test.each([
+    ["a controller's key", AUTOSCALER, { data: { 'max-scale': '9' } }, 'a-controller', undefined],
+    ['a key that an adoption kept', AUTOSCALER, { data: { 'max-scale': '9' } }, 'before-adoption', undefined],
+    ['the help text', AUTOSCALER, { data: { _example: 'x' } }, 'kubectl-edit', undefined],
+    ['a label', AUTOSCALER, { metadata: { labels: { a: 'b' } } }, 'kubectl-label', undefined],
     [
       "an autoscaler's count",
       'Deployment/activator',

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { loadConfig } from '../../../../config/load.js';
 import { silentProgress } from '../../../../core/progress.js';
-import { releasesOf, stepsBetween, versionsBetween } from '../../../../installer/operations/upgrade/steps.js';
+import { releasesOf } from '../../../../installer/addons/istio/upgrade.js';
+import { stepsBetween, versionsBetween } from '../../../../installer/operations/upgrade/steps.js';
 import { synthesizeAt } from '../../../../synth/at-release.js';
 import { folderWith } from '../../../support/files.js';
 

@@ -1,0 +1,44 @@
+import { Refused } from '../../../core/errors.js';
+import type { Manifest } from '../../../core/manifest.js';
+import type { Installation } from '../../../core/settings.js';
+import type { Project, ThirdParty } from '../../../releases/third-parties/index.js';
+import type { Stage } from '../../engine/stages.js';
+import type { Lookups } from '../../engine/types.js';
+import type { Inventory } from '../../knative/inventory.js';
+import type { ApplyPlan, External, PlanOptions, Survey } from '../../knative/plan/types.js';
+import { Cluster } from '../../kube/cluster.js';
+
+/** What the add-ons ask the cluster, beside what the engine does. */
+export interface InstallLookups extends Lookups {
+  possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
+  projectObjects(project: Project): Promise<readonly Manifest[]>;
+}
+
+type Objections = Promise<readonly (Refused | false | undefined)[]>;
+
+/** The stages of an apply before which an add-on may put its own. */
+export type StageName =
+  'start' | 'configuration' | 'dependencies-ready' | 'workloads' | 'resources' | 'prune';
+
+/** What the installer knows of a third party beyond its descriptor, which tells who else uses it. */
+export interface AddOn {
+  /** What another program does for it. This runs beside the survey. */
+  external?(
+    cluster: Cluster,
+    installation: Installation,
+    survey: Promise<Survey>,
+    options: PlanOptions,
+  ): Promise<External>;
+  /** Refuses to install it over one that someone else looks after. */
+  rivals?(plan: ApplyPlan, lookups: InstallLookups): Objections;
+  refusals?(plan: ApplyPlan, lookups: InstallLookups, options: PlanOptions): Objections;
+  /** The post-install Jobs that it needs while Serving's minor stays. */
+  jobs?(installation: Installation, survey: Survey): Manifest[];
+  stages?(plan: ApplyPlan): Partial<Record<StageName, readonly Stage[]>>;
+  /** Objects whose dry run shows that it can admit Knative's pods. */
+  probes?(installation: Installation): Manifest[];
+  /** For an uninstall: its objects that are on no record. */
+  unrecorded?(cluster: Cluster, inventory: Inventory, purge: boolean): Promise<Manifest[]>;
+  /** Its fields of the inventory after an uninstall that left `kept`. */
+  afterUninstall?(inventory: Inventory, kept: readonly Manifest[]): Partial<Inventory>;
+}

@@ -1,0 +1,53 @@
+import type { Manifest } from '../../core/manifest.js';
+import { phaseOf } from '../../core/markers.js';
+import { DEPENDENCIES, type Project } from '../../releases/third-parties/index.js';
+import { lookupsIn } from '../engine/plan.js';
+import { Session } from '../engine/session.js';
+import type { ApplyPlan } from '../knative/plan/types.js';
+import { waitForWebhooks } from '../knative/stages/webhook-wait.js';
+import { listServingTraffic } from '../knative/traffic.js';
+import { Cluster } from '../kube/cluster.js';
+import { hasRollout } from '../kube/pods.js';
+import { certManager } from './cert-manager/index.js';
+import type { AddOn, InstallLookups } from './common/add-on.js';
+import { listPossibleUsers } from './common/users.js';
+import { eventing } from './eventing/index.js';
+import { isMadeByProject, listProjectObjects } from './eventing/objects.js';
+import { istio } from './istio/index.js';
+
+/** Contour needs nothing beyond its descriptor. */
+export const ADD_ONS: readonly AddOn[] = [istio, certManager, eventing];
+
+export function installLookupsIn(cluster: Cluster): InstallLookups {
+  return {
+    ...lookupsIn(cluster),
+    possibleUsers: (party) => listPossibleUsers(cluster, party),
+    projectObjects: (project) => listProjectObjects(cluster, project),
+  };
+}
+
+/** Waits for other projects' software, which must answer before a pod that it admits is created. */
+export function waitForDependencies(
+  session: Session,
+  { installation, external }: ApplyPlan,
+): Promise<unknown> {
+  const objects = installation.objects.filter((object) => phaseOf(object) === 'dependencies');
+  const names = DEPENDENCIES.filter((party) => party.settingsIn(installation.settings)).map(
+    ({ name }) => name,
+  );
+  return waitForWebhooks(session, {
+    title: `Waiting for ${names.join(' and ') || 'the dependencies'}`,
+    objects,
+    namespace: installation.settings.namespace,
+    workloads: [...objects.filter(hasRollout), ...external.flatMap(({ workloads = [] }) => workloads)],
+    probes: ADD_ONS.flatMap((addOn) => addOn.probes?.(installation) ?? []),
+  });
+}
+
+/** Everything that takes traffic through Serving or these projects, but for what another such object owns. */
+export async function listTraffic(cluster: Cluster, projects: readonly Project[]): Promise<Manifest[]> {
+  const ofProjects = projects.map(async (project) =>
+    (await listProjectObjects(cluster, project)).filter((object) => !isMadeByProject(object)),
+  );
+  return (await Promise.all([listServingTraffic(cluster), ...ofProjects])).flat();
+}

@@ -1,0 +1,70 @@
+import type { Manifest } from '../../../core/manifest.js';
+import { MANAGER } from '../../../core/markers.js';
+import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { RESTRICTED_CONTEXT } from '../../kube/pods.js';
+import type { Webhook } from '../../kube/webhooks.js';
+
+export const PROBE_NAME = `${MANAGER}-probe`;
+// A dry run pulls nothing.
+const CONTAINER = { image: 'registry.invalid/probe:1' };
+const LABELS = { app: PROBE_NAME };
+export const PROBE_POD = {
+  containers: [{ ...CONTAINER, name: 'probe', securityContext: RESTRICTED_CONTEXT }],
+};
+
+interface Rule {
+  readonly apiGroups?: readonly string[];
+  readonly resources?: readonly string[];
+}
+
+/** A small valid object of each kind that one of the webhooks admits. */
+const SAMPLES: readonly WebhookSample[] = [
+  {
+    group: 'serving.knative.dev',
+    version: 'v1',
+    resource: 'services',
+    kind: 'Service',
+    spec: { template: { spec: { containers: [CONTAINER] } } },
+  },
+  {
+    group: 'serving.knative.dev',
+    version: 'v1beta1',
+    resource: 'domainmappings',
+    kind: 'DomainMapping',
+    name: `${PROBE_NAME}.example.com`,
+    spec: { ref: { apiVersion: 'serving.knative.dev/v1', kind: 'Service', name: PROBE_NAME } },
+  },
+  { group: '', version: 'v1', resource: 'configmaps', kind: 'ConfigMap' },
+  {
+    group: 'apps',
+    version: 'v1',
+    resource: 'deployments',
+    kind: 'Deployment',
+    spec: { selector: { matchLabels: LABELS }, template: { metadata: { labels: LABELS }, spec: PROBE_POD } },
+  },
+  ...THIRD_PARTIES.flatMap(({ webhookSamples }) => webhookSamples),
+];
+
+/** An object whose creation the API server must put to this webhook, if we know one. */
+export function probeFor({ rules = [], objectSelector }: Webhook, namespace: string): Manifest | undefined {
+  const sample = SAMPLES.find(({ group, resource }) =>
+    (rules as Rule[]).some(
+      ({ apiGroups = [], resources = [] }) =>
+        apiGroups.includes(group) &&
+        resources.some((name) => [resource, '*'].includes(name.replace(/\/\*$/, ''))),
+    ),
+  );
+  if (!sample) return undefined;
+  const { group, version, kind, name = PROBE_NAME, spec } = sample;
+  const required = (objectSelector?.matchExpressions ?? [])
+    .filter(({ operator }) => operator === 'In' || operator === 'Exists')
+    .map(({ key, values }): [string, string] => [key, values?.[0] ?? PROBE_NAME]);
+  const labels = { ...objectSelector?.matchLabels, ...Object.fromEntries(required) };
+  return {
+    apiVersion: group ? `${group}/${version}` : version,
+    kind,
+    metadata: { name, namespace, labels },
+    spec,
+  };
+}

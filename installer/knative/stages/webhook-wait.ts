@@ -1,0 +1,86 @@
+import {
+  isKind,
+  isWebhookConfiguration,
+  keyOf,
+  type Manifest,
+  type ObjectRef,
+} from '../../../core/manifest.js';
+import { isCustomResource } from '../../../core/markers.js';
+import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
+import type { Session } from '../../engine/session.js';
+import { waitForRollouts } from '../../engine/wait/workloads.js';
+import { failureOf } from '../../kube/api-error.js';
+import type { LiveObjects } from '../../kube/cluster.js';
+import { serversOf, webhooksOf, type Webhook } from '../../kube/webhooks.js';
+import { applyObject, createObject } from '../../kube/write.js';
+import { isAwaited } from '../webhooks.js';
+import { probeFor } from './probes.js';
+
+/** Refusals that come before any webhook is called. */
+const NOT_YET_ASKED =
+  /serviceaccount .* not found|no API token found|cannot (create|patch) resource|Unauthorized/i;
+
+export interface WebhookGate {
+  readonly title: string;
+  /** The objects whose webhook configurations are to be proven, with their Services and Deployments. */
+  readonly objects: readonly Manifest[];
+  /** Where the probes are aimed. */
+  readonly namespace: string;
+  /** More to wait for, and more to send. */
+  readonly workloads?: readonly ObjectRef[];
+  readonly probes?: readonly Manifest[];
+}
+
+/** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
+export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<LiveObjects> {
+  const { title, objects, namespace, workloads = [], probes = [] } = gate;
+  const configurations = objects.filter(isWebhookConfiguration).filter(isAwaited);
+  const refs = new Set([
+    ...workloads,
+    ...configurations.flatMap((object) => serversOf(object, objects)),
+    ...configurations,
+  ]);
+  if (refs.size + probes.length === 0) return new Map();
+
+  return waitForRollouts(session, title, [...refs], async (live) => {
+    const webhooks = configurations
+      .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
+      .flatMap(webhooksOf);
+    const samples = webhooks.flatMap((webhook) => probeFor(webhook, namespace) ?? []);
+    const distinct = new Map([...samples, ...probes].map((probe) => [JSON.stringify(probe), probe]));
+    const problems = await Promise.all(
+      [...distinct.values()].map((probe) => unanswered(session, probe, webhooks)),
+    );
+    return [...new Set(problems.flat())];
+  });
+}
+
+async function unanswered(
+  { cluster, progress }: Session,
+  probe: Manifest,
+  webhooks: readonly Webhook[],
+): Promise<string[]> {
+  // For two seconds the API server holds each POST of a brand-new kind, but not an apply.
+  const send = isCustomResource(probe) ? applyObject : createObject;
+  const sending = send(cluster, probe, { dryRun: true });
+  const failure = await failureOf(sending);
+  if (!failure) {
+    const admitted = await sending;
+    return isKind(admitted, 'Pod') && admitted.spec?.containers.some(({ image }) => image === INJECTED_IMAGE)
+      ? [
+          `Istio's injector does not fill in the image "auto" of a gateway in ${probe.metadata.namespace}; its pod's labels must name the injector's revision`,
+        ]
+      : [];
+  }
+  if (failure.timedOut) {
+    const names = webhooks.map(({ name }) => name).join(', ') || "Istio's sidecar injector";
+    return [
+      `a dry run got no answer in time; a firewall may lie between the API server and the webhooks ${names}`,
+    ];
+  }
+  if (failure.isTransient || NOT_YET_ASKED.test(failure.detail))
+    return [failure.detail.replace(/^.*?(?=failed calling webhook)/, '')];
+  // A denial, by a quota or a policy, is an answer: a webhook that cannot be reached fails in other words.
+  progress.debug(`A dry run was turned down: ${failure.detail}`);
+  return [];
+}
