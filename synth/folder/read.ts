@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
-import { groupOf, isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
+import { isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, isPartOfKnative, PLAN_ANNOTATION, REGISTRY_ANNOTATION } from '../../core/markers.js';
 import {
   EXTRAS,
@@ -17,8 +17,6 @@ import { holdsCharts } from './charts.js';
 import { manifestPaths } from './files.js';
 import { inferSettings, withEventing, withSingleComponents } from './infer-settings.js';
 import { requireWhole } from './whole.js';
-
-const APP_GROUPS = ['serving.knative.dev', 'eventing.knative.dev'];
 
 type InstallFacts = Omit<Installation, 'objects'>;
 
@@ -130,13 +128,9 @@ function inferred(objects: readonly Manifest[], folder: string): InstallFacts {
   return { settings, foreignFields: [], postInstall: [] };
 }
 
-/** True for something to run on Knative, with no sign that an install was ever part of the folder. */
+/** True when nothing shows that an install was ever part of the folder. Its last app may have been retired. */
 function holdsOnlyApps(folder: string, objects: readonly Manifest[]): boolean {
-  return (
-    objects.some((object) => APP_GROUPS.includes(groupOf(object))) &&
-    !objects.some(isPartOfKnative) &&
-    !lacksChart(folder)
-  );
+  return objects.length > 0 && !objects.some(isPartOfKnative) && !lacksChart(folder);
 }
 
 /**

@@ -17,8 +17,12 @@ test('a folder of apps gives their objects, namespaces first, to diff and apply 
   expect(() => readDist(folder)).toThrow('only apps');
 });
 
+test('a folder whose last app has been retired is still one of apps', () => {
+  expect(readFolder(folderWith({ 'a.yaml': NAMESPACE }))).toMatchObject([{ kind: 'Namespace' }]);
+});
+
 test.each<[string, Record<string, string>]>([
-  ['no app', { 'a.yaml': NAMESPACE }],
+  ['no object', { 'a.yaml': '# nothing yet' }],
   [
     'a part of ours',
     { 'a.yaml': SERVICE, 'b.yaml': object('v1', 'ConfigMap', { 'cdk8s-knative/component': 'serving-core' }) },
