@@ -1,7 +1,7 @@
 import { GATEWAY_API_GROUP } from '../releases/providers/gateway-api.js';
 import type { ProviderComponent } from '../releases/providers/index.js';
 import type { ControlledWorkload } from '../releases/third-parties/descriptor.js';
-import { thirdPartyNamed, type ThirdPartyName } from '../releases/third-parties/index.js';
+import { DEPENDENCIES, thirdPartyNamed, type ThirdPartyName } from '../releases/third-parties/index.js';
 import { groupOf, isKind, ofKind, type Manifest } from './manifest.js';
 
 /** Our field manager, and the value of the managed-by label. */
@@ -80,9 +80,9 @@ export function isThirdParty(component: string | undefined): component is ThirdP
   return thirdPartyNamed(component) !== undefined;
 }
 
-/** True for a third party that is no project of Knative's, and must run before Knative starts. */
+/** True for a third party that is not Eventing, and so must run before Knative starts. */
 export function isDependency(component: string | undefined): component is ThirdPartyName {
-  return isThirdParty(component) && !thirdPartyNamed(component).knativeProject;
+  return DEPENDENCIES.some(({ name }) => name === component);
 }
 
 /** The facts of a Deployment that its software's own controller scales. */

@@ -1,7 +1,7 @@
 import type { Toleration } from 'kubernetes-types/core/v1.js';
 import type { Provider } from '../releases/providers/index.js';
 import type { EventingSettings } from '../releases/third-parties/eventing.js';
-import { KNATIVE_PROJECTS, type Project } from '../releases/third-parties/index.js';
+import { EVENTING_NAMESPACE } from '../releases/third-parties/eventing.js';
 import type { NamespacedName } from '../releases/types.js';
 import type { Manifest } from './manifest.js';
 import type { ImagePair, MirrorRules } from './mirror.js';
@@ -144,14 +144,9 @@ export interface RegistryAnnotation {
   readonly images: readonly ImagePair[];
 }
 
-/** The other projects of Knative's that an install has. */
-export function projectsIn(settings: ResolvedSettings | undefined): Project[] {
-  return KNATIVE_PROJECTS.filter((project) => settings && project.settingsIn(settings));
-}
-
-/** Serving's namespace, and those of the install's other projects. */
-export function knativeNamespaces(settings: ResolvedSettings): string[] {
-  return [settings.namespace, ...projectsIn(settings).flatMap(({ namespaces }) => namespaces)];
+/** Serving's namespace, and Eventing's where the install has that. */
+export function knativeNamespaces({ namespace, eventing }: ResolvedSettings): string[] {
+  return eventing ? [namespace, EVENTING_NAMESPACE] : [namespace];
 }
 
 /** The Secret of `tls.secret`, which is in the gateway's namespace. */

@@ -2,7 +2,6 @@ import type { GatewayStatus, InstalledStatus, WorkloadStatus } from '../../api/i
 import { Refused } from '../../core/errors.js';
 import type { Progress } from '../../core/progress.js';
 import { listed, printable } from '../../core/text.js';
-import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
 import { addCommand, namespaceName, type ClusterFlags, type DocumentedCommand } from '../flags/common.js';
 import { clusterOptionsOf } from '../terminal/options.js';
 import { paint, print, printJson, printResult, table } from '../terminal/output.js';
@@ -84,7 +83,7 @@ function advise(
 }
 
 function formatStatus(found: InstalledStatus, context: string): string {
-  const { ingress, gateway, domain, domains, services, quota } = found;
+  const { ingress, gateway, domain, domains, services, quota, eventing } = found;
   const selected = Object.keys(domains).map((name) => `${name} (by label)`);
   const summary = [
     ['Context', context],
@@ -96,7 +95,7 @@ function formatStatus(found: InstalledStatus, context: string): string {
     ['Gateway', gateway ? `${addressOf(gateway)} (${gateway.namespace}/${gateway.name})` : 'none found'],
     ['Domain', [domain ?? 'none: Services are reachable only inside the cluster', ...selected].join(', ')],
     ...(services ? [['Services', `${services.ready} of ${services.total} Ready`]] : []),
-    ...projectRows(found),
+    ...(eventing ? [['Eventing', describeEventing(eventing)]] : []),
   ];
   return [
     summary.map((row) => row.map(printable)),
@@ -110,16 +109,13 @@ function formatStatus(found: InstalledStatus, context: string): string {
     .join('\n\n');
 }
 
-function projectRows(found: InstalledStatus): string[][] {
-  return KNATIVE_PROJECTS.flatMap(({ name, knativeProject: { title } }) => {
-    const project = found[name];
-    if (!project) return [];
-    const { version = 'an unknown release', namespace, resources = {} } = project;
-    const counts = Object.entries(resources).map(
-      ([kind, { ready, total }]) => `${kind} ${ready} of ${total}`,
-    );
-    return [[title, `${version} in ${namespace}${counts.length > 0 ? `; Ready: ${counts.join(', ')}` : ''}`]];
-  });
+function describeEventing({
+  version = 'an unknown release',
+  namespace,
+  resources = {},
+}: NonNullable<InstalledStatus['eventing']>): string {
+  const counts = Object.entries(resources).map(([kind, { ready, total }]) => `${kind} ${ready} of ${total}`);
+  return `${version} in ${namespace}${counts.length > 0 ? `; Ready: ${counts.join(', ')}` : ''}`;
 }
 
 function addressOf({ addresses, ports }: GatewayStatus): string {

@@ -1,5 +1,5 @@
 import { findKeys } from '../../releases/config-keys/index.js';
-import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
+import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../releases/third-parties/eventing.js';
 import { readValue } from '../config-keys/values.js';
 import { valueAt, type FieldPath } from '../field-path.js';
 import { groupOf, isRecord, type ObjectRef } from '../manifest.js';
@@ -29,7 +29,7 @@ export function partsOf(object: ObjectRef, path: FieldPath, text: string): Parts
   // Controllers write a status, but a container writes its own last message.
   if (top === 'status') return parent === 'terminated' && field === 'message' ? withheld(text) : shown(text);
   if (object.kind === 'ConfigMap' && top === 'data')
-    return isProjectSetting(object, text) ? shown(text) : setting(object.metadata.name, field, text);
+    return isEventingSetting(object, text) ? shown(text) : setting(object.metadata.name, field, text);
   if (field === 'caBundle') return withheld(text);
   if (field === 'url' || (field === 'path' && text.includes('?'))) return address(text);
   if (known.PLAIN_KINDS.has(object.kind) && !isCustomResource({ ...object })) return shown(text);
@@ -74,10 +74,11 @@ function namedValue(list: string | undefined, name: string, text: string): Parts
   return isPlain ? plain(text) : withheld(text);
 }
 
-function isProjectSetting({ metadata: { name, namespace = '' } }: ObjectRef, text: string): boolean {
-  return KNATIVE_PROJECTS.some(
-    ({ namespaces, knativeProject: { configMaps } }) =>
-      namespaces.includes(namespace) && Object.hasOwn(configMaps, name) && configMaps[name]?.test(text),
+function isEventingSetting({ metadata: { name, namespace } }: ObjectRef, text: string): boolean {
+  return (
+    namespace === EVENTING_NAMESPACE &&
+    Object.hasOwn(EVENTING_CONFIG_MAPS, name) &&
+    !!EVENTING_CONFIG_MAPS[name]?.test(text)
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Manifest } from '../../core/manifest.js';
 import { phaseOf } from '../../core/markers.js';
-import { DEPENDENCIES, type Project } from '../../releases/third-parties/index.js';
+import { DEPENDENCIES } from '../../releases/third-parties/index.js';
 import { lookupsIn } from '../engine/plan.js';
 import { Session } from '../engine/session.js';
 import type { ApplyPlan } from '../knative/plan/types.js';
@@ -12,7 +12,7 @@ import { certManager } from './cert-manager/index.js';
 import type { AddOn, InstallLookups } from './common/add-on.js';
 import { listPossibleUsers } from './common/users.js';
 import { eventing } from './eventing/index.js';
-import { isMadeByProject, listProjectObjects } from './eventing/objects.js';
+import { isMadeByEventing, listEventingObjects } from './eventing/objects.js';
 import { istio } from './istio/index.js';
 
 /** Contour needs nothing beyond its descriptor. */
@@ -22,7 +22,7 @@ export function installLookupsIn(cluster: Cluster): InstallLookups {
   return {
     ...lookupsIn(cluster),
     possibleUsers: (party) => listPossibleUsers(cluster, party),
-    projectObjects: (project) => listProjectObjects(cluster, project),
+    eventingObjects: () => listEventingObjects(cluster),
   };
 }
 
@@ -44,10 +44,11 @@ export function waitForDependencies(
   });
 }
 
-/** Everything that takes traffic through Serving or these projects, but for what another such object owns. */
-export async function listTraffic(cluster: Cluster, projects: readonly Project[]): Promise<Manifest[]> {
-  const ofProjects = projects.map(async (project) =>
-    (await listProjectObjects(cluster, project)).filter((object) => !isMadeByProject(object)),
-  );
-  return (await Promise.all([listServingTraffic(cluster), ...ofProjects])).flat();
+/** Everything that takes traffic through the install, but for what another such object owns. */
+export async function listTraffic(cluster: Cluster, hasEventing: boolean): Promise<Manifest[]> {
+  const [serving, events] = await Promise.all([
+    listServingTraffic(cluster),
+    hasEventing ? listEventingObjects(cluster) : [],
+  ]);
+  return [...serving, ...events.filter((object) => !isMadeByEventing(object))];
 }

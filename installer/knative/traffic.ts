@@ -1,7 +1,7 @@
 import { Refused } from '../../core/errors.js';
 import { groupOf, typeOf, type Manifest } from '../../core/manifest.js';
 import { counted, listed, qualified } from '../../core/text.js';
-import { KNATIVE_PROJECTS } from '../../releases/third-parties/index.js';
+import { needsEventing } from '../../releases/third-parties/eventing.js';
 import type { Cluster } from '../kube/cluster.js';
 import { RESOURCES, type Resource } from '../kube/resources.js';
 import { listWhere } from '../kube/served.js';
@@ -58,9 +58,6 @@ function byKind(traffic: readonly Manifest[]): { count: string; objects: Manifes
 export function takesTraffic(object: Manifest): boolean {
   return (
     TRAFFIC_KINDS.some(({ resource }) => typeOf(resource) === typeOf(object)) ||
-    KNATIVE_PROJECTS.some(
-      ({ knativeProject: { traffic } }) =>
-        traffic.groups.includes(groupOf(object)) && !traffic.except.includes(object.kind),
-    )
+    needsEventing(groupOf(object), object.kind)
   );
 }

@@ -9,7 +9,8 @@ import {
   type PodGroup,
 } from '../network.js';
 import type { ProviderDescriptor } from '../providers/descriptor.js';
-import { KNATIVE_PROJECTS, THIRD_PARTIES } from '../third-parties/index.js';
+import { EVENTING_NAMESPACE } from '../third-parties/eventing.js';
+import { THIRD_PARTIES } from '../third-parties/index.js';
 import { servingNetwork } from './serving.js';
 
 /** A policy sees the port behind the Service `kubernetes`, which on most clusters is one of these. */
@@ -90,10 +91,11 @@ function gatewayFlows(context: NetworkContext, provider: ProviderDescriptor): Fl
 function commonFlows(context: NetworkContext, options: FlowOptions): Flow[] {
   const { groups } = context;
   const { apiServerPorts = API_SERVER_PORTS, dnsPorts = DNS_PORTS } = options;
-  // Another project of Knative's has the same ConfigMaps in its own namespace.
-  const readers = [context.namespace, ...KNATIVE_PROJECTS.flatMap(({ namespaces }) => namespaces)].map(
-    (namespace) => ({ ...context, configData: (name: string) => context.configData(name, namespace) }),
-  );
+  // Eventing has the same ConfigMaps in its own namespace.
+  const readers = [context.namespace, EVENTING_NAMESPACE].map((namespace) => ({
+    ...context,
+    configData: (name: string) => context.configData(name, namespace),
+  }));
   const collectors = [...new Set(readers.flatMap(collectorPorts))];
   const senders = collectors.length > 0 ? groups.filter(({ sendsTelemetry }) => sendsTelemetry) : [];
   const byPort = (portOf: (group: PodGroup) => number | undefined, from: Peer, purpose: string): Flow[] =>

@@ -47,33 +47,6 @@ export interface NamedKind {
   readonly annotation: string;
 }
 
-/**
- * Another project of Knative's. Its programs are built like Serving's, so it shares their phases, variables and
- * care of webhooks. It has Serving's minor and always comes from its manifest, and its users' objects count as traffic.
- */
-export interface KnativeProject {
-  /** What messages call it. */
-  readonly title: string;
-  /** The Deployment whose label names the release that runs. */
-  readonly controller: string;
-  /** The objects that stop working without it: those of these API groups, but for some kinds. */
-  readonly traffic: { readonly groups: readonly string[]; readonly except: readonly string[] };
-  /** Its ConfigMaps, each with the form of those values that have no room for a credential. */
-  readonly configMaps: Readonly<Record<string, RegExp | undefined>>;
-  /** The ConfigMaps that its programs read only when they start. */
-  readonly readAtStart: readonly string[];
-  /** A webhook configuration for the workloads of the whole cluster. Its webhook writes the objectSelector. */
-  readonly bindingWebhook?: string;
-  /** What the settings may leave out. */
-  readonly optionalPart?: {
-    readonly title: string;
-    readonly workloads: readonly string[];
-    isWanted(settings: object): boolean;
-    /** Whether one of the objects of `traffic` stops working without it. */
-    serves(object: { kind: string; metadata: { annotations?: Record<string, string> } }): boolean;
-  };
-}
-
 /** A Deployment that rests at zero until one of the software's controllers scales it and writes its variables. */
 export interface ControlledWorkload {
   readonly name: string;
@@ -117,7 +90,6 @@ export interface ThirdPartyDescriptor {
   readonly namedKinds?: readonly NamedKind[];
   /** Whether users' Gateway API Gateways may depend on it. */
   readonly implementsGatewayApi: boolean;
-  readonly knativeProject?: KnativeProject;
   readonly controlledWorkloads?: readonly ControlledWorkload[];
   /** Its pods and their flows, from which its network policies, their check and its monitors follow. */
   readonly network?: (context: NetworkContext) => Network;

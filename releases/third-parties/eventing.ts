@@ -49,7 +49,8 @@ const MESSAGING = 'messaging.knative.dev';
 export const BROKER_CLASS_ANNOTATION = 'eventing.knative.dev/broker.class';
 export const CHANNEL_BASED_BROKER = 'MTChannelBasedBroker';
 
-const IN_MEMORY_WORKLOADS = [
+/** What `broker: none` leaves out. */
+export const IN_MEMORY_WORKLOADS: readonly string[] = [
   'imc-controller',
   'imc-dispatcher',
   'mt-broker-controller',
@@ -71,7 +72,8 @@ const IMAGE = /^([\w.-]+(:\d+)?(\/[\w.-]+)+(:[\w.-]+)?(@sha256:[\da-f]+)?|eventi
 const DEFAULTS =
   /^( *([\w.-]+:|(brokerClass|apiVersion|kind|name|namespace|retry|backoffPolicy|backoffDelay): [\w./-]+) *(\n+|$))+$/;
 
-const CONFIG_MAPS = {
+/** Eventing's ConfigMaps, each with the form of those values that have no room for a credential. */
+export const EVENTING_CONFIG_MAPS: Readonly<Record<string, RegExp | undefined>> = {
   'config-br-default-channel': DEFAULTS,
   'config-br-defaults': DEFAULTS,
   'config-features': /^(enabled|disabled|allowed|strict|permissive|(allow|deny)-all|allow-same-namespace)$/i,
@@ -88,6 +90,21 @@ const CONFIG_MAPS = {
   'config-observability': undefined,
   'config-tracing': undefined,
 };
+
+/** The ConfigMaps that Eventing's programs read only when they start. */
+export const EVENTING_READ_AT_START: readonly string[] = ['config-leader-election', 'config-observability'];
+
+/** The webhook configuration for the workloads of the whole cluster. Its webhook writes the objectSelector. */
+export const BINDING_WEBHOOK = 'sinkbindings.webhook.sources.knative.dev';
+
+export const EVENTING_GROUPS: readonly string[] = ['eventing', 'messaging', 'sources', 'flows', 'sinks'].map(
+  (name) => `${name}.knative.dev`,
+);
+
+/** True for a kind whose objects stop working without Eventing. */
+export function needsEventing(group: string, kind: string): boolean {
+  return EVENTING_GROUPS.includes(group) && kind !== 'EventType' && kind !== 'EventPolicy';
+}
 
 export const EVENTING = {
   name: 'eventing',
@@ -123,25 +140,6 @@ export const EVENTING = {
   apiDomain: 'eventing.knative.dev',
   usedBy: [],
   implementsGatewayApi: false,
-  knativeProject: {
-    title: 'Eventing',
-    controller: EVENTING_CONTROLLER,
-    traffic: {
-      groups: ['eventing', 'messaging', 'sources', 'flows', 'sinks'].map((name) => `${name}.knative.dev`),
-      except: ['EventType', 'EventPolicy'],
-    },
-    configMaps: CONFIG_MAPS,
-    readAtStart: ['config-leader-election', 'config-observability'],
-    bindingWebhook: 'sinkbindings.webhook.sources.knative.dev',
-    optionalPart: {
-      title: 'in-memory channel and broker',
-      workloads: IN_MEMORY_WORKLOADS,
-      isWanted: ({ eventing }: Settings) => eventing?.broker !== 'none',
-      serves: ({ kind, metadata }) =>
-        kind === 'InMemoryChannel' ||
-        (kind === 'Broker' && metadata.annotations?.[BROKER_CLASS_ANNOTATION] === CHANNEL_BASED_BROKER),
-    },
-  },
   controlledWorkloads: [{ name: 'pingsource-mt-adapter', variables: ['NAMESPACE', 'SYSTEM_NAMESPACE'] }],
   network,
   settingsIn: ({ eventing }: Settings) => eventing && { install: 'manifest', version: eventing.version },

@@ -1,6 +1,6 @@
 import { CERT_MANAGER } from './cert-manager.js';
 import { CONTOUR } from './contour.js';
-import type { KnativeProject, ThirdPartyDescriptor } from './descriptor.js';
+import type { ThirdPartyDescriptor } from './descriptor.js';
 import { EVENTING } from './eventing.js';
 import { ISTIO } from './istio.js';
 
@@ -16,16 +16,8 @@ export interface ThirdParty extends ThirdPartyDescriptor {
 
 export const THIRD_PARTIES: readonly ThirdParty[] = DESCRIPTORS;
 
-export interface Project extends ThirdParty {
-  readonly name: Extract<(typeof DESCRIPTORS)[number], { knativeProject: object }>['name'];
-  readonly knativeProject: KnativeProject;
-}
-
-/** Those that are projects of Knative's. */
-export const KNATIVE_PROJECTS = THIRD_PARTIES.filter((party): party is Project => !!party.knativeProject);
-
-/** The rest, which Knative needs and others may use too. */
-export const DEPENDENCIES = THIRD_PARTIES.filter((party) => !party.knativeProject);
+/** All but Eventing, which is a part of Knative: the software that Knative needs, and that others may use too. */
+export const DEPENDENCIES = THIRD_PARTIES.filter((party) => party !== EVENTING);
 
 export function thirdPartyNamed(name: ThirdPartyName): ThirdParty;
 export function thirdPartyNamed(name: string | undefined): ThirdParty | undefined;

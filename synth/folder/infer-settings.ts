@@ -28,7 +28,7 @@ import {
 import { parseJson } from '../../core/text.js';
 import { istioFor } from '../../releases/index.js';
 import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
-import { EVENTING, EVENTING_CONTROLLER } from '../../releases/third-parties/eventing.js';
+import { EVENTING_CONTROLLER, IN_MEMORY_WORKLOADS } from '../../releases/third-parties/eventing.js';
 import {
   ISTIO_GATEWAY,
   ISTIO_GATEWAY_SELECTOR,
@@ -67,13 +67,11 @@ export function inferSettings(objects: readonly Manifest[]): ResolvedSettings | 
 
 /** With an Eventing that the app holds as a single component. */
 export function withEventing(settings: ResolvedSettings, objects: readonly Manifest[]): ResolvedSettings {
-  const workloads = ofKind(partOf(objects, EVENTING.name), 'Deployment').map(({ metadata }) => metadata);
+  const workloads = ofKind(partOf(objects, 'eventing'), 'Deployment').map(({ metadata }) => metadata);
   const controller = workloads.find(({ name }) => name === EVENTING_CONTROLLER);
   if (settings.eventing || !controller) return settings;
   const version = controller.labels?.[VERSION_LABEL] ?? settings.version;
-  const hasBroker = workloads.some(({ name }) =>
-    EVENTING.knativeProject.optionalPart.workloads.includes(name),
-  );
+  const hasBroker = workloads.some(({ name }) => IN_MEMORY_WORKLOADS.includes(name));
   return { ...settings, eventing: { version, broker: hasBroker ? 'in-memory' : 'none' } };
 }
 

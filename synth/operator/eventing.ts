@@ -1,7 +1,11 @@
 import { configProblems } from '../../core/config-keys/index.js';
 import { toYaml } from '../../core/yaml.js';
 import { EVENTING_KEYS, keysOf, shortName } from '../../releases/config-keys/index.js';
-import { EVENTING, EVENTING_NAMESPACE, eventingRelease } from '../../releases/third-parties/eventing.js';
+import {
+  EVENTING_CONFIG_MAPS,
+  EVENTING_NAMESPACE,
+  eventingRelease,
+} from '../../releases/third-parties/eventing.js';
 import { atLeast, minorOf } from '../../releases/version.js';
 import type { EventingSpec } from './api.js';
 import { configMapsOf, translateCommon } from './common.js';
@@ -49,7 +53,7 @@ export function translateEventing(object: OperatorObject<EventingSpec>, serving:
 
 /** The Operator never checked a key. One that we would refuse becomes a patch, so that it still reaches its ConfigMap. */
 function translateKeys(name: string, given: Record<string, string>, version: string, out: Translation): void {
-  const configMap = Object.keys(EVENTING.knativeProject.configMaps).find((each) => shortName(each) === name);
+  const configMap = Object.keys(EVENTING_CONFIG_MAPS).find((each) => shortName(each) === name);
   if (!configMap || (name.endsWith('-images') && keysOf(name, version, EVENTING_KEYS).length === 0))
     return out.note(['config', name], 'this install has no such ConfigMap');
 

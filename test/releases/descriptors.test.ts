@@ -1,13 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
-import { THIRD_PARTIES, thirdPartyNamed } from '../../releases/third-parties/index.js';
+import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
 import { synthesized } from '../support/synth.js';
 import { standIn, standInPath } from '../support/third-party.js';
 
 const at = (path: readonly string[], value: object) =>
   path.reduceRight<object>((inner, key) => ({ [key]: inner }), value);
 const fromManifest = (name: (typeof THIRD_PARTIES)[number]['name']) => ({
-  install: thirdPartyNamed(name).knativeProject ? undefined : 'manifest',
+  install: name === 'eventing' ? undefined : 'manifest',
   manifest: { source: standInPath(name) },
 });
 

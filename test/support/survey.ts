@@ -152,7 +152,7 @@ export function planFor(
     customObjects: none,
     servedThroughServices: none,
     possibleUsers: none,
-    projectObjects: none,
+    eventingObjects: none,
     ...options,
   };
   return decide(installation, survey, lookups as any, options, { external });

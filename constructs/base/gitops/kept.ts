@@ -1,7 +1,7 @@
 import { holdsData, keepAnnotationOf } from '../../../core/keep.js';
 import { groupOf, isKind, isRecord, type Manifest } from '../../../core/manifest.js';
 import { componentOf, isFromManifests, isShared } from '../../../core/markers.js';
-import { EVENTING } from '../../../releases/third-parties/eventing.js';
+import { needsEventing } from '../../../releases/third-parties/eventing.js';
 
 const SERVING_TRAFFIC: Readonly<Record<string, readonly string[]>> = {
   'serving.knative.dev': ['Service', 'Route', 'Configuration', 'DomainMapping'],
@@ -46,11 +46,8 @@ function holdsOthers(object: Manifest): boolean {
 }
 
 function takesTraffic(object: Manifest): boolean {
-  const { groups, except } = EVENTING.knativeProject.traffic;
   const group = groupOf(object);
-  return groups.includes(group)
-    ? !except.some((kind) => kind === object.kind)
-    : (SERVING_TRAFFIC[group]?.includes(object.kind) ?? false);
+  return needsEventing(group, object.kind) || (SERVING_TRAFFIC[group]?.includes(object.kind) ?? false);
 }
 
 /** `namespace/name` of each Secret, ConfigMap and ServiceAccount that an object may refer to. */

@@ -64,7 +64,7 @@ export function neededManifests(config: KnativeConfig, settings: ResolvedSetting
     const { version: configured, manifest: { source, sha256 } = {} } = sectionOf(config, party);
     const versions = { serving: settings.version, ingress: settings.ingress.version, configured };
     // Eventing has no model, so each of its releases is read from files.
-    const isReleaseFile = party.knativeProject ?? own.some((each) => each.name === publisher);
+    const isReleaseFile = name === 'eventing' || own.some((each) => each.name === publisher);
     const files = (party.manifestFiles?.(settings) ?? [undefined]).map((file) => ({
       file,
       ...(source === undefined && publisher && isReleaseFile ? fromReleaseFiles(publisher) : { source }),

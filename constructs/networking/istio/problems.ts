@@ -1,7 +1,7 @@
 import type { IstioConfig, KnativeConfig } from '../../../config/types.js';
 import type { Problem } from '../../../core/problem.js';
 import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js';
-import { KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../releases/version.js';
 import { resourceProblems } from '../../base/edit/resources.js';
@@ -40,8 +40,7 @@ function* injectionProblems(
   { injectNamespaces = [] }: IstioConfig,
   settings: ResolvedSettings,
 ): Iterable<Problem> {
-  const ofKnative: readonly string[] = KNATIVE_PROJECTS.flatMap(({ namespaces }) => namespaces);
-  const early = namespacesFromManifests(settings).filter((name) => !ofKnative.includes(name));
+  const early = namespacesFromManifests(settings).filter((name) => name !== EVENTING_NAMESPACE);
   for (const name of early.filter((each) => injectNamespaces.includes(each))) {
     yield {
       path: istioPath('injectNamespaces', injectNamespaces.indexOf(name)),

@@ -1,7 +1,7 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
-import type { Project, ThirdParty } from '../../../releases/third-parties/index.js';
+import type { ThirdParty } from '../../../releases/third-parties/index.js';
 import type { Stage } from '../../engine/stages.js';
 import type { Lookups } from '../../engine/types.js';
 import type { Inventory } from '../../knative/inventory.js';
@@ -11,7 +11,7 @@ import { Cluster } from '../../kube/cluster.js';
 /** What the add-ons ask the cluster, beside what the engine does. */
 export interface InstallLookups extends Lookups {
   possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
-  projectObjects(project: Project): Promise<readonly Manifest[]>;
+  eventingObjects(): Promise<readonly Manifest[]>;
 }
 
 type Objections = Promise<readonly (Refused | false | undefined)[]>;

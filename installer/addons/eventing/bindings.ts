@@ -1,6 +1,6 @@
 import { isWebhookConfiguration, keyOf } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, componentOf, isFromManifests } from '../../../core/markers.js';
-import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { BINDING_WEBHOOK } from '../../../releases/third-parties/eventing.js';
 import { Session } from '../../engine/session.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
 import { PROOF_LABEL } from '../../knative/stages/proof/job.js';
@@ -26,7 +26,7 @@ export async function bypassDeadBindingWebhooks(session: Session, plan: ApplyPla
   ];
   for (const configuration of objects.filter(isWebhookConfiguration)) {
     const { name } = configuration.metadata;
-    if (thirdPartyNamed(componentOf(configuration))?.knativeProject?.bindingWebhook !== name) continue;
+    if (componentOf(configuration) !== 'eventing' || name !== BINDING_WEBHOOK) continue;
     const blocking = webhooksOf(plan.live.get(keyOf(configuration))).filter(({ rules }) => rules?.length);
     if (blocking.length === 0) continue;
     await session.withRetry('exempting the install from a dead webhook', async (cluster) => {

@@ -6,9 +6,9 @@ import { DEFAULT_CLUSTER_DOMAIN, DEFAULT_NAMESPACE } from '../../../core/setting
 import { defaultRelease, type ReleasedComponent } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import {
-  EVENTING,
   EVENTING_CONTROLLER,
   EVENTING_NAMESPACE,
+  IN_MEMORY_WORKLOADS,
 } from '../../../releases/third-parties/eventing.js';
 import { named } from '../../kube/resources.js';
 import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
@@ -104,7 +104,7 @@ export async function describeEventing(draft: Draft, snapshot: Snapshot, source?
   const version = releaseOf(controller);
   if (!version) return leaveOut('its labels name no release');
 
-  const hasBroker = EVENTING.knativeProject.optionalPart.workloads.some((name) => named(deployments, name));
+  const hasBroker = IN_MEMORY_WORKLOADS.some((name) => named(deployments, name));
   try {
     const [problem] = await draft.addWhole({
       eventing: { version, broker: hasBroker ? undefined : 'none', manifest: { source } },

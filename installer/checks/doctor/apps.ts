@@ -1,6 +1,6 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { printable } from '../../../core/text.js';
-import { isOfProject } from '../../addons/eventing/objects.js';
+import { isOfEventing } from '../../addons/eventing/objects.js';
 import { isReady, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { appsIn, revisionPods } from '../shared/apps.js';
@@ -37,7 +37,7 @@ export async function appStates(
       const isCurrent = observedGeneration === object.metadata.generation;
       return { object, causes: isCurrent ? [] : ['its controller has not seen the last change yet'] };
     }
-    const { why, remedy } = isOfProject(object) ? explain(object, all, namespace) : explainRoute(object);
+    const { why, remedy } = isOfEventing(object) ? explain(object, all, namespace) : explainRoute(object);
     return { object, causes: [printable(why)], remedy };
   });
 }

@@ -7,7 +7,7 @@ import { minorsOf } from '../../../releases/index.js';
 import { OTEL } from '../../../releases/minors.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { watchedConfigMaps } from '../../../releases/serving.js';
-import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { atLeast, minorOf } from '../../../releases/version.js';
 import { releaseOf } from '../../knative/discover.js';
 import { named } from '../../kube/resources.js';
@@ -80,7 +80,7 @@ async function eventingComplaints(context: DoctorContext): Promise<{ key: string
   if (!controller) return [];
   const release = releaseOf(controller) ?? releaseIn(context);
   const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
-    Object.hasOwn(EVENTING.knativeProject.configMaps, metadata.name),
+    Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
   );
   const catalog = withOwnKeys(EVENTING_KEYS, live, release);
   return live.flatMap(({ metadata: { name }, data = {} }) =>

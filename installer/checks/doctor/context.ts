@@ -91,7 +91,7 @@ export class DoctorContext {
   /** Eventing's CRDs outlast it, so they alone do not show that it is meant to run. */
   async eventingController(): Promise<Manifest | undefined> {
     const mayRun = this.settings ? this.settings.eventing : await this.snapshot.serves(EVENTING.apiGroup);
-    return mayRun ? runningController(this.snapshot, EVENTING) : undefined;
+    return mayRun ? runningController(this.snapshot) : undefined;
   }
 
   gateways(): Promise<Gateways> {

@@ -10,7 +10,7 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
-import { isMadeByProject } from '../../addons/eventing/objects.js';
+import { isMadeByEventing } from '../../addons/eventing/objects.js';
 import { releaseOf } from '../../knative/discover.js';
 import { failureOf } from '../../kube/api-error.js';
 import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
@@ -97,7 +97,7 @@ export const eventingResources: DoctorCheck = {
   async run(context) {
     if (!context.scope) await controllerIn(context);
     const all = await eventingObjects(context.snapshot, context.scope);
-    const own = all.filter((object) => !isMadeByProject(object));
+    const own = all.filter((object) => !isMadeByEventing(object));
     const found = own
       .filter((object) => !isReady(object))
       .map((object) => explain(object, all, context.scope));

@@ -1,6 +1,5 @@
 import { REVISION_LABEL } from '../../../core/markers.js';
-import { EVENTING } from '../../../releases/third-parties/eventing.js';
-import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
+import { isMadeByEventing, listEventingObjects } from '../../addons/eventing/objects.js';
 import { isLive, type Pod } from '../../kube/pods.js';
 import type { CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
@@ -13,7 +12,7 @@ export async function appsIn(snapshot: Snapshot, namespace: string): Promise<Cus
     ownRoutes(snapshot, namespace),
     eventingObjects(snapshot, namespace),
   ]);
-  return lists.flat().filter((object) => !isMadeByProject(object) && !object.metadata.deletionTimestamp);
+  return lists.flat().filter((object) => !isMadeByEventing(object) && !object.metadata.deletionTimestamp);
 }
 
 /** The Routes that no Knative Service owns. */
@@ -23,7 +22,7 @@ export function ownRoutes(snapshot: Snapshot, namespace?: string): Promise<Custo
 
 export function eventingObjects(snapshot: Snapshot, namespace?: string): Promise<CustomObject[]> {
   return snapshot.once(`Eventing's objects in ${namespace}`, () =>
-    listProjectObjects(snapshot.cluster, EVENTING, namespace),
+    listEventingObjects(snapshot.cluster, namespace),
   );
 }
 

@@ -3,7 +3,7 @@ import { isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manif
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.js';
-import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import { EVENTING_READ_AT_START } from '../../../releases/third-parties/eventing.js';
 import type { Difference, ObjectChange } from '../../engine/types.js';
 import { refusesSidecar, sourcesOf } from '../../kube/pods.js';
 import type { ApplyPlan, Restart, Survey } from './types.js';
@@ -107,6 +107,6 @@ function changesInjection({ object, fields }: Difference): boolean {
 
 /** A file or a variable from a ConfigMap, such as Envoy's bootstrap or a CA bundle, is read once. */
 function isReadAtStart(configMap: string, deployment: Manifest): boolean {
-  if (thirdPartyNamed(componentOf(deployment))?.knativeProject?.readAtStart.includes(configMap)) return true;
+  if (componentOf(deployment) === 'eventing' && EVENTING_READ_AT_START.includes(configMap)) return true;
   return sourcesOf(podTemplateOf(deployment)?.spec).some((source) => source.configMap?.name === configMap);
 }

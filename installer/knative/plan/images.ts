@@ -11,7 +11,6 @@ import {
 import { componentOf, controlledWorkload, isFromManifests, phaseOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { parseJson } from '../../../core/text.js';
-import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { isSame } from '../../engine/fields/compare.js';
 import type { Inventory } from '../inventory.js';
 import type { ApplyPlan } from './types.js';
@@ -75,11 +74,11 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
   // cert-manager is told its solver's image in an argument.
   const isArgument = (image: string): boolean =>
     containers.some(({ args }) => args?.some((arg) => arg.endsWith(`=${image}`)));
-  // A project's controllers start pods from images that variables and ConfigMaps name.
-  const ofProjects = ours.filter((object) => thirdPartyNamed(componentOf(object))?.knativeProject);
+  // Eventing's controllers start pods from images that variables and ConfigMaps name.
+  const ofEventing = ours.filter((object) => componentOf(object) === 'eventing');
   const values = [
-    ...ofProjects.flatMap(containersOf).flatMap(({ env = [] }) => env.map(({ value }) => value)),
-    ...ofKind(ofProjects, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
+    ...ofEventing.flatMap(containersOf).flatMap(({ env = [] }) => env.map(({ value }) => value)),
+    ...ofKind(ofEventing, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
   ];
   const isOfIstioOperator = (image: string): boolean =>
     istioOperator !== undefined &&

@@ -16,7 +16,8 @@ import { listed } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
 import { SERVING_PARTS, SERVING_SERVICES, watchedConfigMaps } from '../../../releases/serving.js';
-import { THIRD_PARTIES, type ThirdParty } from '../../../releases/third-parties/index.js';
+import { IN_MEMORY_WORKLOADS } from '../../../releases/third-parties/eventing.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { isSelectedBy, sourcesOf, type Source, type Workload } from '../../kube/pods.js';
 import { refTo, type ReadKind } from '../../kube/resources.js';
 import { servicesOf } from '../../kube/webhooks.js';
@@ -167,8 +168,7 @@ function isIrreplaceable(object: Manifest, installation: Installation): boolean 
   const siblings = partsOf(installation).filter((other) => componentOf(other) === component);
   const thirdParty = THIRD_PARTIES.find((each) => each.name === component);
   if (thirdParty) {
-    if (thirdParty.settingsIn(settings)?.install !== 'manifest' || isLeftOut(thirdParty, object, settings))
-      return false;
+    if (thirdParty.settingsIn(settings)?.install !== 'manifest' || isLeftOut(object, settings)) return false;
     const isReplaced = siblings.some(
       ({ kind, metadata }) =>
         kind === object.kind &&
@@ -214,12 +214,11 @@ function isIrreplaceable(object: Manifest, installation: Installation): boolean 
   );
 }
 
-/** True for a workload of the project's optional part, when the settings do not want that. */
-export function isLeftOut(
-  { knativeProject }: Pick<ThirdParty, 'knativeProject'>,
-  { metadata }: Manifest,
-  settings: ResolvedSettings,
-): boolean {
-  const part = knativeProject?.optionalPart;
-  return part !== undefined && !part.isWanted(settings) && part.workloads.includes(metadata.name);
+/** True for a workload of Eventing's that `broker: none` leaves out. */
+export function isLeftOut(object: Manifest, { eventing }: ResolvedSettings): boolean {
+  return (
+    componentOf(object) === 'eventing' &&
+    eventing?.broker === 'none' &&
+    IN_MEMORY_WORKLOADS.includes(object.metadata.name)
+  );
 }

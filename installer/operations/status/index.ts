@@ -23,7 +23,7 @@ import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { named, refTo } from '../../kube/resources.js';
 import { readOrReason } from '../../kube/served.js';
 import { ifReadable, Snapshot } from '../../kube/snapshot.js';
-import { findProjects, projectStatuses, type ProjectStatuses } from './projects.js';
+import { eventingStatus, hasEventing, type EventingStatus } from './eventing.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 
@@ -34,7 +34,7 @@ export interface GatewayStatus extends NamespacedName {
   readonly ports: readonly { readonly port: number; readonly nodePort?: number }[];
 }
 
-export interface InstalledStatus extends Domains, ProjectStatuses {
+export interface InstalledStatus extends Domains {
   readonly installed: true;
   /** Every workload and every object that was applied with them is ready, no Service is blocked, and no run was left unfinished. */
   readonly ready: boolean;
@@ -56,6 +56,7 @@ export interface InstalledStatus extends Domains, ProjectStatuses {
   /** Each object of `manifests` or of your own charts that is not ready, and why. */
   readonly notReadyObjects: readonly string[];
   readonly quota: readonly QuotaUse[];
+  readonly eventing?: EventingStatus;
 }
 
 /** The JSON output of `status`: add, never change. */
@@ -68,16 +69,16 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
-  const projects = await findProjects(snapshot, inventory);
+  const withEventing = await hasEventing(snapshot, inventory);
   const gateways = found ? await gatewayServicesOf(snapshot, found) : {};
-  const [workloads, gateway, configMaps, services, blocked = [], quota, ofProjects] = await Promise.all([
-    workloadsOf(snapshot, knative, bothOf(gateways), inventory, projects),
+  const [workloads, gateway, configMaps, services, blocked = [], quota, eventing] = await Promise.all([
+    workloadsOf(snapshot, knative, bothOf(gateways), inventory, withEventing),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
     ifReadable(userServices(cluster)),
     ifReadable(blockedServices(cluster)),
     quotaUse(snapshot),
-    projectStatuses(snapshot, projects),
+    withEventing ? eventingStatus(snapshot) : undefined,
   ]);
   const own = inventory?.objects.filter(
     (entry) => !entry.fields && (isFromOwnChart(entry) || entry.component === 'manifests'),
@@ -106,7 +107,7 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     blockedServices: blocked.map(({ id, pull: { image, cause } }) => ({ service: id, image, cause })),
     notReadyObjects,
     quota,
-    ...ofProjects,
+    ...(eventing && { eventing }),
   };
 }
 

@@ -1,8 +1,9 @@
 import { keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
-import { projectsIn, type NamespacedName } from '../../../core/settings.js';
-import { THIRD_PARTIES, type Project } from '../../../releases/third-parties/index.js';
-import { controllerOf } from '../../addons/eventing/objects.js';
+import type { NamespacedName } from '../../../core/settings.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { EVENTING_CONTROLLER_REF } from '../../addons/eventing/objects.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
 import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
@@ -26,11 +27,11 @@ export async function workloadsOf(
   knative: Pick<FoundKnative, 'namespace' | 'provider' | 'deployments'>,
   gateways: readonly NamespacedName[],
   inventory: Inventory | undefined,
-  projects: readonly Project[],
+  hasEventing: boolean,
 ): Promise<WorkloadStatus[]> {
   const expected: ObjectRef[] = [
     ...CORE_WORKLOADS.map((name) => refTo('Deployment', { name, namespace: knative.namespace })),
-    ...projectsIn(inventory?.plan).map(controllerOf),
+    ...(inventory?.plan.eventing ? [EVENTING_CONTROLLER_REF] : []),
     ...(inventory?.objects ?? []).filter(
       ({ kind, phase, fields }) =>
         ['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind) && phase !== 'apps' && !fields,
@@ -39,10 +40,9 @@ export async function workloadsOf(
   const namespaces = new Set(
     [...gateways, ...expected.map(({ metadata }) => metadata)].map(({ namespace }) => namespace ?? ''),
   );
-  const ofProjects = projects.flatMap((project) => project.namespaces);
-  for (const namespace of ofProjects) namespaces.add(namespace);
+  if (hasEventing) namespaces.add(EVENTING_NAMESPACE);
   const withSets = new Set([
-    ...ofProjects,
+    ...(hasEventing ? [EVENTING_NAMESPACE] : []),
     ...expected.flatMap(({ kind, metadata }) => (kind === 'StatefulSet' ? (metadata.namespace ?? []) : [])),
   ]);
   const others = await Promise.all([

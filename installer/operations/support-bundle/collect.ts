@@ -2,9 +2,12 @@ import pMap from 'p-map';
 import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
-import { projectsIn } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
-import { KNATIVE_PROJECTS, type Project } from '../../../releases/third-parties/index.js';
+import {
+  EVENTING,
+  EVENTING_CONFIG_MAPS,
+  EVENTING_NAMESPACE,
+} from '../../../releases/third-parties/eventing.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
 import { ApiError } from '../../kube/api-error.js';
@@ -12,7 +15,7 @@ import { conditionOf, isReady, RESOURCES, type ReadKind } from '../../kube/resou
 import type { LogRequest } from '../../kube/snapshot.js';
 import { servingWebhooks } from '../../knative/leftovers.js';
 import { statusesOf } from '../../kube/pods.js';
-import { listProjectObjects } from '../../addons/eventing/objects.js';
+import { listEventingObjects } from '../../addons/eventing/objects.js';
 import { maskObject, maskData, maskFinding, maskLog } from './mask.js';
 
 const LOG_LINES = 500;
@@ -28,13 +31,13 @@ export class Collection {
   private readonly objects = new Map<string, unknown>();
   private readonly logs = new Map<string, string>();
   private readonly gaps = new Set<string>();
-  private readonly projectObjects: Manifest[] = [];
+  private readonly eventingObjects: Manifest[] = [];
 
   constructor(private readonly context: DoctorContext) {}
 
   async files(checks: readonly CheckResult[], report: (checks: CheckResult[]) => string): Promise<Files> {
     const [known] = await Promise.all([
-      Promise.all([this.addUserWorkloads(), ...KNATIVE_PROJECTS.map((project) => this.addProject(project))]),
+      Promise.all([this.addUserWorkloads(), this.addEventing()]),
       this.addCluster(),
       this.addSystem(),
     ]);
@@ -103,21 +106,20 @@ export class Collection {
     return known.every(Boolean);
   }
 
-  /** False when the bundle would hold the project's logs, and the values that they may repeat are not known. */
-  private async addProject(project: Project): Promise<boolean> {
+  /** False when the bundle would hold Eventing's logs, and the values that they may repeat are not known. */
+  private async addEventing(): Promise<boolean> {
     const { snapshot, settings } = this.context;
-    const { name, apiGroup, namespaces, knativeProject } = project;
-    const isOurs = projectsIn(settings).includes(project);
-    if (!isOurs && !(await this.attempt(() => snapshot.serves(apiGroup)))) return true;
+    const isOurs = settings?.eventing !== undefined;
+    if (!isOurs && !(await this.attempt(() => snapshot.serves(EVENTING.apiGroup)))) return true;
     const [isKnown] = await Promise.all([
-      this.add(`users/${name}`, async () => {
-        const objects = await listProjectObjects(snapshot.cluster, project);
-        for (const object of objects) this.projectObjects.push(object);
+      this.add('users/eventing', async () => {
+        const objects = await listEventingObjects(snapshot.cluster);
+        for (const object of objects) this.eventingObjects.push(object);
         return objects;
       }),
-      this.add(`system/${name}-configmaps`, async () =>
-        (await snapshot.within(namespaces[0], 'ConfigMap')).filter(({ metadata }) =>
-          Object.hasOwn(knativeProject.configMaps, metadata.name),
+      this.add('system/eventing-configmaps', async () =>
+        (await snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
+          Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
         ),
       ),
     ]);
@@ -162,7 +164,7 @@ export class Collection {
     const owners = [
       ...((await this.attempt(() => context.workloads())) ?? []),
       ...(await context.userServices()),
-      ...this.projectObjects,
+      ...this.eventingObjects,
     ];
     const prefixes = new Set(owners.map(({ metadata }) => `${metadata.namespace}/${metadata.name}`));
     const isKnown = ({ namespace, name = '' }: { namespace?: string; name?: string }): boolean =>

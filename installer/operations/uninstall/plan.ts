@@ -1,8 +1,8 @@
 import { isKind, keyOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
 import { isFromManifests, isUsersOwn } from '../../../core/markers.js';
-import { DEPENDENCIES, KNATIVE_PROJECTS } from '../../../releases/third-parties/index.js';
+import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import { findInUse, type InUse, type SharedScope } from '../../addons/common/shared.js';
-import { isMadeByProject } from '../../addons/eventing/objects.js';
+import { isMadeByEventing } from '../../addons/eventing/objects.js';
 import { ADD_ONS, installLookupsIn, listTraffic } from '../../addons/index.js';
 import { planRestore } from '../../engine/foreign-fields.js';
 import { isOurs } from '../../engine/ownership.js';
@@ -69,10 +69,10 @@ export async function planUninstall(
   const controllers = ofKind(found.controllers, 'Deployment');
   if (knative) throw notOurs({ ...knative, deployments: [...controllers, ...knative.deployments] });
   if (!inventory) return undefined;
-  const projects = KNATIVE_PROJECTS.filter(({ name }) =>
-    [...entries.values()].some(({ component, phase }) => component === name && phase === 'workloads'),
+  const hasEventing = [...entries.values()].some(
+    ({ component, phase }) => component === 'eventing' && phase === 'workloads',
   );
-  const traffic = isInstalled ? await listTraffic(cluster, projects) : [];
+  const traffic = isInstalled ? await listTraffic(cluster, hasEventing) : [];
   if (traffic.length > 0 && !stopTraffic && !purge) {
     throw trafficWouldStop(
       traffic,
@@ -143,7 +143,7 @@ export async function planUninstall(
       .map(({ entry, object }) => planRestore(entry, object)),
     purge,
     lost: served.filter(
-      (object) => !isMadeByKnative(object) && !isMadeByProject(object) && !ourKeys.has(keyOf(object)),
+      (object) => !isMadeByKnative(object) && !isMadeByEventing(object) && !ourKeys.has(keyOf(object)),
     ),
     traffic,
     sharing,

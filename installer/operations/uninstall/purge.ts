@@ -2,8 +2,8 @@ import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
 import { groupOf, isKind, keyOf, nameOf, typeOf, type Crd, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
-import { isMadeByProject, isOfProject } from '../../addons/eventing/objects.js';
+import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { isMadeByEventing, isOfEventing } from '../../addons/eventing/objects.js';
 import { isDerived, othersThan } from '../../addons/common/users.js';
 import type { Session } from '../../engine/session.js';
 import { isMadeByKnative } from '../../knative/patterns.js';
@@ -23,7 +23,7 @@ const GENERATED = [
 ] as const;
 
 export const isKnativeCrd = (crd: Crd): boolean =>
-  componentOf(crd) === 'serving-crds' || thirdPartyNamed(componentOf(crd))?.knativeProject !== undefined;
+  componentOf(crd) === 'serving-crds' || componentOf(crd) === 'eventing';
 
 /** Every object of these kinds, in every namespace. */
 export async function objectsOf(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
@@ -42,9 +42,9 @@ export async function purgeObjects(
 ): Promise<void> {
   const shown = new Set([...lost, ...ours].map(keyOf));
   const isUnseen = (object: Manifest): boolean =>
-    (groupOf(object) === 'serving.knative.dev' || isOfProject(object)) &&
+    (groupOf(object) === 'serving.knative.dev' || isOfEventing(object)) &&
     !isMadeByKnative(object) &&
-    !isMadeByProject(object) &&
+    !isMadeByEventing(object) &&
     !shown.has(keyOf(object));
   await drain(session, {
     title: 'Deleting the Knative Services',
@@ -64,14 +64,14 @@ export async function purgeObjects(
       const lists = await Promise.all(
         GENERATED.map(([kind, labelSelector]) => cluster.list(kind, { labelSelector })),
       );
-      return [...lists.flat().filter(isMadeByKnative), ...(await madeByProjects(cluster, crds))];
+      return [...lists.flat().filter(isMadeByKnative), ...(await madeByEventing(cluster, crds))];
     },
   });
 }
 
-/** What runs for an object of a project's CRDs, such as a source's adapter. Another CRD of its groups is not ours. */
-async function madeByProjects(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
-  const types = crds.filter(isKnativeCrd).map(definedBy).filter(isOfProject).map(typeOf);
+/** What runs for an object of Eventing's CRDs, such as a source's adapter. Another CRD of its groups is not ours. */
+async function madeByEventing(cluster: Cluster, crds: readonly Crd[]): Promise<Manifest[]> {
+  const types = crds.filter(isKnativeCrd).map(definedBy).filter(isOfEventing).map(typeOf);
   if (types.length === 0) return [];
   return listWhere(cluster, [RESOURCES.Deployment, RESOURCES.Service], ({ metadata }) =>
     (metadata.ownerReferences ?? []).some((owner) => types.includes(typeOf(owner))),

@@ -3,7 +3,7 @@ import { keyOf, nameOf, typeOf, type Manifest, type ObjectRef } from '../../../c
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
-import { isOfProject } from '../../addons/eventing/objects.js';
+import { isOfEventing } from '../../addons/eventing/objects.js';
 import { recordedIstio } from '../../addons/istio/upgrade.js';
 import { countTraffic } from '../../knative/traffic.js';
 import { withLock } from '../../engine/lock.js';
@@ -74,7 +74,7 @@ export async function removeInstallation(
   if (!shown || dryRun) return { dryRun, ...removalsOf(shown) };
 
   const knative = `Knative ${shown.inventory.plan.version}`;
-  const others = shown.lost.filter(isOfProject);
+  const others = shown.lost.filter(isOfEventing);
   const lost = `every Knative Service${others.length > 0 ? `, and ${countTraffic(others)}` : ''}`;
   await confirmChange(
     cluster,

@@ -2,9 +2,9 @@ import { Scrubber } from '../../../core/disclosure/scrubber.js';
 import { nameOf } from '../../../core/manifest.js';
 import type { WaitOptions } from '../../../core/progress.js';
 import { describeRemovals } from '../../../core/removals.js';
-import { projectsIn, type Installation } from '../../../core/settings.js';
+import type { Installation } from '../../../core/settings.js';
 import { printable, qualified } from '../../../core/text.js';
-import { isMadeByProject, listProjectObjects } from '../../addons/eventing/objects.js';
+import { isMadeByEventing, listEventingObjects } from '../../addons/eventing/objects.js';
 import { releasesOf } from '../../addons/istio/upgrade.js';
 import { Session } from '../../engine/session.js';
 import { userServices } from '../../knative/discover.js';
@@ -57,7 +57,7 @@ function planStep(session: Session, step: Installation, options: WalkOptions): P
 async function newRecord(session: Session, from: Releases, step: Installation): Promise<StepRecord> {
   const services = await session.withRetry('reading the Knative Services', userServices);
   const objects = await session.withRetry("reading users' objects", (cluster) =>
-    projectObjects(cluster, step),
+    eventingObjects(cluster, step),
   );
   const readyObjects = objects.filter(isReady).map(nameOf);
   return {
@@ -67,12 +67,10 @@ async function newRecord(session: Session, from: Releases, step: Installation): 
   };
 }
 
-/** What users made for the other projects that the step has, such as Brokers. */
-async function projectObjects(cluster: Cluster, { settings }: Installation): Promise<CustomObject[]> {
-  const lists = await Promise.all(
-    projectsIn(settings).map((project) => listProjectObjects(cluster, project)),
-  );
-  return lists.flat().filter((object) => !isMadeByProject(object));
+/** What users made for Eventing, such as Brokers, where the step has it. */
+async function eventingObjects(cluster: Cluster, { settings }: Installation): Promise<CustomObject[]> {
+  const objects = settings.eventing ? await listEventingObjects(cluster) : [];
+  return objects.filter((object) => !isMadeByEventing(object));
 }
 
 async function takeStep(
@@ -91,7 +89,7 @@ async function takeStep(
     step: record,
     async beforeJobs(running) {
       await waitForServices(running, awaited);
-      await waitForProjectObjects(running, step, new Set(readyObjects), options.ignoreServices);
+      await waitForEventingObjects(running, step, new Set(readyObjects), options.ignoreServices);
     },
   });
 }
@@ -106,7 +104,7 @@ async function waitForServices(session: Session, awaited: ReadonlySet<string>): 
   );
 }
 
-async function waitForProjectObjects(
+async function waitForEventingObjects(
   session: Session,
   step: Installation,
   awaited: ReadonlySet<string>,
@@ -114,7 +112,7 @@ async function waitForProjectObjects(
 ): Promise<void> {
   if (awaited.size === 0) return;
   await session.waitUntil('Waiting for the other objects that were Ready', async (cluster) =>
-    (await projectObjects(cluster, step))
+    (await eventingObjects(cluster, step))
       .filter(
         (object) => awaited.has(nameOf(object)) && !ignored.includes(qualified(object)) && !isReady(object),
       )

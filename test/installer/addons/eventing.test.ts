@@ -27,7 +27,7 @@ const object = (kind: string, name: string, metadata: object = {}) => ({
 const broker = (name: string, brokerClass: string) =>
   object('Broker', name, { annotations: { 'eventing.knative.dev/broker.class': brokerClass } });
 const channelOf = (uid: string) => object('InMemoryChannel', 'made', { ownerReferences: [{ uid }] });
-const holding = (...objects: any[]) => ({ projectObjects: async () => objects });
+const holding = (...objects: any[]) => ({ eventingObjects: async () => objects });
 
 test('an adapter at zero is left there', async () => {
   const installation = await withEventing();
@@ -89,9 +89,9 @@ test('without its key it is pruned but for its CRDs, unless something uses it', 
 });
 
 test('it is not pruned while its users cannot be listed', async () => {
-  const projectObjects = () =>
+  const eventingObjects = () =>
     Promise.reject(new ApiError('list brokers', { reason: 'Forbidden', code: 403, message: 'no' }));
-  const plan = await planFor(await installationOf(), afterApply(await withEventing()), { projectObjects });
+  const plan = await planFor(await installationOf(), afterApply(await withEventing()), { eventingObjects });
   expect(refusalsOf(plan)).toEqual([expect.stringContaining('the users of Eventing cannot be listed')]);
 });
 

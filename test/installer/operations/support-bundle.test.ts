@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { maskObject, maskData, maskLog } from '../../../installer/operations/support-bundle/mask.js';
 import { redact, WithheldValues } from '../../../core/disclosure/redact.js';
 import { ofKind } from '../../../core/manifest.js';
-import { EVENTING, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
+import { EVENTING_CONFIG_MAPS, EVENTING_RELEASES } from '../../../releases/third-parties/eventing.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream, upstreamObjects } from '../../support/upstream.js';
 
@@ -121,7 +121,7 @@ describeUnless(noUpstream)("Eventing's official files", () => {
       ),
     );
     expect(new Set(objects.map(({ metadata }) => metadata.name))).toEqual(
-      new Set(Object.keys(EVENTING.knativeProject.configMaps)),
+      new Set(Object.keys(EVENTING_CONFIG_MAPS)),
     );
     const settings = objects.filter(({ metadata }) => metadata.name !== 'config-logging');
     expect(JSON.stringify(settings.map((object) => (maskObject(object) as any).data))).not.toContain(

@@ -1,0 +1,43 @@
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { isReady, type CustomObject } from '../../kube/resources.js';
+import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { releaseOf } from '../../knative/discover.js';
+import type { Inventory } from '../../knative/inventory.js';
+import { isMadeByEventing, listEventingObjects, runningController } from '../../addons/eventing/objects.js';
+
+export interface EventingStatus {
+  /** The release of its controller. */
+  readonly version?: string;
+  readonly namespace: string;
+  /** Users' objects, by kind. Absent when they cannot be read. */
+  readonly resources?: Readonly<Record<string, { readonly ready: number; readonly total: number }>>;
+}
+
+/** Whether Eventing is on record. With no record, whether it runs. */
+export async function hasEventing(snapshot: Snapshot, inventory: Inventory | undefined): Promise<boolean> {
+  if (!inventory) return (await ifReadable(runningController(snapshot))) !== undefined;
+  return (
+    inventory.plan.eventing !== undefined ||
+    inventory.objects.some(({ component, phase }) => component === 'eventing' && phase === 'workloads')
+  );
+}
+
+export async function eventingStatus(snapshot: Snapshot): Promise<EventingStatus> {
+  const [controller, objects] = await Promise.all([
+    runningController(snapshot),
+    ifReadable(listEventingObjects(snapshot.cluster)),
+  ]);
+  const resources = objects && countByKind(objects.filter((object) => !isMadeByEventing(object)));
+  return { version: releaseOf(controller), namespace: EVENTING_NAMESPACE, resources };
+}
+
+function countByKind(objects: readonly CustomObject[]): EventingStatus['resources'] {
+  const kinds = [...new Set(objects.map(({ kind }) => kind))].sort();
+  return Object.fromEntries(
+    kinds.map((kind) => {
+      const all = objects.filter((object) => object.kind === kind);
+      const ready = all.filter(isReady);
+      return [kind, { ready: ready.length, total: all.length }];
+    }),
+  );
+}
