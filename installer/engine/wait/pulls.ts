@@ -53,6 +53,7 @@ export async function pendingPodsOf(
 /** The images that these workloads wait for. That of an earlier template is on its way out, and does not count. */
 export async function pullProblems(cluster: Cluster, workloads: readonly Manifest[]): Promise<Explained[]> {
   const found = (await pendingPodsOf(cluster, workloads)).map(async ({ workload, pods }) => {
+    // Admission may add a container, or fill in a placeholder for its image.
     const isCurrent = ({ container, image }: FailedPull): boolean =>
       [image, 'auto', undefined].includes(
         containersOf(workload).find(({ name }) => name === container)?.image,

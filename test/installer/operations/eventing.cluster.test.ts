@@ -22,7 +22,7 @@ const BROKERS = 'brokers.eventing.knative.dev';
 const TRIGGERS = 'triggers.eventing.knative.dev';
 const ADAPTER = 'knative-eventing/pingsource-mt-adapter';
 
-const config = (version: string, eventing: object = EVENTING_OFFICIAL) =>
+const config = (version: string, eventing: object | false = EVENTING_OFFICIAL) =>
   JSON.stringify({ version, ingress: { provider: 'kourier' }, eventing });
 const eventingObject = (kind: string, name: string, spec: object = {}) => ({
   apiVersion: 'eventing.knative.dev/v1',
@@ -137,7 +137,7 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
   );
 
   // Last, since a restore after it is costly.
-  test('it is upgraded through three minors with a Broker intact, and then purged', async () => {
+  test('it is upgraded through three minors with a Broker intact, dropped with an EventType listable, and purged', async () => {
     const { broker } = await installed();
     const { api } = bed.cluster;
     const before = await api.get('deployments', ADAPTER);
@@ -175,8 +175,19 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     expect(await bed.names('deployments', { namespace: 'knative-eventing' })).not.toContain('imc-dispatcher');
 
     expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Broker would stop: default/events');
+
+    // Its CRD converts through Eventing's webhook, and a kind that cannot be listed keeps namespaces from going.
+    const type = eventingObject('EventType', 'order', { type: 'com.example.order' });
+    await api.create({ ...type, apiVersion: 'eventing.knative.dev/v1beta2' });
+    await bed.succeed(['apply', '--stop-traffic'], config('1.22', false));
+    await eventually('its namespace is gone', async () => !(await api.get('namespaces', 'knative-eventing')));
+    const listed = await bed.cluster.kubectl(['get', '--raw', '/apis/eventing.knative.dev/v1beta2/eventtypes']);
+    expect(listed).toContain('com.example.order');
+    const { spec: crd } = await api.get('customresourcedefinitions', 'eventtypes.eventing.knative.dev');
+    expect(crd.versions.filter(({ served }: any) => served)).toHaveLength(1);
+
     const { lost } = JSON.parse((await bed.succeed(['uninstall', '--purge', '-o', 'json'])).stdout as string);
-    expect(lost).toMatchObject([{ kind: 'Broker' }]);
+    expect(lost.map(({ kind }: any) => kind).sort()).toEqual(['Broker', 'EventType']);
     expect(await bed.names('customresourcedefinitions')).toEqual([]);
     for (const resource of ['namespaces', 'clusterroles', 'mutatingwebhookconfigurations'])
       expect((await bed.names(resource)).filter((name) => /knative|eventing|imc-/.test(name))).toEqual([]);

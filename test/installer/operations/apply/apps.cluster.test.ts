@@ -7,6 +7,7 @@ import { folderWith } from '../../../support/files.js';
 import { KOURIER, NS } from '../../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
+import { timedOut } from '../../../support/timed-out.js';
 
 function folderOf(name: string, props: object = {}, more?: (chart: Chart) => unknown) {
   const app = new App({ outdir: folderWith() });
@@ -14,7 +15,7 @@ function folderOf(name: string, props: object = {}, more?: (chart: Chart) => unk
   more?.(chart);
   new KnativeApp(chart, name, { metadata: { name }, image: 'example.com/shop:1', ...props });
   app.synth();
-  return ['--dist', app.outdir];
+  return ['--dist', app.outdir, '--owner', name];
 }
 
 describeUnless(noControlPlane())('a folder that holds only apps', () => {
@@ -41,7 +42,7 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     const { labels } = (await bed.cluster.api.get('namespaces', 'team')).metadata;
     const shop = folderOf('shop', {}, team);
     const first = await bed.cluster.audit(() => bed.succeed(['apply', ...shop]));
-    expect(written(first.writes)).toEqual(['namespaces', 'services']);
+    expect(written(first.writes)).toEqual(['namespaces', 'configmaps', 'services', 'configmaps']);
     expect(first.result.stdout).toContain('Service team/shop: http://shop.team.svc.cluster.local');
     expect((await bed.cluster.api.get('namespaces', 'team')).metadata.labels).toEqual({ ...labels, a: 'b' });
 
@@ -95,7 +96,7 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     await installed();
     const outcome = { status: 'False', reason: 'RevisionFailed', message: 'the container exited' } as const;
     bed.cluster.knative.setOutcome({ name: 'shop' }, outcome);
-    const { exitCode, stderr } = await bed.run(['apply', '--timeout', '5s', ...folderOf('shop')]);
+    const { exitCode, stderr } = await timedOut(bed.run(['apply', ...folderOf('shop')]), outcome.message);
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/not ready after[^]*RevisionFailed.*team\/shop/);
   });

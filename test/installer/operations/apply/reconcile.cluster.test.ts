@@ -142,13 +142,14 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     await kubectl('scale deployment/autoscaler --replicas=2');
     const stderr = await refusal(base);
     expect(stderr).toMatch(/data\.stable-window\s+kubectl-patch set it to "70s"/);
+    expect(stderr).toMatch(/data\.max-scale\s+kubectl-patch set it to "9", and the configuration has nothing/);
     expect(stderr).toMatch(/containers\[name=controller\]\.image\s+kubectl-set/);
     expect(stderr).toMatch(/autoscaler: spec\.replicas\s+kubectl \(scale\)/);
     await applied(base, '--force-conflicts');
-    expect(await data('config-autoscaler')).toEqual({ 'stable-window': '90s', 'max-scale': '9' });
+    expect(await data('config-autoscaler')).toEqual({ 'stable-window': '90s' });
   });
 
-  test('keeps a key that a person added with kubectl apply, and puts back a deleted object', async () => {
+  test('keeps a key that a person added once the configuration has it, and puts back a deleted object', async () => {
     await installed();
     const added = {
       apiVersion: 'v1',
@@ -158,7 +159,9 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     };
     await cluster.kubectl(['apply', '-f', '-'], JSON.stringify(added));
     await kubectl('delete service controller');
-    await applied({ ...base, config: { ...base.config, gc: { 'min-non-active-revisions': 3 } } });
+    expect(await refusal(base)).toMatch(/data\.max-non-active-revisions\s+kubectl-client-side-apply/);
+    const gc = { 'min-non-active-revisions': 3, 'max-non-active-revisions': 30 };
+    await applied({ ...base, config: { ...base.config, gc } });
     expect(await data('config-gc')).toEqual({
       'max-non-active-revisions': '30',
       'min-non-active-revisions': '3',
