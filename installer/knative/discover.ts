@@ -1,4 +1,4 @@
-import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { redact } from '../../core/disclosure/redact.js';
 import type { Manifest, Typed } from '../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
@@ -109,7 +109,7 @@ export async function userServices(cluster: Cluster): Promise<UserService[]> {
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .map((service) => {
       const { status, reason, message } = conditionOf(service, 'Ready') ?? {};
-      const said = message && new Scrubber([service]).sentence(message);
+      const said = message && redact(message, [service]);
       return { id: qualified(service), isReady: status === 'True', reason: said ?? reason };
     });
 }

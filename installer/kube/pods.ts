@@ -1,5 +1,5 @@
 import type { ContainerStatus, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
-import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { redact } from '../../core/disclosure/redact.js';
 import { allContainers, isKind, type Manifest, type Typed } from '../../core/manifest.js';
 import { controlledWorkload } from '../../core/markers.js';
 import { hasLabels, selects } from '../../core/selectors.js';
@@ -148,7 +148,7 @@ export function hasRollout(object: Manifest): object is Workload {
 
 function creationFailure(deployment: Typed<'Deployment'>): string | undefined {
   const message = conditionOf(deployment, 'ReplicaFailure')?.message;
-  return message && new Scrubber([deployment]).text(message);
+  return message && redact(message, [deployment]);
 }
 
 const SIDECAR_INJECT = 'sidecar.istio.io/inject';

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { Scrubber } from '../../core/disclosure/scrubber.js';
+import { redact } from '../../core/disclosure/redact.js';
 import { valueAt } from '../../core/field-path.js';
 import { nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { isCustomResource, MANAGER } from '../../core/markers.js';
@@ -92,7 +92,7 @@ async function write(
     ...request.body,
     metadata: { ...object.metadata, ...(valueAt(request.body, ['metadata']) as object) },
   };
-  const message = new Scrubber(stored ? [sent, stored] : [sent]).text(failure.detail);
+  const message = redact(failure.detail, stored ? [sent, stored] : [sent]);
   throw new ApiError(failure.action, {
     ...failure.status,
     message,

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { CannotRun, orError, Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
@@ -95,8 +95,7 @@ export class Istioctl {
     this.cluster.debug(['istioctl', ...args].join(' '));
     const { ok, stdout, stderr, timedOut } = await runProgram(this.path, args, { signal, timeoutMs });
     if (ok) return stdout;
-    const lastLines = new Scrubber(input && [input])
-      .sentence(stripVTControlCharacters(stderr || stdout))
+    const lastLines = redact(stripVTControlCharacters(stderr || stdout), input && [input])
       .trim()
       .split('\n')
       .slice(-12)

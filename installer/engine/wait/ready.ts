@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { isEmpty, valueAt } from '../../../core/field-path.js';
 import { isKind, nameOf, typeOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { isCustomResource } from '../../../core/markers.js';
@@ -70,9 +70,7 @@ export function readyProblem(
   const isUnseen = ready ? isBehind : isKind(live, 'Pod') || (reports && (isEmpty(status) || isBehind));
   if (isUnseen) return 'its controller has not seen it yet';
   if (!ready || ready.status === 'True') return undefined;
-  return printable(
-    ready.message ? new Scrubber([live]).sentence(ready.message) : (ready.reason ?? 'not ready'),
-  );
+  return printable(ready.message ? redact(ready.message, [live]) : (ready.reason ?? 'not ready'));
 }
 
 function jobProblem(job: Typed<'Job'>): string | undefined {

@@ -1,4 +1,4 @@
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { valueAt } from '../../../core/field-path.js';
 import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { formatLabels } from '../../../core/selectors.js';
@@ -84,8 +84,6 @@ export async function podProblem({ cluster }: Session, workload: Manifest): Prom
   const query = { namespace: workload.metadata.namespace, labelSelector: formatLabels(labels) };
   const pods = await ifReadable(cluster.list('Pod', query));
   return (pods ?? [])
-    .flatMap((pod) =>
-      reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(new Scrubber([pod]).text(reason))}`),
-    )
+    .flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(redact(reason, [pod]))}`))
     .slice(0, 1);
 }

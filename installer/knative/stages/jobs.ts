@@ -1,4 +1,4 @@
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { Refused } from '../../../core/errors.js';
 import { isKind, keyOf, nameOf, ofKind, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { conditionOf } from '../../kube/resources.js';
@@ -30,7 +30,7 @@ function jobProblem(live: Manifest | undefined, ref: ObjectRef): string | undefi
   const failure = outcomeOf(live, 'Failed');
   if (failure !== undefined) {
     throw new Refused(
-      `${nameOf(ref)} failed: ${new Scrubber(live && [live]).text(failure)}`,
+      `${nameOf(ref)} failed: ${redact(failure, live && [live])}`,
       `See \`kubectl logs -n ${ref.metadata.namespace} job/${ref.metadata.name}\`. The same command runs it again.`,
     );
   }

@@ -1,4 +1,4 @@
-import { Scrubber } from '../../../core/disclosure/scrubber.js';
+import { redact } from '../../../core/disclosure/redact.js';
 import { nameOf } from '../../../core/manifest.js';
 import type { WaitOptions } from '../../../core/progress.js';
 import { describeRemovals } from '../../../core/removals.js';
@@ -118,7 +118,7 @@ async function waitForEventingObjects(
       )
       .map((object) => {
         const { message, reason = 'not Ready' } = conditionOf(object, 'Ready') ?? {};
-        return `${nameOf(object)}: ${printable(new Scrubber([object]).sentence(message ?? reason))}`;
+        return `${nameOf(object)}: ${printable(redact(message ?? reason, [object]))}`;
       }),
   );
 }
