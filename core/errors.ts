@@ -20,13 +20,14 @@ export class CannotRun extends ExplainedError {
   readonly exitCode = 2;
 }
 
-/** What `work` gives, or the error of that class with which it fails. Any other error is thrown. */
+/** What `work` gives, or the error with which it fails, if that is of this class and passes `only`. Any other is thrown. */
 export function orError<Value, Failure>(
   type: abstract new (...args: never[]) => Failure,
   work: Promise<Value>,
+  only: (failure: Failure) => boolean = () => true,
 ): Promise<Value | Failure> {
   return work.catch((error: unknown) => {
-    if (error instanceof type) return error;
+    if (error instanceof type && only(error)) return error;
     throw error;
   });
 }

@@ -10,7 +10,7 @@ import {
   type ObjectRef,
   type Typed,
 } from '../../core/manifest.js';
-import { ignoring } from '../kube/api-error.js';
+import { FORBIDDEN, ignoring } from '../kube/api-error.js';
 import { Cluster } from '../kube/cluster.js';
 import { hasRollout, isSelectedBy } from '../kube/pods.js';
 import { refTo, RESOURCES } from '../kube/resources.js';
@@ -54,7 +54,7 @@ export async function planConversions(
     : [];
   const dead = new Set([...ofKind(going, 'Service'), ...emptied].map(keyOf));
   // A team may not read CRDs, and its Services convert nothing.
-  const served = dead.size > 0 ? await ignoring(['Forbidden'], lookups.servedThroughServices()) : [];
+  const served = dead.size > 0 ? await ignoring(FORBIDDEN, lookups.servedThroughServices()) : [];
   const [gone, wanted] = [going, staying].map((objects) => new Set(objects.map(keyOf)));
   const stranded = (served ?? []).filter((object) => {
     const service = serviceBehind(object);

@@ -1,9 +1,10 @@
 import pMap from 'p-map';
+import { orError } from '../../core/errors.js';
 import { holdsData, keepAnnotationOf } from '../../core/keep.js';
 import { isKind, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
 import { isCustomResource, isUsersOwn } from '../../core/markers.js';
 import { listed } from '../../core/text.js';
-import { readOrReason } from '../kube/served.js';
+import { ApiError, isAnswer } from '../kube/api-error.js';
 import { isOurApply, managersOf, ownersOf } from './fields/owners.js';
 import type { InventoryEntry } from './inventory.js';
 import { wholeChange, type Lookups, type Removal, type RemovalScope } from './types.js';
@@ -52,7 +53,10 @@ async function claimsByOwner(going: readonly Manifest[], lookups: Lookups): Prom
     await pMap(
       namespaces,
       async (namespace) =>
-        [namespace, await readOrReason(lookups.list('PersistentVolumeClaim', { namespace }))] as const,
+        [
+          namespace,
+          await orError(ApiError, lookups.list('PersistentVolumeClaim', { namespace }), isAnswer),
+        ] as const,
       { concurrency: 8 },
     ),
   );
@@ -60,10 +64,10 @@ async function claimsByOwner(going: readonly Manifest[], lookups: Lookups): Prom
   const ownersOfClaim = ancestorsBy(lookups);
   const byUid = new Map(owners.map((object) => [object.metadata.uid, object]));
   for (const [namespace, claims] of lists) {
-    if (typeof claims === 'string') {
+    if (claims instanceof ApiError) {
       // A team may not list the claims of the whole cluster, which only a cluster-scoped owner needs.
       for (const object of owners.filter(({ metadata }) => namespace && metadata.namespace === namespace))
-        reasons.set(keyOf(object), `it may own a claim (${claims})`);
+        reasons.set(keyOf(object), `it may own a claim (${claims.message})`);
       continue;
     }
     for (const claim of claims) {

@@ -1,9 +1,8 @@
 import { orError } from '../../core/errors.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { isCustomResource } from '../../core/markers.js';
-import { ApiError } from '../kube/api-error.js';
+import { ANY_FAILURE, ApiError, ignoring } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
-import { ifReadable } from '../kube/snapshot.js';
 import { applyObject, replaceObject } from '../kube/write.js';
 
 /** What the API server makes of an object, or why it refuses it. */
@@ -57,5 +56,5 @@ export function withDefaults(
     const object = { ...desired, metadata: { ...desired.metadata, resourceVersion } };
     return replaceObject(cluster.with(WEBHOOK_PATIENCE), object, { dryRun: true });
   };
-  return ifReadable(replace());
+  return ignoring(ANY_FAILURE, replace());
 }

@@ -1,5 +1,6 @@
+import { orError } from '../../core/errors.js';
 import { isKind, keyOf, nameOf, type Manifest } from '../../core/manifest.js';
-import { readOrReason } from '../kube/served.js';
+import { ApiError, isAnswer } from '../kube/api-error.js';
 import { planConversions } from './conversions.js';
 import { findData } from './data.js';
 import { foreignContents } from './namespaces.js';
@@ -48,9 +49,9 @@ async function planDeletion(
   rules: RemovalRules,
   lookups: Lookups,
 ): Promise<Removal> {
-  const contents = await readOrReason(contentsOf(object, lookups));
-  if (typeof contents === 'string')
-    return wholeChange(object, 'release', `its contents cannot all be listed (${contents})`);
+  const contents = await orError(ApiError, contentsOf(object, lookups), isAnswer);
+  if (contents instanceof ApiError)
+    return wholeChange(object, 'release', `its contents cannot all be listed (${contents.message})`);
   const foreign = contents.length > 0 ? foreignContents(contents, going, rules) : [];
   const named = foreign.find(({ metadata }) => !metadata.ownerReferences) ?? foreign[0];
   return named ? wholeChange(object, 'release', `it holds ${nameOf(named)}`) : wholeChange(object, 'prune');

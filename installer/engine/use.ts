@@ -2,10 +2,9 @@ import type { PodSpec } from 'kubernetes-types/core/v1.js';
 import { orError } from '../../core/errors.js';
 import { valueAt } from '../../core/field-path.js';
 import { isKind, isRecord, keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
-import { ApiError } from '../kube/api-error.js';
+import { ApiError, isAnswer } from '../kube/api-error.js';
 import { isLive, sourcesOf, type Pod } from '../kube/pods.js';
 import { refTo } from '../kube/resources.js';
-import { readOrReason } from '../kube/served.js';
 import type { Kept, Lookups, RemovalScope } from './types.js';
 
 /** A workload at zero has no pod to show what it will need. */
@@ -105,12 +104,14 @@ export async function findUsed(
   for (const object of staying) note(object);
 
   for (const namespace of new Set(usable.map((each) => each.namespace))) {
-    const lists = await readOrReason(
+    const lists = await orError(
+      ApiError,
       Promise.all(USER_KINDS.map((kind) => lookups.list(kind, { namespace }))),
+      isAnswer,
     );
-    if (typeof lists === 'string') {
+    if (lists instanceof ApiError) {
       for (const { key } of usable.filter((each) => each.namespace === namespace))
-        users.set(key, `its users cannot be listed (${lists})`);
+        users.set(key, `its users cannot be listed (${lists.message})`);
       continue;
     }
     for (const user of lists.flat()) {

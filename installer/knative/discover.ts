@@ -5,9 +5,10 @@ import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
 import { qualified } from '../../core/text.js';
 import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from '../../releases/providers/index.js';
 import { bareVersion } from '../../releases/version.js';
+import { FORBIDDEN, ignoring } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { conditionOf, named, type ObjectOf } from '../kube/resources.js';
-import { ifReadable, type Snapshot } from '../kube/snapshot.js';
+import { type Snapshot } from '../kube/snapshot.js';
 
 export const SERVING_WEBHOOK = 'webhook.serving.knative.dev';
 export const CORE_WORKLOADS = ['activator', 'autoscaler', 'controller', 'webhook'];
@@ -35,7 +36,7 @@ export async function findKnative(snapshot: Snapshot, given?: string): Promise<F
   if (!inNamespace.some(isServingCore)) return undefined;
 
   const deployments = inNamespace.filter(isKnativeWorkload);
-  const configMaps = await ifReadable(snapshot.within(namespace, 'ConfigMap'));
+  const configMaps = await ignoring(FORBIDDEN, snapshot.within(namespace, 'ConfigMap'));
   const network = named(configMaps ?? [], 'config-network')?.data;
   const ingressClass = network?.['ingress-class'] ?? network?.['ingress.class'] ?? DEFAULT_INGRESS_CLASS;
   const installed = PROVIDER_NAMES.filter((name) => named(deployments, PROVIDERS[name].controller));
@@ -75,13 +76,14 @@ function isServingCore({ metadata: { name, labels } }: Manifest): boolean {
 }
 
 async function likelyNamespace(snapshot: Snapshot): Promise<string> {
-  const labelled = await ifReadable(
+  const labelled = await ignoring(
+    FORBIDDEN,
     snapshot.list('Deployment', { labelSelector: `${NAME_LABEL}=${APPLICATION}` }),
   );
   const candidates = [...new Set(labelled?.filter(isServingCore).map(({ metadata }) => metadata.namespace))];
   if (candidates.length === 1 && candidates[0]) return candidates[0];
 
-  const webhooks = await ifReadable(snapshot.list('MutatingWebhookConfiguration'));
+  const webhooks = await ignoring(FORBIDDEN, snapshot.list('MutatingWebhookConfiguration'));
   const registered = named(webhooks ?? [], SERVING_WEBHOOK)?.webhooks?.[0]?.clientConfig.service?.namespace;
   return registered ?? candidates[0] ?? DEFAULT_NAMESPACE;
 }

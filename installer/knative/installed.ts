@@ -5,9 +5,9 @@ import { minorDistance } from '../../releases/version.js';
 import type { InventoryEntry } from '../engine/inventory.js';
 import { entryOf, wasAppliedByUs } from '../engine/ownership.js';
 import type { Found } from '../engine/types.js';
+import { FORBIDDEN, ignoring } from '../kube/api-error.js';
 import type { Cluster, LiveObjects } from '../kube/cluster.js';
 import { pluralOf, refTo, RESOURCES, type Resource } from '../kube/resources.js';
-import { ifReadable } from '../kube/snapshot.js';
 import { CORE_WORKLOADS, releaseOf } from './discover.js';
 import { installerOf } from './installers.js';
 import { readStoredInventory, type Inventory } from './inventory.js';
@@ -119,7 +119,7 @@ export async function readInstalled(
 
 async function listLabelled(cluster: Cluster, resources: readonly Resource[]): Promise<Manifest[]> {
   const lists = resources.map((resource) =>
-    ifReadable(cluster.list(resource, { labelSelector: COMPONENT_LABEL })),
+    ignoring(FORBIDDEN, cluster.list(resource, { labelSelector: COMPONENT_LABEL })),
   );
   return (await Promise.all(lists)).flatMap((list) => list ?? []);
 }

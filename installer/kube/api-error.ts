@@ -74,11 +74,22 @@ export function failureOf(request: Promise<unknown>): Promise<ApiError | undefin
   return orError(ApiError, succeeded);
 }
 
-/** Undefined in place of a failure, where that has one of `reasons`. */
+/** False for a lost connection. An aggregated API that is down answers 503 in plain text, which looks like one. */
+export function isAnswer({ reason, status }: ApiError): boolean {
+  return reason !== UNREACHABLE || status.code === 503;
+}
+
+/** For what a user may lack the right to read. */
+export const FORBIDDEN: readonly string[] = ['Forbidden'];
+
+/** For what only explains or tidies up, or has a safe fallback. */
+export const ANY_FAILURE = 'any failure';
+
+/** Undefined in place of a failure that has one of `reasons`. */
 export async function ignoring<Value>(
-  reasons: readonly string[],
+  reasons: readonly string[] | typeof ANY_FAILURE,
   request: Promise<Value>,
 ): Promise<Value | undefined> {
   const failure = await failureOf(request);
-  return failure && reasons.includes(failure.reason) ? undefined : request;
+  return failure && (reasons === ANY_FAILURE || reasons.includes(failure.reason)) ? undefined : request;
 }

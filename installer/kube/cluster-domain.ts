@@ -1,9 +1,10 @@
 import { embeddedYaml } from '../../core/embedded-yaml.js';
 import { valueAt } from '../../core/field-path.js';
 import type { Typed } from '../../core/manifest.js';
+import { ANY_FAILURE, FORBIDDEN, ignoring } from './api-error.js';
 import type { Cluster } from './cluster.js';
 import { isReady, named, pathOf } from './resources.js';
-import { ifReadable, Snapshot, systemConfigMaps } from './snapshot.js';
+import { Snapshot, systemConfigMaps } from './snapshot.js';
 
 // A kubelet that the API server cannot reach must not hold up every apply.
 const KUBELET_TIMEOUT_MS = 2000;
@@ -24,7 +25,7 @@ export async function detectClusterDomain(cluster: Cluster): Promise<string | un
 }
 
 export async function clusterDomains(snapshot: Snapshot): Promise<ClusterDomains | undefined> {
-  const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
+  const configMaps = (await ignoring(FORBIDDEN, systemConfigMaps(snapshot))) ?? [];
   const zones = configMaps.flatMap(({ data }) => zonesOf(data?.Corefile ?? ''));
   const kubelet = kubeadmDomain(configMaps) ?? (zones.length > 0 ? undefined : await liveDomain(snapshot));
   const [first, ...rest] = new Set([...(kubelet ? [kubelet] : []), ...zones]);
@@ -63,10 +64,10 @@ function kubeadmDomain(configMaps: readonly Typed<'ConfigMap'>[]): string | unde
 }
 
 async function liveDomain(snapshot: Snapshot): Promise<string | undefined> {
-  const nodes = await ifReadable(snapshot.list('Node'));
+  const nodes = await ignoring(FORBIDDEN, snapshot.list('Node'));
   const node = nodes?.find(isReady);
   if (!node) return undefined;
   const path = `${pathOf('Node', undefined, node.metadata.name)}/proxy/configz`;
-  const answer = await ifReadable(snapshot.get(path, { timeoutMs: KUBELET_TIMEOUT_MS }));
+  const answer = await ignoring(ANY_FAILURE, snapshot.get(path, { timeoutMs: KUBELET_TIMEOUT_MS }));
   return domainOf(valueAt(answer, ['kubeletconfig', 'clusterDomain']));
 }

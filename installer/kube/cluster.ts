@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { APIResource } from 'kubernetes-types/meta/v1.js';
 import pMap from 'p-map';
 import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
-import { ApiError, ignoring, NOT_SERVED } from './api-error.js';
+import { ApiError, FORBIDDEN, ignoring, NOT_SERVED } from './api-error.js';
 import type { KubectlProxy } from './proxy.js';
 import { readJson, send, type ApiRequest } from './request.js';
 import {
@@ -167,7 +167,7 @@ export class Cluster {
         const location =
           first && group.size >= WORTH_A_LIST ? await ignoring(ABSENT, this.locate(first)) : undefined;
         const query = { namespace: location?.namespace, labelSelector };
-        const listed = location && (await ignoring(['Forbidden'], this.list(location.resource, query)));
+        const listed = location && (await ignoring(FORBIDDEN, this.list(location.resource, query)));
         const matches = new Map(
           listed?.filter((object) => group.has(keyOf(object))).map((object) => [keyOf(object), object]),
         );

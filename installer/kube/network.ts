@@ -2,8 +2,9 @@ import { isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { embeddedYaml, textAt } from '../../core/embedded-yaml.js';
 import type { Typed } from '../../core/manifest.js';
+import { ANY_FAILURE, FORBIDDEN, ignoring } from './api-error.js';
 import { named, pathOf } from './resources.js';
-import { ifReadable, systemConfigMaps, type Snapshot } from './snapshot.js';
+import { systemConfigMaps, type Snapshot } from './snapshot.js';
 
 /** IPv6 has many spellings of one address. */
 export function sameAddress(left: string, right: string): boolean {
@@ -34,9 +35,9 @@ export async function podRangesOf(
   snapshot: Snapshot,
   nodes: readonly Typed<'Node'>[],
 ): Promise<Map<string, string>> {
-  const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
+  const configMaps = (await ignoring(FORBIDDEN, systemConfigMaps(snapshot))) ?? [];
   const hasCalico = await snapshot.serves('crd.projectcalico.org');
-  const pools = (hasCalico && (await ifReadable(snapshot.list('IPPool.calico')))) || [];
+  const pools = (hasCalico && (await ignoring(ANY_FAILURE, snapshot.list('IPPool.calico')))) || [];
   const kubeadm = embeddedYaml(named(configMaps, 'kubeadm-config'), 'ClusterConfiguration');
   const sources = [
     ...nodes.map(({ metadata, spec }) => [spec?.podCIDRs?.join() ?? spec?.podCIDR, `node ${metadata.name}`]),
@@ -66,7 +67,7 @@ export function kubeProxySettings(
 
 /** The API server's own Service has the cluster's first family. Nodes with only IPv4 spare that read. */
 export async function isIPv6First(snapshot: Snapshot): Promise<boolean> {
-  const nodes = (await ifReadable(snapshot.list('Node'))) ?? [];
+  const nodes = (await ignoring(FORBIDDEN, snapshot.list('Node'))) ?? [];
   const families = nodes.flatMap((node) => [...nodeAddressesOf(node), ...(node.spec?.podCIDRs ?? [])]);
   const withIPv6 = families.filter((address) => address.includes(':'));
   if (families.length > 0 && withIPv6.length === 0) return false;

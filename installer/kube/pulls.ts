@@ -1,9 +1,9 @@
 import { redact } from '../../core/disclosure/redact.js';
 import { allContainers } from '../../core/manifest.js';
 import { printable } from '../../core/text.js';
+import { ANY_FAILURE, ignoring } from './api-error.js';
 import type { Cluster } from './cluster.js';
 import { statusesOf, type Pod } from './pods.js';
-import { ifReadable } from './snapshot.js';
 
 /** A pod that waits for an image is in this phase, also while its other containers run. */
 export const PENDING = 'status.phase=Pending';
@@ -74,7 +74,7 @@ export async function failedPulls(cluster: Cluster, pods: readonly Pod[]): Promi
   // While an older kubelet backs off, only its event has the registry's answer.
   const silent = new Set(found.filter(({ said }) => !said).map(({ pod }) => pod.metadata.namespace));
   const query = { namespace: silent.size === 1 ? [...silent][0] : undefined, fieldSelector: 'reason=Failed' };
-  const events = silent.size > 0 ? await ifReadable(cluster.list('Event', query)) : [];
+  const events = silent.size > 0 ? await ignoring(ANY_FAILURE, cluster.list('Event', query)) : [];
   return found.map(({ reason, said, ...pull }) => {
     const event = events?.findLast(
       ({ involvedObject, message }) =>

@@ -1,7 +1,7 @@
 import type { ResourceAttributes } from 'kubernetes-types/authorization/v1.js';
 import pMap from 'p-map';
+import { ANY_FAILURE, ignoring } from './api-error.js';
 import type { Cluster } from './cluster.js';
-import { ifReadable } from './snapshot.js';
 
 // A review holds for one namespace. In one that has no bindings, it shows the cluster-wide rules alone.
 const UNBOUND_NAMESPACE = 'cdk8s-knative-rights-review';
@@ -11,7 +11,8 @@ export async function deniedAmong(
   cluster: Cluster,
   wanted: readonly ResourceAttributes[],
 ): Promise<ResourceAttributes[]> {
-  const clusterWide = await ifReadable(
+  const clusterWide = await ignoring(
+    ANY_FAILURE,
     review(cluster, 'SelfSubjectRulesReview', { namespace: UNBOUND_NAMESPACE }),
   );
   const doubtful = wanted.filter(

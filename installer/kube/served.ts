@@ -1,7 +1,6 @@
 import type { APIGroupList, APIResourceList } from 'kubernetes-types/meta/v1.js';
 import pMap from 'p-map';
 import { groupOf, typeOf } from '../../core/manifest.js';
-import { ApiError, UNREACHABLE } from './api-error.js';
 import type { Cluster } from './cluster.js';
 import { groupPath, type CustomObject, type Resource } from './resources.js';
 
@@ -55,16 +54,4 @@ export async function listWhere(
   const scan = (resource: Resource): Promise<CustomObject[][]> =>
     cluster.scan(resource, {}, (object) => (isWanted(object) ? [object] : []));
   return (await pMap(resources, scan, { concurrency: 8 })).flat(2);
-}
-
-/** What was read, or why the cluster does not show it. A lost connection still rejects, to be retried. */
-export async function readOrReason<Value extends object>(reading: Promise<Value>): Promise<Value | string> {
-  try {
-    return await reading;
-  } catch (error) {
-    // An aggregated API that is down answers 503 in plain text, which reads as a lost connection.
-    if (error instanceof ApiError && (error.reason !== UNREACHABLE || error.status.code === 503))
-      return error.message;
-    throw error;
-  }
 }

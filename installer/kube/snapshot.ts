@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { Typed } from '../../core/manifest.js';
-import { failureOf } from './api-error.js';
+import { ANY_FAILURE, ignoring } from './api-error.js';
 import type { Cluster, Query } from './cluster.js';
 import { named, pathOf, type ObjectOf, type ReadKind } from './resources.js';
 
@@ -16,11 +16,6 @@ export interface LogRequest {
   readonly lines: number;
   /** Each line then starts with the time at which it was written, and a space. */
   readonly timestamps?: boolean;
-}
-
-/** For evidence that is welcome but not needed. */
-export async function ifReadable<Value>(read: Promise<Value>): Promise<Value | undefined> {
-  return (await failureOf(read)) ? undefined : read;
 }
 
 /** Remembers a cluster's answers, so that checks share them and judge one state. It leaves out managed fields. */
@@ -80,7 +75,7 @@ export class Snapshot {
 
   /** False for a namespace that is known not to exist, which spares the reads in it. */
   async mayHave(namespace: string): Promise<boolean> {
-    const namespaces = await ifReadable(this.list('Namespace'));
+    const namespaces = await ignoring(ANY_FAILURE, this.list('Namespace'));
     return !namespaces || named(namespaces, namespace) !== undefined;
   }
 

@@ -3,8 +3,8 @@ import { componentOf } from '../../../core/markers.js';
 import { INTERNAL_CA, TRUST_BUNDLE_LABEL } from '../../../releases/tls.js';
 import type { Session } from '../../engine/session.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { readPublicPart } from '../../kube/certificates.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { forEach, patchObject } from '../../kube/write.js';
 import type { AddOn } from '../common/add-on.js';
 
@@ -21,7 +21,7 @@ async function fillTrustBundles(session: Session, { installation }: ApplyPlan): 
   );
   if (bundles.length === 0) return;
   await session.withRetry('filling the trust bundle', async (cluster) => {
-    const [certificate] = (await ifReadable(readPublicPart(cluster, INTERNAL_CA)))?.chain ?? [];
+    const [certificate] = (await ignoring(FORBIDDEN, readPublicPart(cluster, INTERNAL_CA)))?.chain ?? [];
     if (!certificate) {
       return session.progress.warn(
         `the Secret ${INTERNAL_CA.namespace}/${INTERNAL_CA.name} shows no certificate yet, so the trust bundle stays as it is; the next apply fills it`,

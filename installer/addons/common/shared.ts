@@ -1,10 +1,14 @@
-import { Refused } from '../../../core/errors.js';
+import { orError, Refused } from '../../../core/errors.js';
 import { isKind, nameOf, ofKind, typeOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { listed } from '../../../core/text.js';
-import { THIRD_PARTIES, type ThirdParty, type ThirdPartyName } from '../../../releases/third-parties/index.js';
+import {
+  THIRD_PARTIES,
+  type ThirdParty,
+  type ThirdPartyName,
+} from '../../../releases/third-parties/index.js';
 import type { Kept } from '../../engine/types.js';
-import { readOrReason } from '../../kube/served.js';
+import { ApiError, isAnswer } from '../../kube/api-error.js';
 import type { InstallLookups } from './add-on.js';
 import { refersTo, usersOf } from './users.js';
 
@@ -68,10 +72,10 @@ async function inUseOf(
   const named = going.filter((object) => isNamedKind(party, object) && !own.includes(object));
   if (!isInstalled && named.length === 0) return [];
 
-  const possible = await readOrReason(lookups.possibleUsers(party));
-  const unreadable = typeof possible === 'string' ? possible : undefined;
+  const possible = await orError(ApiError, lookups.possibleUsers(party), isAnswer);
+  const unreadable = possible instanceof ApiError ? possible.message : undefined;
   const users =
-    typeof possible === 'string' ? [] : usersOf(party, [...possible, ...scope.planned], scope.ours);
+    possible instanceof ApiError ? [] : usersOf(party, [...possible, ...scope.planned], scope.ours);
   const namespaces = ofKind(going, 'Namespace').filter(
     (namespace) =>
       !own.includes(namespace) && own.some(({ metadata }) => metadata.namespace === namespace.metadata.name),

@@ -1,4 +1,4 @@
-import { Refused } from '../../../core/errors.js';
+import { orError, Refused } from '../../../core/errors.js';
 import { keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
@@ -14,7 +14,7 @@ import { isLeftOut } from '../../knative/plan/needed-parts.js';
 import type { Survey } from '../../knative/plan/types.js';
 import type { Installed } from '../../knative/release.js';
 import { installedRelease } from '../../knative/plan/steps.js';
-import { readOrReason } from '../../kube/served.js';
+import { ApiError, isAnswer } from '../../kube/api-error.js';
 import type { AddOn, InstallLookups } from '../common/add-on.js';
 import { trafficWouldStop } from '../../knative/traffic.js';
 import { bypassDeadBindingWebhooks } from './bindings.js';
@@ -47,9 +47,9 @@ async function stopsTraffic(
   if (!isStopped) return undefined;
   const what = isWhole ? 'Eventing' : "Eventing's in-memory channel and broker";
   const remedy = `The configuration no longer has ${what}. Delete what uses it, or add --stop-traffic: those objects and their CRDs then stay, and work again once it is back.`;
-  const found = await readOrReason(lookups.eventingObjects());
-  if (typeof found === 'string')
-    return new Refused(`the users of ${what} cannot be listed (${found})`, remedy);
+  const found = await orError(ApiError, lookups.eventingObjects(), isAnswer);
+  if (found instanceof ApiError)
+    return new Refused(`the users of ${what} cannot be listed (${found.message})`, remedy);
   const going = new Set(pruned.map(keyOf));
   const users = found.filter((object) => !going.has(keyOf(object)) && (isWhole || isInMemory(object)));
   // What a controller made counts only where its owner does not.

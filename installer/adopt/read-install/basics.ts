@@ -10,8 +10,9 @@ import {
   EVENTING_NAMESPACE,
   IN_MEMORY_WORKLOADS,
 } from '../../../releases/third-parties/eventing.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { named } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
 import { releaseOf, type FoundKnative } from '../../knative/discover.js';
 import { domainsOf } from '../../knative/domains.js';
@@ -30,7 +31,8 @@ export async function describeBasics(
     snapshot.within(namespace, 'ConfigMap'),
     describeIngress(snapshot, knative, notes),
     clusterDomains(snapshot),
-    ifReadable(
+    ignoring(
+      FORBIDDEN,
       snapshot.get<Typed<'ServiceAccount'>>(`/api/v1/namespaces/${namespace}/serviceaccounts/controller`),
     ),
     snapshot.serves('security.openshift.io'),
@@ -96,7 +98,7 @@ function describeTls(
 
 /** Adds Eventing where the cluster has it, and where its release files can be read to compare it with. */
 export async function describeEventing(draft: Draft, snapshot: Snapshot, source?: string): Promise<void> {
-  const deployments = (await ifReadable(snapshot.within(EVENTING_NAMESPACE, 'Deployment'))) ?? [];
+  const deployments = (await ignoring(FORBIDDEN, snapshot.within(EVENTING_NAMESPACE, 'Deployment'))) ?? [];
   const controller = named(deployments, EVENTING_CONTROLLER);
   if (!controller) return;
   const leaveOut = (reason: string): void =>

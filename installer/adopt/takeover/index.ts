@@ -1,8 +1,8 @@
 import { keyOf } from '../../../core/manifest.js';
 import { isShared } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import type { InstalledObjects } from '../../knative/installed.js';
 import type { AdoptionSource } from '../../knative/installers.js';
 import { planHelmTakeover, readReleases } from './helm.js';
@@ -23,5 +23,5 @@ export function planTakeover(
     source === 'helm'
       ? readReleases(cluster, claim).then((releases) => planHelmTakeover(claim, releases))
       : readOperator(cluster).then((operator) => planOperatorTakeover(claim, operator));
-  return isRequested ? planning : ifReadable(planning);
+  return isRequested ? planning : ignoring(ANY_FAILURE, planning);
 }

@@ -1,8 +1,8 @@
 import type { Typed } from '../../../core/manifest.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { sameAddress } from '../../kube/network.js';
 import { hasSidecar, type Pod } from '../../kube/pods.js';
 import { isReady, named, type CustomObject } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { NoEvidence } from '../check.js';
 import { readyEndpoints } from '../shared/endpoints.js';
 import { endOf, policiesAgainst } from '../shared/network-policy.js';
@@ -82,9 +82,9 @@ async function readLink(
   const { namespace } = context.knative;
   const [autoscaler] = await context.podsOf('autoscaler');
   const service = named(await snapshot.within(namespace, 'Service'), 'autoscaler');
-  const policies = await ifReadable(snapshot.within(namespace, 'NetworkPolicy'));
-  const namespaceLabels = named((await ifReadable(snapshot.list('Namespace'))) ?? [], namespace)?.metadata
-    .labels;
+  const policies = await ignoring(ANY_FAILURE, snapshot.within(namespace, 'NetworkPolicy'));
+  const namespaceLabels = named((await ignoring(ANY_FAILURE, snapshot.list('Namespace'))) ?? [], namespace)
+    ?.metadata.labels;
   const flow = autoscaler && {
     from: endOf(activator, namespaceLabels),
     to: endOf(autoscaler, namespaceLabels),
@@ -93,9 +93,10 @@ async function readLink(
   return {
     autoscaler,
     clusterIPs: service?.spec?.clusterIPs ?? [],
-    readyEndpoints: await ifReadable(readyEndpoints(snapshot, { namespace, name: 'autoscaler' })),
+    readyEndpoints: await ignoring(ANY_FAILURE, readyEndpoints(snapshot, { namespace, name: 'autoscaler' })),
     blockers: policies && (flow ? policiesAgainst(flow, policies) : []),
-    strict: autoscaler && (await ifReadable(strictPolicies(context)))?.(autoscaler, AUTOSCALER_PORT),
+    strict:
+      autoscaler && (await ignoring(ANY_FAILURE, strictPolicies(context)))?.(autoscaler, AUTOSCALER_PORT),
   };
 }
 

@@ -1,9 +1,9 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { listed, qualified } from '../../../core/text.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
 import { hasSidecar } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';
 import { podRanges } from '../shared/pod-network.js';
@@ -52,7 +52,7 @@ export const activatorDns = linkCheck(
         remedy: `Make the kubelets' clusterDomain and CoreDNS's zone the same, then restart Knative's pods.`,
       };
     }
-    const policies = (await ifReadable(snapshot.within(knative.namespace, 'NetworkPolicy'))) ?? [];
+    const policies = (await ignoring(ANY_FAILURE, snapshot.within(knative.namespace, 'NetworkPolicy'))) ?? [];
     return {
       message,
       remedy: `Check that CoreDNS is Ready (kubectl get pods -n kube-system -l k8s-app=kube-dns), and that pods on node ${activator.spec?.nodeName} reach it on port 53.`,

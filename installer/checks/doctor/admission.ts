@@ -3,9 +3,9 @@ import type { Manifest, Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { listed, qualified } from '../../../core/text.js';
 import { serviceOf } from '../../knative/revisions.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { replicasOf } from '../../kube/pods.js';
 import { conditionOf } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { allPods } from './pod-state.js';
@@ -111,7 +111,7 @@ function refusals(context: DoctorContext): Promise<Refusal[]> {
 }
 
 async function systemRefusals(context: DoctorContext): Promise<Refusal[]> {
-  const events = (await ifReadable(context.system('Event'))) ?? [];
+  const events = (await ignoring(ANY_FAILURE, context.system('Event'))) ?? [];
   return (await context.workloads()).flatMap((workload) => {
     const { wanted, ready } = replicasOf(workload);
     // A DaemonSet has no such condition, only events.

@@ -12,11 +12,11 @@ import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
 import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
 import { storedInventory } from '../../knative/inventory.js';
-import { ApiError } from '../../kube/api-error.js';
+import { ANY_FAILURE, ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import type { Cluster, Query } from '../../kube/cluster.js';
 import { isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
-import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
 import { appsIn, revisionPods } from '../shared/apps.js';
@@ -103,16 +103,16 @@ export class DoctorContext {
     return this.snapshot.once('system namespaces', async () => {
       if (this.scope) return [];
       const { settings, knativeIfAny: knative } = this;
-      const gateways = bothOf((knative && (await ifReadable(this.gateways()))) ?? {});
+      const gateways = bothOf((knative && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
       const usesIstio = knative?.provider === 'istio' || settings?.istio;
       const likely = settings?.istio?.namespace ?? gateways[0]?.namespace ?? ISTIO_NAMESPACE;
-      const istiods = (usesIstio && (await ifReadable(findIstiods(this.snapshot, likely)))) || [];
+      const istiods = (usesIstio && (await ignoring(FORBIDDEN, findIstiods(this.snapshot, likely)))) || [];
       const all = [
         knative?.namespace ?? settings?.namespace,
         ...gateways.map(({ namespace }) => namespace),
         ...istiods.map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
-        (await ifReadable(this.eventingController())) && EVENTING_NAMESPACE,
+        (await ignoring(FORBIDDEN, this.eventingController())) && EVENTING_NAMESPACE,
         ...THIRD_PARTIES.flatMap((thirdParty) => {
           const chosen = settings && thirdParty.settingsIn(settings);
           return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];
@@ -126,7 +126,7 @@ export class DoctorContext {
   async system<Kind extends ReadKind>(kind: Kind): Promise<ObjectOf<Kind>[]> {
     const reads = (await this.namespaces()).map((namespace, index) => {
       const read = this.snapshot.within(namespace, kind);
-      return index === 0 ? read : ifReadable(read);
+      return index === 0 ? read : ignoring(FORBIDDEN, read);
     });
     return (await Promise.all(reads)).flatMap((objects) => objects ?? []);
   }
@@ -138,7 +138,7 @@ export class DoctorContext {
       : [];
     const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet')), ...sets];
     const [home] = await this.namespaces();
-    const gateways = bothOf((this.knativeIfAny && (await ifReadable(this.gateways()))) ?? {});
+    const gateways = bothOf((this.knativeIfAny && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
     const selectors = (await this.system('Service'))
       .filter(({ metadata }) =>
         gateways.some((one) => one.name === metadata.name && one.namespace === metadata.namespace),
@@ -181,7 +181,7 @@ export class DoctorContext {
 
   /** What only adds to the picture of an install, and is all of it for a namespace. */
   aboutUsers<Value>(read: Promise<Value>): Promise<Value | undefined> {
-    return this.scope ? read : ifReadable(read);
+    return this.scope ? read : ignoring(ANY_FAILURE, read);
   }
 
   userPods(): Promise<Pod[]> {
@@ -202,12 +202,14 @@ export class DoctorContext {
         this.userPods(),
       ];
       return new WithheldValues(
-        (await Promise.all(reads.map(ifReadable))).flatMap((objects) => objects ?? []),
+        (await Promise.all(reads.map((read) => ignoring(FORBIDDEN, read)))).flatMap(
+          (objects) => objects ?? [],
+        ),
       );
     });
   }
 }
 
 async function mayHaveApps(snapshot: Snapshot, namespace: string): Promise<boolean> {
-  return (await ifReadable(appsIn(snapshot, namespace)))?.length !== 0;
+  return (await ignoring(ANY_FAILURE, appsIn(snapshot, namespace)))?.length !== 0;
 }

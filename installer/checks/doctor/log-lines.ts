@@ -1,9 +1,10 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { parseJson, qualified } from '../../../core/text.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { podsOf, SIDECAR, statusesOf, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 import type { DoctorContext } from './context.js';
 
 const LINES = 200;
@@ -60,7 +61,7 @@ export async function logOf(snapshot: Snapshot, pod: Pod): Promise<LogLine[] | u
 
   const logs = await Promise.all(
     (hasRestarted ? [true, false] : [false]).map((previous) =>
-      ifReadable(snapshot.log({ pod, container, previous, lines: LINES })),
+      ignoring(ANY_FAILURE, snapshot.log({ pod, container, previous, lines: LINES })),
     ),
   );
   if (logs.every((log) => log === undefined)) return undefined;

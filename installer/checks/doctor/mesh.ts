@@ -5,9 +5,9 @@ import { listed, qualified } from '../../../core/text.js';
 import { ISTIO, ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { isInjected, isIstiod, takesSidecar } from '../../addons/istio/istiod.js';
 import { serviceOf } from '../../knative/revisions.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { hasSidecar, type Pod } from '../../kube/pods.js';
 import { named, type CustomObject } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import { judgeIstioDomain } from '../shared/cluster-domain.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
@@ -77,7 +77,7 @@ export async function strictPolicies(context: DoctorContext): Promise<StrictPoli
     (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),
   );
   // A revision's is named after it.
-  const mesh = (await ifReadable(context.system('ConfigMap')))?.find(
+  const mesh = (await ignoring(ANY_FAILURE, context.system('ConfigMap')))?.find(
     ({ metadata, data }) => /^istio(-|$)/.test(metadata.name) && data?.mesh,
   );
   const root = textAt(embeddedYaml(mesh, 'mesh'), 'rootNamespace') ?? ISTIO_NAMESPACE;

@@ -2,9 +2,10 @@ import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import type { Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import type { Pod } from '../../kube/pods.js';
 import { conditionOf, pathOf, type CustomObject } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 import { lastOutput } from './container-output.js';
 import { explainPod, explainSetUp, type Explanation } from './user-pod.js';
 
@@ -30,7 +31,7 @@ async function warnings(
   isWanted: (pod: string) => boolean,
 ): Promise<Typed<'Event'>[]> {
   const fieldSelector = 'type=Warning,involvedObject.kind=Pod';
-  return ((await ifReadable(snapshot.list('Event', { namespace, fieldSelector }))) ?? [])
+  return ((await ignoring(ANY_FAILURE, snapshot.list('Event', { namespace, fieldSelector }))) ?? [])
     .filter(({ involvedObject }) => isWanted(involvedObject.name ?? ''))
     .sort((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''));
 }
@@ -39,7 +40,8 @@ async function warnings(
 export async function examinePod(snapshot: Snapshot, pod: Pod): Promise<Explanation> {
   return explainPod(pod, {
     events: await warnings(snapshot, pod.metadata.namespace, (name) => name === pod.metadata.name),
-    log: (container, previous) => ifReadable(snapshot.log({ pod, container, previous, lines: LOG_LINES })),
+    log: (container, previous) =>
+      ignoring(ANY_FAILURE, snapshot.log({ pod, container, previous, lines: LOG_LINES })),
   });
 }
 
@@ -51,7 +53,10 @@ export async function examineRevision(
   const { namespace } = service.metadata;
   const name = latestRevisionOf(service);
   if (!name) return undefined;
-  const revision = await ifReadable(snapshot.get<CustomObject>(pathOf('Revision.knative', namespace, name)));
+  const revision = await ignoring(
+    ANY_FAILURE,
+    snapshot.get<CustomObject>(pathOf('Revision.knative', namespace, name)),
+  );
   if (!revision || conditionOf(revision, 'Ready')?.status !== 'False') return undefined;
   const events = await warnings(snapshot, namespace, (pod) => pod.startsWith(`${name}-deployment-`));
   return explainRevision(revision, events);

@@ -2,8 +2,8 @@ import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../check.js';
 import { ownRoutes } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
@@ -15,7 +15,7 @@ export const domainMappings: DoctorCheck = {
   async run(context) {
     const all = await context.users('DomainMapping.knative');
     const unready = all.filter(isUnready);
-    const claims = unready.length > 0 ? await ifReadable(claimsOf(context)) : undefined;
+    const claims = unready.length > 0 ? await ignoring(ANY_FAILURE, claimsOf(context)) : undefined;
     return judge(
       'DomainMapping',
       all,

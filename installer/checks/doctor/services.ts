@@ -1,7 +1,7 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { ifReadable } from '../../kube/snapshot.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { logOf } from './log-lines.js';
@@ -25,7 +25,9 @@ export async function unreadyServices(context: DoctorContext, pattern = /^/): Pr
 
 /** The Services that wait for the networking layer to take up their Ingress. */
 export async function awaitingIngress(context: DoctorContext): Promise<string[]> {
-  return ((await ifReadable(unreadyServices(context, UNRECONCILED))) ?? []).map(({ name }) => name);
+  return ((await ignoring(ANY_FAILURE, unreadyServices(context, UNRECONCILED))) ?? []).map(
+    ({ name }) => name,
+  );
 }
 
 export const services: DoctorCheck = {

@@ -4,9 +4,8 @@ import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
 import type { NamespacedName } from '../../../releases/types.js';
 import { backendOf, servingWebhooks, type ServingWebhook } from '../../knative/leftovers.js';
-import { failureOf } from '../../kube/api-error.js';
+import { ANY_FAILURE, failureOf, ignoring } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { applyObject } from '../../kube/write.js';
 import { isForbidden } from '../check.js';
 import { webhookNamedIn } from '../rules/webhooks.js';
@@ -76,7 +75,7 @@ async function sampleFor(context: DoctorContext, webhook: ServingWebhook): Promi
   }
   // It admits the ConfigMaps that its selector takes, so the probe borrows the labels of one.
   const selector = webhook.configuration.webhooks?.[0]?.objectSelector;
-  const configMaps = (await ifReadable(context.snapshot.within(namespace, 'ConfigMap'))) ?? [];
+  const configMaps = (await ignoring(ANY_FAILURE, context.snapshot.within(namespace, 'ConfigMap'))) ?? [];
   const model = configMaps.find(({ metadata }) => selects(selector, metadata.labels));
   return (
     model && {

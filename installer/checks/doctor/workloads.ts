@@ -2,9 +2,9 @@ import { redact } from '../../../core/disclosure/redact.js';
 import { selects } from '../../../core/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../kube/pods.js';
 import { conditionOf, isReady } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, pass, skip, warn } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { detailsOf, findInLogs, logOf, unreadySample } from './log-lines.js';
@@ -96,7 +96,7 @@ async function describe(context: DoctorContext, workload: Workload, pods: readon
   const state = `${serving} of ${present} Ready${present > wanted ? ', in a rollout' : ''}`;
   const count = `${workload.metadata.name}: ${present === 0 ? 'scaled to zero' : state}`;
   if (!pod) return [count];
-  const event = ((await ifReadable(context.system('Event'))) ?? [])
+  const event = ((await ignoring(ANY_FAILURE, context.system('Event'))) ?? [])
     .filter(
       ({ type, reason, involvedObject }) =>
         type === 'Warning' && reason !== 'BackOff' && involvedObject.name === pod.metadata.name,

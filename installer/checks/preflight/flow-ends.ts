@@ -3,7 +3,7 @@ import { ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js'
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
 import { REVISION_PODS, type Network, type Peer, type PodGroup } from '../../../releases/network.js';
-import { ifReadable } from '../../kube/snapshot.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { isLive } from '../../kube/pods.js';
 import { endOf, type End } from '../shared/network-policy.js';
 import { workloadNamespaces, type PreflightContext } from './context.js';
@@ -19,7 +19,7 @@ export class FlowEnds {
   ) {}
 
   static async read(context: PreflightContext, network: Network): Promise<FlowEnds> {
-    const live = (await ifReadable(context.snapshot.list('Namespace'))) ?? [];
+    const live = (await ignoring(FORBIDDEN, context.snapshot.list('Namespace'))) ?? [];
     const ours = ofKind([...context.objects, ...context.foreignFields], 'Namespace');
     const labels = new Map<string, Record<string, string>>();
     for (const { metadata } of [...live, ...ours])
@@ -56,7 +56,8 @@ export class FlowEnds {
   async behindService(peer: Peer): Promise<{ end: End; ports: number[] } | undefined> {
     if (peer !== 'the API server' && peer !== 'DNS') return undefined;
     const labelSelector = 'kubernetes.io/service-name in (kubernetes,kube-dns,dns-default)';
-    const slices = (await ifReadable(this.context.snapshot.list('EndpointSlice', { labelSelector }))) ?? [];
+    const slices =
+      (await ignoring(FORBIDDEN, this.context.snapshot.list('EndpointSlice', { labelSelector }))) ?? [];
     const namespaces = peer === 'DNS' ? DNS_NAMESPACES : ['default'];
     const slice = slices.find(({ metadata }) => namespaces.includes(metadata.namespace ?? ''));
     const ports = (slice?.ports ?? [])
@@ -70,7 +71,7 @@ export class FlowEnds {
 
   private async podsOf(group: PodGroup): Promise<PodTemplateSpec[]> {
     const { objects, postInstall, settings } = this.context;
-    if (group.isForeign) return (await ifReadable(this.existing(group))) ?? [];
+    if (group.isForeign) return (await ignoring(FORBIDDEN, this.existing(group))) ?? [];
     if (group.namespace) {
       const planned = templatesOf([...objects, ...postInstall]).filter(
         ({ metadata }) =>
@@ -78,7 +79,7 @@ export class FlowEnds {
       );
       return planned.length > 0 ? planned : [this.typical(group, group.namespace)];
     }
-    const existing = (await ifReadable(this.existing(group))) ?? [];
+    const existing = (await ignoring(FORBIDDEN, this.existing(group))) ?? [];
     if (group !== REVISION_PODS) return existing;
     const listed = [...workloadNamespaces(settings), ...(settings.networkPolicies?.namespaces ?? [])];
     // With no Service anywhere, one in a namespace without policies still shows what Knative's own pods may reach.

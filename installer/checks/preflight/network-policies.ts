@@ -3,7 +3,7 @@ import { componentOf, labelledForInjection } from '../../../core/markers.js';
 import { networkOf } from '../../../core/network.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import type { Network } from '../../../releases/network.js';
-import { ifReadable } from '../../kube/snapshot.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { fail, notApplicable, pass, warn } from '../check.js';
 import { directionsOf, policiesOn, type Policy } from '../shared/network-policy.js';
 import type { PreflightCheck, PreflightContext } from './context.js';
@@ -54,11 +54,11 @@ async function networkAfterApply(context: PreflightContext): Promise<Network> {
     [...new Set(theirs.flatMap(({ namespace }) => namespace ?? []))].flatMap((namespace) =>
       (['Service', 'Deployment', 'DaemonSet'] as const).map(
         async (kind): Promise<readonly Manifest[]> =>
-          (await ifReadable(snapshot.within(namespace, kind))) ?? [],
+          (await ignoring(FORBIDDEN, snapshot.within(namespace, kind))) ?? [],
       ),
     ),
   );
-  const labelled = labelledForInjection((await ifReadable(snapshot.list('Namespace'))) ?? []);
+  const labelled = labelledForInjection((await ignoring(FORBIDDEN, snapshot.list('Namespace'))) ?? []);
   const istio = settings.istio && {
     ...settings.istio,
     injectNamespaces: [...settings.istio.injectNamespaces, ...labelled],

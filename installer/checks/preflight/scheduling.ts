@@ -1,4 +1,3 @@
-import type { NodeSelectorRequirement, PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { isLive, podsOf } from '../../kube/pods.js';

@@ -10,9 +10,8 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { EVENTING_SERVER_SECRETS } from '../../../releases/tls.js';
-import { ApiError } from '../../kube/api-error.js';
+import { ANY_FAILURE, ApiError, ignoring } from '../../kube/api-error.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, NotApplicable, notApplicable, pass, warn } from '../check.js';
 import { certificatesOf } from './references.js';
 import {
@@ -137,7 +136,7 @@ async function classGaps(subject: Subject, brokerClass: string): Promise<Gap[]> 
   // `broker: none` leaves the release's own default in place.
   if (brokerClass === CHANNEL_BASED_BROKER)
     return [{ text: `the class ${brokerClass} has no ${name}`, isCertain: false }];
-  const brokers = (await ifReadable(subject.snapshot.list('Broker.knative'))) ?? [];
+  const brokers = (await ignoring(ANY_FAILURE, subject.snapshot.list('Broker.knative'))) ?? [];
   if (
     brokers.some(
       (broker) => isReady(broker) && broker.metadata.annotations?.[BROKER_CLASS_ANNOTATION] === brokerClass,
@@ -186,7 +185,7 @@ async function targetGaps(subject: Subject, ref: ObjectRef | undefined, isCertai
   if (!(await isServed(subject, ref))) return [unserved(ref, isCertain)];
   // With no namespace it is sought in each Broker's own.
   if (!ref.metadata.namespace) return [];
-  const fault = await ifReadable(faultOf(subject, ref));
+  const fault = await ignoring(ANY_FAILURE, faultOf(subject, ref));
   return fault === MISSING ? [{ text: `${nameOf(ref)} ${MISSING}`, isCertain }] : [];
 }
 

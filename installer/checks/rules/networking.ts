@@ -4,8 +4,8 @@ import { qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
 import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { isReady, named } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { configDataOf, knativeOf, type Rule } from './subject.js';
 
@@ -21,7 +21,7 @@ export const ingressClass: Rule = {
       return pass(`${PROVIDERS[provider].controller} serves ${name}`);
     const ingresses = providerOfClass(name)
       ? []
-      : ((await ifReadable(subject.snapshot.list('Ingress.knative'))) ?? []);
+      : ((await ignoring(FORBIDDEN, subject.snapshot.list('Ingress.knative'))) ?? []);
     if (ingresses.some((one) => isReady(one) && classOf(one) === name))
       return pass(`a controller that we do not know serves ${name}`);
     const patch = provider && JSON.stringify({ data: { 'ingress-class': PROVIDERS[provider].ingressClass } });

@@ -11,9 +11,8 @@ import {
 import { counted, listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { ApiError } from '../../kube/api-error.js';
+import { ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { RESOURCES, type CustomObject } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, warn, type Outcome } from '../check.js';
 import { podReferences, servingReferences, type Reference } from './serving-references.js';
 import { faultOf, knativeOf, MISSING, type Rule, type Subject } from './subject.js';
@@ -51,7 +50,7 @@ export const otherReferences: Rule = {
 async function referencesOf(subject: Subject): Promise<Reference[]> {
   const [knative, { workloads }] = [knativeOf(subject), subject];
   const accountsIn = async (namespace: string): Promise<Typed<'ServiceAccount'>[]> =>
-    (await ifReadable(subject.within(namespace, 'ServiceAccount'))) ?? [];
+    (await ignoring(FORBIDDEN, subject.within(namespace, 'ServiceAccount'))) ?? [];
   const ofEventing = workloads.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
   const [configMaps, accounts, eventingAccounts, certificates] = await Promise.all([
     subject.within(knative.namespace, 'ConfigMap'),
@@ -74,7 +73,7 @@ export async function certificatesOf(
   if (planned) return planned.filter(isCertificate);
   if (!(await snapshot.serves(CERT_MANAGER.apiGroup))) return [];
   const reads = namespaces.map((namespace) =>
-    ifReadable(snapshot.within(namespace, 'Certificate.cert-manager')),
+    ignoring(FORBIDDEN, snapshot.within(namespace, 'Certificate.cert-manager')),
   );
   return (await Promise.all(reads)).flatMap((certificates) => certificates ?? []);
 }

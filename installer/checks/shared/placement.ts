@@ -1,8 +1,9 @@
 import type { NodeSelectorRequirement, PodSpec, Taint, Toleration } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { hasLabels, selects } from '../../../core/selectors.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { named } from '../../kube/resources.js';
-import { ifReadable, Snapshot, systemConfigMaps } from '../../kube/snapshot.js';
+import { Snapshot, systemConfigMaps } from '../../kube/snapshot.js';
 
 // A node that is still starting sheds these by itself.
 const PASSING_TAINT = /^node\.kubernetes\.io\/(?!unschedulable)|^node\.cloudprovider\.|agent-not-ready$/;
@@ -45,6 +46,6 @@ function tolerates({ key, operator, value = '', effect }: Toleration, taint: Tai
 
 /** Whether something adds nodes when pods are pending. */
 export async function mayGrow(snapshot: Snapshot): Promise<boolean> {
-  const configMaps = (await ifReadable(systemConfigMaps(snapshot))) ?? [];
+  const configMaps = (await ignoring(FORBIDDEN, systemConfigMaps(snapshot))) ?? [];
   return named(configMaps, 'cluster-autoscaler-status') !== undefined || snapshot.serves('karpenter.sh');
 }

@@ -1,7 +1,8 @@
 import { textAt } from '../../../core/embedded-yaml.js';
 import { listed } from '../../../core/text.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { inRange, kubeProxySettings, nodeAddressesOf, podRangesOf, sameAddress } from '../../kube/network.js';
-import { ifReadable, systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
+import { systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
 import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
 
 export const podRanges: Check<{ snapshot: Snapshot }> = {
@@ -44,7 +45,7 @@ export async function judgeExternalIPs(snapshot: Snapshot, externalIPs: readonly
   );
   if (owned.length === 0) return pass(`no node has the address ${listed(externalIPs)}`);
 
-  const settings = kubeProxySettings((await ifReadable(systemConfigMaps(snapshot))) ?? []);
+  const settings = kubeProxySettings((await ignoring(FORBIDDEN, systemConfigMaps(snapshot))) ?? []);
   const mode = settings && (textAt(settings, 'mode') || 'iptables').toLowerCase();
   const fact = `externalIPs holds a node's own address, ${listed(owned)}`;
   const remedy = 'Use a spare address that is routed to the nodes, or ingress.service.type: NodePort.';

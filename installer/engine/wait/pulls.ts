@@ -2,8 +2,8 @@ import { parseImage } from '../../../core/image.js';
 import { containersOf, podTemplateOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import type { Pod } from '../../kube/pods.js';
 import { failedPulls, PENDING, type FailedPull, type PullFault } from '../../kube/pulls.js';
 import type { Explained } from '../problems.js';
@@ -36,7 +36,7 @@ export async function pendingPodsOf(
   const namespaces = new Set(withPods.map(({ metadata }) => metadata.namespace));
   const lists = await Promise.all(
     [...namespaces].map((namespace) =>
-      ifReadable(cluster.list('Pod', { namespace, fieldSelector: PENDING })),
+      ignoring(ANY_FAILURE, cluster.list('Pod', { namespace, fieldSelector: PENDING })),
     ),
   );
   const pending = lists.flatMap((list) => list ?? []);

@@ -3,9 +3,9 @@ import { valueAt } from '../../../core/field-path.js';
 import { keyOf, nameOf, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { formatLabels } from '../../../core/selectors.js';
 import { printable } from '../../../core/text.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { Cluster, type LiveObjects } from '../../kube/cluster.js';
 import { reasonsOf, rolloutProblem } from '../../kube/pods.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { webhooksOf } from '../../kube/webhooks.js';
 import type { Problem } from '../problems.js';
 import { NotReady, type Session } from '../session.js';
@@ -82,7 +82,7 @@ function registrationProblem(live: Manifest): string | undefined {
 export async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
   const labels = (valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {}) as Record<string, string>;
   const query = { namespace: workload.metadata.namespace, labelSelector: formatLabels(labels) };
-  const pods = await ifReadable(cluster.list('Pod', query));
+  const pods = await ignoring(ANY_FAILURE, cluster.list('Pod', query));
   return (pods ?? [])
     .flatMap((pod) => reasonsOf(pod).map((reason) => `${nameOf(pod)}: ${printable(redact(reason, [pod]))}`))
     .slice(0, 1);

@@ -6,7 +6,7 @@ import type { Explained, Problem } from '../../engine/problems.js';
 import { Session } from '../../engine/session.js';
 import { describeHeldPods, hasReadiness, readinessOf } from '../../engine/wait/ready.js';
 import { waitForObjects } from '../../engine/wait/workloads.js';
-import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
+import { FORBIDDEN, ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import { Cluster } from '../../kube/cluster.js';
 import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
 import { isRouteOf, KNATIVE_HTTP_ROUTES, refusalOf } from '../http-routes.js';
@@ -111,7 +111,7 @@ async function refusedRoutes(
   const problems: Explained[] = [];
   for (const namespace of new Set(routed.map(({ metadata }) => metadata.namespace ?? ''))) {
     const query = { namespace, labelSelector: KNATIVE_HTTP_ROUTES };
-    const routes = await ignoring(['Forbidden'], cluster.list('HTTPRoute.gateway-api', query));
+    const routes = await ignoring(FORBIDDEN, cluster.list('HTTPRoute.gateway-api', query));
     if (!routes) unreadable.add(namespace);
     for (const route of routes ?? []) {
       const refusal = refusalOf(route);

@@ -1,7 +1,7 @@
 import { keyOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { phaseOf, type Phase } from '../../../core/markers.js';
 import type { Session } from '../../engine/session.js';
-import { ignoring } from '../../kube/api-error.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { podsOf, rolloutProblem, statusesOf, type Pod } from '../../kube/pods.js';
 import { deleteObjects } from '../../kube/write.js';
 import { removeAbandonedLeases } from '../leases.js';
@@ -39,7 +39,7 @@ export async function replaceCrashedPods(
         await removeAbandonedLeases(cluster, namespace);
       };
       // Without the right, the same happens later.
-      return ignoring(['Forbidden'], replace());
+      return ignoring(FORBIDDEN, replace());
     });
   }
 }

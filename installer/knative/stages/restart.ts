@@ -2,11 +2,10 @@ import { configMapData, keyOf } from '../../../core/manifest.js';
 import { MANAGER, phaseOf } from '../../../core/markers.js';
 import type { Session } from '../../engine/session.js';
 import { pendingPodsOf } from '../../engine/wait/pulls.js';
-import { failureOf } from '../../kube/api-error.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { rolloutProblem } from '../../kube/pods.js';
 import { waitsForImage } from '../../kube/pulls.js';
 import { refTo } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { deleteObjects, forEach, patchObject } from '../../kube/write.js';
 import { removeOtherBuckets } from '../leases.js';
 import type { ApplyPlan } from '../plan/types.js';
@@ -49,11 +48,12 @@ export async function retryPulls(
   { objects, external, inventory }: ApplyPlan,
 ): Promise<void> {
   const refs = external.flatMap(({ install, workloads = [] }) => (inventory && install ? workloads : []));
-  const others = await ifReadable(cluster.existing(refs));
+  const others = await ignoring(ANY_FAILURE, cluster.existing(refs));
   const ours = objects.flatMap(({ object, live }) => (live && phaseOf(object) !== 'apps' ? [live] : []));
   const stuck = [...ours, ...(others ?? [])].filter((live) => rolloutProblem(live));
   const pending = await pendingPodsOf(cluster, stuck);
-  await failureOf(
+  await ignoring(
+    ANY_FAILURE,
     deleteObjects(
       cluster,
       pending.flatMap(({ pods }) => pods.filter(waitsForImage)),

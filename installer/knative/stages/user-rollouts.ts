@@ -5,9 +5,9 @@ import type { Problem } from '../../engine/problems.js';
 import { NotReady, type Session } from '../../engine/session.js';
 import { pullProblem } from '../../engine/wait/pulls.js';
 import { podProblem } from '../../engine/wait/workloads.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { rolloutProblem } from '../../kube/pods.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import { addedImages, queueProxyImage } from '../plan/images.js';
 import type { ApplyPlan } from '../plan/types.js';
 import {
@@ -37,7 +37,7 @@ export async function prepareUserRollouts(
   if (!plan.isInUse) return () => Promise.resolve();
   const images = addedImages(plan.installation);
   const blocked = async (cluster: Cluster): Promise<Problem[]> =>
-    ((await ifReadable(blockedServices(cluster))) ?? [])
+    ((await ignoring(FORBIDDEN, blockedServices(cluster))) ?? [])
       .filter(({ id, pull }) => images.includes(pull.image) && !ignored.includes(id))
       .map(({ id, pull }) => pullProblem(pull, `Knative Service ${id}`));
   const serving = await session.withRetry('reading the Knative Services', (cluster) =>
@@ -48,7 +48,8 @@ export async function prepareUserRollouts(
   );
 
   return async () => {
-    if (awaited.size === 0 && (await blocked(session.cluster)).length === 0) return;
+    if (awaited.size === 0 && (await session.withRetry('reading the Knative Services', blocked)).length === 0)
+      return;
     const began = performance.now();
     let stalled: RevisionDeployment[] = [];
     try {
@@ -83,8 +84,8 @@ async function servingBefore(cluster: Cluster, plan: ApplyPlan): Promise<Revisio
   const isResumed = plan.inventory?.state === 'applying';
   if (plan.userPodRollers.length === 0 && !isResumed) return [];
   const [deployments = [], blocked = []] = await Promise.all([
-    ifReadable(revisionDeployments(cluster)),
-    ifReadable(blockedServices(cluster)),
+    ignoring(FORBIDDEN, revisionDeployments(cluster)),
+    ignoring(FORBIDDEN, blockedServices(cluster)),
   ]);
   const mended = new Set(blocked.map(({ id }) => id));
   return deployments.filter((deployment) => {

@@ -1,5 +1,4 @@
-import { copyFile, mkdir, readdir, readFile, rm } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CannotRun, codeOf, messageOf, Refused } from '../../../core/errors.js';
 import { mirrorImage } from '../../../core/mirror.js';

@@ -14,10 +14,9 @@ import { isControllersValue, losesReplicas, yieldToControllers } from '../../kna
 import { isGenerated } from '../../knative/patterns.js';
 import type { PlanOptions } from '../../knative/plan/types.js';
 import { SERVICES_CRD } from '../../knative/progress.js';
-import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
+import { FORBIDDEN, ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import { Cluster } from '../../kube/cluster.js';
 import { refOf } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 import type { ChangeReport } from '../report.js';
 import { describeUnrecorded, isRecordOf, readRecords, RECORD_RIGHTS, type Records } from './records.js';
 import {
@@ -53,8 +52,8 @@ export async function planApps(
   const apps = await placed(cluster, folder.objects);
   const [records, inventory, crd, unserved, homeless] = await Promise.all([
     readRecords(cluster, owner, apps),
-    ifReadable(readInventory(cluster)),
-    ifReadable(cluster.get(SERVICES_CRD)),
+    ignoring(FORBIDDEN, readInventory(cluster)),
+    ignoring(FORBIDDEN, cluster.get(SERVICES_CRD)),
     unservedKinds(cluster, apps),
     missingNamespaces(cluster, apps),
   ]);
@@ -64,7 +63,7 @@ export async function planApps(
   const isScaled = apps.some((object) => losesReplicas(object, live.get(keyOf(object))));
   const scalers = [
     ...ofKind(apps, 'HorizontalPodAutoscaler'),
-    ...((isScaled && (await ifReadable(cluster.list('HorizontalPodAutoscaler')))) || []).filter(
+    ...((isScaled && (await ignoring(FORBIDDEN, cluster.list('HorizontalPodAutoscaler')))) || []).filter(
       (scaler) => !records.entries.has(keyOf(scaler)),
     ),
   ];

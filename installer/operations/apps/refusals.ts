@@ -7,10 +7,9 @@ import { isSame } from '../../engine/fields/compare.js';
 import type { InventoryEntry } from '../../engine/inventory.js';
 import type { Difference, Found, ObjectChange } from '../../engine/types.js';
 import { isFromOwnChart } from '../../knative/plan/rules.js';
-import { ignoring, NOT_SERVED } from '../../kube/api-error.js';
+import { FORBIDDEN, ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import { Cluster } from '../../kube/cluster.js';
 import { refTo } from '../../kube/resources.js';
-import { ifReadable } from '../../kube/snapshot.js';
 
 export async function unservedKinds(
   cluster: Cluster,
@@ -35,7 +34,7 @@ export async function missingNamespaces(
   const brought = ofKind(apps, 'Namespace').map(({ metadata }) => metadata.name);
   const used = new Set(apps.flatMap(({ metadata }) => metadata.namespace ?? []));
   const names = [...used].filter((name) => !brought.includes(name));
-  const found = await ifReadable(cluster.getAll(names.map((name) => refTo('Namespace', { name }))));
+  const found = await ignoring(FORBIDDEN, cluster.getAll(names.map((name) => refTo('Namespace', { name }))));
   const missing = names.filter((name) => found?.has(keyOf(refTo('Namespace', { name }))) === false);
   if (missing.length === 0) return undefined;
   return new Refused(

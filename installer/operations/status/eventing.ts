@@ -1,6 +1,7 @@
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { isReady, type CustomObject } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 import { releaseOf } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { isMadeByEventing, listEventingObjects, runningController } from '../../addons/eventing/objects.js';
@@ -15,7 +16,7 @@ export interface EventingStatus {
 
 /** Whether Eventing is on record. With no record, whether it runs. */
 export async function hasEventing(snapshot: Snapshot, inventory: Inventory | undefined): Promise<boolean> {
-  if (!inventory) return (await ifReadable(runningController(snapshot))) !== undefined;
+  if (!inventory) return (await ignoring(FORBIDDEN, runningController(snapshot))) !== undefined;
   return (
     inventory.plan.eventing !== undefined ||
     inventory.objects.some(({ component, phase }) => component === 'eventing' && phase === 'workloads')
@@ -25,7 +26,7 @@ export async function hasEventing(snapshot: Snapshot, inventory: Inventory | und
 export async function eventingStatus(snapshot: Snapshot): Promise<EventingStatus> {
   const [controller, objects] = await Promise.all([
     runningController(snapshot),
-    ifReadable(listEventingObjects(snapshot.cluster)),
+    ignoring(ANY_FAILURE, listEventingObjects(snapshot.cluster)),
   ]);
   const resources = objects && countByKind(objects.filter((object) => !isMadeByEventing(object)));
   return { version: releaseOf(controller), namespace: EVENTING_NAMESPACE, resources };

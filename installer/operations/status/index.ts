@@ -1,3 +1,4 @@
+import { orError } from '../../../core/errors.js';
 import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
@@ -18,11 +19,10 @@ import { readInventory, type Inventory } from '../../knative/inventory.js';
 import { SERVICES_CRD, unfinishedStep } from '../../knative/progress.js';
 import { blockedServices } from '../../knative/revisions.js';
 import { isFromOwnChart } from '../../knative/plan/rules.js';
-import { ignoring } from '../../kube/api-error.js';
+import { ANY_FAILURE, ApiError, FORBIDDEN, ignoring, isAnswer } from '../../kube/api-error.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { named, refTo } from '../../kube/resources.js';
-import { readOrReason } from '../../kube/served.js';
-import { ifReadable, Snapshot } from '../../kube/snapshot.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import { eventingStatus, hasEventing, type EventingStatus } from './eventing.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
@@ -75,16 +75,16 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     workloadsOf(snapshot, knative, bothOf(gateways), inventory, withEventing),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
-    ifReadable(userServices(cluster)),
-    ifReadable(blockedServices(cluster)),
+    ignoring(ANY_FAILURE, userServices(cluster)),
+    ignoring(FORBIDDEN, blockedServices(cluster)),
     quotaUse(snapshot),
     withEventing ? eventingStatus(snapshot) : undefined,
   ]);
   const own = inventory?.objects.filter(
     (entry) => !entry.fields && (isFromOwnChart(entry) || entry.component === 'manifests'),
   );
-  const notReady = await readOrReason(notReadyApps(cluster, own ?? []));
-  const notReadyObjects = typeof notReady === 'string' ? [notReady] : notReady;
+  const notReady = await orError(ApiError, notReadyApps(cluster, own ?? []), isAnswer);
+  const notReadyObjects = notReady instanceof ApiError ? [notReady.message] : notReady;
   return {
     installed: true,
     ready:
@@ -148,8 +148,8 @@ async function findInstall(snapshot: Snapshot): Promise<Install> {
   const { cluster } = snapshot;
   // Someone who may read Knative's namespace need not have the right to read these.
   const [stored, crd] = await Promise.all([
-    ignoring(['Forbidden'], readInventory(cluster)),
-    ifReadable(cluster.get(SERVICES_CRD)),
+    ignoring(FORBIDDEN, readInventory(cluster)),
+    ignoring(FORBIDDEN, cluster.get(SERVICES_CRD)),
   ]);
   const found =
     (stored && (await findKnative(snapshot, stored.plan.namespace))) ?? (await findKnative(snapshot));
@@ -157,7 +157,7 @@ async function findInstall(snapshot: Snapshot): Promise<Install> {
   // A snapshot has no managed fields.
   const listed = named(deployments, 'controller');
   const controller =
-    listed && ((await ifReadable(cluster.get(refTo('Deployment', listed.metadata)))) ?? listed);
+    listed && ((await ignoring(FORBIDDEN, cluster.get(refTo('Deployment', listed.metadata)))) ?? listed);
   const live = new Map([...deployments, ...(crd ? [crd] : [])].map((object) => [keyOf(object), object]));
   const inventory = corrected(stored, live, controller);
   if (!inventory || inventory.state === 'uninstalled')

@@ -2,7 +2,8 @@ import type { ResourceQuotaStatus } from 'kubernetes-types/core/v1.js';
 import type { Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 
 export interface QuotaUse {
   /** Such as `requests.cpu`. */
@@ -20,7 +21,10 @@ interface ClusterResourceQuota {
 export async function quotaUse(snapshot: Snapshot): Promise<QuotaUse[]> {
   const read = async <Item>(path: string): Promise<Item[]> => {
     const query = new URLSearchParams({ labelSelector: `${COMPONENT_LABEL}=guardrails` });
-    return (await ifReadable(snapshot.get<{ items: Item[] }>(`${path}?${query.toString()}`)))?.items ?? [];
+    return (
+      (await ignoring(ANY_FAILURE, snapshot.get<{ items: Item[] }>(`${path}?${query.toString()}`)))?.items ??
+      []
+    );
   };
   const [namespaced, clusterWide] = await Promise.all([
     read<Typed<'ResourceQuota'>>('/api/v1/resourcequotas'),

@@ -7,9 +7,10 @@ import { EVENTING_CONTROLLER_REF } from '../../addons/eventing/objects.js';
 import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
 import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { heldPods, isSelectedBy, neededPods, replicasOf, type Workload } from '../../kube/pods.js';
 import { named, refTo } from '../../kube/resources.js';
-import { ifReadable, type Snapshot } from '../../kube/snapshot.js';
+import { type Snapshot } from '../../kube/snapshot.js';
 
 export interface WorkloadStatus {
   readonly kind: string;
@@ -51,7 +52,7 @@ export async function workloadsOf(
     ),
     ...[...namespaces].map((namespace) => relevantIn(snapshot, namespace, gateways)),
     knative.provider === 'istio'
-      ? ifReadable(findIstiods(snapshot, gateways[0]?.namespace ?? knative.namespace))
+      ? ignoring(FORBIDDEN, findIstiods(snapshot, gateways[0]?.namespace ?? knative.namespace))
       : [],
   ]);
   const live = [...knative.deployments, ...others.flatMap((found) => found ?? [])];

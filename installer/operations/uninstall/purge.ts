@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { Refused } from '../../../core/errors.js';
+import { orError, Refused } from '../../../core/errors.js';
 import { groupOf, isKind, keyOf, nameOf, typeOf, type Crd, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
@@ -7,10 +7,11 @@ import { isMadeByEventing, isOfEventing } from '../../addons/eventing/objects.js
 import { isDerived, othersThan } from '../../addons/common/users.js';
 import type { Session } from '../../engine/session.js';
 import { isMadeByKnative } from '../../knative/patterns.js';
+import { ApiError, isAnswer } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { isServing } from '../../kube/pods.js';
 import { definedBy, RESOURCES } from '../../kube/resources.js';
-import { listWhere, readOrReason } from '../../kube/served.js';
+import { listWhere } from '../../kube/served.js';
 import { drain } from '../../engine/drain.js';
 
 /** Owners come first, or their controllers would make again what is deleted. */
@@ -90,8 +91,8 @@ export async function crdsInUse(
   const reasons = await pMap(
     crds.filter((crd) => !isKnativeCrd(crd)),
     async (crd): Promise<[Crd, string][]> => {
-      const objects = await readOrReason(objectsOf(cluster, [crd]));
-      if (typeof objects === 'string') return [[crd, `${nameOf(crd)} stays: ${objects}`]];
+      const objects = await orError(ApiError, objectsOf(cluster, [crd]), isAnswer);
+      if (objects instanceof ApiError) return [[crd, `${nameOf(crd)} stays: ${objects.message}`]];
       const user = objects.find(isUser);
       return user ? [[crd, `${nameOf(crd)} stays: it holds ${nameOf(user)}`]] : [];
     },

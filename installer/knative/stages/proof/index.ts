@@ -5,11 +5,10 @@ import { counted, listed, printable } from '../../../../core/text.js';
 import type { Problem } from '../../../engine/problems.js';
 import { NotReady, type Session } from '../../../engine/session.js';
 import { pullProblem } from '../../../engine/wait/pulls.js';
-import { failureOf, ignoring } from '../../../kube/api-error.js';
+import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../../kube/api-error.js';
 import type { Cluster } from '../../../kube/cluster.js';
 import { reasonsOf, statusesOf, type Pod } from '../../../kube/pods.js';
 import { failedPulls } from '../../../kube/pulls.js';
-import { ifReadable } from '../../../kube/snapshot.js';
 import { createObject, deleteObjects, forEach } from '../../../kube/write.js';
 import { imagesOf, newPulls, type Pull } from '../../plan/images.js';
 import type { ApplyPlan } from '../../plan/types.js';
@@ -84,8 +83,8 @@ async function prove(
 
 /** The Jobs of a run that was killed. The caller holds the lock, so no other is at work. */
 async function removeLeftovers(cluster: Cluster): Promise<void> {
-  const jobs = await ifReadable(cluster.list('Job', { labelSelector: PROOF_LABEL }));
-  await failureOf(deleteObjects(cluster, jobs ?? []));
+  const jobs = await ignoring(ANY_FAILURE, cluster.list('Job', { labelSelector: PROOF_LABEL }));
+  await ignoring(ANY_FAILURE, deleteObjects(cluster, jobs ?? []));
 }
 
 /** Returns the images that were pulled. */
@@ -117,7 +116,9 @@ function warnUnproven({ progress }: Session, { namespace, pulls }: Place, why: s
 
 /** Returns the places where the images were pulled. */
 async function runProofs(session: Session, places: readonly Place[]): Promise<Place[]> {
-  const proofs = await Promise.all(places.map((place) => proofFor(session, place)));
+  const proofs = await session.withRetry('reading the LimitRanges', () =>
+    Promise.all(places.map((place) => proofFor(session, place))),
+  );
   const jobs = proofs.map(({ job }) => job);
   const images = imagesOf(places.flatMap(({ pulls }) => pulls));
   try {
@@ -137,7 +138,7 @@ async function runProofs(session: Session, places: readonly Place[]): Promise<Pl
 }
 
 async function proofFor({ cluster, deadline }: Session, place: Place): Promise<Proof> {
-  const ranges = await ifReadable(cluster.list(LIMIT_RANGES, { namespace: place.namespace }));
+  const ranges = await ignoring(FORBIDDEN, cluster.list(LIMIT_RANGES, { namespace: place.namespace }));
   const limits = ((ranges ?? []) as Typed<'LimitRange'>[]).flatMap(({ spec }) => spec?.limits ?? []);
   return { place, job: proofJob(place, limits, Math.ceil(deadline.remaining / 1000) + 1) };
 }
@@ -201,6 +202,9 @@ function hasPulledAll(pod: Pod, { spec }: Typed<'Job'>): boolean {
 
 async function refusalOf(cluster: Cluster, { metadata }: Typed<'Job'>): Promise<string | undefined> {
   const fieldSelector = `involvedObject.name=${metadata.name},reason=FailedCreate`;
-  const events = await ifReadable(cluster.list('Event', { namespace: metadata.namespace, fieldSelector }));
+  const events = await ignoring(
+    ANY_FAILURE,
+    cluster.list('Event', { namespace: metadata.namespace, fieldSelector }),
+  );
   return events?.at(-1)?.message?.replace(/^.*?Error creating: /, '');
 }

@@ -7,9 +7,9 @@ import {
   type Manifest,
   type Typed,
 } from '../../../../core/manifest.js';
+import { FORBIDDEN, ignoring } from '../../../kube/api-error.js';
 import type { Cluster } from '../../../kube/cluster.js';
 import { refTo } from '../../../kube/resources.js';
-import { ifReadable } from '../../../kube/snapshot.js';
 import { userServices } from '../../discover.js';
 import type { Pull } from '../../plan/images.js';
 import type { ApplyPlan } from '../../plan/types.js';
@@ -57,7 +57,8 @@ export async function userPlaces(
   if (added.length === 0 || !plan.isInUse) return [];
   const { istio, registry } = plan.installation.settings;
   const deployments = (await deploymentsInUse(cluster)).filter((each) => !ignored.includes(serviceOf(each)));
-  const accounts = await ifReadable(
+  const accounts = await ignoring(
+    FORBIDDEN,
     cluster.getAll(
       deployments.map(({ metadata, spec }) => accountOf(metadata.namespace, spec?.template.spec)),
     ),
@@ -93,8 +94,8 @@ export async function userPlaces(
 /** Those that have pods that serve, and those of Ready Services that a request would wake. */
 async function deploymentsInUse(cluster: Cluster): Promise<RevisionDeployment[]> {
   const [deployments = [], services = []] = await Promise.all([
-    ifReadable(revisionDeployments(cluster)),
-    ifReadable(userServices(cluster)),
+    ignoring(FORBIDDEN, revisionDeployments(cluster)),
+    ignoring(FORBIDDEN, userServices(cluster)),
   ]);
   const broken = new Set(services.filter(({ isReady }) => !isReady).map(({ id }) => id));
   const age = ({ metadata }: Manifest): string => `${metadata.creationTimestamp} ${metadata.name}`;
