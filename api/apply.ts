@@ -1,7 +1,7 @@
 import { requireKnownChecks } from '../installer/checks/preflight/index.js';
 import {
   applyInstallation,
-  type ApplyOptions as OperationOptions,
+  type ApplyRunOptions,
   type ApplyResult,
 } from '../installer/operations/apply/index.js';
 import { withCluster } from './connect.js';
@@ -9,7 +9,7 @@ import { loadInstallationOrApps } from './input.js';
 import { withDefaults, type ClusterOptions, type InputOptions, type Own } from './options.js';
 import { ownerNameOf, type OwnerOptions } from './owner.js';
 
-export interface ApplyOptions extends InputOptions, ClusterOptions, OwnerOptions, Own<OperationOptions> {}
+export interface ApplyOptions extends InputOptions, ClusterOptions, OwnerOptions, Own<ApplyRunOptions> {}
 
 /** Installs or reconciles Knative, and waits until it is ready. Rejects with `ChangeRefused` or `TimedOut` when it is not. */
 export function apply(options: ApplyOptions = {}): Promise<ApplyResult> {

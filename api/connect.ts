@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Cluster } from '../installer/kube/cluster.js';
 import { connect } from '../installer/kube/connect.js';
-import { requireSoundOptions, withDefaults, type ClusterOptions } from './options.js';
+import { requireValidOptions, withDefaults, type ClusterOptions } from './options.js';
 
 /** Gives the run's one connection, logged in. Nothing reaches the cluster before the first call. */
 export type Connect = () => Promise<Cluster>;
@@ -14,7 +14,7 @@ export async function withCluster<Result>(
   options: ClusterOptions,
   work: (connect: Connect) => Promise<Result>,
 ): Promise<Result> {
-  requireSoundOptions(options);
+  requireValidOptions(options);
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, options.signal ?? ended.signal]);
   // Every request and child process adds an abort listener, so lift the limit at which Node warns.

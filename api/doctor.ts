@@ -2,7 +2,7 @@ import type { CheckResult } from '../installer/checks/check.js';
 import { DoctorContext } from '../installer/checks/doctor/context.js';
 import { DOCTOR_CHECKS, examine } from '../installer/checks/doctor/index.js';
 import { withCluster } from './connect.js';
-import { orNoCluster, wasBarred, type Findings } from './findings.js';
+import { orNoCluster, couldNotRun, type Findings } from './findings.js';
 import { settingsIfGiven } from './input.js';
 import { withDefaults, type ClusterOptions, type InputOptions } from './options.js';
 
@@ -33,7 +33,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       DoctorContext.find(await connect(), { namespace, settings }),
     );
     const checks = await examine(context);
-    const result = { checks, complete: !checks.some(wasBarred) };
+    const result = { checks, complete: !checks.some(couldNotRun) };
     options.onFindings?.(result);
     if (file) {
       await bundles?.writeSupportBundle(file, context, checks, formatFindings);

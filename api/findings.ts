@@ -3,7 +3,7 @@ import { fail, resultOf, skip, type CheckResult } from '../installer/checks/chec
 import { NoCluster } from '../installer/operations/errors.js';
 import { ProgramMissing } from '../io/program.js';
 
-export { isFault, wasBarred } from '../installer/checks/check.js';
+export { isFault, couldNotRun } from '../installer/checks/check.js';
 
 /** The JSON output of `check` and `doctor`: add, never change. */
 export interface Findings {

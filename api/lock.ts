@@ -9,7 +9,7 @@ import { Renewal } from '../synth/renewal.js';
 import { synthesize } from '../synth/synthesize.js';
 import { appCommand } from './app.js';
 import type { CopyOptions } from './mirror.js';
-import { DEFAULT_CONFIG, requireSoundOptions, type AppOptions, type CommonOptions } from './options.js';
+import { DEFAULT_CONFIG, requireValidOptions, type AppOptions, type CommonOptions } from './options.js';
 import { loadSettings, settingsOfConfig, type RouteOptions } from './settings.js';
 
 export interface LockOptions
@@ -43,7 +43,7 @@ export async function lock(options: LockOptions = {}): Promise<{ locks: LockOutc
   const { progress = silentProgress } = options;
   const configs = [...new Set([options.config ?? DEFAULT_CONFIG].flat())];
   const input = { ...options, progress, config: options.config === undefined ? undefined : configs[0] };
-  requireSoundOptions(input);
+  requireValidOptions(input);
   const copying = { ...input, digests: new Map<string, string>() };
   if (appCommand(input)) {
     const { settings, onTheWay } = await loadSettings({ ...input, isLocking: true });

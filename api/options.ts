@@ -44,7 +44,7 @@ export interface ClusterOptions extends CommonOptions {
 export type Own<Options> = Omit<Options, 'timeout' | 'progress'>;
 
 /** An unset variable must not fall back to the default cluster or file, and one input must not hide another. */
-export function requireSoundOptions(options: InputOptions & AppOptions & ClusterOptions): void {
+export function requireValidOptions(options: InputOptions & AppOptions & ClusterOptions): void {
   const inputs = (['config', 'dist', 'app'] as const).filter((name) => options[name] !== undefined);
   if (inputs.length > 1) throw new CannotRun(`${inputs.join(' and ')} are both given`, 'Give one of them.');
   const empty = [...inputs, 'kubeconfig', 'context'].find((name) => options[name as 'context'] === '');

@@ -4,12 +4,12 @@ import { CannotRun } from '../core/errors.js';
 import { silentProgress } from '../core/progress.js';
 import type { ResolvedSettings } from '../core/settings.js';
 import type { SynthesizeAt } from '../installer/knative/progress.js';
-import { plansOnTheWay } from '../installer/offline/images/on-the-way.js';
+import { settingsOfEachStep } from '../installer/offline/images/on-the-way.js';
 import { readDist } from '../synth/folder/read.js';
 import type { LockedConfig } from '../synth/lock.js';
 import type { ManifestRead } from '../synth/third-party.js';
 import { appCommand, loadApp } from './app.js';
-import { DEFAULT_CONFIG, requireSoundOptions, type AppOptions, type InputOptions } from './options.js';
+import { DEFAULT_CONFIG, requireValidOptions, type AppOptions, type InputOptions } from './options.js';
 
 export interface RouteOptions extends InputOptions, AppOptions {
   /** Adds what an upgrade from this release passes through. Not with `dist`. */
@@ -34,7 +34,7 @@ export async function loadSettings(
   readFolder?: FolderReader,
 ): Promise<LoadedSettings> {
   const { config = DEFAULT_CONFIG, dist, from, progress = silentProgress } = options;
-  requireSoundOptions(options);
+  requireValidOptions(options);
   if (dist !== undefined) {
     if (from)
       throw new CannotRun(
@@ -50,7 +50,7 @@ export async function loadSettings(
     const { configured: settings, at } = await loadApp(command, options, readFolder);
     return {
       settings,
-      onTheWay: from ? await plansOnTheWay(from, settings, at, progress) : [],
+      onTheWay: from ? await settingsOfEachStep(from, settings, at, progress) : [],
       manifests: [],
     };
   }
@@ -92,5 +92,5 @@ async function walk(
     manifests.push(...step.manifests);
     return step.installation;
   };
-  return { onTheWay: await plansOnTheWay(from, settings, at, progress), manifests };
+  return { onTheWay: await settingsOfEachStep(from, settings, at, progress), manifests };
 }

@@ -4,7 +4,7 @@ import { diagnose } from '../installer/checks/doctor/index.js';
 import { confirmChange, type ChangeOptions } from '../installer/operations/change.js';
 import {
   smoke as runSmoke,
-  type SmokeOptions as OperationOptions,
+  type SmokeRunOptions,
   type SmokeResult,
 } from '../installer/operations/smoke/index.js';
 import { withCluster } from './connect.js';
@@ -16,7 +16,7 @@ export interface SmokeOptions
     InputOptions,
     ClusterOptions,
     Own<ChangeOptions>,
-    Pick<OperationOptions, 'namespace' | 'image' | 'scaleToZero' | 'external' | 'address'> {
+    Pick<SmokeRunOptions, 'namespace' | 'image' | 'scaleToZero' | 'external' | 'address'> {
   /** Called after a failure, with what the doctor found while the Service was still there. */
   readonly onDiagnosis?: (checks: readonly CheckResult[]) => void;
 }

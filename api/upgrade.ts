@@ -5,7 +5,7 @@ import { requireKnownChecks } from '../installer/checks/preflight/index.js';
 import type { SynthesizeAt } from '../installer/knative/progress.js';
 import {
   upgradeInstallation,
-  type UpgradeOptions as OperationOptions,
+  type UpgradeRunOptions,
   type UpgradeResult,
   type UpgradeTarget,
 } from '../installer/operations/upgrade/index.js';
@@ -22,7 +22,7 @@ import {
 } from './options.js';
 
 export interface UpgradeOptions
-  extends Omit<InputOptions, 'dist'>, AppOptions, ClusterOptions, Own<OperationOptions> {}
+  extends Omit<InputOptions, 'dist'>, AppOptions, ClusterOptions, Own<UpgradeRunOptions> {}
 
 /** Walks to the configured release, one minor at a time. Rejects with `ChangeRefused` or `TimedOut`, as `apply` does. */
 export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
@@ -37,7 +37,7 @@ export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
     const to = options.to === undefined ? undefined : knownRelease('--to', options.to);
     const target = {
       configured,
-      at: namingTheStep(at, configured.version, command ? 'app' : 'configuration'),
+      at: withStepInErrors(at, configured.version, command ? 'app' : 'configuration'),
     };
     return upgradeInstallation(await connect(), target, { ...options, to });
   });
@@ -59,7 +59,7 @@ async function fileTarget(
 }
 
 /** Turns an error at an intermediate release into a refusal of the upgrade that names that release. */
-function namingTheStep(at: SynthesizeAt, configured: string, input: string): SynthesizeAt {
+function withStepInErrors(at: SynthesizeAt, configured: string, input: string): SynthesizeAt {
   return (releases) =>
     at(releases).catch((error: unknown) => {
       if (!(error instanceof CannotRun) || releases.version === configured) throw error;

@@ -26,14 +26,14 @@ export function readPlanFile(folder: string): StoredSettings | undefined {
   const path = join(folder, EXTRAS.plan);
   const text = readIfPresent(path);
   if (text === undefined) return undefined;
-  const { files, ...settings } = checkedPlan(parseJson(text), path) as Partial<StoredSettings> &
+  const { files, ...settings } = checkedSettings(parseJson(text), path) as Partial<StoredSettings> &
     ResolvedSettings;
   // The list decides what synth deletes, so no entry may lead out of the folder.
   if (!Array.isArray(files) || !files.every(isInside)) throw damaged(path);
   return { ...settings, files };
 }
 
-export function checkedPlan(value: unknown, source: string): ResolvedSettings {
+export function checkedSettings(value: unknown, source: string): ResolvedSettings {
   if (!isRecord(value) || typeof value.formatVersion !== 'number') throw damaged(source);
   if (value.formatVersion > PLAN_FORMAT_VERSION) {
     throw new CannotRun(

@@ -1,5 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
-import { type Findings, wasBarred, isFault } from '../../api/findings.js';
+import { type Findings, couldNotRun, isFault } from '../../api/findings.js';
 import type { CheckResult, CheckStatus } from '../../api/index.js';
 import { listed, shortened } from '../../core/text.js';
 import { Refused } from '../../core/errors.js';
@@ -75,7 +75,7 @@ export function formatFindings(results: readonly CheckResult[], options: Finding
 
 /** The checks that the cluster kept from running, which a short report must not hide. One entry a reason. */
 function unread(skipped: readonly CheckResult[]): CheckResult[] {
-  const barred = skipped.filter(wasBarred);
+  const barred = skipped.filter(couldNotRun);
   const byReason = new Map(barred.map((result) => [result.message, result]));
   return [...byReason.values()].map((result) => ({
     ...result,

@@ -40,12 +40,13 @@ const isByHand = (owner: Owner): boolean =>
 /** True for an object that we have never applied, or that Helm or the Operator has written since. */
 export function needsAdoption(live: Manifest, desired: Manifest): boolean {
   return (
-    !(wasAppliedByUs(live) || isOnlyAName(live, desired)) || isAdoptionSource(installerOf(live, desired)?.id)
+    !(wasAppliedByUs(live) || hasNoFieldsToOwn(live, desired)) ||
+    isAdoptionSource(installerOf(live, desired)?.id)
   );
 }
 
 /** An apply of nothing but a name leaves no managed fields. Such an object is taken as ours unless it shows another maker. */
-function isOnlyAName(live: Manifest, desired: Manifest): boolean {
+function hasNoFieldsToOwn(live: Manifest, desired: Manifest): boolean {
   const { apiVersion, kind, metadata, ...body } = withoutAnnotations(desired, [OWNER_ANNOTATION]);
   return (
     [body, metadata.labels, metadata.annotations, live.metadata.ownerReferences].every(isEmpty) &&
@@ -120,7 +121,7 @@ function afterAdoption(live: Manifest, desired: Manifest, dryRun?: Manifest): Ma
   const applied =
     dryRun ??
     predictApply(live, desired, (owner) => isInstaller(owner) || isOurApply(owner), {
-      released: {},
+      dropped: {},
       isApplied: true,
     });
   return discardedFields(live, desired).reduce(

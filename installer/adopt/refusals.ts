@@ -41,7 +41,7 @@ export function managedElsewhere(
     if (!installer || installer.id === adoptFrom) continue;
     return new Refused(
       `${installer.name} manages ${nameOf(object)}, and apply will not fight it`,
-      [installer.remedy, ...leaveAlone([object])].join('\n'),
+      [installer.remedy, ...useExistingHints([object])].join('\n'),
     );
   }
   return undefined;
@@ -75,12 +75,12 @@ export function notAdopted(
         : isOurOutput
           ? 'They are our own files, applied with kubectl. Add --adopt to take them over.'
           : 'Describe the install with `cdk8s-knative init --from-cluster`, review `cdk8s-knative diff`, then take it over with `apply --adopt`.',
-      ...leaveAlone(foreign),
+      ...useExistingHints(foreign),
     ].join('\n'),
   );
 }
 
-function leaveAlone(objects: readonly Manifest[]): string[] {
+function useExistingHints(objects: readonly Manifest[]): string[] {
   return [...new Set(objects.map(componentOf))]
     .filter(isDependency)
     .map(

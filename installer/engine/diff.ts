@@ -29,7 +29,12 @@ export async function planObjects(set: ObjectSet, found: Found, lookups: Lookups
       if (!live || action === 'replace' || !(needsWrite || fields.length > 0)) return change;
       const answer = await lookups.dryRun(change.object);
       const mayPass = isPremature(change, answer, changesCrds) || lacksNewAccount(answer.rejection, created);
-      return settle(change, live, mayPass ? { unanswered: 'a dry run is of no use yet' } : answer, set.rules);
+      return withAnswer(
+        change,
+        live,
+        mayPass ? { unanswered: 'a dry run is of no use yet' } : answer,
+        set.rules,
+      );
     },
     AT_ONCE,
   );
@@ -112,7 +117,7 @@ function isPremature(
   return adoption !== undefined || added.length > 0 || (changesCrds && passesWebhook(object));
 }
 
-function settle(change: ObjectChange, live: Manifest, answer: DryRun, rules: Rules): ObjectChange {
+function withAnswer(change: ObjectChange, live: Manifest, answer: DryRun, rules: Rules): ObjectChange {
   const { object, adoption, added = [] } = change;
   const { result, rejection, unanswered } = answer;
   // With no answer, only what is sure to differ is shown.

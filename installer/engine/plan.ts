@@ -51,7 +51,7 @@ export async function planChanges(
     found,
     lookups,
   );
-  const { going, released, fieldsToRestore, left, retained } = sortDropped(set, found, flags);
+  const { going, disowned, fieldsToRestore, left, retained } = sortDropped(set, found, flags);
   const foreign = [
     ...set.objects.filter(isForeign),
     ...partial.filter((each) => found.live.has(keyOf(each))),
@@ -88,7 +88,7 @@ export async function planChanges(
     ...removals,
     objects,
     foreignFields,
-    removals: [...removals.removals, ...released],
+    removals: [...removals.removals, ...disowned],
     scope,
     left,
     retained,
@@ -111,7 +111,7 @@ export function differencesIn({ foreignFields, objects, conversions, removals }:
 
 interface Dropped {
   readonly going: Manifest[];
-  readonly released: Removal[];
+  readonly disowned: Removal[];
   readonly fieldsToRestore: ForeignChange[];
   readonly left: Manifest[];
   readonly retained: InventoryEntry[];
@@ -124,7 +124,7 @@ function sortDropped(set: ObjectSet, { entries, live }: Found, { prune }: Change
   // A chart stamps its namespace on cluster-scoped objects too, so one object may have had another key.
   const wantedUids = new Set([...wanted].flatMap((key) => live.get(key)?.metadata.uid ?? []));
   const [stillForeign, stillOccasional] = [foreignFields, occasional].map((list) => new Set(list.map(keyOf)));
-  const dropped: Dropped = { going: [], released: [], fieldsToRestore: [], left: [], retained: [] };
+  const dropped: Dropped = { going: [], disowned: [], fieldsToRestore: [], left: [], retained: [] };
   for (const [key, entry] of entries) {
     const object = live.get(key);
     if (wanted.has(key)) continue;
@@ -133,9 +133,9 @@ function sortDropped(set: ObjectSet, { entries, live }: Found, { prune }: Change
     else if (entry.fields) {
       if (!stillForeign?.has(key)) dropped.fieldsToRestore.push(planRestore(entry, object));
     } else if (isOurs(object, entry, owner) && !object.metadata.deletionTimestamp) {
-      const fate = rules.fateOf?.(entry);
-      if (fate === 'stays') dropped.retained.push(entry);
-      else if (fate) dropped.released.push(wholeChange(object, 'release', fate.released));
+      const outcome = rules.whenDropped?.(entry);
+      if (outcome === 'stays') dropped.retained.push(entry);
+      else if (outcome) dropped.disowned.push(wholeChange(object, 'release', outcome.disowned));
       else (entry.component || prune ? dropped.going : dropped.left).push(object);
     }
   }

@@ -51,7 +51,7 @@ export async function prune(
 ): Promise<Pick<Removals, 'removals' | 'kept'>> {
   if (planned.length === 0) return { removals: [], kept: [] };
   const { removals, kept, conversions, refusals } = await session.withRetry('pruning', (cluster) =>
-    lookAgain(cluster, planned, scope),
+    recheckRemovals(cluster, planned, scope),
   );
   if (refusals[0]) throw refusals[0];
   await session.withRetry('pruning', async (cluster) => {
@@ -135,7 +135,7 @@ export function describeDisowned(removals: readonly Removal[]): string[] {
     .map(({ object, reason }) => `${nameOf(object)} stays: ${reason}`);
 }
 
-async function lookAgain(
+async function recheckRemovals(
   cluster: Cluster,
   planned: readonly Removal[],
   scope: RemovalScope,

@@ -19,7 +19,7 @@ const INVENTORY = refTo('ConfigMap', { name: NAME, namespace: STATE_NAMESPACE })
 export interface Inventory extends OwnerRecord {
   /** `applying` and `uninstalling` mean that a run is under way, or did not finish. */
   readonly state: 'applying' | 'ready' | 'uninstalling' | 'uninstalled';
-  /** The plan of the last apply that began. */
+  /** The settings of the last apply that began. */
   readonly plan: ResolvedSettings;
   /** The last release that was applied to the end, post-install Jobs included. */
   readonly settledVersion?: string;

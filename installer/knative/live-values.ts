@@ -17,7 +17,7 @@ import { webhooksOf } from '../kube/webhooks.js';
 import { isController, isKubectl } from './managers.js';
 
 /** `desired` without a claim on the values that controllers keep changing. `scalers` are the HPAs that will exist. */
-export function yieldToControllers(
+export function withoutControllersFields(
   desired: Manifest,
   live: Manifest,
   scalers: readonly Manifest[],

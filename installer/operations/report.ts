@@ -32,7 +32,7 @@ export function reportOf(plan: ApplyPlan & { readonly takeover?: Takeover }): Ch
     changes,
     left: plan.left.map(refOf),
     restarts: plan.restarts,
-    userPodsRestartFor: plan.userPodRollers,
+    userPodsRestartFor: plan.userPodsRestartFor,
     ...(takeover && steps.length > 0 && { takeover: { from: takeover.source, steps } }),
     warnings: plan.warnings,
     refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkedPlan, readIfPresent, readPlanFile } from '../../config/plan-file.js';
+import { checkedSettings, readIfPresent, readPlanFile } from '../../config/plan-file.js';
 import { CannotRun } from '../../core/errors.js';
 import { isRecord, keyOf, nameOf, withoutAnnotations, type Manifest } from '../../core/manifest.js';
 import { inPhaseOrder, isPartOfKnative, PLAN_ANNOTATION, REGISTRY_ANNOTATION } from '../../core/markers.js';
@@ -97,11 +97,11 @@ function readObjects(paths: readonly string[]): Manifest[] {
   });
 }
 
-function fromPlanFile(folder: string, { files, endLines, ...plan }: StoredSettings): InstallFacts {
+function fromPlanFile(folder: string, { files, endLines, ...settings }: StoredSettings): InstallFacts {
   const read = (path: string): Manifest[] =>
     parseManifests(readIfPresent(join(folder, path)) ?? '', join(folder, path));
   return {
-    settings: plan,
+    settings,
     istioOperator: read(EXTRAS.istioOperator)[0],
     foreignFields: read(EXTRAS.foreignFields),
     postInstall: read(EXTRAS.postInstall),
@@ -113,7 +113,7 @@ function fromAnnotation(objects: readonly Manifest[], folder: string): InstallFa
   const text = objects.map(({ metadata }) => metadata.annotations?.[PLAN_ANNOTATION]).find(Boolean);
   if (!text) return undefined;
   const value = parseJson(text);
-  checkedPlan(isRecord(value) ? value.plan : undefined, `the annotation ${PLAN_ANNOTATION} in ${folder}`);
+  checkedSettings(isRecord(value) ? value.plan : undefined, `the annotation ${PLAN_ANNOTATION} in ${folder}`);
   const { plan, borrowed, ...rest } = value as PlanAnnotation;
   return { ...rest, settings: plan, foreignFields: borrowed };
 }

@@ -2,7 +2,7 @@ import {
   completeSelectors,
   isAutoscaled,
   rollOnStartSettings,
-  yieldToControllers,
+  withoutControllersFields,
 } from '../../constructs/base/gitops/controller-fields.js';
 import { admitConfigMapsWhileDown } from '../../constructs/base/gitops/index.js';
 import { keptOnRemoval } from '../../constructs/base/gitops/kept.js';
@@ -31,7 +31,7 @@ export function objectsForHelm({ objects, postInstall, settings }: Installation)
   }
   const kept = keptOnRemoval(all);
   for (const object of all) {
-    if (!isHook(object)) yieldToControllers(object);
+    if (!isHook(object)) withoutControllersFields(object);
     admitConfigMapsWhileDown(object);
     completeSelectors(object);
     if (isKind(object, 'Deployment') && isAutoscaled(object, all)) delete object.spec?.replicas;

@@ -59,7 +59,7 @@ export function completeSelectors(object: Manifest): void {
 }
 
 /** Takes out what an engine would otherwise restore at every reconciliation. */
-export function yieldToControllers(object: Manifest): void {
+export function withoutControllersFields(object: Manifest): void {
   // A Job that vanishes would be created, and run, again.
   if (isKind(object, 'Job')) delete object.spec?.ttlSecondsAfterFinished;
   if (isKind(object, 'ValidatingWebhookConfiguration') && isIstioValidator(object)) {

@@ -6,7 +6,7 @@ import {
   completeSelectors,
   disableNamespaceOwnership,
   rollOnStartSettings,
-  yieldToControllers,
+  withoutControllersFields,
 } from './controller-fields.js';
 import { keptOnRemoval } from './kept.js';
 import { syncWaves } from './order.js';
@@ -31,7 +31,7 @@ export function prepareForEngine(
 ): () => void {
   rollOnStartSettings(objects, config);
   for (const object of objects) {
-    yieldToControllers(object);
+    withoutControllersFields(object);
     disableNamespaceOwnership(object);
     admitConfigMapsWhileDown(object);
     toStoredForm(object);

@@ -14,7 +14,7 @@ export interface InstallLookups extends Lookups {
   eventingObjects(): Promise<readonly Manifest[]>;
 }
 
-type Objections = Promise<readonly (Refused | false | undefined)[]>;
+type PossibleRefusals = Promise<readonly (Refused | false | undefined)[]>;
 
 /** The stages of an apply before which an add-on may put its own. */
 export type StageName =
@@ -30,8 +30,8 @@ export interface AddOn {
     options: PlanOptions,
   ): Promise<External>;
   /** Refuses to install it over one that someone else looks after. */
-  rivals?(plan: ApplyPlan, lookups: InstallLookups): Objections;
-  refusals?(plan: ApplyPlan, lookups: InstallLookups, options: PlanOptions): Objections;
+  foreignInstall?(plan: ApplyPlan, lookups: InstallLookups): PossibleRefusals;
+  refusals?(plan: ApplyPlan, lookups: InstallLookups, options: PlanOptions): PossibleRefusals;
   /** The post-install Jobs that it needs while Serving's minor stays. */
   jobs?(installation: Installation, survey: Survey): Manifest[];
   stages?(plan: ApplyPlan): Partial<Record<StageName, readonly Stage[]>>;

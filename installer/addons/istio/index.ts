@@ -18,11 +18,11 @@ type Istiod = Typed<'Deployment'>;
 
 export const istio: AddOn = {
   external: planIstioctl,
-  rivals: async (plan, lookups) => [
+  foreignInstall: async (plan, lookups) => [
     foreignIstio(plan.installation, await istiodsFor(plan, lookups), plan.inventory),
   ],
   refusals: async (plan, lookups, { anyVersion }) => [
-    !anyVersion && istioJump(plan.installation, await istiodsFor(plan, lookups)),
+    !anyVersion && istioSkipsMinor(plan.installation, await istiodsFor(plan, lookups)),
   ],
   probes({ settings: { istio, namespace }, objects }) {
     const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
@@ -85,7 +85,7 @@ function foreignIstio(
 }
 
 /** Istio changes in place by one minor at most. */
-function istioJump(
+function istioSkipsMinor(
   { settings: { istio }, objects }: Installation,
   istiods: readonly Istiod[],
 ): Refused | undefined {

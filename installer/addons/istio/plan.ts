@@ -19,7 +19,7 @@ import { NotReady, Session } from '../../engine/session.js';
 import { wholeChange, type Difference } from '../../engine/types.js';
 import { pullProblems } from '../../engine/wait/pulls.js';
 import type { Inventory } from '../../knative/inventory.js';
-import { yieldToControllers } from '../../knative/live-values.js';
+import { withoutControllersFields } from '../../knative/live-values.js';
 import { isController, isInstaller } from '../../knative/managers.js';
 import type { External, PlanOptions, Survey } from '../../knative/plan/types.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -142,9 +142,9 @@ function differenceOf(
   if (!live) return wholeChange(object, 'create');
   const isPerson = (owner: Owner): boolean =>
     !isController(owner) && !isUs(owner) && !isInstaller(owner) && owner.manager !== 'istioctl';
-  const released = fieldsOf(live, ({ manager }) => manager === 'istio-operator');
-  const after = predictApply(live, yieldToControllers(object, live, all), (owner) => !isPerson(owner), {
-    released,
+  const dropped = fieldsOf(live, ({ manager }) => manager === 'istio-operator');
+  const after = predictApply(live, withoutControllersFields(object, live, all), (owner) => !isPerson(owner), {
+    dropped,
     isApplied: true,
   });
   const isYielded = ({ path, after: value }: FieldChange): boolean =>

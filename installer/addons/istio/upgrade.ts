@@ -34,7 +34,7 @@ export async function withIstioSteps(
   if (!from || !tested) return [step];
   if (step.settings.istio?.install !== 'istioctl') {
     if (Math.abs(minorDistance(from, tested)) > 1)
-      throw istioJump(last.version, from, step.settings.version, tested);
+      throw istioSkipsMinor(last.version, from, step.settings.version, tested);
     return [step];
   }
 
@@ -42,7 +42,7 @@ export async function withIstioSteps(
   const final = target.settings.istio?.version ?? tested;
   const capped = atLeast(tested, final) ? final : tested;
   const to = step === target || atLeast(capped, from) ? capped : from;
-  if (minorDistance(from, to) < -1) throw istioJump(last.version, from, step.settings.version, to);
+  if (minorDistance(from, to) < -1) throw istioSkipsMinor(last.version, from, step.settings.version, to);
   const steps: Installation[] = [];
   for (let ahead = 1; ahead < minorDistance(from, to); ahead++) {
     steps.push(await at({ ...last, istioVersion: istioOfMinor(from, ahead), lenient: true }));
@@ -60,7 +60,7 @@ function istioOfMinor(version: string, ahead: number): string {
   return known.findLast((each) => minorOf(each) === wanted) ?? `${wanted}.0`;
 }
 
-function istioJump(reached: string, from: string, next: string, to: string): Refused {
+function istioSkipsMinor(reached: string, from: string, next: string, to: string): Refused {
   const between = minorOf(istioOfMinor(from, Math.sign(minorDistance(from, to))));
   return new Refused(
     `Knative ${minorOf(next)} comes with Istio ${to}, which cannot replace ${from} in place: that skips Istio ${between}, and Istio moves one minor at a time`,

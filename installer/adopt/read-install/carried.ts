@@ -3,7 +3,7 @@ import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { controlledWorkload, isBookkeeping, isShared } from '../../../core/markers.js';
 import { changedFields, isSame, type FieldChange } from '../../engine/fields/compare.js';
 import { isUs, ownersOf } from '../../engine/fields/owners.js';
-import { controllerFields, yieldToControllers } from '../../knative/live-values.js';
+import { controllerFields, withoutControllersFields } from '../../knative/live-values.js';
 import { isInstaller, isKubectl } from '../../knative/managers.js';
 import { isServerDefault } from './defaults.js';
 
@@ -32,7 +32,7 @@ export function carriedFields(modelled: Manifest, live: Manifest): FieldPath[] {
     if (isMetadata) return owners.some(isUs);
     return owners.length > 0 && !isDefault(live, path);
   };
-  return changedFields(live, yieldToControllers(modelled, live, []))
+  return changedFields(live, withoutControllersFields(modelled, live, []))
     .filter(({ path }) => isCrd || !DESCRIBED.includes(path[0]))
     .filter(({ path }) => !controllerFields(live).some((field) => isSame(field, path)))
     .filter(isCarried)
@@ -46,7 +46,7 @@ function isDefault(live: Manifest, path: FieldPath): boolean {
 /** A workload's count and variables are no settings where a controller writes them. */
 export function withoutControlledValues(modelled: Manifest, live: Manifest): Manifest {
   if (!controlledWorkload(modelled)) return live;
-  const yielded = yieldToControllers(modelled, live, []);
+  const yielded = withoutControllersFields(modelled, live, []);
   const variables = containersOf(modelled)
     .map(({ name }) => ['spec', 'template', 'spec', 'containers', { name }, 'env'])
     .filter((path) => !isSame(valueAt(yielded, path), valueAt(modelled, path)));

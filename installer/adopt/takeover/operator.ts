@@ -100,7 +100,7 @@ function* refusalsOf(
   }
   if (retired.length === 0) return;
   for (const instance of retired) {
-    const keeper = keeperOf(instance);
+    const keeper = controllerThatRestores(instance);
     if (!keeper) continue;
     yield new Refused(
       `${keeper} manages ${nameOf(instance)}, and would create it again`,
@@ -108,7 +108,7 @@ function* refusalsOf(
     );
   }
   for (const deployment of deployments.filter((each) => countOf(each) > 0)) {
-    const keeper = keeperOf(deployment);
+    const keeper = controllerThatRestores(deployment);
     if (!keeper) continue;
     yield new Refused(
       `the Operator must be stopped for the takeover, and ${keeper} would start ${nameOf(deployment)} again`,
@@ -124,7 +124,7 @@ function* refusalsOf(
 }
 
 /** What would undo our change to an object by itself. */
-function keeperOf(object: Manifest): string | undefined {
+function controllerThatRestores(object: Manifest): string | undefined {
   const [owner] = object.metadata.ownerReferences ?? [];
   const installer = installerOf(object);
   if (installer?.id === 'flux' || installer?.id === 'argocd') return installer.name;
@@ -152,7 +152,7 @@ function stopStep(deployments: readonly Deployment[]): Step {
     async run(session) {
       await scaling.run(session);
       await session.waitUntil('Waiting for the Operator to stop', (cluster) =>
-        signsOfLife(cluster, deployments),
+        stillRunning(cluster, deployments),
       );
     },
   };
@@ -187,7 +187,7 @@ function retireStep(instance: Manifest, deployments: readonly Deployment[]): Ste
     `Remove the finalizers of ${nameOf(instance)} and delete it, which removes nothing else`,
     `Deleting the ${instance.kind}`,
     async (cluster) => {
-      const [sign] = await signsOfLife(cluster, deployments);
+      const [sign] = await stillRunning(cluster, deployments);
       if (sign) {
         throw new Refused(
           `the Operator runs again (${sign}), so ${nameOf(instance)} was not deleted`,
@@ -221,7 +221,7 @@ function resumeStep(deployment: Deployment, remaining: readonly Manifest[]): Ste
   });
 }
 
-async function signsOfLife(cluster: Cluster, deployments: readonly Deployment[]): Promise<string[]> {
+async function stillRunning(cluster: Cluster, deployments: readonly Deployment[]): Promise<string[]> {
   const live = await cluster.existing<Deployment>(deployments);
   const pods = await Promise.all(
     live.map(({ metadata: { namespace }, spec }) =>

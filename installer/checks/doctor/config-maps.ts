@@ -75,7 +75,7 @@ async function eventingConfigMaps(context: DoctorContext): Promise<string[]> {
 }
 
 /** A live ConfigMap does not show which keys its release has, so only the values of known keys are judged. */
-async function eventingComplaints(context: DoctorContext): Promise<{ key: string; line: string }[]> {
+async function eventingKeyProblems(context: DoctorContext): Promise<{ key: string; line: string }[]> {
   const controller = await context.eventingController();
   if (!controller) return [];
   const release = releaseOf(controller) ?? releaseIn(context);
@@ -108,7 +108,7 @@ export const configKeys: DoctorCheck = {
         );
       },
     );
-    found.push(...(await eventingComplaints(context)));
+    found.push(...(await eventingKeyProblems(context)));
     if (found.length === 0) return pass(`Knative ${release} reads every key`);
     return warn(
       `Knative ${release} ignores or refuses ${counted(found.length, 'key')} of its ConfigMaps: ${listed(found.map(({ key }) => key))}`,

@@ -17,7 +17,7 @@ export const FINALIZED_KINDS = [
 
 const KUBERNETES_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
-interface Hold {
+interface StuckFinalizer {
   readonly kind: ReadKind;
   readonly object: Manifest;
   readonly finalizer: string;
@@ -30,14 +30,14 @@ export const finalizers: DoctorCheck = {
   about: "Each finalizer on Knative's objects has a running controller that will clear it.",
   symptomOf: ['workloads'],
   async run(context) {
-    const holds = await unattended(context);
-    const stuck = holds.filter(({ object }) => object.metadata.deletionTimestamp);
-    const shown = stuck.length > 0 ? stuck : holds;
+    const found = await withoutController(context);
+    const stuck = found.filter(({ object }) => object.metadata.deletionTimestamp);
+    const shown = stuck.length > 0 ? stuck : found;
     if (!shown[0]) return pass('no finalizer is left without its controller');
 
     const { kind, object } = shown[0];
     const resource = `${RESOURCES[kind].plural}.${RESOURCES[kind].apiVersion.split('/')[0]}`;
-    const count = counted(new Set(shown.map((hold) => hold.object)).size, 'object');
+    const count = counted(new Set(shown.map((each) => each.object)).size, 'object');
     const names = listed(shown.map(({ finalizer }) => finalizer));
     return (stuck.some(({ controller }) => controller) ? fail : warn)(
       stuck.length > 0
@@ -49,15 +49,15 @@ export const finalizers: DoctorCheck = {
           ...new Set(shown.map(({ controller }) => `${context.knativeIfAny?.namespace}/${controller}`)),
         ],
         evidence: shown.map(
-          (hold) =>
-            `${hold.object.kind} ${qualified(hold.object)}: ${hold.finalizer}${hold.controller ? `, for ${hold.controller}` : ''}`,
+          (each) =>
+            `${each.object.kind} ${qualified(each.object)}: ${each.finalizer}${each.controller ? `, for ${each.controller}` : ''}`,
         ),
       },
     );
   },
 };
 
-async function unattended(context: DoctorContext): Promise<Hold[]> {
+async function withoutController(context: DoctorContext): Promise<StuckFinalizer[]> {
   const deployments = context.knativeIfAny?.deployments ?? [];
   const lists = await Promise.all(
     FINALIZED_KINDS.map(async (kind) =>
@@ -73,7 +73,7 @@ async function unattended(context: DoctorContext): Promise<Hold[]> {
       ),
     ),
   );
-  // Someone else's finalizer shows that it is unattended only by holding up a deletion.
+  // That someone else's finalizer has no controller shows only when it holds up a deletion.
   return lists
     .flat()
     .filter(({ object, controller }) =>

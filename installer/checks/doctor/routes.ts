@@ -75,13 +75,13 @@ export function isUnready(object: CustomObject): boolean {
 }
 
 /** One that is False stops the others, which then stay Unknown. */
-function tellingCondition({ status }: CustomObject): Condition | undefined {
+function mainCondition({ status }: CustomObject): Condition | undefined {
   const open = status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
   return open.find((one) => one.status === 'False') ?? open[0];
 }
 
 export function explainRoute(object: CustomObject): Explained {
-  const { reason, message } = tellingCondition(object) ?? {};
+  const { reason, message } = mainCondition(object) ?? {};
   const why =
     [reason, message && redact(message, [object])].filter(Boolean).join(': ') ||
     'the controller has not reconciled it';
@@ -117,7 +117,7 @@ export function explainMapping(
   object: CustomObject,
   claims: ReadonlyMap<string, string | undefined> | undefined,
 ): Explained {
-  if (!claims || tellingCondition(object)?.reason !== 'DomainAlreadyClaimed') return explainRoute(object);
+  if (!claims || mainCondition(object)?.reason !== 'DomainAlreadyClaimed') return explainRoute(object);
   const holder = claims.get(object.metadata.name);
   if (holder === object.metadata.namespace) return explainRoute(object);
   return holder

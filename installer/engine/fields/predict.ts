@@ -7,7 +7,7 @@ import { fieldsOf, type Owner } from './owners.js';
 
 interface Sets {
   /** The fields that go unless they are applied again. */
-  readonly released?: FieldSet;
+  readonly dropped?: FieldSet;
   /** The fields of the managers who are not applying. */
   readonly others?: FieldSet;
   readonly own?: FieldSet;
@@ -16,7 +16,7 @@ interface Sets {
 
 interface PredictOptions {
   /** Default: all that the applier holds. */
-  readonly released?: FieldSet;
+  readonly dropped?: FieldSet;
   /**
    * `desired` is what the applier sent last. A value that it still holds is then the server's form of what it sent:
    * whoever changes or removes a value takes it from its manager.
@@ -38,15 +38,15 @@ export function predictApply(
   const others = fieldsOf(live, (owner) => !isApplier(owner));
   // Labels and annotations are merged by key, also where nobody holds any.
   const metadata = { labels: {}, annotations: {}, ...live.metadata };
-  return merge({ ...live, metadata }, desired, { own, others, released: own, ...options }, true) as Manifest;
+  return merge({ ...live, metadata }, desired, { own, others, dropped: own, ...options }, true) as Manifest;
 }
 
 function merge(live: unknown, desired: unknown, sets: Sets, isRoot = false): unknown {
-  const { own, others, released, isApplied } = sets;
+  const { own, others, dropped, isApplied } = sets;
   if (live === desired) return live;
   const members = [own, others].flatMap((set) => Object.keys(set ?? {})).filter((member) => member !== '.');
   if (desired === undefined) {
-    if (!released) return live;
+    if (!dropped) return live;
     if (members.length === 0) return others ? live : undefined;
     if (!others) return undefined;
   }
@@ -54,7 +54,7 @@ function merge(live: unknown, desired: unknown, sets: Sets, isRoot = false): unk
     merge(valueAt(live, [step]), valueAt(desired, [step]), {
       own: childOf(own, step),
       others: childOf(others, step),
-      released: childOf(released, step),
+      dropped: childOf(dropped, step),
       isApplied,
     });
 
@@ -95,11 +95,11 @@ function mergeItems(
 }
 
 /** A list that is a set, such as finalizers. */
-function mergeValues(live: unknown[], desired: unknown[], { released, others }: Sets): unknown[] {
+function mergeValues(live: unknown[], desired: unknown[], { dropped, others }: Sets): unknown[] {
   const isIn = (set: FieldSet | undefined, value: unknown): boolean =>
     `v:${JSON.stringify(value)}` in (set ?? {});
   const kept = live.filter(
-    (value) => desired.includes(value) || !isIn(released, value) || isIn(others, value),
+    (value) => desired.includes(value) || !isIn(dropped, value) || isIn(others, value),
   );
   return [...new Set([...kept, ...desired])];
 }

@@ -21,7 +21,7 @@ export function planEffects(
   objects: readonly ObjectChange[],
   foreignFields: readonly Difference[],
   { inventory }: Survey,
-): Pick<ApplyPlan, 'restarts' | 'staleBuckets' | 'userPodRollers'> {
+): Pick<ApplyPlan, 'restarts' | 'staleBuckets' | 'userPodsRestartFor'> {
   const deployments = objects.filter(
     ({ object, live }) => live && isKind(object, 'Deployment') && phaseOf(object) !== 'apps',
   );
@@ -67,7 +67,7 @@ export function planEffects(
   return {
     restarts,
     staleBuckets: (changesBuckets && restarts.length > 0) || inventory?.staleBuckets === true,
-    userPodRollers: ofKnative
+    userPodsRestartFor: ofKnative
       .filter(({ configMap, key }) => rollsUserPods(configMap.name, key, settings.version))
       .map(describe),
   };

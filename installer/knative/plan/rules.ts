@@ -7,7 +7,7 @@ import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { InventoryEntry } from '../../engine/inventory.js';
 import type { Rules } from '../../engine/types.js';
 import { addedFields } from '../added-fields.js';
-import { isControllersValue, yieldToControllers } from '../live-values.js';
+import { isControllersValue, withoutControllersFields } from '../live-values.js';
 import { isGenerated } from '../patterns.js';
 import type { Survey } from './types.js';
 import { isUnusableCertificate } from './webhook-certificates.js';
@@ -17,7 +17,7 @@ export function installRules({ settings, objects }: Installation, survey: Survey
   const others = survey.autoscalers.filter((scaler) => !survey.entries.has(keyOf(scaler)));
   const scalers = [...ofKind(objects, 'HorizontalPodAutoscaler'), ...others];
   return {
-    prepare: (desired, live) => withPods(yieldToControllers(desired, live, scalers), live),
+    prepare: (desired, live) => withPods(withoutControllersFields(desired, live, scalers), live),
     reasonToReplace: (desired, live) =>
       isUnusableCertificate(desired, live, objects)
         ? 'its certificate cannot be verified, and the webhook will make another'
@@ -29,7 +29,7 @@ export function installRules({ settings, objects }: Installation, survey: Survey
       (startsWith(path, 'spec', 'replicas') && (isStopped(live) || controlledWorkload(live) !== undefined)),
     hasRun: (job, isRecorded) => (isRecorded || !survey.inventory) && jobOutputExists(job, objects, survey),
     isGenerated,
-    fateOf: (entry) => fateOf(entry, settings),
+    whenDropped: (entry) => whenDropped(entry, settings),
   };
 }
 
@@ -38,15 +38,15 @@ export function isFromOwnChart({ component, phase }: InventoryEntry): boolean {
   return phase === 'apps' || !component;
 }
 
-function fateOf(
+function whenDropped(
   { component, phase }: InventoryEntry,
   settings: ResolvedSettings,
-): ReturnType<Required<Rules>['fateOf']> {
+): ReturnType<Required<Rules>['whenDropped']> {
   const thirdParty = thirdPartyNamed(component);
   const comesOtherwise = (thirdParty?.settingsIn(settings)?.install ?? 'manifest') !== 'manifest';
   const mayServeGateways =
     thirdParty?.implementsGatewayApi && PROVIDERS[settings.ingress.provider].gatewayObjects;
-  if (comesOtherwise || mayServeGateways) return { released: `${component} stays in use` };
+  if (comesOtherwise || mayServeGateways) return { disowned: `${component} stays in use` };
   // Only a purge removes the CRDs of Knative and of the software that it brings.
   return phase === 'crds' && component && component !== 'manifests' ? 'stays' : undefined;
 }

@@ -69,7 +69,7 @@ export interface ApplyPlan extends Survey, Changes {
   readonly restarts: readonly Restart[];
   readonly staleBuckets: boolean;
   /** The settings whose change replaces every pod of every Knative Service. */
-  readonly userPodRollers: readonly string[];
+  readonly userPodsRestartFor: readonly string[];
   /** The release that the cluster last ran in full, when it has one. */
   readonly fromVersion?: string;
   /** The post-install Jobs to run, when the minor goes up. */

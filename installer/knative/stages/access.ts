@@ -31,7 +31,7 @@ export interface Access {
 }
 
 /** Reads the gateway's address, and writes the sslip.io domain where it follows from that. */
-export async function settleAccess(
+export async function resolveAccess(
   session: Session,
   applied: ApplyPlan,
 ): Promise<{ access: Access; amended: InventoryEntry[] }> {

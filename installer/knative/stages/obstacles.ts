@@ -19,7 +19,7 @@ import { removeAbandonedLeases } from '../leases.js';
 import type { ApplyPlan } from '../plan/types.js';
 
 /** Removes what would block or fight the new objects. Returns the plan as it now stands. */
-export async function clearTheWay<Plan extends ApplyPlan>(
+export async function removeObstacles<Plan extends ApplyPlan>(
   session: Session,
   plan: Plan,
   urgent: readonly Removal[],
@@ -50,7 +50,7 @@ async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Pr
 }
 
 /** True for an object that must go before the first write. */
-export function isInTheWay(object: Manifest, { installation, removals }: ApplyPlan): boolean {
+export function isObstacle(object: Manifest, { installation, removals }: ApplyPlan): boolean {
   const component = componentOf(object);
   const isLeaving = isDependency(component) && !thirdPartyNamed(component).settingsIn(installation.settings);
   // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.

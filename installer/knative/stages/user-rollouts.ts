@@ -55,7 +55,7 @@ export async function prepareUserRollouts(
     try {
       await session.waitUntil('Waiting for the pods of Knative Services', async (cluster) => {
         const live = awaited.size > 0 ? await revisionDeployments(cluster) : [];
-        const isEarly = plan.userPodRollers.length > 0 && performance.now() - began < REACTION_MS;
+        const isEarly = plan.userPodsRestartFor.length > 0 && performance.now() - began < REACTION_MS;
         const found = live.flatMap((deployment) => {
           const before = awaited.get(keyOf(deployment));
           const problem = before && problemOf(deployment, before, plan, isEarly);
@@ -82,7 +82,7 @@ export async function prepareUserRollouts(
 async function servingBefore(cluster: Cluster, plan: ApplyPlan): Promise<RevisionDeployment[]> {
   // What an unfinished run left half rolled out was not broken before it.
   const isResumed = plan.inventory?.state === 'applying';
-  if (plan.userPodRollers.length === 0 && !isResumed) return [];
+  if (plan.userPodsRestartFor.length === 0 && !isResumed) return [];
   const [deployments = [], blocked = []] = await Promise.all([
     ignoring(FORBIDDEN, revisionDeployments(cluster)),
     ignoring(FORBIDDEN, blockedServices(cluster)),

@@ -85,7 +85,7 @@ const OTHER: Omit<Cause, 'sign'> = {
 
 /** Explains a failed run. `registries` are those that it talked to, the source first. */
 export function explainFailure(program: string, stderr: string, registries: readonly string[]): CopyFailed {
-  const said = lastWords(stderr);
+  const said = lastError(stderr);
   const { kind, summary, remedy } = CAUSES.find(({ sign }) => sign.test(said)) ?? OTHER;
   const blamed = registries.filter((registry) =>
     new RegExp(`${escaped(registry)}(?![\\w.-]|:\\d)`).test(said),
@@ -96,7 +96,7 @@ export function explainFailure(program: string, stderr: string, registries: read
 }
 
 /** The error that ends a log, on one line. */
-function lastWords(stderr: string): string {
+function lastError(stderr: string): string {
   const error =
     /^(?:Error: |.*level=fatal msg=)([^]*)/m.exec(stderr)?.[1] ?? stderr.trim().split('\n').at(-1);
   return (error ?? '')

@@ -10,7 +10,7 @@ import { knownRelease, stepsBetween, versionsBetween } from '../../operations/up
  * The settings that an upgrade from `from` to `target` can apply. Those of `from` itself are among them:
  * a rollback returns to it, and its migration Job may have to run first.
  */
-export async function plansOnTheWay(
+export async function settingsOfEachStep(
   from: string,
   target: ResolvedSettings,
   at: SynthesizeAt,

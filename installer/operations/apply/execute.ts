@@ -5,13 +5,18 @@ import { prune, withPruned } from '../../engine/prune.js';
 import { Session } from '../../engine/session.js';
 import { runStages, withInsertions, type Gate, type Stages } from '../../engine/stages.js';
 import { prunedBy, type Removal } from '../../engine/types.js';
-import { settleAccess, type Access } from '../../knative/stages/access.js';
+import { resolveAccess, type Access } from '../../knative/stages/access.js';
 import { waitForApps } from '../../knative/stages/apps.js';
 import { runJobs } from '../../knative/stages/jobs.js';
-import { clearTheWay, isInTheWay } from '../../knative/stages/obstacles.js';
+import { removeObstacles, isObstacle } from '../../knative/stages/obstacles.js';
 import { inPhase } from '../../knative/plan/types.js';
 import type { StepRecord } from '../../knative/progress.js';
-import { hasRunningInstall, proveFirst, proveRest, type ProofOptions } from '../../knative/stages/proof/index.js';
+import {
+  hasRunningInstall,
+  proveFirst,
+  proveRest,
+  type ProofOptions,
+} from '../../knative/stages/proof/index.js';
 import { recordIntent, recordMigration, recordResult } from '../../knative/stages/record.js';
 import { removeStaleBuckets, retryPulls } from '../../knative/stages/restart.js';
 import { installStages } from '../../knative/stages/index.js';
@@ -35,7 +40,7 @@ export async function executePlan(
   const [refusal] = planned.refusals;
   if (refusal) throw refusal;
   const { step, beforeJobs, ignoreServices } = options;
-  const { urgent, early, late } = inTurns(planned);
+  const { urgent, early, late } = removalsByStage(planned);
   const isRunning = hasRunningInstall(planned);
   const hasJobs = planned.jobs.length > 0;
   const awaited = planned.objects
@@ -47,7 +52,7 @@ export async function executePlan(
 
   let plan = planned;
   let usersReady = (): Promise<void> => Promise.resolve();
-  let settled!: Awaited<ReturnType<typeof settleAccess>>;
+  let settled!: Awaited<ReturnType<typeof resolveAccess>>;
   const pruning =
     (removals: readonly Removal[]): Gate =>
     async (session) => {
@@ -68,7 +73,7 @@ export async function executePlan(
         ),
         (session) => recordIntent(session, plan, step),
         (session) => retryPulls(session, plan),
-        async (session) => (plan = await clearTheWay(session, plan, urgent)),
+        async (session) => (plan = await removeObstacles(session, plan, urgent)),
       ],
     },
     ...installStages(
@@ -96,7 +101,7 @@ export async function executePlan(
     {
       title: 'Applying the Jobs',
       changes: inPhase(plan, 'jobs'),
-      gates: [async (session) => (settled = await settleAccess(session, plan))],
+      gates: [async (session) => (settled = await resolveAccess(session, plan))],
     },
     // Users' pods come last where they can, since those charts may bring what they lack.
     {
@@ -128,13 +133,13 @@ function onlyIf(condition: boolean, ...gates: Gate[]): Gate[] {
 }
 
 /** A user's object goes only once what may replace it is ready, unless a controller that it needs goes before that. */
-function inTurns(plan: InstallPlan): Record<'urgent' | 'early' | 'late', Removal[]> {
+function removalsByStage(plan: InstallPlan): Record<'urgent' | 'early' | 'late', Removal[]> {
   const removesParts = prunedBy(plan.removals).some((object) => !isUsersOwn(object));
   const turns = { urgent: [] as Removal[], early: [] as Removal[], late: [] as Removal[] };
   for (const removal of plan.removals) {
     const { object, action } = removal;
     const isLate = !componentOf(object) || (isFromManifests(object) && !removesParts);
-    turns[action === 'prune' && isInTheWay(object, plan) ? 'urgent' : isLate ? 'late' : 'early'].push(
+    turns[action === 'prune' && isObstacle(object, plan) ? 'urgent' : isLate ? 'late' : 'early'].push(
       removal,
     );
   }

@@ -12,9 +12,9 @@ import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from 
 import { executePlan } from './execute.js';
 import type { InstallPlan } from './plan.js';
 import { reportOf, type ChangeReport } from '../report.js';
-import { accept, goesBeyond, review, type ReviewOptions } from './review.js';
+import { accept, exceedsConfirmed, review, type ReviewOptions } from './review.js';
 
-export interface ApplyOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
+export interface ApplyRunOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
   /** Runs the checks and makes the plan, but changes nothing. */
   readonly dryRun?: boolean;
 }
@@ -38,7 +38,7 @@ export type ApplyResult =
 export async function applyInstallation(
   cluster: Cluster,
   installation: Installation,
-  options: ApplyOptions,
+  options: ApplyRunOptions,
 ): Promise<ApplyResult> {
   const { settings } = installation;
   // Before the lock, so that a refusal writes nothing at all.
@@ -64,7 +64,7 @@ export async function applyInstallation(
       const current = isCurrent
         ? confirmed
         : accept(await review(locked, installation, options), options, confirmed);
-      if (options.confirm && goesBeyond(current, confirmed)) throw new PlanChanged(current);
+      if (options.confirm && exceedsConfirmed(current, confirmed)) throw new PlanChanged(current);
       return executePlan(locked, current, { timeout, progress, skipImageProof, ignoreServices });
     }),
   ).catch((error: unknown) => diagnoseTimeout(error, cluster, settings));

@@ -173,8 +173,8 @@ async function refusalsOf(
   const { settings } = installation;
   const owned = plan.objects.map(({ object }) => object);
   const installed = installedRelease(plan);
-  const [rivals, ofAddOns] = await Promise.all([
-    Promise.all(ADD_ONS.flatMap((addOn) => addOn.rivals?.(plan, lookups) ?? [])),
+  const [foreignInstall, ofAddOns] = await Promise.all([
+    Promise.all(ADD_ONS.flatMap((addOn) => addOn.foreignInstall?.(plan, lookups) ?? [])),
     Promise.all(ADD_ONS.flatMap((addOn) => addOn.refusals?.(plan, lookups, options) ?? [])),
   ]);
   return [
@@ -188,7 +188,7 @@ async function refusalsOf(
         objects.filter((object) => usedAs(object) && objects.length === 1),
       ),
     ]),
-    ...rivals.flat(),
+    ...foreignInstall.flat(),
     !options.adopt && !options.adoptFrom && !takeover && notAdopted(owned, plan, controllers.length > 0),
     !options.anyVersion && installed && unsafeStep(installed, settings),
     ...ofAddOns.flat(),

@@ -54,7 +54,7 @@ export function accept(reviewed: Review, { onReview }: ReviewOptions, shown?: In
 }
 
 /** True when `plan` would do anything that `confirmed` did not show. A plan that was not shown covers nothing. */
-export function goesBeyond(plan: InstallPlan, confirmed: InstallPlan | undefined): boolean {
+export function exceedsConfirmed(plan: InstallPlan, confirmed: InstallPlan | undefined): boolean {
   const effectsOf = (each: InstallPlan): string[] => {
     const { changes, restarts, userPodsRestartFor, takeover } = reportOf(each);
     const fields = changes.flatMap(({ fields, ...change }) => [

@@ -12,7 +12,7 @@ import { writeForeignFields } from '../../engine/write.js';
 import { waitForApps, type AppliedApp } from '../../knative/stages/apps.js';
 import { Cluster } from '../../kube/cluster.js';
 import { Deadline, retrying } from '../../kube/retry.js';
-import type { ApplyOptions, ApplyResult } from '../apply/index.js';
+import type { ApplyRunOptions, ApplyResult } from '../apply/index.js';
 import { PlanChanged, whenConfirmed } from '../change.js';
 import { ChangeRefused, TimedOut } from '../errors.js';
 import { planApps, reportOfApps, type AppsPlan, type Folder } from './plan.js';
@@ -22,7 +22,7 @@ import { writeRecords } from './records.js';
 export async function applyApps(
   cluster: Cluster,
   folder: Folder,
-  options: ApplyOptions,
+  options: ApplyRunOptions,
 ): Promise<ApplyResult> {
   const { timeout, progress } = options;
   async function review(shown?: AppsPlan): Promise<AppsPlan> {
@@ -60,7 +60,7 @@ export async function applyApps(
 async function executeApps(
   session: Session,
   planned: AppsPlan,
-  { ignoreServices }: ApplyOptions,
+  { ignoreServices }: ApplyRunOptions,
 ): Promise<ApplyResult> {
   const { objects, foreignFields, removals, scope, records } = planned;
   const inPhase = (phase: Phase): ObjectChange[] => objects.filter(({ object }) => phaseOf(object) === phase);

@@ -10,7 +10,7 @@ import { changeOf } from '../../engine/report.js';
 import type { Changes, Rules } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
 import { readInventory } from '../../knative/inventory.js';
-import { isControllersValue, losesReplicas, yieldToControllers } from '../../knative/live-values.js';
+import { isControllersValue, losesReplicas, withoutControllersFields } from '../../knative/live-values.js';
 import { isGenerated } from '../../knative/patterns.js';
 import type { PlanOptions } from '../../knative/plan/types.js';
 import { SERVICES_CRD } from '../../knative/progress.js';
@@ -68,7 +68,8 @@ export async function planApps(
     ),
   ];
   const rules: Rules = {
-    prepare: (desired, current) => yieldToControllers(withKeptFields(desired, current), current, scalers),
+    prepare: (desired, current) =>
+      withoutControllersFields(withKeptFields(desired, current), current, scalers),
     adoptionOf: (current, desired) => adoptionOf(current, desired, lookups),
     mayOverwrite: isControllersValue,
     isGenerated: (object) => isGenerated(object) || isRecordOf(owner, object),

@@ -138,7 +138,7 @@ async function deliver(cluster: Cluster, url: URL, service: SmokeService, deadli
       'Send it an event by hand: smoke reaches only a Service.',
     );
   }
-  const before = await signsOfRequests(cluster, service);
+  const before = await loggedRequests(cluster, service);
   const patience = new Deadline(Math.min(ARRIVAL_MS, deadline.remaining));
   const target = { name, namespace, port: portOf(url), timeoutMs: timeFor(deadline), role: 'Broker' };
   await withPortForward(cluster, target, async (port) => {
@@ -154,7 +154,7 @@ async function deliver(cluster: Cluster, url: URL, service: SmokeService, deadli
       const round = new Deadline(Math.min(RESEND_MS, patience.remaining));
       for (let attempt = 0; attempt === 0 || !round.hasPassed; attempt++) {
         await pause(cluster.options.signal, attempt);
-        if ((await signsOfRequests(cluster, service)).some((sign) => !before.includes(sign))) return;
+        if ((await loggedRequests(cluster, service)).some((sign) => !before.includes(sign))) return;
       }
       if (patience.hasPassed) throw notArrived(url, answer);
     }
@@ -162,7 +162,7 @@ async function deliver(cluster: Cluster, url: URL, service: SmokeService, deadli
 }
 
 /** A name for each request that the sample has logged. Of another image, all that shows is a pod that was woken. */
-async function signsOfRequests(
+async function loggedRequests(
   cluster: Cluster,
   { namespace, name, isSample }: SmokeService,
 ): Promise<string[]> {

@@ -19,7 +19,7 @@ import {
   type SmokeService,
 } from './service.js';
 
-export interface SmokeOptions extends ServiceOptions, CallOptions, WaitOptions {
+export interface SmokeRunOptions extends ServiceOptions, CallOptions, WaitOptions {
   /** Asked before the Service is created. */
   readonly confirm?: (action: string) => Promise<void>;
   /** Runs after a failure, while the Service and its pods are still there to be looked at. */
@@ -38,7 +38,7 @@ export interface SmokeResult extends Call {
 }
 
 /** Deploys a Knative Service, calls it through the gateway, and removes it whatever happens. */
-export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<SmokeResult> {
+export async function smoke(cluster: Cluster, options: SmokeRunOptions): Promise<SmokeResult> {
   const context = await readContext(cluster, options);
   const service = smokeService({ ...options, settings: context.settings });
   const title = `${service.namespace}/${service.name}`;
@@ -69,7 +69,7 @@ export async function smoke(cluster: Cluster, options: SmokeOptions): Promise<Sm
   }
 }
 
-async function readContext(cluster: Cluster, options: SmokeOptions): Promise<SmokeContext> {
+async function readContext(cluster: Cluster, options: SmokeRunOptions): Promise<SmokeContext> {
   const snapshot = new Snapshot(cluster);
   const [knative, settings] = await Promise.all([
     findKnative(snapshot),
@@ -94,7 +94,7 @@ async function readContext(cluster: Cluster, options: SmokeOptions): Promise<Smo
 
 async function exercise(
   service: SmokeService,
-  options: SmokeOptions,
+  options: SmokeRunOptions,
   context: SmokeContext,
   deadline: Deadline,
 ): Promise<Omit<SmokeResult, 'service' | 'image'>> {

@@ -19,7 +19,7 @@ import {
   type UninstallPlan,
 } from './plan.js';
 
-export interface UninstallOptions extends ChangeOptions, UninstallFlags {
+export interface UninstallRunOptions extends ChangeOptions, UninstallFlags {
   /** Makes the plan, and changes nothing. */
   readonly dryRun?: boolean;
   /** Called once, before `confirm`. */
@@ -65,7 +65,7 @@ export interface UninstallResult extends Removed {
 export async function removeInstallation(
   cluster: Cluster,
   expected: ResolvedSettings | undefined,
-  options: UninstallOptions,
+  options: UninstallRunOptions,
 ): Promise<UninstallResult> {
   const { dryRun = false, purge, timeout, progress } = options;
   const shown = await planUninstall(cluster, options);

@@ -10,13 +10,13 @@ import { readInventory } from '../../knative/inventory.js';
 import type { Releases, SynthesizeAt } from '../../knative/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
 import type { InstallPlan } from '../apply/plan.js';
-import { accept, goesBeyond, review, type ReviewOptions } from '../apply/review.js';
+import { accept, exceedsConfirmed, review, type ReviewOptions } from '../apply/review.js';
 import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
 import { cancelMigration } from './migration.js';
 import { planRollback, planUpgrade, type Route } from './route.js';
 import { walk, type WalkOptions } from './walk.js';
 
-export interface UpgradeOptions
+export interface UpgradeRunOptions
   extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'anyVersion' | 'prune'> {
   /** The release to stop at. Default: the configured one. */
   readonly to?: string;
@@ -62,7 +62,7 @@ interface Proposal {
 export async function upgradeInstallation(
   cluster: Cluster,
   { configured, at }: UpgradeTarget,
-  options: UpgradeOptions,
+  options: UpgradeRunOptions,
 ): Promise<UpgradeResult> {
   const { to = configured.version, rollback, timeout, progress } = options;
   const findRoute = (reader: Cluster): Promise<Route> =>
@@ -97,14 +97,14 @@ export async function upgradeInstallation(
         const isOther = !isSame(reportOf(current), reportOf(confirmed.route));
         if (isOther) showRoute(current, options);
         const now = await reviewed(locked, current, confirmed);
-        if (isOther || (now.plan && goesBeyond(now.plan, confirmed.plan))) throw new PlanChanged(now);
+        if (isOther || (now.plan && exceedsConfirmed(now.plan, confirmed.plan))) throw new PlanChanged(now);
       }
       if (current.cancelsMigration)
         await cancelMigration(new Session(locked, timeout, progress), current.inventory);
       await walk(locked, current, options);
       return current;
     }),
-  ).catch((error: unknown) => diagnoseTimeout(withWaysOut(error, options), cluster, first.settings));
+  ).catch((error: unknown) => diagnoseTimeout(withRecoveryAdvice(error, options), cluster, first.settings));
   const planned = resultOf(route, options);
   if (planned.to !== configured.version) {
     progress.warn(
@@ -123,7 +123,7 @@ function reportOf({ inventory, from, steps, migrations }: Route): RouteReport {
   };
 }
 
-function showRoute(route: Route, { onRoute, progress }: UpgradeOptions): void {
+function showRoute(route: Route, { onRoute, progress }: UpgradeRunOptions): void {
   onRoute?.(reportOf(route));
   if (route.services === 0) return;
   progress.warn(
@@ -131,7 +131,7 @@ function showRoute(route: Route, { onRoute, progress }: UpgradeOptions): void {
   );
 }
 
-function resultOf({ from, steps }: Route, { dryRun = false }: UpgradeOptions): UpgradeResult {
+function resultOf({ from, steps }: Route, { dryRun = false }: UpgradeRunOptions): UpgradeResult {
   const to = steps.at(-1)?.settings.version ?? from.version;
   return { dryRun, from: from.version, to, steps: steps.map(releasesOf) };
 }
@@ -143,7 +143,7 @@ function reviewable(step: Installation, { migrations }: Route): Installation {
     : { ...step, objects: step.objects.filter((object) => phaseOf(object) !== 'crds') };
 }
 
-function withWaysOut(error: unknown, { rollback }: UpgradeOptions): unknown {
+function withRecoveryAdvice(error: unknown, { rollback }: UpgradeRunOptions): unknown {
   if (!(error instanceof NotReady) || error.circumstances.isUntouched) return error;
   const ways = [
     error.remedy,

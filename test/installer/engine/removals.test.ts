@@ -66,7 +66,7 @@ test("another provider prunes Istio's workloads, and never a CRD", async () => {
   expect(all.filter((line) => line.includes('CustomResourceDefinition'))).toEqual([]);
 });
 
-test('an Istio that stays in use is released', async () => {
+test('an Istio that stays in use is disowned', async () => {
   const all = await removals(await istio('existing'), withIstio);
   expect(all).toContain('release Deployment/istiod');
   expect(all.filter((line) => !line.startsWith('release '))).toEqual([]);

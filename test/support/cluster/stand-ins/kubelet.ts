@@ -23,7 +23,7 @@ export class Kubelet {
   private readonly reported = new Map<string, string>();
   private readonly registry: Overrides<Registry>;
   /** By uid. Such a pod stays in its back-off, as a real one does for minutes. */
-  private readonly lastWords = new Map<string, string>();
+  private readonly lastError = new Map<string, string>();
   private addressesGiven = 0;
 
   constructor(
@@ -64,7 +64,7 @@ export class Kubelet {
     if (endpoint !== 'containerLogs' || !pod) return void response.writeHead(404).end();
     this.logRequests.push(request.url ?? '');
 
-    const words = this.lastWords.get(pod.metadata.uid);
+    const words = this.lastError.get(pod.metadata.uid);
     const given = this.logs.of(pod) ?? (words ? { current: words, previous: words } : undefined);
     const logs = (given?.container ?? container) === container ? given : undefined;
     const previous = searchParams.get('previous') === 'true';
@@ -95,8 +95,8 @@ export class Kubelet {
     const lacksProgram = pod.spec.containers[0].command?.[0].startsWith('/nonexistent');
     const usual = lacksProgram ? 'StartError' : isJob ? 'Succeeded' : 'Ready';
     const words = pod.status.phase === 'Pending' && (await startFailureOf(api, pod));
-    if (words) this.lastWords.set(uid, words);
-    const outcome = this.outcomes.of(pod) ?? { state: this.lastWords.has(uid) ? 'CrashLoopBackOff' : usual };
+    if (words) this.lastError.set(uid, words);
+    const outcome = this.outcomes.of(pod) ?? { state: this.lastError.has(uid) ? 'CrashLoopBackOff' : usual };
     const failedPulls = this.failedPulls(pod);
     const report = JSON.stringify([outcome, failedPulls]);
     if (this.reported.get(uid) === report) return;
