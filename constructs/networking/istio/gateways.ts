@@ -1,5 +1,4 @@
-import type { IstioGatewayConfig, TlsConfig } from '../../../config/types.js';
-import { isEmpty } from '../../../core/field-path.js';
+import type { TlsConfig } from '../../../config/types.js';
 import { DEFAULT_CLUSTER_DOMAIN } from '../../../core/settings.js';
 import { toYaml } from '../../../core/yaml.js';
 import {
@@ -18,27 +17,13 @@ import { k8s } from '../../base/k8s.js';
 import { addKeys, type Labels, type Part } from '../../base/model/part.js';
 import { when } from '../../base/model/release.js';
 import { servicePort } from '../../base/model/workload.js';
+import type { IngressGateway } from './manifest/gateway.js';
 
 const EXTERNAL = 'knative-ingress-gateway';
 const LOCAL = NET_ISTIO.services.local.name;
 const LOCAL_PORT = 8081;
 
 type GatewayTls = Pick<TlsConfig, 'secret' | 'redirect'>;
-
-export interface IngressGateway {
-  readonly namespace: string;
-  readonly service: string;
-  readonly selector: Labels;
-}
-
-/** The defaults are what net-istio assumes while config-istio names no gateway. */
-export function gatewayOf(
-  namespace = ISTIO_NAMESPACE,
-  { service = ISTIO_GATEWAY, selector = {} }: IstioGatewayConfig = {},
-): IngressGateway {
-  // An empty selector would put Knative's Gateways on every proxy of the mesh.
-  return { namespace, service, selector: isEmpty(selector) ? ISTIO_GATEWAY_SELECTOR : selector };
-}
 
 export function addGateways(istio: Part): void {
   const selector = ISTIO_GATEWAY_SELECTOR;

@@ -22,7 +22,8 @@ import { ingressProviderLabel, modelOf, type Part } from '../../base/model/part.
 import { allow, clusterRole, FOR_CONTROLLER, MANAGE } from '../../base/model/rbac.js';
 import { netWebhook, WEBHOOK_PORT, webhookProbes } from '../../base/model/webhook.js';
 import { Workload } from '../../base/model/workload.js';
-import { addGateways, gatewayOf, useGateway } from './gateways.js';
+import { addGateways, useGateway } from './gateways.js';
+import { gatewayOf } from './manifest/gateway.js';
 
 export interface NetIstioProps extends ComponentProps {
   /**

@@ -1,9 +1,31 @@
+import type { IstioGatewayConfig } from '../../../../config/types.js';
+import { isEmpty } from '../../../../core/field-path.js';
 import { findNamed, ofKind, podTemplateOf, type Manifest, type Typed } from '../../../../core/manifest.js';
 import { invalidAt } from '../../../../core/problem.js';
 import { formatLabels, hasLabels } from '../../../../core/selectors.js';
 import { qualified } from '../../../../core/text.js';
-import type { IngressGateway } from '../gateways.js';
+import {
+  ISTIO_GATEWAY,
+  ISTIO_GATEWAY_SELECTOR,
+  ISTIO_NAMESPACE,
+} from '../../../../releases/third-parties/istio.js';
+import type { Labels } from '../../../base/model/part.js';
 import { istioPath } from './values.js';
+
+export interface IngressGateway {
+  readonly namespace: string;
+  readonly service: string;
+  readonly selector: Labels;
+}
+
+/** The defaults are what net-istio assumes while config-istio names no gateway. */
+export function gatewayOf(
+  namespace = ISTIO_NAMESPACE,
+  { service = ISTIO_GATEWAY, selector = {} }: IstioGatewayConfig = {},
+): IngressGateway {
+  // An empty selector would put Knative's Gateways on every proxy of the mesh.
+  return { namespace, service, selector: isEmpty(selector) ? ISTIO_GATEWAY_SELECTOR : selector };
+}
 
 /** Refuses a manifest in which Knative's Gateways would reach no pod, or other pods than the Service does. */
 export function requireGateway(objects: readonly Manifest[], gateway: IngressGateway): void {

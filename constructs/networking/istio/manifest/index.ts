@@ -16,7 +16,6 @@ import {
   type GatewayProps,
   type ThirdPartyProps,
 } from '../../../base/third-party/index.js';
-import { gatewayOf } from '../gateways.js';
 import {
   addSidecarPullSecrets,
   offerLiveness,
@@ -27,7 +26,7 @@ import {
   shrink,
   startAfterInjector,
 } from './adapt.js';
-import { requireGateway } from './gateway.js';
+import { gatewayOf, requireGateway } from './gateway.js';
 import { INJECTOR_IMAGES } from './images.js';
 import { istiodOf, istioPath, istioVersionOf } from './values.js';
 
