@@ -1,14 +1,21 @@
+import { isEmpty } from '../../../core/field-path.js';
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { INTERNAL_CA, TRUST_BUNDLE_LABEL } from '../../../releases/tls.js';
 import type { Session } from '../../engine/session.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { readPublicPart } from '../../kube/certificates.js';
+import { named } from '../../kube/resources.js';
 import { forEach, patchObject } from '../../kube/write.js';
 import type { AddOn } from '../common/add-on.js';
 
 const KEY = 'ca.crt';
+/** The pods of an IntegrationSource or an IntegrationSink trust this one file, of all that the bundles hold. */
+const CONNECTORS_KEY = 'knative-eventing-bundle.pem';
+
+type Bundle = Typed<'ConfigMap'>;
 
 export const certManager: AddOn = {
   stages: (plan) => ({ prune: [{ gates: [(session) => fillTrustBundles(session, plan)] }] }),
@@ -27,12 +34,33 @@ async function fillTrustBundles(session: Session, { installation }: ApplyPlan): 
         `the Secret ${INTERNAL_CA.namespace}/${INTERNAL_CA.name} shows no certificate yet, so the trust bundle stays as it is; the next apply fills it`,
       );
     }
-    const data = { [KEY]: `${certificate}\n` };
-    const live = await cluster.existing<Typed<'ConfigMap'>>(bundles);
-    // A patch, so that the key is not among the fields that the next apply would remove.
-    await forEach(
-      live.filter((bundle) => bundle.data?.[KEY] !== data[KEY]),
-      (bundle) => patchObject(cluster, bundle, { data }),
-    );
+    await forEach(bundles, async (bundle) => {
+      const { name, namespace } = bundle.metadata;
+      const live = await cluster.list('ConfigMap', { namespace, labelSelector: TRUST_BUNDLE_LABEL });
+      const data = bundleChanges(name, live, `${certificate}\n`);
+      // A patch, so that the keys are not among the fields that the next apply would remove.
+      if (!isEmpty(data)) await patchObject(cluster, bundle, { data });
+    });
   });
+}
+
+/** The keys to set in the bundle `name`, given all the bundles of its namespace. Null removes a key. */
+export function bundleChanges(
+  name: string,
+  bundles: readonly Bundle[],
+  certificate: string,
+): Record<string, string | null> {
+  const ours = named(bundles, name);
+  if (!ours) return {};
+  const wanted: Record<string, string | null> = { [KEY]: certificate };
+  if (ours.metadata.namespace === EVENTING_NAMESPACE) {
+    // Eventing mounts all bundles in one folder, where our file would hide another of that name.
+    const isTaken = bundles.some(
+      (other) => other !== ours && CONNECTORS_KEY in { ...other.data, ...other.binaryData },
+    );
+    wanted[CONNECTORS_KEY] = isTaken ? null : certificate;
+  }
+  return Object.fromEntries(
+    Object.entries(wanted).filter(([key, value]) => (ours.data?.[key] ?? null) !== value),
+  );
 }
