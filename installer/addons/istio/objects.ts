@@ -20,8 +20,6 @@ const OUR_OPERATOR = { fieldSelector: `metadata.name=${STORED_OPERATOR}` };
 
 const KINDS = [
   'CustomResourceDefinition',
-  'MutatingWebhookConfiguration',
-  'ValidatingWebhookConfiguration',
   'Deployment',
   'DaemonSet',
   'Service',
@@ -36,6 +34,11 @@ const KINDS = [
   'NetworkPolicy',
 ] as const;
 
+const QUOTAS = { apiVersion: 'v1', kind: 'ResourceQuota', plural: 'resourcequotas' };
+
+/** Webhooks and admission policies, and the network that the CNI plugin has under Multus, as on OpenShift. */
+const GROUPS = ['admissionregistration.k8s.io', 'k8s.cni.cncf.io'];
+
 /**
  * What istioctl installed for us, each given the component label that it would have from Istio's manifest. We delete
  * these ourselves: `istioctl uninstall` leaves some, and takes whatever else has the default revision.
@@ -44,9 +47,12 @@ export async function listIstioctlObjects(
   cluster: Cluster,
   namespace: string | undefined,
 ): Promise<Manifest[]> {
-  const custom = await storedResources(cluster, (group) => group.endsWith(`.${ISTIO.apiDomain}`));
+  const served = await storedResources(
+    cluster,
+    (group) => GROUPS.includes(group) || group.endsWith(`.${ISTIO.apiDomain}`),
+  );
   const lists = await pMap(
-    [...KINDS.map((kind) => RESOURCES[kind]), ...custom],
+    [...KINDS.map((kind) => RESOURCES[kind]), QUOTAS, ...served],
     (resource) => cluster.list(resource, resource.kind === 'IstioOperator' ? OUR_OPERATOR : OURS),
     { concurrency: 8 },
   );

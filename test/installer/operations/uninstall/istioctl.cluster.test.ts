@@ -49,12 +49,44 @@ describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed',
     metadata: { name: 'legacy', namespace: 'default' },
     spec: { hosts: ['legacy'] },
   };
+  /** What the CNI chart adds under Multus, beside a network that is someone else's. */
+  async function addCniObjects() {
+    const [group, plural, kind] = [
+      'k8s.cni.cncf.io',
+      'network-attachment-definitions',
+      'NetworkAttachmentDefinition',
+    ];
+    const schema = { openAPIV3Schema: { type: 'object' } };
+    const versions = [{ name: 'v1', served: true, storage: true, schema }];
+    await bed.cluster.api.create({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: `${plural}.${group}` },
+      spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+    });
+    await bed.cluster.kubectl(['wait', '--for=condition=Established', `crd/${plural}.${group}`]);
+    const labels = { 'install.operator.istio.io/owning-resource': 'cdk8s-knative' };
+    const items = [
+      { apiVersion: `${group}/v1`, kind, metadata: { name: 'istio-cni', namespace: 'default', labels } },
+      { apiVersion: `${group}/v1`, kind, metadata: { name: 'macvlan', namespace: 'default' } },
+      {
+        apiVersion: 'v1',
+        kind: 'ResourceQuota',
+        metadata: { name: 'istio-cni', namespace: 'kube-system', labels },
+      },
+    ];
+    await bed.cluster.kubectl(
+      ['create', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+  }
   const uninstall = async (...flags: string[]) =>
     JSON.parse((await bed.succeed(['uninstall', '-o', 'json', ...flags], undefined, env())).stdout as string);
 
   test('uninstall keeps it for a user, and then lists and removes its objects with --remove-shared', async () => {
     await installed();
     await bed.cluster.api.create(route);
+    await addCniObjects();
     expect((await uninstall()).kept).toEqual([expect.stringContaining('VirtualService default/legacy')]);
     expect(await bed.names('deployments')).toEqual(['istio-ingressgateway', 'istiod']);
 
@@ -68,5 +100,7 @@ describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed',
     expect(await bed.names('deployments')).toEqual([]);
     expect(await bed.names('mutatingwebhookconfigurations')).toEqual([]);
     expect(await bed.names('virtualservices.networking.istio.io')).toEqual(['legacy']);
+    expect(await bed.names('network-attachment-definitions.k8s.cni.cncf.io')).toEqual(['macvlan']);
+    expect(await bed.names('resourcequotas')).toEqual([]);
   });
 });
