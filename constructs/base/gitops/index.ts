@@ -1,14 +1,14 @@
 import type { GitOpsConfig, KnativeConfig } from '../../../config/types.js';
 import { ARGO_SYNC_OPTIONS, FLUX_PRUNE } from '../../../core/keep.js';
 import { isKind, keyOf, type Manifest } from '../../../core/manifest.js';
-import { componentOf, isShared } from '../../../core/markers.js';
+import { componentOf, isCustomResource, isShared } from '../../../core/markers.js';
 import {
   completeSelectors,
   disableNamespaceOwnership,
   rollOnStartSettings,
   withoutControllersFields,
 } from './controller-fields.js';
-import { keptOnRemoval } from './kept.js';
+import { isUsersOwn, keptOnRemoval } from './kept.js';
 import { syncWaves } from './order.js';
 import { toStoredForm } from './stored-form.js';
 
@@ -46,6 +46,7 @@ export function prepareForEngine(
       const isUnpatched = ([key]: [string, string]): boolean =>
         object.metadata.annotations?.[key] === first.get(keyOf(object))?.[key];
       annotate(object, Object.fromEntries(Object.entries(afterPatches(object)).filter(isUnpatched)));
+      if (engine === 'argocd') chooseApplyMode(object);
     }
   };
 }
@@ -96,13 +97,8 @@ function fluxAnnotations(object: Manifest, isKept: boolean): Annotations {
 }
 
 function argoOptions(object: Manifest, isKept: boolean): Annotations {
-  /** The object's own options come first, and overrule ours of the same name. */
-  const merged = (key: string, ours: readonly string[]): string[] => {
-    const own = object.metadata.annotations?.[key]?.split(',').map((option) => option.trim()) ?? [];
-    const names = own.map((option) => option.split('=')[0]);
-    return [...own, ...ours.filter((option) => !names.includes(option.split('=')[0]))];
-  };
-  const options = merged(ARGO_SYNC_OPTIONS, [
+  const options = withOwnOptions(object, ARGO_SYNC_OPTIONS, [
+    ...applyMode(object),
     ...(isKept ? ['Prune=false', 'Delete=false'] : []),
     ...(isKind(object, 'Job') ? ['Force=true', 'Replace=true'] : []),
   ]);
@@ -110,7 +106,30 @@ function argoOptions(object: Manifest, isKept: boolean): Annotations {
     ...(options.length > 0 && { [ARGO_SYNC_OPTIONS]: options.join(',') }),
     // An object that is kept after it left the repository must not show as out of sync.
     ...(options.includes('Prune=false') && {
-      [COMPARE_OPTIONS]: merged(COMPARE_OPTIONS, ['IgnoreExtraneous']).join(','),
+      [COMPARE_OPTIONS]: withOwnOptions(object, COMPARE_OPTIONS, ['IgnoreExtraneous']).join(','),
     }),
   };
+}
+
+/** The object's own options come first, and overrule ours of the same name. */
+function withOwnOptions({ metadata }: Manifest, key: string, ours: readonly string[]): string[] {
+  const own = metadata.annotations?.[key]?.split(',').map((option) => option.trim()) ?? [];
+  const names = own.map((option) => option.split('=')[0]);
+  return [...own, ...ours.filter((option) => !names.includes(option.split('=')[0]))];
+}
+
+/**
+ * With server-side apply Argo CD takes a default inside an atomic list for drift, such as the probe that Knative gives
+ * a Service's container, and syncs for ever. An Application's option cannot be undone for one object, so each has its own.
+ */
+function applyMode(object: Manifest): string[] {
+  const hasUnknownDefaults =
+    isCustomResource(object) || (isUsersOwn(object) && isKind(object, 'StatefulSet'));
+  return hasUnknownDefaults ? [] : ['ServerSideApply=true'];
+}
+
+/** A patch replaces the whole annotation, and a large CRD can only be applied on the server. */
+function chooseApplyMode(object: Manifest): void {
+  const options = withOwnOptions(object, ARGO_SYNC_OPTIONS, applyMode(object));
+  if (options.length > 0) annotate(object, { [ARGO_SYNC_OPTIONS]: options.join(',') });
 }

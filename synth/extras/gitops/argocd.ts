@@ -34,7 +34,6 @@ const FLEET_LABEL = 'cdk8s-knative/fleet';
 const SYNC_POLICY = {
   automated: { prune: true, selfHeal: true },
   syncOptions: [
-    'ServerSideApply=true',
     'RespectIgnoreDifferences=true',
     'SkipDryRunOnMissingResource=true',
     // Jobs are replaced when they are applied, and should run once.

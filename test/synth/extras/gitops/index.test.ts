@@ -171,18 +171,15 @@ describe('for Argo CD', () => {
   test('CRDs and namespaces outlive pruning and the Application', async () => {
     const { objects } = await underEngine('argocd', withIstio());
     expect(
-      objects.filter(
-        ({ metadata }) =>
-          metadata.annotations['argocd.argoproj.io/sync-options'] === 'Prune=false,Delete=false',
+      objects.filter(({ metadata }) =>
+        metadata.annotations['argocd.argoproj.io/sync-options']?.endsWith('Prune=false,Delete=false'),
       ),
     ).toEqual(kept(objects));
   });
 
   test("the Application ignores controllers' fields, and still syncs Istio's rules and fixed counts", async () => {
     const [{ spec }] = (await underEngine('argocd', withIstio())).read('application.yaml');
-    expect(spec.syncPolicy.syncOptions).toEqual(
-      expect.arrayContaining(['ServerSideApply=true', 'RespectIgnoreDifferences=true']),
-    );
+    expect(spec.syncPolicy.syncOptions).toContain('RespectIgnoreDifferences=true');
     const ignored = (kind: string, name: string) => {
       const entry = spec.ignoreDifferences.find((each: any) => each.kind === kind && each.name === name);
       return entry?.jsonPointers ?? entry?.jqPathExpressions;
@@ -200,6 +197,16 @@ describe('for Argo CD', () => {
       ['/spec/replicas'],
       undefined,
     ]);
+  });
+
+  test('objects are applied on the server, but for custom resources, whose defaults would be drift', async () => {
+    const { objects, read } = await underEngine('argocd', KOURIER);
+    expect(read('application.yaml')[0].spec.syncPolicy.syncOptions).not.toContain('ServerSideApply=true');
+    const onClient = objects.filter(
+      ({ metadata }) =>
+        !metadata.annotations['argocd.argoproj.io/sync-options']?.includes('ServerSideApply=true'),
+    );
+    expect(onClient.map(({ kind }) => kind).sort()).toEqual(['Certificate', 'Image']);
   });
 
   test('the ApplicationSet gives each cluster its own folder, and preserves resources', async () => {

@@ -81,7 +81,9 @@ describe('a removal', () => {
     ['Argo CD', () => under('argocd', config), OPTIONS, 'Prune=false,Delete=false'],
     ['Helm', () => forHelm(config), 'helm.sh/resource-policy', 'keep'],
   ])('by %s keeps data, what takes traffic and what that uses', async (_, build, key, value) => {
-    const marked = (await build()).objects.filter(({ metadata }) => metadata.annotations?.[key] === value);
+    const marked = (await build()).objects.filter(({ metadata }) =>
+      metadata.annotations?.[key]?.endsWith(value),
+    );
     expect(ownNames(marked)).toEqual(kept.map(({ metadata }) => metadata.name).sort());
   });
 
@@ -101,6 +103,15 @@ describe('a removal', () => {
       [OPTIONS]: 'Prune=true,Validate=false,Delete=false',
       [WAVE]: '6',
     });
+  });
+
+  test("follows a patch of Argo CD's options, which leaves server-side apply on", async () => {
+    const target = { kind: 'CustomResourceDefinition', name: 'services.serving.knative.dev' };
+    const patches = [{ target, merge: { metadata: { annotations: { [OPTIONS]: 'Prune=true' } } } }];
+    const { objects } = await under('argocd', { patches });
+    expect(objects.find(({ metadata }) => metadata.name === target.name).metadata.annotations[OPTIONS]).toBe(
+      'Prune=true,ServerSideApply=true',
+    );
   });
 
   test("keeps those of an app's own charts, which come in the last wave", () => {
