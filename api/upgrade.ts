@@ -9,7 +9,7 @@ import {
   type UpgradeResult,
   type UpgradeTarget,
 } from '../installer/operations/upgrade/index.js';
-import { knownRelease } from '../installer/operations/upgrade/steps.js';
+import { releaseOfFlag } from '../installer/operations/upgrade/steps.js';
 import { appCommand, loadApp } from './app.js';
 import { withCluster, type Connect } from './connect.js';
 import {
@@ -34,7 +34,7 @@ export function upgrade(given: UpgradeOptions = {}): Promise<UpgradeResult> {
       throw new CannotRun('a folder holds one release, and cannot be upgraded to', 'Give config or app.');
     const command = appCommand(options);
     const { configured, at } = await (command ? loadApp(command, options) : fileTarget(options, connect));
-    const to = options.to === undefined ? undefined : knownRelease('--to', options.to);
+    const to = options.to === undefined ? undefined : releaseOfFlag('--to', options.to);
     const target = {
       configured,
       at: withStepInErrors(at, configured.version, command ? 'app' : 'configuration'),
@@ -51,8 +51,13 @@ async function fileTarget(
   if (loaded.problems.length === 0) void connect();
   const { checkSettings } = await import('../synth/synthesize.js');
   const { synthesizeAt } = await import('../synth/at-release.js');
+  const said = new Set<string>();
   const at: SynthesizeAt = async (releases) => {
-    const { installation, edited } = await synthesizeAt(loaded, releases, progress, signal);
+    const { installation, edited, warnings } = await synthesizeAt(loaded, releases, progress, signal);
+    for (const warning of warnings.filter((each) => !said.has(each))) {
+      said.add(warning);
+      progress.warn(warning);
+    }
     return { ...installation, edited };
   };
   return { configured: checkSettings(loaded), at };

@@ -6,6 +6,8 @@ export interface ReleaseChoice {
   readonly ingressVersion?: string;
   /** Only for Istio through istioctl. @default as for `ingressVersion`, the tested one */
   readonly istioVersion?: string;
+  /** Holds unless the configuration pins one. @default the newest of the minor */
+  readonly eventingVersion?: string;
   /** Leaves out the keys that the release lacks, with a warning, instead of refusing them. */
   readonly lenient?: boolean;
 }
@@ -19,6 +21,7 @@ export function environmentFor(choice?: ReleaseChoice): Record<string, string> {
     CDK8S_KNATIVE_RELEASE: choice?.version ?? '',
     CDK8S_KNATIVE_INGRESS_RELEASE: choice?.ingressVersion ?? '',
     CDK8S_KNATIVE_ISTIO_RELEASE: choice?.istioVersion ?? '',
+    CDK8S_KNATIVE_EVENTING_RELEASE: choice?.eventingVersion ?? '',
     CDK8S_KNATIVE_LENIENT: choice?.lenient ? 'true' : '',
   };
 }
@@ -31,6 +34,7 @@ export function requestedRelease(): ReleaseChoice | undefined {
     version: env.CDK8S_KNATIVE_RELEASE,
     ingressVersion: env.CDK8S_KNATIVE_INGRESS_RELEASE || undefined,
     istioVersion: env.CDK8S_KNATIVE_ISTIO_RELEASE || undefined,
+    eventingVersion: env.CDK8S_KNATIVE_EVENTING_RELEASE || undefined,
     lenient: env.CDK8S_KNATIVE_LENIENT === 'true',
   };
 }

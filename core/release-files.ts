@@ -1,4 +1,4 @@
-import { FILE_FACTS } from '../releases/files.js';
+import { FILE_FACTS } from '../releases/files/index.js';
 import { bareVersion } from '../releases/version.js';
 import { valueAt } from './field-path.js';
 import type { Manifest } from './manifest.js';

@@ -25,6 +25,11 @@ export function isKnown(component: ReleasedComponent, version: string): boolean 
   return Object.hasOwn(RECORDS[component], version);
 }
 
+/** Whether we know any release of a version's minor, and so which objects it has. */
+export function isKnownMinor(component: ReleasedComponent, version: string): boolean {
+  return minorsOf(component).includes(minorOf(version));
+}
+
 /** The release that `text` names: a known one, or one written in full that is of no earlier minor than those. */
 export function releaseNamed(component: ReleasedComponent, text: string): string | undefined {
   const wanted = bareVersion(text);

@@ -2,6 +2,7 @@ export {
   defaultRelease,
   imagesOf,
   isKnown,
+  isKnownMinor,
   istioFor,
   minorsOf,
   releaseNamed,

@@ -24,6 +24,12 @@ export function nextMinor(version: string): string {
   return `${major}.${minor + 1}`;
 }
 
+/** `1.21` for `1.22.1`. */
+export function previousMinor(version: string): string {
+  const [major, minor] = versionParts(version);
+  return `${major}.${minor - 1}`;
+}
+
 /** How many minors `to` is ahead of `from`; negative when it is behind. */
 export function minorDistance(from: string, to: string): number {
   return versionParts(to)[1] - versionParts(from)[1];

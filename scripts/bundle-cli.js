@@ -5,11 +5,12 @@ import { build } from 'esbuild';
  * Bundles the command line. Start-up is most of a run, and a few chunks that load on demand start
  * much faster than hundreds of modules.
  */
-export async function bundleCli(root, outdir) {
+export async function bundleCli(root, outdir, plugins = []) {
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: { 'cdk8s-knative': join(root, 'cli/main.ts') },
     outdir,
+    plugins,
     bundle: true,
     splitting: true,
     format: 'esm',

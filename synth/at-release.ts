@@ -23,9 +23,12 @@ export async function synthesizeAt(
   try {
     return await synthesize({ ...loaded, config }, progress, signal);
   } catch (error) {
-    // The keys of a third party's ConfigMaps show only in its files, and were written for the configured release.
+    // The keys of a third party or an unknown release show only in its files, and were written for the configured release.
     const lacking = error instanceof InvalidConfiguration && version !== configured ? error.problems : [];
-    if (lacking.length === 0 || !lacking.every(isOfThirdPartyKey)) throw error;
+    const mayLeaveOut = (problem: Problem): boolean =>
+      isOfThirdPartyKey(problem) ||
+      (!!choice.lenient && problem.path[0] === 'config' && problem.path.length === 3);
+    if (lacking.length === 0 || !lacking.every(mayLeaveOut)) throw error;
     const reduced = structuredClone(config);
     for (const { path, message } of lacking) {
       progress.warn(`${formatPath(path)} is left out at ${version}: ${message}`);

@@ -4,7 +4,7 @@ import { LOCK_FILE } from '../core/lock.js';
 import { isRecord } from '../core/manifest.js';
 import { toYaml } from '../core/yaml.js';
 import type { CarriedFile } from '../io/cache.js';
-import { isPublished } from '../releases/files.js';
+import { isPublished } from '../releases/files/index.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';
 import type { ManifestRead } from './third-party.js';
 

@@ -12,7 +12,7 @@ import { cacheManifest, readCachedManifest, urlKeyOf } from '../io/cache.js';
 import { sha256Of } from '../io/checksum.js';
 import { downloadBytes, DownloadFailed, isUrl, printableUrl } from '../io/download/index.js';
 import { decodeText } from '../io/text-file.js';
-import { isPublished, officialFiles } from '../releases/files.js';
+import { isPublished, officialFiles } from '../releases/files/index.js';
 import type { OfficialManifest } from '../releases/third-parties/descriptor.js';
 import { EVENTING, EVENTING_RELEASES } from '../releases/third-parties/eventing.js';
 import { thirdPartyNamed } from '../releases/third-parties/index.js';

@@ -6,7 +6,7 @@ import { loadConfig } from '../config/load.js';
 import { configAt } from '../constructs/base/props/at-release.js';
 import { Knative, NetContour, NetGatewayApi, NetIstio, NetKourier } from '../constructs/index.js';
 import { isKind, keyOf, type Manifest } from '../core/manifest.js';
-import { RELEASE_FILES } from '../releases/files.js';
+import { RELEASE_FILES } from '../releases/files/index.js';
 import { isKnown, resolveVersion } from '../releases/index.js';
 import { PROVIDERS } from '../releases/providers/index.js';
 import { atLeast, minorOf } from '../releases/version.js';

@@ -64,7 +64,7 @@ async function run(flags: ClusterFlags): Promise<void> {
 }
 
 function advise(
-  { ready, unfinished, version, blockedServices, notReadyObjects }: InstalledStatus,
+  { ready, unfinished, paused, version, blockedServices, notReadyObjects }: InstalledStatus,
   configured: string | undefined,
   progress: Progress,
 ): void {
@@ -75,6 +75,7 @@ function advise(
     progress.warn(`new pods of ${listed(services.map(({ service }) => service))} ${failure}`);
   }
   for (const problem of notReadyObjects) progress.warn(problem);
+  if (paused) progress.warn('an upgrade is paused before its migration; `cdk8s-knative upgrade` finishes it');
   if (unfinished)
     progress.warn(
       `an ${unfinished} is under way or did not finish; \`cdk8s-knative ${unfinished}\` goes on with it`,

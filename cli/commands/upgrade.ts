@@ -13,19 +13,26 @@ import { clusterOptionsOf } from '../terminal/options.js';
 import { printResult, table } from '../terminal/output.js';
 import { formatUnproven } from '../text/images.js';
 
+const PAUSED =
+  'The upgrade is paused before its migration. `cdk8s-knative upgrade` finishes it, and `cdk8s-knative upgrade --rollback` goes back.';
+
 export function addUpgrade(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'upgrade',
     description: 'walk to the configured release, one minor at a time',
-    examples: ['upgrade --dry-run', 'upgrade --to 1.20 --yes', 'upgrade --rollback'],
+    examples: ['upgrade --dry-run', 'upgrade --to 1.20 --yes', 'upgrade --pause', 'upgrade --rollback'],
     input: 'config',
     cluster: true,
   })
     .addOption(appOption())
     .option('--to <release>', 'stop at this release (default: the configured one)', once)
     .addOption(
-      new Option('--rollback', 'return from a step that failed before its migration').conflicts('to'),
+      new Option(
+        '--rollback',
+        'return from an unfinished or paused step, or go back to the configured release',
+      ).conflicts(['to', 'pause']),
     )
+    .option('--pause', 'stop before the migration Jobs; the next upgrade runs them')
     .option('--dry-run', 'check and show the route, and change nothing')
     .option('--force-conflicts', 'overwrite fields that someone else has changed')
     .option('--delete-data', 'delete the claims, volumes and Secrets that would be disowned')
@@ -57,23 +64,27 @@ async function run(flags: ClusterFlags): Promise<void> {
     },
     onReview: ({ checks }) => showFaults(checks, options.progress),
   }).catch((error: unknown) => throwWithChecks(error, flags));
-  printResult(flags, result, ({ dryRun, to, unprovenImages = [] }) => {
-    if (!route) return `Knative is at ${to} already. \`cdk8s-knative apply\` applies other changes.`;
-    return dryRun ? route + formatUnproven(unprovenImages) : `Knative ${to} is ready.`;
+  printResult(flags, result, ({ dryRun, to, paused, unprovenImages = [] }) => {
+    const pause = paused ? `\n${PAUSED}` : '';
+    if (!route) return `Knative is at ${to} already. \`cdk8s-knative apply\` applies other changes.${pause}`;
+    return dryRun ? route + formatUnproven(unprovenImages) : `Knative ${to} is ready.${pause}`;
   });
 }
 
 function formatRoute({ provider, from, steps, migratesFirst }: RouteReport): string {
-  const hasIstio = steps.some(({ istioVersion }) => istioVersion);
-  const rows = [from, ...steps].map(({ version, ingressVersion = '-', istioVersion = '-' }, index) => [
-    index === 0 ? 'now' : String(index),
-    version,
-    ingressVersion,
-    hasIstio ? istioVersion : '',
-  ]);
+  const columns = [
+    ['SERVING', 'version'],
+    [`NET-${provider.toUpperCase()}`, 'ingressVersion'],
+    ['ISTIO', 'istioVersion'],
+    ['EVENTING', 'eventingVersion'],
+  ] as const;
+  const shown = columns.filter(([, key]) => steps.some((step) => step[key]));
   const route = table([
-    ['STEP', 'SERVING', `NET-${provider.toUpperCase()}`, hasIstio ? 'ISTIO' : ''],
-    ...rows,
+    ['STEP', ...shown.map(([title]) => title)],
+    ...[from, ...steps].map((releases, index) => [
+      index === 0 ? 'now' : String(index),
+      ...shown.map(([, key]) => releases[key] ?? '-'),
+    ]),
   ]);
   return migratesFirst
     ? `${route}\nObjects in an old version (status.storedVersions) are migrated first.`

@@ -1,5 +1,5 @@
 import type { KeyPath, Problem } from '../../core/problem.js';
-import { isPublished } from '../../releases/files.js';
+import { isPublished } from '../../releases/files/index.js';
 import {
   defaultRelease,
   releaseNamed,

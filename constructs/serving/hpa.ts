@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { HPA_FILE } from '../../releases/files.js';
+import { HPA_FILE } from '../../releases/files/index.js';
 import { Component } from '../base/component.js';
 import type { ComponentProps } from '../base/customize/props.js';
 import { healthEndpoints, resources, SYSTEM_ENV } from '../base/model/container.js';

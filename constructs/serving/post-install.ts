@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { isKind, type Manifest } from '../../core/manifest.js';
-import { JOBS_FILE } from '../../releases/files.js';
+import { JOBS_FILE } from '../../releases/files/index.js';
 import { Component } from '../base/component.js';
 import { customize, type Customized } from '../base/customize/index.js';
 import type { ComponentProps } from '../base/customize/props.js';

@@ -1,5 +1,5 @@
 import { findKeys, shortName } from '../../releases/config-keys/index.js';
-import { resolveVersion } from '../../releases/index.js';
+import { isKnown, resolveVersion } from '../../releases/index.js';
 import type { Problem } from '../problem.js';
 import { carriedKeys, counterpartsIn } from './carry.js';
 import { expectation, listed } from './expectation.js';
@@ -58,11 +58,14 @@ function translateKey(entry: Entry, from: string, to: string): Entry[] | Complai
   const [configMap, key, value] = entry;
   const [source] = findKeys(configMap, key, from);
   const text = source && readValue(source.type, value);
+  const remedy = `leave it out until the upgrade has passed ${to}, then put it back and apply`;
+  const [target] = findKeys(configMap, key, to);
+  // It came with a release that we do not know.
+  if (!source && !target && !isKnown('serving', from) && isKnown('serving', to))
+    return { message: `Knative ${to} does not have this key`, remedy };
   // What is wrong in its own release is for `configProblems` to report.
   if (!source || text === undefined) return [entry];
 
-  const remedy = `leave it out until the upgrade has passed ${to}, then put it back and apply`;
-  const [target] = findKeys(configMap, key, to);
   if (target) {
     if (readValue(target.type, value) !== undefined) return [entry];
     return { message: `Knative ${to} takes only ${expectation(target.type)}`, remedy };

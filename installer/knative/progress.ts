@@ -1,6 +1,8 @@
 import { isRecord, keyOf } from '../../core/manifest.js';
 import { MANAGER } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
+import { parseJson } from '../../core/text.js';
+import { minorDistance } from '../../releases/version.js';
 import { deflated, inflated } from '../engine/inventory.js';
 import { Session } from '../engine/session.js';
 import type { LiveObjects } from '../kube/cluster.js';
@@ -15,7 +17,7 @@ export const SERVICES_CRD = refTo('CustomResourceDefinition', { name: 'services.
 const ANNOTATIONS: Readonly<Record<keyof UpgradeProgress, string>> = {
   from: `${MANAGER}/upgrading-from`,
   migration: `${MANAGER}/migration-started`,
-  migrationRan: `${MANAGER}/migration-ran`,
+  pausedFrom: `${MANAGER}/paused-from`,
   step: `${MANAGER}/upgrade-step`,
 };
 
@@ -25,6 +27,7 @@ export interface Releases {
   readonly ingressVersion?: string;
   /** Only of an Istio that we install. */
   readonly istioVersion?: string;
+  readonly eventingVersion?: string;
 }
 
 /** Synthesizes the configuration at other releases. `lenient` leaves out the keys that they lack. */
@@ -35,8 +38,8 @@ export interface UpgradeProgress {
   readonly from?: string;
   /** The last release whose migration Job has been created. */
   readonly migration?: string;
-  /** The last release whose migration may have run in a pod that today's Job does not show. */
-  readonly migrationRan?: string;
+  /** The releases before a step that is whole but for its post-install Jobs. */
+  readonly pausedFrom?: Releases;
   readonly step?: StepRecord;
 }
 
@@ -54,10 +57,12 @@ export function progressIn(live: LiveObjects, inventory?: Inventory): UpgradePro
   const annotations = live.get(keyOf(SERVICES_CRD))?.metadata.annotations ?? {};
   const packed = annotations[ANNOTATIONS.step];
   const step = packed ? inflated(packed) : inventory?.upgrade;
+  const paused = parseJson(annotations[ANNOTATIONS.pausedFrom] ?? '');
   return {
     from: annotations[ANNOTATIONS.from],
     migration: annotations[ANNOTATIONS.migration] ?? inventory?.migratedVersion,
-    migrationRan: annotations[ANNOTATIONS.migrationRan],
+    pausedFrom:
+      isRecord(paused) && typeof paused.version === 'string' ? (paused as unknown as Releases) : undefined,
     step:
       isRecord(step) && isRecord(step.from) && Array.isArray(step.readyServices)
         ? (step as unknown as StepRecord)
@@ -72,13 +77,27 @@ export function unfinishedStep(live: LiveObjects, inventory: Inventory): StepRec
   return state === 'applying' && step?.from.version === settledVersion ? step : undefined;
 }
 
+/** Where the step to the minor of `version` came from, while it is paused. */
+export function pausedFrom(live: LiveObjects, version: string): Releases | undefined {
+  const from = progressIn(live).pausedFrom;
+  return from && minorDistance(from.version, version) === 1 ? from : undefined;
+}
+
 /** Sets the given facts, and removes those that are null. */
 export function recordProgress(
   session: Session,
-  { step, ...releases }: { readonly [Fact in keyof UpgradeProgress]?: UpgradeProgress[Fact] | null },
+  {
+    step,
+    pausedFrom: paused,
+    ...releases
+  }: { readonly [Fact in keyof UpgradeProgress]?: UpgradeProgress[Fact] | null },
 ): Promise<void> {
-  // Thousands of names would not fit in an object's annotations as they are.
-  const facts = Object.entries({ ...releases, step: step && deflated(step) });
+  const facts = Object.entries({
+    ...releases,
+    pausedFrom: paused && JSON.stringify(paused),
+    // Thousands of names would not fit in an object's annotations as they are.
+    step: step && deflated(step),
+  });
   return session.withRetry('recording the step', async (cluster) => {
     const crd = await cluster.get(SERVICES_CRD);
     const changes = facts

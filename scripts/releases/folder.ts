@@ -5,7 +5,7 @@ import type { Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
 import { parseManifests } from '../../core/yaml.js';
 import { decodeText } from '../../io/text-file.js';
-import { RELEASE_FILES } from '../../releases/files.js';
+import { RELEASE_FILES } from '../../releases/files/index.js';
 import { RELEASED_COMPONENTS, type ReleasedComponent } from '../../releases/types.js';
 import { bareVersion } from '../../releases/version.js';
 

@@ -72,7 +72,9 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
       const { exitCode, stderr } = await cli(args, { cwd, env });
       const outcome = exitCode === 0 ? 'done' : stderr;
       // The install is of the newest release, so there is no route to an earlier one.
-      expect(outcome).toMatch(/^done$|There is no terminal to ask on|Knative cannot go back/);
+      expect(outcome).toMatch(
+        /^done$|There is no terminal to ask on|downgrade of the minor|no unfinished step/,
+      );
     },
   );
 });

@@ -5,6 +5,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SMOKE_IMAGE } from '../../core/image.js';
 import { mirrorImage } from '../../core/mirror.js';
+import { eventually } from '../support/cluster/eventually.js';
 import { folderWith } from '../support/files.js';
 import { settingsFrom } from './settings.js';
 
@@ -25,8 +26,13 @@ export async function kubectl(args: string[], input?: object) {
   return (await execa('kubectl', [...flags, ...args], { env, input: JSON.stringify(input ?? '') })).stdout;
 }
 
+let build = 'bin';
+
+/** For the rest of this file, runs a command line that does not know the newest minor. */
+export const hideNewestMinor = () => void (build = 'unaware');
+
 function run(args: string[]) {
-  const program = join(process.env.TEST_SCRATCH!, 'package/lib/bin/cdk8s-knative.js');
+  const program = join(process.env.TEST_SCRATCH!, `package/lib/${build}/cdk8s-knative.js`);
   const options = { cwd: folder, env, all: true, reject: false, stdin: 'ignore' } as const;
   return execa(process.execPath, [program, ...args, ...settings.clusterFlags, '--yes'], options);
 }
@@ -104,6 +110,30 @@ export async function deployHello() {
 /** Runs a script in a pod. A forwarded port would break whenever the gateway's pods are replaced. */
 export const inCluster = (script: string, ...args: string[]) =>
   kubectl(['exec', 'client', '--', 'sh', '-c', script, 'sh', ...args]);
+
+/** Runs `work` under steady requests, until the old pods are gone. Gives a line for each request, and each error. */
+export async function underRequests(url: string, work: () => Promise<unknown>) {
+  // One at a time, at most 5 a second and 10,000 in all.
+  await inCluster('rm -f /tmp/stop');
+  const load = inCluster(
+    'n=0; while [ ! -e /tmp/stop ] && [ $((n += 1)) -le 10000 ]; do busybox timeout 30 wget -q -O /dev/null "$1" 2>&1; echo "exit $?"; sleep 0.2; done; [ -e /tmp/stop ]',
+    url,
+  );
+  const toTheEnd = async () => {
+    await work();
+    // A request can also be lost when an old pod ends.
+    await eventually(
+      'the old pods are gone',
+      async () => !(await kubectl(['get', 'pods', '--all-namespaces'])).includes('Terminating'),
+      420_000,
+    );
+  };
+  const [answers] = await Promise.all([load, toTheEnd().finally(() => inCluster(': >/tmp/stop'))]);
+  return answers.split('\n');
+}
+
+export const queueProxy = () =>
+  kubectl(['get', 'deployment/hello-00001-deployment', '--output=jsonpath={..containers[1].image}']);
 
 async function refuseOthersServices() {
   if (!(await kubectl(['get', 'crd/services.serving.knative.dev', '--ignore-not-found']))) return;

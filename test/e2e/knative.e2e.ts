@@ -13,7 +13,9 @@ import {
   kubectl,
   NAMESPACE,
   purge,
+  queueProxy,
   settings,
+  underRequests,
 } from './cluster.js';
 
 // Any order works. This one needs the fewest reinstalls.
@@ -42,29 +44,10 @@ test('an upgrade to a release that is not mirrored stops before its first write'
 test('an upgrade under steady requests fails none', async () => {
   await installed(from);
   const url = await deployHello();
-  const queueProxy = () =>
-    kubectl(['get', 'deployment/hello-00001-deployment', '--output=jsonpath={..containers[1].image}']);
   const before = await queueProxy();
+  configure(to);
+  const lines = await underRequests(url, () => cli(['upgrade', '--timeout=10m']));
 
-  // One at a time, at most 5 a second and 5,000 in all.
-  await inCluster('rm -f /tmp/stop');
-  const load = inCluster(
-    'n=0; while [ ! -e /tmp/stop ] && [ $((n += 1)) -le 5000 ]; do busybox timeout 30 wget -q -O /dev/null "$1" 2>&1; echo "exit $?"; sleep 0.2; done; [ -e /tmp/stop ]',
-    url,
-  );
-  const upgrade = async () => {
-    configure(to);
-    await cli(['upgrade', '--timeout=10m']);
-    // A request can also be lost when an old pod ends.
-    await eventually(
-      'the old pods are gone',
-      async () => !(await kubectl(['get', 'pods', '--all-namespaces'])).includes('Terminating'),
-      420_000,
-    );
-  };
-  const [answers] = await Promise.all([load, upgrade().finally(() => inCluster(': >/tmp/stop'))]);
-
-  const lines = answers.split('\n');
   expect(lines.filter((line) => line !== 'exit 0')).toEqual([]);
   expect(lines.length).toBeGreaterThan(20);
   expect(await queueProxy()).not.toBe(before);

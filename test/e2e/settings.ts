@@ -17,6 +17,7 @@ export function settingsFrom(env: NodeJS.ProcessEnv) {
     mirror: E2E_MIRROR || undefined,
     configs: E2E_CONFIG ? [resolve(E2E_CONFIG)] : [],
     eventingSource: env.E2E_EVENTING ? resolve(env.E2E_EVENTING) : undefined,
+    releaseFiles: env.E2E_RELEASE_FILES ? { source: resolve(env.E2E_RELEASE_FILES) } : undefined,
     from: release(E2E_FROM || previous),
     to: release(E2E_TO || newest),
   };

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { FILE_FACTS, RELEASE_FILES } from '../../releases/files.js';
+import { FILE_FACTS, RELEASE_FILES } from '../../releases/files/index.js';
 import { upstreamPath } from './upstream.js';
 
 const EVENTING_FILES = Object.keys(FILE_FACTS).filter(

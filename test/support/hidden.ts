@@ -1,5 +1,5 @@
 import { RECORDS } from '../../releases/catalog.js';
-import { RELEASE_FILES } from '../../releases/files.js';
+import { RELEASE_FILES } from '../../releases/files/index.js';
 import { atLeast } from '../../releases/version.js';
 import { upstreamPath } from './upstream.js';
 

@@ -1,6 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { Testing } from 'cdk8s';
 import fc from 'fast-check';
+import { join } from 'node:path';
+import { images } from '../../api/index.js';
 import { Knative, NetKourier } from '../../constructs/index.js';
 import { contentFault, endingFault } from '../../core/release-files.js';
 import { parseManifests, toYamlStream } from '../../core/yaml.js';
@@ -10,10 +12,14 @@ import { PROVIDERS } from '../../releases/providers/index.js';
 import { compareWithOfficial, formatDifference } from '../../scripts/releases/parity.js';
 import { portableFiles } from '../../synth/portable.js';
 import { locate } from '../../synth/third-party.js';
+import { folderWith, readTree } from '../support/files.js';
+import { configFile } from '../support/installs.js';
 import { FUTURE_SOURCE, futureFiles } from '../support/future.js';
 import { describeUnless } from '../support/skip.js';
 import { problemsOf, synthesized } from '../support/synth.js';
 import { noUpstream } from '../support/upstream.js';
+import { GITOPS } from './extras/gitops/support.js';
+import { writeCharts } from './helm/support.js';
 
 const CONFIG = `version: 1.24.0\ningress: {provider: kourier}\ndomain: example.com\n${FUTURE_SOURCE}\n`;
 const CORE = 'serving/1.24.0/serving-core.yaml';
@@ -191,6 +197,20 @@ networkPolicies: {namespaces: [default]}`,
       eventing: { version: '1.23.0' },
     });
     expect(new Set(manifests.map(({ name }) => name))).toEqual(new Set(['serving', 'eventing']));
+  });
+
+  test('its new workload is in the output for Helm, Flux and Argo CD, and among the images of an upgrade', async () => {
+    const releaseFiles = { source: join(folderWith(release()), '{component}/{version}/{file}') };
+    const config = { version: '1.24.0', ingress: { provider: 'kourier' }, releaseFiles };
+    const outputs = [readTree(await writeCharts(config))];
+    for (const engine of Object.values(GITOPS))
+      outputs.push((await synthesized(CONFIG + engine, release())).files());
+    for (const output of outputs) {
+      const text = Object.values(output).join('\n');
+      expect([/name: "?janitor/.test(text), text.includes('migration-serving-1-24-0')]).toEqual([true, true]);
+    }
+    const listed = JSON.stringify(await images({ config: configFile(config), from: '1.22' }));
+    for (const image of [HELPER, imagesOf('serving', '1.22.1').queue]) expect(listed).toContain(image);
   });
 
   test('what a bundle carries gives the same install', async () => {

@@ -1,6 +1,6 @@
 import type { GitOpsConfig, KnativeConfig, RegistryConfig } from '../../../config/types.js';
 import type { Manifest } from '../../../core/manifest.js';
-import type { PublishedComponent } from '../../../releases/files.js';
+import type { PublishedComponent } from '../../../releases/files/index.js';
 import type { ThirdPartyName } from '../../../releases/third-parties/index.js';
 
 export interface ManifestRequest {

@@ -10,7 +10,7 @@ import {
 import { invalidAt, InvalidConfiguration, type Problem } from '../../../core/problem.js';
 import { contentFault } from '../../../core/release-files.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
-import type { PublishedComponent } from '../../../releases/files.js';
+import type { PublishedComponent } from '../../../releases/files/index.js';
 import { fieldSite, type ImageRules, type ImageSite } from '../customize/images.js';
 import type { ManifestReader } from '../customize/props.js';
 import { prepareManifest } from '../third-party/prepare.js';

@@ -1,7 +1,7 @@
 import { findNamed, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../../core/markers.js';
 import { DEFAULT_NAMESPACE } from '../../../core/settings.js';
-import { isPublished, RELEASE_FILES } from '../../../releases/files.js';
+import { isPublished, RELEASE_FILES } from '../../../releases/files/index.js';
 import { isKnown, type ReleasedComponent } from '../../../releases/index.js';
 import type { ObjectClass } from '../api-object.js';
 import type { Model } from '../component.js';

@@ -1,6 +1,6 @@
 import { CannotRun } from '../../../core/errors.js';
 import { invalidAt, InvalidConfiguration } from '../../../core/problem.js';
-import { isPublished } from '../../../releases/files.js';
+import { isPublished } from '../../../releases/files/index.js';
 import { imagesOf, minorsOf, versionsOf, type ReleasedComponent } from '../../../releases/index.js';
 import { atLeast, minorOf } from '../../../releases/version.js';
 import { namedRelease } from '../add-on.js';

@@ -13,7 +13,7 @@ const UNVERSIONED_IMAGES = /^(3scale-kourier-gateway|envoy|cert-manager.*)$/;
 /** A configuration translated for another release, without the keys that `problems` name. */
 export function configAt(
   written: KnativeConfig,
-  { version, ingressVersion, istioVersion }: ReleaseChoice,
+  { version, ingressVersion, istioVersion, eventingVersion }: ReleaseChoice,
 ): { config: KnativeConfig; problems: Problem[] } {
   const configured = releaseNamed('serving', written.version) ?? written.version;
   const isSame = releaseNamed('serving', version) === configured;
@@ -26,8 +26,17 @@ export function configAt(
   };
   const workloads = isSame ? base.workloads : workloadsAt(base, version);
   const monitoring = isSame ? base.monitoring : base.monitoring && monitoringAt(base, configured, version);
+  const eventing = eventingAt(base, eventingVersion);
   return {
-    config: { ...base, version, ingress, workloads, monitoring, config: translation?.config ?? base.config },
+    config: {
+      ...base,
+      version,
+      ingress,
+      eventing,
+      workloads,
+      monitoring,
+      config: translation?.config ?? base.config,
+    },
     problems: translation?.problems ?? [],
   };
 }
@@ -42,6 +51,15 @@ export function propsAt(written: KnativeConfig, choice: ReleaseChoice): KnativeC
 
 export function leftOutWarning({ path, message }: Problem): string {
   return `${formatPath(path)} is left out: ${message}`;
+}
+
+/** A version, a checksum or a source that is the same for every release decides by itself. */
+function eventingAt({ eventing }: KnativeConfig, version: string | undefined): KnativeConfig['eventing'] {
+  if (!eventing || !version) return eventing;
+  const given = eventing === true ? {} : eventing;
+  const isPinned =
+    given.version ?? given.manifest?.sha256 ?? given.manifest?.source?.includes('{version}') === false;
+  return isPinned ? eventing : { ...given, version };
 }
 
 /** The Job `cleanup` came with 1.15. */

@@ -4,7 +4,7 @@ import { isRecord } from '../../../core/manifest.js';
 import { isDependency } from '../../../core/markers.js';
 import type { KeyPath, Problem } from '../../../core/problem.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { HPA_FILE, RELEASE_FILES, type PublishedComponent } from '../../../releases/files.js';
+import { HPA_FILE, RELEASE_FILES, type PublishedComponent } from '../../../releases/files/index.js';
 import { isKnown } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import {

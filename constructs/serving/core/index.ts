@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import { isEmpty } from '../../../core/field-path.js';
 import { findNamed, isKind } from '../../../core/manifest.js';
 import type { Provider } from '../../../core/settings.js';
-import { CORE_FILE, JOBS_FILE } from '../../../releases/files.js';
+import { CORE_FILE, JOBS_FILE } from '../../../releases/files/index.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';
 import { k8s } from '../../base/k8s.js';

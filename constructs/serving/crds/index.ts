@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { isKind, type Typed } from '../../../core/manifest.js';
-import { CORE_FILE, CRDS_FILE } from '../../../releases/files.js';
+import { CORE_FILE, CRDS_FILE } from '../../../releases/files/index.js';
 import { atLeast } from '../../../releases/version.js';
 import { Component } from '../../base/component.js';
 import type { ComponentProps } from '../../base/customize/props.js';

@@ -21,10 +21,10 @@ import { bypassDeadBindingWebhooks } from './bindings.js';
 import { EVENTING_CONTROLLER_REF } from './objects.js';
 
 export const eventing: AddOn = {
-  refusals: async (plan, lookups, { stopTraffic }) => {
+  refusals: async (plan, lookups, { stopTraffic, rollback }) => {
     const { settings } = plan.installation;
     return [
-      unsafeStep(settings, plan, installedRelease(plan)),
+      unsafeStep(settings, plan, installedRelease(plan), rollback),
       !stopTraffic && (await stopsTraffic(settings, plan.removals, lookups)),
     ];
   },
@@ -78,10 +78,13 @@ function unsafeStep(
   settings: ResolvedSettings,
   survey: Survey,
   installed: Installed | undefined,
+  isRollback = false,
 ): Refused | undefined {
   const ofServing = installed ? minorDistance(installed.current, settings.version) : 0;
   const step = stepOf(settings, survey);
-  if (!step || (step.by <= 1 && step.by >= Math.min(ofServing, 0))) return undefined;
+  // A rollback that was cut short may have moved only Serving.
+  const least = Math.min(ofServing, isRollback ? -1 : 0);
+  if (!step || (step.by <= 1 && step.by >= least)) return undefined;
   const { from, by } = step;
   return new Refused(
     `the cluster has Eventing ${from}, and ${minorOf(settings.version)} would ${by > 0 ? 'skip a minor' : 'be a downgrade of the minor'}`,

@@ -20,6 +20,7 @@ export function releasesOf({ settings, objects }: Installation): Releases {
     version: settings.version,
     ingressVersion: settings.ingress.version,
     istioVersion: istiod ? istiodVersion(istiod) : byIstioctl,
+    eventingVersion: settings.eventing?.version,
   };
 }
 
@@ -65,6 +66,15 @@ function istioSkipsMinor(reached: string, from: string, next: string, to: string
   return new Refused(
     `Knative ${minorOf(next)} comes with Istio ${to}, which cannot replace ${from} in place: that skips Istio ${between}, and Istio moves one minor at a time`,
     `Go as far as Knative ${minorOf(reached)} (\`cdk8s-knative upgrade --to ${minorOf(reached)}\`). At that version, apply Istio ${between}: name its manifest in ingress.istio.manifest.source (in an app, thirdParty.istio), or with istioctl set ingress.istio.version. Then upgrade again.`,
+  );
+}
+
+export function refuseIstioJumpBack({ istioVersion: from }: Partial<Releases>, step: Installation): void {
+  const to = releasesOf(step).istioVersion;
+  if (!from || !to || minorDistance(to, from) <= 1) return;
+  throw new Refused(
+    `Knative ${step.settings.version} comes with Istio ${to}, which cannot replace ${from} in place: Istio moves one minor at a time`,
+    `Roll back with Istio ${istioOfMinor(from, -1)}: name its manifest in ingress.istio.manifest.source, or with istioctl set ingress.istio.version. Then take that out, and apply.`,
   );
 }
 

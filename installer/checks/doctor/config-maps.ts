@@ -1,17 +1,20 @@
 import { liveKeyComplaints } from '../../../core/config-keys/index.js';
 import { withOwnKeys } from '../../../core/config-keys/own-keys.js';
+import { keyOf } from '../../../core/manifest.js';
+import type { NamespacedName } from '../../../core/settings.js';
 import { counted, listed } from '../../../core/text.js';
 import { EVENTING_KEYS } from '../../../releases/config-keys/eventing.js';
-import { CONFIG_MAPS, shortName } from '../../../releases/config-keys/index.js';
-import { minorsOf } from '../../../releases/index.js';
+import { CONFIG_MAPS, SERVING_KEYS, shortName } from '../../../releases/config-keys/index.js';
+import { isKnown, isKnownMinor } from '../../../releases/index.js';
 import { OTEL } from '../../../releases/minors.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { watchedConfigMaps } from '../../../releases/serving.js';
 import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { atLeast, minorOf } from '../../../releases/version.js';
+import { atLeast } from '../../../releases/version.js';
 import { releaseOf } from '../../knative/discover.js';
-import { named } from '../../kube/resources.js';
-import { fail, pass, skip, warn } from '../check.js';
+import { storedInventory } from '../../knative/inventory.js';
+import { named, refTo } from '../../kube/resources.js';
+import { fail, pass, warn } from '../check.js';
 import { certManagerKey, hasBuiltInCertManager } from '../shared/release.js';
 import { DoctorContext, type DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
@@ -37,8 +40,9 @@ export const configMaps: DoctorCheck = {
     const found = await Promise.all(
       expected.map(async (one) => named(await context.snapshot.within(one.namespace, 'ConfigMap'), one.name)),
     );
-    const lost = expected.filter((_, index) => !found[index]);
-    if (lost.length === 0) return pass(`all ${expected.length} are there`);
+    const absent = expected.filter((_, index) => !found[index]);
+    const lost = isKnownMinor('serving', release) ? absent : await stillNeeded(context, absent);
+    if (lost.length === 0) return pass(`all ${expected.length - absent.length} are there`);
     const missing = lost.map(({ name }) => name);
     const { seen } = await findInLogs(context, new RegExp(`configmaps? "(${missing.join('|')})" not found`));
     const lacks = [...new Set(lost.map((one) => one.namespace))].map(
@@ -52,6 +56,17 @@ export const configMaps: DoctorCheck = {
     );
   },
 };
+
+/** A minor that we do not know may have dropped a ConfigMap, so it counts only if we applied it or a pod asks for it. */
+async function stillNeeded(context: DoctorContext, absent: NamespacedName[]): Promise<NamespacedName[]> {
+  if (absent.length === 0) return absent;
+  const recorded = new Set((await storedInventory(context.snapshot))?.objects.map(keyOf));
+  const { seen } = await findInLogs(context, /configmaps? "[^"]+" not found/);
+  return absent.filter(
+    (one) =>
+      recorded.has(keyOf(refTo('ConfigMap', one))) || seen.some(({ text }) => text.includes(`"${one.name}"`)),
+  );
+}
 
 /** Those that Eventing's programs watch. `references` judges the others. */
 async function eventingConfigMaps(context: DoctorContext): Promise<string[]> {
@@ -97,19 +112,28 @@ export const configKeys: DoctorCheck = {
   async run(context) {
     const { namespace, provider, ingressVersion } = context.knative;
     const release = releaseIn(context);
-    if (!minorsOf('serving').includes(minorOf(release)))
-      return skip(`the keys of Knative ${release} are not known`);
-    const found = (await context.snapshot.within(namespace, 'ConfigMap')).flatMap(
-      ({ metadata: { name }, data = {} }) => {
-        if (name === shortName(name) || !CONFIG_MAPS.has(shortName(name))) return [];
-        const isProviders = provider && PROVIDERS[provider].configMap === name;
-        return liveKeyComplaints(name, data, (isProviders ? ingressVersion : undefined) ?? release).map(
-          ({ key, message, remedy }) => ({ key, line: `${name}, ${key}: ${message}; ${remedy}` }),
-        );
-      },
+    const live = (await context.snapshot.within(namespace, 'ConfigMap')).filter(
+      ({ metadata: { name } }) => name !== shortName(name) && CONFIG_MAPS.has(shortName(name)),
     );
+    // As for Eventing, only the values of known keys can be judged in a release that we do not know.
+    const isModelled = isKnown('serving', release);
+    const catalog = isModelled ? SERVING_KEYS : withOwnKeys(SERVING_KEYS, live, release);
+    const found = live.flatMap(({ metadata: { name }, data = {} }) => {
+      const isProviders = provider && PROVIDERS[provider].configMap === name;
+      return liveKeyComplaints(
+        name,
+        data,
+        (isProviders ? ingressVersion : undefined) ?? release,
+        catalog,
+      ).map(({ key, message, remedy }) => ({ key, line: `${name}, ${key}: ${message}; ${remedy}` }));
+    });
     found.push(...(await eventingKeyProblems(context)));
-    if (found.length === 0) return pass(`Knative ${release} reads every key`);
+    if (found.length === 0)
+      return pass(
+        isModelled
+          ? `Knative ${release} reads every key`
+          : `the keys of Knative ${release} are not known, and those of earlier releases have allowed values`,
+      );
     return warn(
       `Knative ${release} ignores or refuses ${counted(found.length, 'key')} of its ConfigMaps: ${listed(found.map(({ key }) => key))}`,
       `Correct or remove each where it was set: in your configuration, or with kubectl edit configmap -n ${found.every(({ line }) => line.startsWith(EVENTING_NAMESPACE)) ? EVENTING_NAMESPACE : namespace}`,

@@ -13,6 +13,7 @@ import {
 import { componentOf, isFromManifests, isThirdParty, phaseOf, VERSION_LABEL } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
+import { isSureToHave, type PublishedComponent } from '../../../releases/files/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
 import { SERVING_PARTS, SERVING_SERVICES, watchedConfigMaps } from '../../../releases/serving.js';
@@ -58,9 +59,14 @@ export function neededElsewhere(installation: Installation): ObjectRef[] {
   const ofKnative = partsOf(installation).filter(
     (object) => !isThirdParty(componentOf(object)) && !isFromManifests(object),
   );
+  const { version, ingress } = installation.settings;
+  const surelyOf =
+    (component: PublishedComponent, release: string) =>
+    ({ kind, metadata }: ObjectRef) =>
+      isSureToHave(component, release, `${kind} ${metadata.name}`);
   return [
-    ...servingParts(installation),
-    ...ingressParts(installation),
+    ...servingParts(installation).filter(surelyOf('serving', version)),
+    ...ingressParts(installation).filter(surelyOf(PROVIDERS[ingress.provider].component, ingress.version)),
     ...ofKnative.flatMap(prerequisitesOf),
   ].filter((ref) => !given.has(keyOf(ref)));
 }

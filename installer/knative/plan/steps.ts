@@ -1,9 +1,10 @@
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import type { ResolvedSettings } from '../../../core/settings.js';
-import { minorDistance, minorOf } from '../../../releases/version.js';
-import type { Survey } from './types.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { minorDistance, minorOf, previousMinor } from '../../../releases/version.js';
+import type { ApplyPlan, StepOptions, Survey } from './types.js';
+import { pausedFrom } from '../progress.js';
 import { releaseIn, type Installed } from '../release.js';
 
 /** Undefined when nothing depends on an earlier release: no controller runs, and no Knative Service is stored. */
@@ -14,11 +15,15 @@ export function installedRelease({ inventory, live, controllers, isInUse }: Surv
 export function unsafeStep(
   { current, settled }: Installed,
   { version }: ResolvedSettings,
+  { controllers, live }: Survey,
 ): Refused | undefined {
-  if (minorDistance(current, version) < 0) {
+  // After an uninstall only what is stored counts, and `lostByGoingBack` judges that.
+  const mayGoBack = controllers.length === 0 ? 1 : 0;
+  if (minorDistance(version, current) > mayGoBack) return downgrade(current, version, controllers.length > 0);
+  if (minorDistance(current, version) > 0 && pausedFrom(live, current)) {
     return new Refused(
-      `the cluster has Knative ${current}, and ${version} would be a downgrade of the minor`,
-      `Set version to ${minorOf(current)}. After a failed step, \`cdk8s-knative upgrade --rollback\` goes back.`,
+      `the upgrade to Knative ${current} is paused, and its migration must run before ${version}`,
+      `Run \`cdk8s-knative upgrade\`, which does both. After an uninstall, apply ${current} first.`,
     );
   }
   if (minorDistance(settled, version) > 1) {
@@ -28,6 +33,29 @@ export function unsafeStep(
     );
   }
   return undefined;
+}
+
+export function downgrade(current: string, wanted: string, isRunning = true): Refused {
+  const before = previousMinor(current);
+  return new Refused(
+    `the cluster has Knative ${current}, and ${wanted} would be a downgrade of the minor`,
+    `Knative goes back one minor at a time: with a version of ${before}, run \`cdk8s-knative ${isRunning ? 'upgrade --rollback' : 'apply'}\`. To stay, name ${minorOf(current)} or a later release.`,
+  );
+}
+
+/** The post-install Jobs that a plan runs, or the pause that holds them back. `others` are those of the add-ons. */
+export function planJobs(
+  { settings: { version }, postInstall }: Installation,
+  survey: Survey,
+  { pauseFrom, resume }: StepOptions,
+  others: readonly Manifest[],
+): Pick<ApplyPlan, 'jobs' | 'pausedFrom'> {
+  const installed = installedRelease(survey);
+  if (installed && minorDistance(installed.settled, version) > 0)
+    return pauseFrom ? { jobs: [], pausedFrom: pauseFrom } : { jobs: postInstall };
+  const paused = pausedFrom(survey.live, version);
+  if (!paused) return { jobs: others };
+  return resume ? { jobs: postInstall } : { jobs: [], pausedFrom: paused };
 }
 
 /** A cluster has room for one Knative: its CRDs and webhooks are cluster-wide. */

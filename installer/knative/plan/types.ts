@@ -14,8 +14,9 @@ import {
 import type { InstalledObjects } from '../installed.js';
 import type { AdoptionSource } from '../installers.js';
 import type { Inventory } from '../inventory.js';
+import type { Releases } from '../progress.js';
 
-export interface PlanOptions extends ChangeFlags {
+export interface PlanOptions extends ChangeFlags, StepOptions {
   /** Takes over objects that were installed by hand. */
   readonly adopt?: boolean;
   /** Takes the install over from the Knative Operator or from Helm. It includes `adopt`. */
@@ -24,8 +25,18 @@ export interface PlanOptions extends ChangeFlags {
   readonly removeShared?: boolean;
   /** Removes Eventing, or its broker, although Brokers, Triggers, channels or sources exist. They stay. */
   readonly stopTraffic?: boolean;
-  /** For `upgrade`, which checks its own route: any step between releases of Knative or Istio is let through. */
+}
+
+/** What only `upgrade` asks for. */
+export interface StepOptions {
+  /** It checks its own route, so any step between releases of Knative or Istio is let through. */
   readonly anyVersion?: boolean;
+  /** Eventing may go back a minor, whatever Serving still runs. */
+  readonly rollback?: boolean;
+  /** A step up from these releases leaves its post-install Jobs for later. */
+  readonly pauseFrom?: Releases;
+  /** Runs the Jobs that a pause has left. */
+  readonly resume?: boolean;
 }
 
 /** All that the plan of an install is decided on. */
@@ -74,6 +85,8 @@ export interface ApplyPlan extends Survey, Changes {
   readonly fromVersion?: string;
   /** The post-install Jobs to run, when the minor goes up. */
   readonly jobs: readonly Manifest[];
+  /** Set when those Jobs are still to run after this plan. */
+  readonly pausedFrom?: Releases;
 }
 
 /** Every object that would change, in the order of the work. */

@@ -1,3 +1,4 @@
+import { minorDistance } from '../../../releases/version.js';
 import { isSame } from '../../engine/fields/compare.js';
 import {
   distinct,
@@ -10,7 +11,6 @@ import { entryOf } from '../../engine/ownership.js';
 import { Session } from '../../engine/session.js';
 import type { Removal } from '../../engine/types.js';
 import { updateInventory, type Inventory } from '../inventory.js';
-import { readMigration } from '../migration.js';
 import { differencesOf, type ApplyPlan } from '../plan/types.js';
 import { progressIn, recordProgress, type StepRecord } from '../progress.js';
 import { isSameMinor } from '../release.js';
@@ -21,10 +21,12 @@ export async function recordIntent(session: Session, plan: ApplyPlan, step?: Ste
   const { jobs, restarts, staleBuckets, fromVersion } = plan;
   const installed = installedRelease(plan);
   const isInStep = installed !== undefined && !isSameMinor(installed.settled, installed.current);
+  const isStep =
+    jobs.length > 0 || (!!fromVersion && minorDistance(fromVersion, plan.installation.settings.version) > 0);
   // What an earlier attempt at this minor left says nothing of a step that begins now.
-  const forgotten = !isInStep && jobs.length > 0 ? { migration: null, migrationRan: null } : {};
-  if (isInStep || jobs.length > 0 || step) {
-    const from = isInStep || jobs.length > 0 ? { from: fromVersion } : {};
+  const forgotten = !isInStep && isStep ? { migration: null } : {};
+  if (isInStep || isStep || step) {
+    const from = isInStep || isStep ? { from: fromVersion } : {};
     await recordProgress(session, {
       ...progressIn(plan.live, plan.stored),
       ...from,
@@ -59,26 +61,17 @@ export async function recordResult(
     restarts: undefined,
     staleBuckets: undefined,
   };
-  const { from, step } = progressIn(plan.live, plan.stored);
+  const { from, step, pausedFrom } = progressIn(plan.live, plan.stored);
   const isCurrent =
     !hasWork(plan) && !plan.isRestored && isSame(plan.stored, merged(plan.stored, plan, true, facts));
-  if (!isCurrent || from || step) await recordProgress(session, { from: null, step: null });
+  if (!isCurrent || from || step || !isSame(pausedFrom, plan.pausedFrom))
+    await recordProgress(session, { from: null, step: null, pausedFrom: plan.pausedFrom ?? null });
   if (!isCurrent) await record(session, plan, true, facts);
 }
 
-/** From here on, the way back to the earlier minor is open only while the Job shows that it has not run. */
-export async function recordMigration(
-  session: Session,
-  { installation: { settings } }: ApplyPlan,
-): Promise<void> {
-  // The Job of an earlier attempt is about to be replaced, and with it what it shows.
-  const found = await session.withRetry('reading the migration Job', (cluster) =>
-    readMigration(cluster, settings),
-  );
-  await recordProgress(session, {
-    migration: settings.version,
-    ...(found === 'may have run' && { migrationRan: settings.version }),
-  });
+/** Shows, once the Jobs are gone too, that the step got this far. */
+export function recordMigration(session: Session, { installation }: ApplyPlan): Promise<void> {
+  return recordProgress(session, { migration: installation.settings.version });
 }
 
 type Facts = Omit<Inventory, 'formatVersion' | 'plan'>;

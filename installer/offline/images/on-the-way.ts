@@ -4,7 +4,7 @@ import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { atLeast, minorDistance } from '../../../releases/version.js';
 import { releasesOf } from '../../addons/istio/upgrade.js';
 import type { SynthesizeAt } from '../../knative/progress.js';
-import { knownRelease, stepsBetween, versionsBetween } from '../../operations/upgrade/steps.js';
+import { releaseOfFlag, stepsBetween, versionsBetween } from '../../operations/upgrade/steps.js';
 
 /**
  * The settings that an upgrade from `from` to `target` can apply. Those of `from` itself are among them:
@@ -16,7 +16,7 @@ export async function settingsOfEachStep(
   at: SynthesizeAt,
   progress: Progress,
 ): Promise<ResolvedSettings[]> {
-  const version = knownRelease('--from', from);
+  const version = releaseOfFlag('--from', from);
   if (minorDistance(version, target.version) < 0) {
     throw new CannotRun(
       `--from: Knative ${version} is newer than the configuration's ${target.version}`,

@@ -89,7 +89,6 @@ export async function executePlan(
         ...(beforeJobs ? [beforeJobs] : []),
       ],
     },
-    // After the migration Jobs have run, a rollback is unsafe.
     {
       gates: onlyIf(
         hasJobs,

@@ -6,6 +6,7 @@ import type { Access } from '../../knative/stages/access.js';
 import type { AppliedApp } from '../../knative/stages/apps.js';
 import { imagesOf, newPulls } from '../../knative/plan/images.js';
 import { readInventory } from '../../knative/inventory.js';
+import type { StepOptions } from '../../knative/plan/types.js';
 import type { ProofOptions } from '../../knative/stages/proof/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
@@ -14,7 +15,7 @@ import type { InstallPlan } from './plan.js';
 import { reportOf, type ChangeReport } from '../report.js';
 import { accept, exceedsConfirmed, review, type ReviewOptions } from './review.js';
 
-export interface ApplyRunOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, 'anyVersion'> {
+export interface ApplyRunOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, keyof StepOptions> {
   /** Runs the checks and makes the plan, but changes nothing. */
   readonly dryRun?: boolean;
 }

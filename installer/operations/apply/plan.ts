@@ -3,7 +3,6 @@ import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js'
 import { componentOf, INSTALL_OWNER } from '../../../core/markers.js';
 import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
-import { minorDistance } from '../../../releases/version.js';
 import type { InstallLookups } from '../../addons/common/add-on.js';
 import { ADD_ONS, installLookupsIn } from '../../addons/index.js';
 import { addressInUse, findInUse, type SharedScope } from '../../addons/common/shared.js';
@@ -23,8 +22,9 @@ import { installerOf, isAdoptionSource } from '../../knative/installers.js';
 import { lacksNeededPart } from '../../knative/plan/needed-parts.js';
 import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
 import { installRules, isFromOwnChart } from '../../knative/plan/rules.js';
-import { installedRelease, otherNamespace, unsafeStep } from '../../knative/plan/steps.js';
+import { installedRelease, otherNamespace, planJobs, unsafeStep } from '../../knative/plan/steps.js';
 import { beingDeleted, findOrphans, survey, withoutObjects } from '../../knative/plan/survey.js';
+import { lostByGoingBack } from '../../knative/way-back.js';
 import { Cluster } from '../../kube/cluster.js';
 
 export interface InstallPlan extends ApplyPlan {
@@ -33,7 +33,10 @@ export interface InstallPlan extends ApplyPlan {
 }
 
 /** What was read for a plan, beside the survey. */
-export type Readings = Pick<InstallPlan, 'external' | 'takeover'>;
+export interface Readings extends Pick<InstallPlan, 'external' | 'takeover'> {
+  /** What an earlier release would lose. */
+  readonly loss?: Refused;
+}
 
 /** Works out what an apply would do, and why it would refuse. It writes nothing. */
 export async function planApply(
@@ -56,7 +59,8 @@ export async function planApply(
     (await import('../../adopt/takeover/index.js').then(({ planTakeover }) =>
       planTakeover(cluster, source, installation, found, options.adoptFrom !== undefined),
     ));
-  return decide(installation, found, installLookupsIn(cluster), options, { external, takeover });
+  const loss = await lostByGoingBack(cluster, installation, found.live);
+  return decide(installation, found, installLookupsIn(cluster), options, { external, takeover, loss });
 }
 
 /** The plan, as a function of what was read. */
@@ -65,7 +69,7 @@ export async function decide(
   found: Survey,
   lookups: InstallLookups,
   options: PlanOptions = {},
-  { external, takeover }: Readings = { external: [] },
+  { external, takeover, loss }: Readings = { external: [] },
 ): Promise<InstallPlan> {
   const { settings, postInstall } = installation;
   const desired = withMagicDomain(installation, found.live);
@@ -96,7 +100,7 @@ export async function decide(
     lookups,
   );
   const installed = installedRelease(state);
-  const isStepUp = installed !== undefined && minorDistance(installed.settled, settings.version) > 0;
+  const addOnJobs = ADD_ONS.flatMap((addOn) => addOn.jobs?.(installation, state) ?? []);
   const plan = {
     ...state,
     ...changes,
@@ -108,11 +112,11 @@ export async function decide(
     leaving,
     kept: [...changes.kept, ...(options.removeShared ? [] : overruled)],
     fromVersion: installed?.settled,
-    jobs: isStepUp ? postInstall : ADD_ONS.flatMap((addOn) => addOn.jobs?.(installation, state) ?? []),
+    ...planJobs(installation, state, options, addOnJobs),
   };
   return {
     ...plan,
-    refusals: await refusalsOf(plan, found, lookups, options),
+    refusals: await refusalsOf(plan, found, lookups, options, loss),
     warnings: [
       ...warningsOf(plan),
       ...external.flatMap((part) => part.warnings ?? []),
@@ -168,6 +172,7 @@ async function refusalsOf(
   found: Survey,
   lookups: InstallLookups,
   options: PlanOptions,
+  loss: Refused | undefined,
 ): Promise<Refused[]> {
   const { installation, takeover, controllers } = plan;
   const { settings } = installation;
@@ -190,8 +195,9 @@ async function refusalsOf(
     ]),
     ...foreignInstall.flat(),
     !options.adopt && !options.adoptFrom && !takeover && notAdopted(owned, plan, controllers.length > 0),
-    !options.anyVersion && installed && unsafeStep(installed, settings),
+    !options.anyVersion && installed && unsafeStep(installed, settings, found),
     ...ofAddOns.flat(),
+    loss,
     addressInUse(owned, plan.kept),
     onlyHostName(settings, liveGateway(settings, plan.live)),
     ...plan.refusals,

@@ -16,7 +16,7 @@ import {
 import { corrected } from '../../knative/installed.js';
 import { installerOfAny, type Manager } from '../../knative/installers.js';
 import { readInventory, type Inventory } from '../../knative/inventory.js';
-import { SERVICES_CRD, unfinishedStep } from '../../knative/progress.js';
+import { pausedFrom, SERVICES_CRD, unfinishedStep } from '../../knative/progress.js';
 import { blockedServices } from '../../knative/revisions.js';
 import { isFromOwnChart } from '../../knative/plan/rules.js';
 import { ANY_FAILURE, ApiError, FORBIDDEN, ignoring, isAnswer } from '../../kube/api-error.js';
@@ -42,6 +42,8 @@ export interface InstalledStatus extends Domains {
   readonly namespace: string;
   readonly managedBy: Manager;
   readonly unfinished?: 'apply' | 'upgrade' | 'uninstall';
+  /** An upgrade has left its migration Jobs for the next one. */
+  readonly paused?: true;
   readonly ingress: { readonly provider?: Provider; readonly version?: string };
   readonly gateway?: GatewayStatus;
   readonly workloads: readonly WorkloadStatus[];
@@ -65,7 +67,7 @@ export type Status = InstalledStatus | { readonly installed: false; readonly rea
 /** The state of the cluster's Knative, whoever installed it. Writes nothing. */
 export async function readStatus(cluster: Cluster): Promise<Status> {
   const snapshot = new Snapshot(cluster);
-  const { inventory, found, isOurs, unfinished } = await findInstall(snapshot);
+  const { inventory, found, isOurs, unfinished, paused } = await findInstall(snapshot);
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
@@ -96,6 +98,7 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
     namespace: knative.namespace,
     managedBy: isOurs ? 'cdk8s-knative' : (installerOfAny(knative.deployments)?.id ?? 'kubectl'),
     unfinished,
+    paused,
     ingress: { provider: found?.provider, version: found?.ingressVersion },
     gateway,
     ...domainsOf(configMaps),
@@ -141,6 +144,7 @@ interface Install {
   readonly inventory?: Inventory;
   readonly isOurs: boolean;
   readonly unfinished?: InstalledStatus['unfinished'];
+  readonly paused?: true;
 }
 
 /** The Knative that runs, and our record of it. */
@@ -173,5 +177,6 @@ async function findInstall(snapshot: Snapshot): Promise<Install> {
     inventory: isOfOther ? { ...inventory, objects: [] } : inventory,
     isOurs: true,
     unfinished: unfinishedRun(inventory, live),
+    paused: pausedFrom(live, inventory.plan.version) && true,
   };
 }

@@ -1,27 +1,32 @@
+import { CannotRun } from '../../../core/errors.js';
 import { phaseOf } from '../../../core/markers.js';
 import type { Installation, Provider, ResolvedSettings } from '../../../core/settings.js';
 import { counted } from '../../../core/text.js';
+import { minorDistance } from '../../../releases/version.js';
 import { releasesOf } from '../../addons/istio/upgrade.js';
+import { PREFLIGHT_CHECKS } from '../../checks/preflight/index.js';
 import { isSame } from '../../engine/fields/compare.js';
 import { withLock } from '../../engine/lock.js';
-import { NotReady, Session } from '../../engine/session.js';
+import { NotReady } from '../../engine/session.js';
 import { imagesOnRoute } from '../../knative/plan/images.js';
 import { readInventory } from '../../knative/inventory.js';
+import type { StepOptions } from '../../knative/plan/types.js';
 import type { Releases, SynthesizeAt } from '../../knative/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
 import type { InstallPlan } from '../apply/plan.js';
 import { accept, exceedsConfirmed, review, type ReviewOptions } from '../apply/review.js';
 import { diagnoseTimeout, PlanChanged, whenConfirmed, type ChangeOptions } from '../change.js';
-import { cancelMigration } from './migration.js';
-import { planRollback, planUpgrade, type Route } from './route.js';
-import { walk, type WalkOptions } from './walk.js';
+import { planRollback } from './rollback.js';
+import { planUpgrade, type Route } from './route.js';
+import { stepOptions, walk, type WalkOptions } from './walk.js';
 
 export interface UpgradeRunOptions
-  extends ChangeOptions, WalkOptions, Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'anyVersion' | 'prune'> {
+  extends
+    ChangeOptions,
+    WalkOptions,
+    Omit<ReviewOptions, 'adopt' | 'adoptFrom' | 'prune' | keyof StepOptions> {
   /** The release to stop at. Default: the configured one. */
   readonly to?: string;
-  /** Returns from a step that failed before its migration. */
-  readonly rollback?: boolean;
   /** Checks the route, and changes nothing. */
   readonly dryRun?: boolean;
   /** Called before `confirm`, unless the cluster is at the release already. */
@@ -42,6 +47,8 @@ export interface UpgradeResult {
   readonly from: string;
   readonly to: string;
   readonly steps: readonly Releases[];
+  /** The migration Jobs of the last minor have yet to run. */
+  readonly paused: boolean;
   /** After a dry run: the images that the route brings, which only a real run has the cluster pull. */
   readonly unprovenImages?: readonly string[];
 }
@@ -64,14 +71,21 @@ export async function upgradeInstallation(
   { configured, at }: UpgradeTarget,
   options: UpgradeRunOptions,
 ): Promise<UpgradeResult> {
-  const { to = configured.version, rollback, timeout, progress } = options;
+  const { to = configured.version, rollback, pause, timeout, progress } = options;
+  if (rollback && (pause || options.to !== undefined))
+    throw new CannotRun('rollback cannot be combined with pause or to', 'Give only one of them.');
   const findRoute = (reader: Cluster): Promise<Route> =>
-    rollback ? planRollback(reader, at, configured) : planUpgrade(reader, to, at, configured);
-  // A failed step is just what the checks would object to.
+    rollback ? planRollback(reader, at, configured) : planUpgrade(reader, to, at, configured, pause);
   const reviewed = async (reader: Cluster, route: Route, before?: Proposal): Promise<Proposal> => {
     const [step] = route.steps;
-    if (!step || rollback) return { route };
-    const found = await review(reader, reviewable(step, route), { ...options, anyVersion: true });
+    if (!step) return { route };
+    // A failed step is just what the checks would object to.
+    const isFailed = rollback && route.inventory.state !== 'ready';
+    const found = await review(reader, reviewable(step, route), {
+      ...options,
+      ...stepOptions(options, route.steps.length === 1, route.from),
+      ...(isFailed && { skipChecks: PREFLIGHT_CHECKS.map(({ id }) => id) }),
+    });
     return { route, plan: accept(found, options, before?.plan) };
   };
 
@@ -85,6 +99,7 @@ export async function upgradeInstallation(
 
   const actionOf = ({ route }: Proposal): string => {
     const { from, to } = resultOf(route, options);
+    if (route.pausedFrom && !rollback && from === to) return `Finish the upgrade to Knative ${to}`;
     return `${rollback ? 'Roll back' : 'Upgrade'} Knative from ${from} to ${to}`;
   };
   const route = await whenConfirmed(cluster, shown, actionOf, options, (confirmed) =>
@@ -99,8 +114,6 @@ export async function upgradeInstallation(
         const now = await reviewed(locked, current, confirmed);
         if (isOther || (now.plan && exceedsConfirmed(now.plan, confirmed.plan))) throw new PlanChanged(now);
       }
-      if (current.cancelsMigration)
-        await cancelMigration(new Session(locked, timeout, progress), current.inventory);
       await walk(locked, current, options);
       return current;
     }),
@@ -125,15 +138,21 @@ function reportOf({ inventory, from, steps, migrations }: Route): RouteReport {
 
 function showRoute(route: Route, { onRoute, progress }: UpgradeRunOptions): void {
   onRoute?.(reportOf(route));
-  if (route.services === 0) return;
+  if (route.services === 0 || route.steps.every(({ settings }) => settings.version === route.from.version))
+    return;
   progress.warn(
     `each step brings another queue-proxy image, which restarts every pod of ${counted(route.services, 'Knative Service')}`,
   );
 }
 
-function resultOf({ from, steps }: Route, { dryRun = false }: UpgradeRunOptions): UpgradeResult {
+function resultOf(
+  { from, steps, pausedFrom }: Route,
+  { dryRun = false, pause, rollback }: UpgradeRunOptions,
+): UpgradeResult {
   const to = steps.at(-1)?.settings.version ?? from.version;
-  return { dryRun, from: from.version, to, steps: steps.map(releasesOf) };
+  const by = minorDistance(from.version, to);
+  const paused = by === 0 ? !!pausedFrom && !!(pause || rollback) : by > 0 && !!pause;
+  return { dryRun, from: from.version, to, steps: steps.map(releasesOf), paused };
 }
 
 /** The API server refuses the new CRDs until the route's migrations have run. */
@@ -147,8 +166,7 @@ function withRecoveryAdvice(error: unknown, { rollback }: UpgradeRunOptions): un
   if (!(error instanceof NotReady) || error.circumstances.isUntouched) return error;
   const ways = [
     error.remedy,
-    !rollback &&
-      "Until a pod of the step's migration Job has started, `cdk8s-knative upgrade --rollback` returns from it.",
+    !rollback && '`cdk8s-knative upgrade --rollback` returns from the step.',
     !error.circumstances.waysOut &&
       error.problems.some((problem) => problem.startsWith('Knative Service')) &&
       '--ignore-service NAMESPACE/NAME goes on without a Service.',

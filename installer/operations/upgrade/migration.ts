@@ -1,11 +1,8 @@
 import { Refused } from '../../../core/errors.js';
-import { containersOf, nameOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
+import { containersOf, ofKind, type Crd, type Manifest } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import type { Session } from '../../engine/session.js';
-import { updateInventory, type Inventory } from '../../knative/inventory.js';
 import { runJobs } from '../../knative/stages/jobs.js';
-import { hasStarted, mayHaveRun, podsOfJobs, readPostInstall } from '../../knative/migration.js';
-import { recordProgress } from '../../knative/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deleteObjects } from '../../kube/write.js';
 
@@ -66,27 +63,4 @@ export function mustMigrate({ crd, stored, release }: DroppedVersion): Refused {
     `${crd} lists ${stored} in status.storedVersions, and Knative ${release} drops that version`,
     `Migrate first: rewrite its objects (\`kubectl get ${crd} -A -o json | kubectl replace -f -\`), remove ${stored} from the CRD's status.storedVersions, and upgrade again.`,
   );
-}
-
-export function noWayBack({ plan, settledVersion }: Inventory): Refused {
-  return new Refused(
-    `the migration Job of Knative ${plan.version} has started and may have run, so there is no way back to ${settledVersion}`,
-    'Mend what `cdk8s-knative doctor` names, and run `cdk8s-knative upgrade` to finish the step.',
-  );
-}
-
-/** Removes the Jobs of a step whose migration has not run, so that it cannot start during the rollback. */
-export async function cancelMigration(session: Session, inventory: Inventory): Promise<void> {
-  const found = await session.withRetry('reading the migration Job', (cluster) =>
-    readPostInstall(cluster, inventory.plan),
-  );
-  if (mayHaveRun(found)) throw noWayBack(inventory);
-  await session.withRetry('removing the migration Job', (cluster) => deleteObjects(cluster, found.jobs));
-  await session.waitUntil("Waiting for the migration's pods to go", async (cluster) => {
-    const pods = await podsOfJobs(cluster, found.migrations);
-    if (pods.some(hasStarted)) throw noWayBack(inventory);
-    return pods.map((pod) => `${nameOf(pod)}: is still there`);
-  });
-  await recordProgress(session, { migration: null });
-  await updateInventory(session, (current = inventory) => ({ ...current, migratedVersion: undefined }));
 }

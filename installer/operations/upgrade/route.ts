@@ -3,38 +3,53 @@ import type { Manifest } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast, minorDistance, minorOf } from '../../../releases/version.js';
+import { EVENTING_CONTROLLER_REF } from '../../addons/eventing/objects.js';
 import { requireIstioPrograms, runningIstio } from '../../addons/istio/upgrade.js';
 import { INVENTORY_FORMAT_VERSION } from '../../engine/inventory.js';
 import { wasAppliedByUs } from '../../engine/ownership.js';
-import { findKnative, userServices } from '../../knative/discover.js';
-import { readInstalled } from '../../knative/installed.js';
+import { findKnative, releaseOf, userServices } from '../../knative/discover.js';
+import { readInstalled, type InstalledObjects } from '../../knative/installed.js';
 import { notOurs } from '../../knative/installers.js';
 import type { Inventory } from '../../knative/inventory.js';
-import { readMigration } from '../../knative/migration.js';
-import { unfinishedStep, type Releases, type StepRecord, type SynthesizeAt } from '../../knative/progress.js';
-import { releaseIn, settledVersion } from '../../knative/release.js';
+import { downgrade } from '../../knative/plan/steps.js';
+import {
+  pausedFrom,
+  unfinishedStep,
+  type Releases,
+  type StepRecord,
+  type SynthesizeAt,
+} from '../../knative/progress.js';
+import { isSameMinor, releaseIn, settledVersion } from '../../knative/release.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { droppedVersions, migrationOf, mustMigrate, noWayBack } from './migration.js';
+import { droppedVersions, migrationOf, mustMigrate } from './migration.js';
 import { stepsBetween } from './steps.js';
 
-/** A way from the installed release to another, checked from end to end. Making it changes nothing. */
-export interface Route {
+/** Where the cluster stands. */
+export interface Start {
   /** As the cluster bears it out. */
   readonly inventory: Inventory;
   /** As it was stored when the route was made. */
   readonly stored?: Inventory;
   /** The record of a step that did not finish. */
   readonly unfinished?: StepRecord;
-  /** For a rollback: the step has a migration Job, which has not run and must go first. */
-  readonly cancelsMigration?: boolean;
+  /** The releases before a step that is paused. */
+  readonly pausedFrom?: Releases;
+  /** The releases beside Serving's. */
+  readonly running: Omit<Releases, 'version'>;
+  /** The version of Kubernetes. */
+  readonly server: string;
+  /** How many Knative Services there are, whose pods each step replaces. */
+  readonly services: number;
+}
+
+/** A way from the installed release to another, checked from end to end. Making it changes nothing. */
+export interface Route extends Start {
   readonly from: Releases;
   /** None when the cluster is there already. */
   readonly steps: readonly Installation[];
   /** The installed release's Jobs that have to run before the first step. */
   readonly migrations: readonly Manifest[];
-  /** How many Knative Services there are, whose pods each step replaces. */
-  readonly services: number;
 }
 
 export async function planUpgrade(
@@ -42,67 +57,61 @@ export async function planUpgrade(
   to: string,
   at: SynthesizeAt,
   configured: ResolvedSettings,
+  pause = false,
 ): Promise<Route> {
-  const { server, ...start } = await readStart(cluster, configured);
-  const { inventory } = start;
+  const start = await readStart(cluster, configured);
+  const { inventory, running, server } = start;
   const version = settledVersion(inventory);
   const from: Releases = {
     version,
-    ingressVersion: version === inventory.plan.version ? inventory.plan.ingress.version : undefined,
-    istioVersion: await runningIstio(cluster, inventory),
+    ingressVersion: version === inventory.plan.version ? running.ingressVersion : undefined,
+    istioVersion: running.istioVersion,
+    eventingVersion: isSameMinor(running.eventingVersion, version) ? running.eventingVersion : undefined,
   };
   refuseDowngrade(inventory, to);
-  if (to === version && inventory.state === 'ready') return { ...start, from, steps: [], migrations: [] };
+  if (to === version && inventory.state === 'ready' && (!start.pausedFrom || pause))
+    return { ...start, from, steps: [], migrations: [] };
   refuseOldKubernetes(server, version, to, configured.kubernetesMinVersion);
 
-  const steps = await stepsBetween(from, to, at);
+  const finishesPause = start.pausedFrom && minorDistance(version, to) > 0;
+  const steps = [
+    ...(finishesPause ? [await at({ ...from, lenient: true })] : []),
+    ...(await stepsBetween(from, to, at)),
+  ];
   await requireIstioPrograms(cluster, steps, version);
   return { ...start, from, steps, migrations: await migrationsFor(cluster, from, steps, at) };
 }
 
-export async function planRollback(
-  cluster: Cluster,
-  at: SynthesizeAt,
-  configured: ResolvedSettings,
-): Promise<Route> {
-  const { inventory, stored, services, unfinished } = await readStart(cluster, configured);
-  const { plan: settings } = inventory;
-  const settled = settledVersion(inventory);
-  const back = unfinished?.from ?? (settled === settings.version ? undefined : { version: settled });
-  if (!back) {
-    throw new Refused(
-      `there is no unfinished step to roll back: the cluster runs Knative ${settled}`,
-      'Knative cannot go back from a step that has finished.',
-    );
-  }
-  const isStepUp = minorDistance(settled, settings.version) > 0;
-  const migration = isStepUp ? await readMigration(cluster, settings) : undefined;
-  if (migration === 'may have run') throw noWayBack(inventory);
-  const steps = [await at({ ...back, lenient: true })];
-  await requireIstioPrograms(cluster, steps, settled);
+export async function readStart(cluster: Cluster, configured: ResolvedSettings): Promise<Start> {
+  const server = await cluster.version();
+  const [installed, services, eventing] = await Promise.all([
+    readInstalled(cluster, []),
+    userServices(cluster),
+    configured.eventing && cluster.get(EVENTING_CONTROLLER_REF),
+  ]);
+  const inventory = await inventoryOf(cluster, installed, configured);
+  const { live, stored } = installed;
   return {
     inventory,
     stored,
-    unfinished,
-    cancelsMigration: migration === 'cannot have run',
-    from: { version: settings.version, ingressVersion: settings.ingress.version },
-    steps,
-    migrations: [],
-    services,
+    unfinished: unfinishedStep(live, inventory),
+    pausedFrom: pausedFrom(live, settledVersion(inventory)),
+    running: {
+      ingressVersion: inventory.plan.ingress.version,
+      istioVersion: await runningIstio(cluster, inventory),
+      eventingVersion: releaseOf(eventing),
+    },
+    server,
+    services: services.length,
   };
 }
 
-async function readStart(
+async function inventoryOf(
   cluster: Cluster,
+  { inventory, live, entries, controllers: [controller] }: InstalledObjects,
   configured: ResolvedSettings,
-): Promise<Pick<Route, 'inventory' | 'stored' | 'services' | 'unfinished'> & { server: string }> {
-  const server = await cluster.version();
-  const [installed, services] = await Promise.all([readInstalled(cluster, []), userServices(cluster)]);
-  const { inventory, stored, live, entries } = installed;
-  const [controller] = installed.controllers;
-  const start = { stored, server, services: services.length };
-  if (inventory?.state === 'ready' || inventory?.state === 'applying')
-    return { ...start, inventory, unfinished: unfinishedStep(live, inventory) };
+): Promise<Inventory> {
+  if (inventory?.state === 'ready' || inventory?.state === 'applying') return inventory;
 
   const release =
     !inventory && controller && wasAppliedByUs(controller) && releaseIn(undefined, live, controller);
@@ -113,25 +122,22 @@ async function readStart(
   const { current, settled } = release;
   const ingress = { ...configured.ingress, version: knative.ingressVersion ?? current };
   return {
-    ...start,
-    inventory: {
-      formatVersion: INVENTORY_FORMAT_VERSION,
-      state: current === settled ? 'ready' : 'applying',
-      plan: { ...configured, version: current, namespace: knative.namespace, ingress },
-      settledVersion: settled,
-      objects: [...entries.values()],
-    },
+    formatVersion: INVENTORY_FORMAT_VERSION,
+    state: current === settled ? 'ready' : 'applying',
+    plan: { ...configured, version: current, namespace: knative.namespace, ingress },
+    settledVersion: settled,
+    objects: [...entries.values()],
   };
 }
 
 function refuseDowngrade(inventory: Inventory, to: string): void {
   const { version } = inventory.plan;
   if (minorDistance(version, to) >= 0) return;
+  const refusal = downgrade(version, to);
+  if (version === settledVersion(inventory)) throw refusal;
   throw new Refused(
-    `the cluster has Knative ${version}, and ${to} would be a downgrade of the minor`,
-    version === settledVersion(inventory)
-      ? `Knative cannot go back. Name ${minorOf(version)} or a later release.`
-      : `The step to ${version} did not finish: \`cdk8s-knative upgrade --rollback\` returns from it.`,
+    refusal.message,
+    `The step to ${version} did not finish: \`cdk8s-knative upgrade --rollback\` returns from it.`,
   );
 }
 

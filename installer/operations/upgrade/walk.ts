@@ -8,7 +8,7 @@ import { isMadeByEventing, listEventingObjects } from '../../addons/eventing/obj
 import { releasesOf } from '../../addons/istio/upgrade.js';
 import { Session } from '../../engine/session.js';
 import { userServices } from '../../knative/discover.js';
-import type { PlanOptions } from '../../knative/plan/types.js';
+import type { PlanOptions, StepOptions } from '../../knative/plan/types.js';
 import type { Releases, StepRecord } from '../../knative/progress.js';
 import { proveFirst, type ProofOptions } from '../../knative/stages/proof/index.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -17,6 +17,7 @@ import { executePlan } from '../apply/execute.js';
 import { planApply, type InstallPlan } from '../apply/plan.js';
 import { reportOf } from '../report.js';
 import { migrateFirst } from './migration.js';
+import { beginRollback } from './rollback.js';
 import type { Route } from './route.js';
 
 /** `timeout` holds for each step. */
@@ -24,7 +25,18 @@ export interface WalkOptions
   extends
     ProofOptions,
     WaitOptions,
-    Pick<PlanOptions, 'forceConflicts' | 'removeShared' | 'stopTraffic' | 'deleteData'> {}
+    Pick<PlanOptions, 'forceConflicts' | 'removeShared' | 'stopTraffic' | 'deleteData'> {
+  /** Returns from an unfinished or paused step, or else goes back to the configured release, by one minor at most. */
+  readonly rollback?: boolean;
+  /** Stops before the last step's migration Jobs. The next upgrade runs them. */
+  readonly pause?: boolean;
+}
+
+/** What the plan of a route's step is told. `from` are the releases before it. */
+export function stepOptions({ rollback, pause }: WalkOptions, isLast: boolean, from: Releases): StepOptions {
+  const pauses = pause && isLast;
+  return { anyVersion: true, rollback, pauseFrom: pauses ? from : undefined, resume: !rollback && !pauses };
+}
 
 /** Applies each step of a route. The caller holds the lock. */
 export async function walk(cluster: Cluster, route: Route, options: WalkOptions): Promise<void> {
@@ -33,7 +45,7 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
   if (migrations.length > 0 && steps[0]) {
     // A migration that comes first is a write too.
     const session = newSession();
-    await proveFirst(session, await planStep(session, steps[0], options), options);
+    await proveFirst(session, await planStep(session, steps[0], { ...options, anyVersion: true }), options);
   }
   await migrateFirst(newSession(), migrations, steps);
 
@@ -42,16 +54,19 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
     options.progress.info(`Step ${index + 1} of ${steps.length}: Knative ${step.settings.version}`);
     const session = newSession();
     // A Service that the unfinished step broke is still waited for.
-    const record = (index === 0 ? unfinished : undefined) ?? (await newRecord(session, from, step));
-    await takeStep(session, step, options, record);
+    let record = (index === 0 ? unfinished : undefined) ?? (await newRecord(session, from, step));
+    if (options.rollback) {
+      record = { ...record, from: releasesOf(step) };
+      await beginRollback(session, route.inventory, record);
+    }
+    const isLast = index === steps.length - 1;
+    await takeStep(session, step, { ...options, ...stepOptions(options, isLast, record.from) }, record);
     from = releasesOf(step);
   }
 }
 
-function planStep(session: Session, step: Installation, options: WalkOptions): Promise<InstallPlan> {
-  return session.withRetry('reading the cluster', (cluster) =>
-    planApply(cluster, step, { ...options, anyVersion: true }),
-  );
+function planStep(session: Session, step: Installation, options: PlanOptions): Promise<InstallPlan> {
+  return session.withRetry('reading the cluster', (cluster) => planApply(cluster, step, options));
 }
 
 async function newRecord(session: Session, from: Releases, step: Installation): Promise<StepRecord> {
@@ -76,7 +91,7 @@ async function eventingObjects(cluster: Cluster, { settings }: Installation): Pr
 async function takeStep(
   session: Session,
   step: Installation,
-  options: WalkOptions,
+  options: WalkOptions & StepOptions,
   record: StepRecord,
 ): Promise<void> {
   const { readyServices, readyObjects = [] } = record;

@@ -130,4 +130,6 @@ test.each([
   );
   const plan = await planFor(installation, survey, { anyVersion: true });
   expect([refusalsOf(plan), plan.jobs.map(({ metadata }) => metadata.name)]).toEqual([refusals, jobs]);
+  const inRollback = await planFor(installation, survey, { anyVersion: true, rollback: true });
+  expect(refusalsOf(inRollback)).toEqual(refusals.filter((message) => !message.includes('downgrade')));
 });

@@ -1,6 +1,5 @@
 import { expect, test } from '@jest/globals';
 import { keyOf } from '../../../core/manifest.js';
-import { mayHaveRun } from '../../../installer/knative/migration.js';
 import { SERVICES_CRD } from '../../../installer/knative/progress.js';
 import { releaseIn } from '../../../installer/knative/release.js';
 
@@ -54,24 +53,4 @@ test.each<[string, any, string[], object, string, string]>([
   const crd = { ...SERVICES_CRD, metadata: { ...SERVICES_CRD.metadata, annotations } };
   const live = new Map<string, any>([...workloads, crd].map((object) => [keyOf(object), object]));
   expect(releaseIn(inventory, live, workloads[0])).toEqual({ current, settled });
-});
-
-const onNode = (container?: object) => ({
-  spec: { nodeName: 'a' },
-  status: { containerStatuses: container && [container] },
-});
-const waiting = (reason: string) => ({ state: { waiting: { reason } } });
-
-test.each<[string, object | undefined, object[], boolean]>([
-  ['no pod, as under a quota', {}, [], false],
-  ['a pod that is not scheduled', {}, [{ spec: {} }], false],
-  ['an image that is not pulled', {}, [onNode(waiting('ErrImagePull'))], false],
-  ['an image that was pulled once', {}, [onNode({ ...waiting('ImagePullBackOff'), restartCount: 1 })], true],
-  ['a container that is being created', {}, [onNode(waiting('ContainerCreating'))], true],
-  ['a node that does not report', {}, [onNode()], true],
-  ['a running pod', {}, [onNode({ state: { running: {} } })], true],
-  ['an earlier pod that is gone', { failed: 1 }, [{ spec: {} }], true],
-  ['a Job that is gone', undefined, [], true],
-])('whether a migration may have run, with %s', (_name, status, pods, expected) => {
-  expect(mayHaveRun({ jobs: [], migrations: status ? [{ status }] : [], pods } as any)).toBe(expected);
 });

@@ -137,7 +137,7 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
   );
 
   // Last, since a restore after it is costly.
-  test('it is upgraded through three minors with a Broker intact, dropped with an EventType listable, and purged', async () => {
+  test('it is upgraded through three minors with a Broker intact, rolled back by one, dropped with an EventType listable, and purged', async () => {
     const { broker } = await installed();
     const { api } = bed.cluster;
     const before = await api.get('deployments', ADAPTER);
@@ -170,7 +170,12 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     expect(stdout).toMatch(/Eventing +1\.22\.2 in knative-eventing; Ready: Broker 1 of 1/);
     expect(stdout).toMatch(/request-reply +1\.22\.2 +1\/1 +ready/);
 
-    const noBroker = config('1.22', { ...EVENTING_OFFICIAL, broker: 'none' });
+    const back = await bed.succeed(['upgrade', '--rollback'], config('1.21'));
+    expect(back.stderr).toMatch(/EVENTING\n.*now .* 1\.22\.2\n.*1 .* 1\.21\.4\n/);
+    expect(await bed.status()).toMatchObject({ ready: true, eventing: { version: '1.21.4' } });
+    expect(await bed.names('jobs')).toEqual([]);
+
+    const noBroker = config('1.21', { ...EVENTING_OFFICIAL, broker: 'none' });
     await bed.succeed(['apply', '--stop-traffic'], noBroker);
     expect(await bed.names('deployments', { namespace: 'knative-eventing' })).not.toContain('imc-dispatcher');
 
@@ -179,9 +184,13 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     // Its CRD converts through Eventing's webhook, and a kind that cannot be listed keeps namespaces from going.
     const type = eventingObject('EventType', 'order', { type: 'com.example.order' });
     await api.create({ ...type, apiVersion: 'eventing.knative.dev/v1beta2' });
-    await bed.succeed(['apply', '--stop-traffic'], config('1.22', false));
+    await bed.succeed(['apply', '--stop-traffic'], config('1.21', false));
     await eventually('its namespace is gone', async () => !(await api.get('namespaces', 'knative-eventing')));
-    const listed = await bed.cluster.kubectl(['get', '--raw', '/apis/eventing.knative.dev/v1beta2/eventtypes']);
+    const listed = await bed.cluster.kubectl([
+      'get',
+      '--raw',
+      '/apis/eventing.knative.dev/v1beta2/eventtypes',
+    ]);
     expect(listed).toContain('com.example.order');
     const { spec: crd } = await api.get('customresourcedefinitions', 'eventtypes.eventing.knative.dev');
     expect(crd.versions.filter(({ served }: any) => served)).toHaveLength(1);

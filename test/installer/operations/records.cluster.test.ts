@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { apply, upgrade } from '../../../api/index.js';
 import { eventually, noControlPlane } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
+import { futureFiles } from '../../support/future.js';
 import { configFile, inventoryOf, NS } from '../../support/installs.js';
-import { useCluster } from '../../support/lifecycle.js';
+import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
+import { noUpstream } from '../../support/upstream.js';
 
 const config = (version: string, hpa = false) => ({
   version,
@@ -123,29 +125,26 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await deployments()).toContain('autoscaler-hpa');
   });
 
-  /** Upgrades until the migration has a pod like this, and presses Ctrl-C. */
-  async function stopAtMigration(more: object, isThere: (pod: any) => boolean) {
-    const running = bed.run(
-      ['upgrade', '--skip-image-proof', '--skip-check=job-placement'],
-      JSON.stringify({ ...config('1.22'), ...more }),
-    );
+  /** Presses Ctrl-C once the command has made such a pod. */
+  async function stopAt(args: string[], version: string, isThere: (pod: any) => boolean) {
+    const running = bed.run([...args, '--skip-image-proof'], yaml(version));
     await eventually(
-      'the migration has a pod',
-      async () =>
-        running.exitCode !== null ||
-        (await bed.cluster.api.list('pods')).some(
-          (pod) => pod.metadata.name.startsWith(MIGRATION.name) && isThere(pod),
-        ),
+      'the pod is there',
+      async () => running.exitCode !== null || (await bed.cluster.api.list('pods')).some(isThere),
     );
     running.kill('SIGINT');
     expect((await running).stderr).toContain('interrupted');
   }
-  const nowhere = { spec: { template: { spec: { nodeSelector: { pool: 'none' } } } } };
-  const UNSCHEDULABLE = { patches: [{ target: { kind: 'Job' }, merge: nowhere }] };
 
-  test('a migration that was never scheduled is removed, and then the step is rolled back', async () => {
+  test('a migration that runs is removed before its step is rolled back, even without the inventory', async () => {
     const before = await older();
-    await stopAtMigration(UNSCHEDULABLE, () => true);
+    bed.cluster.kubelet.setOutcome(MIGRATION, 'NeverReady');
+    await stopAt(
+      ['upgrade'],
+      '1.22',
+      (pod) => pod.metadata.name.startsWith(MIGRATION.name) && pod.status.phase === 'Running',
+    );
+    await bed.cluster.api.delete('configmaps', INVENTORY);
     const { writes } = await bed.cluster.audit(() => bed.succeed(['upgrade', '--rollback'], yaml('1.22')));
     expect(writes.find(({ resource }) => resource !== 'leases')).toMatchObject({
       verb: 'delete',
@@ -155,12 +154,82 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
   });
 
-  test('a migration that ran in an earlier attempt bars the way back, even without the inventory', async () => {
-    await older();
-    bed.cluster.kubelet.setOutcome(MIGRATION, 'NeverReady');
-    await stopAtMigration({}, ({ status }) => status.phase === 'Running');
-    await stopAtMigration(UNSCHEDULABLE, ({ spec }) => spec.nodeSelector !== undefined);
-    await bed.cluster.api.delete('configmaps', INVENTORY);
-    expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.22'))).toContain('no way back');
+  test('a rollback of a finished upgrade that is cut short goes on, and the next upgrade migrates again', async () => {
+    const { before } = await newer();
+    const isOld = ({ metadata: { labels } }: any) =>
+      labels.app === 'activator' && labels['app.kubernetes.io/version'] === before.plan.version;
+    const recover = bed.cluster.kubelet.setOutcome(isOld, 'NeverReady');
+    await stopAt(['upgrade', '--rollback'], '1.21', isOld);
+    expect(await bed.status()).toMatchObject({ ready: false, unfinished: 'upgrade' });
+    recover();
+    await bed.succeed(['upgrade', '--rollback'], yaml('1.21'));
+    expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
+    expect(await bed.names('jobs')).toEqual([]);
+    await bed.succeed(['diff'], yaml('1.21'));
+    expect((await bed.run(['diff'], yaml('1.22'))).stdout).toContain(MIGRATION.name);
+  });
+
+  test('after an uninstall, the minor before serves the Services that stayed', async () => {
+    const { before } = await newer();
+    await bed.deployService('shop');
+    await bed.succeed(['uninstall', '--stop-traffic']);
+    expect(await bed.refuse(['apply'], yaml('1.20'))).toContain('one minor at a time');
+    await bed.succeed(['apply'], yaml('1.21'));
+    expect(await bed.status()).toMatchObject({
+      ready: true,
+      version: before.plan.version,
+      services: { ready: 1 },
+    });
+  });
+
+  describeUnless(noUpstream)('with a release that we do not know', () => {
+    const SERVICE = 'default/shop';
+    const future = () => {
+      const files = futureFiles('1.24.0', 'serving', 'net-kourier');
+      // Its Services gain a field.
+      for (const name of ['serving-crds.yaml', 'serving-core.yaml']) {
+        const path = `serving/1.24.0/${name}`;
+        files[path] = files[path].replace(
+          /(name: services\.serving\.knative\.dev\n[^]*?\n)( +)(traffic:\n)/,
+          '$1$2tier: {type: string}\n$2$3',
+        );
+      }
+      const source = join(folderWith(files), '{component}/{version}/{file}');
+      return JSON.stringify({ ...config('1.24.0'), releaseFiles: { source } });
+    };
+    const jobsOfFuture = () => bed.names('jobs', { labels: 'app.kubernetes.io/version=1.24.0' });
+
+    test('an upgrade pauses there until the next one, and goes back once no object needs it', async () => {
+      await newer();
+      await bed.deployService('shop');
+      const unknown = future();
+      const { stdout, stderr } = await bed.succeed(['upgrade', '--pause', '-o', 'json'], unknown);
+      expect(stderr.match(/has not been compared with our model/g)).toHaveLength(1);
+      expect(JSON.parse(stdout as string)).toMatchObject({
+        paused: true,
+        steps: [{ version: '1.23.0' }, { version: '1.24.0' }],
+      });
+      await bed.succeed(['apply'], unknown);
+      await bed.succeed(['diff'], unknown);
+      expect(await bed.status()).toMatchObject({ ready: true, paused: true, version: '1.24.0' });
+      expect(await jobsOfFuture()).toEqual([]);
+      const { checks } = JSON.parse((await bed.succeed(['doctor', '-o', 'json'])).stdout as string);
+      expect(checks).toContainEqual(expect.objectContaining({ id: 'config-keys', status: 'pass' }));
+      const back = await bed.succeed(['upgrade', '--rollback', '--dry-run'], unknown);
+      expect(back.stdout).toMatch(/now +1\.24\.0.*\n1 +1\.23\.0/);
+
+      await bed.succeed(['upgrade'], unknown);
+      expect(await jobsOfFuture()).toContainEqual(expect.stringContaining(MIGRATION.name));
+      expect(await bed.status()).not.toHaveProperty('paused');
+
+      await bed.cluster.api.patch(KNATIVE_SERVICES, SERVICE, { spec: { tier: 'gold' } });
+      expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.23'))).toContain(
+        `Service ${SERVICE}: it would lose spec.tier`,
+      );
+      await bed.cluster.api.patch(KNATIVE_SERVICES, SERVICE, { spec: { tier: null } });
+      await bed.succeed(['upgrade', '--rollback'], yaml('1.23'));
+      expect(await bed.status()).toMatchObject({ ready: true, version: '1.23.0', services: { ready: 1 } });
+      await bed.succeed(['diff'], yaml('1.23'));
+    }, 300_000);
   });
 });

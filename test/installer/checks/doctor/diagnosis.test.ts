@@ -6,7 +6,7 @@ import { examine } from '../../../../installer/checks/doctor/index.js';
 import { classify } from '../../../../installer/checks/doctor/webhook-probe.js';
 import { EVENTING } from '../../../../releases/third-parties/eventing.js';
 import { describeUnless } from '../../../support/skip.js';
-import { installationOf } from '../../../support/survey.js';
+import { installationOf, labelledAs } from '../../../support/survey.js';
 import { EVENTING_OFFICIAL, EVENTING_STAND_IN } from '../../../support/third-party.js';
 import { noUpstream } from '../../../support/upstream.js';
 import { after, doctorContextOf, objectOf, snapshotOf } from '../support.js';
@@ -114,6 +114,19 @@ test("a lost ConfigMap of Eventing's is named, and so is a value that it cannot 
   expect((await after('config-keys', [...objects, features])).evidence).toContainEqual(
     expect.stringContaining('knative-eventing/config-features, transport-encryption'),
   );
+});
+
+test('a minor that we do not know may lack a ConfigMap and have new keys, and known values are still judged', async () => {
+  const future = labelledAs(await installationOf(), '1.24.0').objects.filter(
+    ({ metadata }) => !['config-gc', 'config-features'].includes(metadata.name),
+  );
+  const features = objectOf('v1', 'ConfigMap', 'knative-serving/config-features', {
+    data: { 'brand-new': 'enabled', 'multi-container': 'on' },
+  });
+  expect((await after('config-maps', [...future, features])).status).toBe('pass');
+  expect((await after('config-keys', [...future, features])).evidence).toEqual([
+    expect.stringContaining('multi-container'),
+  ]);
 });
 
 test('a kind with no status is not unready, and takes no traffic', async () => {

@@ -197,6 +197,35 @@ describe('releases', () => {
     expect((await planFor(base, { ...survey, isInUse: false })).refusals).toEqual([]);
   });
 
+  test('a pause holds the Jobs back through an apply, and bars the next minor, until an upgrade resumes', async () => {
+    const from = { version: '1.21.0' };
+    const held = { refusals: [], jobs: [], pausedFrom: from };
+    expect(await planFor(base, having('1.21.0', '1.21.0'), { pauseFrom: from })).toMatchObject(held);
+    const annotations = { 'cdk8s-knative/paused-from': JSON.stringify(from) };
+    const paused = changing(installed, 'CustomResourceDefinition/services.serving.knative.dev', (live) =>
+      edited(live, { metadata: { annotations } }),
+    );
+    expect(await planFor(base, paused)).toMatchObject(held);
+    const resumed = await planFor(base, paused, { resume: true });
+    expect([resumed.jobs, resumed.pausedFrom]).toEqual([base.postInstall, undefined]);
+    expect(refusalsOf(await planFor(await installationOf({ version: '1.23.0' }), paused))).toEqual([
+      expect.stringContaining('is paused'),
+    ]);
+  });
+
+  test.each([
+    ['1.23.0', 'config-gc', true],
+    ['1.24.0', 'config-gc', false],
+    ['1.24.0', 'config-network', true],
+  ])(
+    'whether %s needs %s: a minor that we do not know may have dropped it',
+    async (version, name, isNeeded) => {
+      const objects = base.objects.filter(({ metadata }) => metadata.name !== name);
+      const plan = await planFor(labelledAs({ ...base, objects }, version), surveyOf());
+      expect(refusalsOf(plan)).toEqual(isNeeded ? [expect.stringContaining(name)] : []);
+    },
+  );
+
   test('a second namespace is refused', async () => {
     expect(refusalsOf(await planFor(await installationOf({ namespace: 'other' }), installed))).toEqual([
       expect.stringContaining('installed in namespace knative-serving'),

@@ -87,13 +87,12 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
     expect(await bed.names('jobs')).toEqual([]);
   });
 
-  test('a migration Job that fails is named, and there is no way back once it has started', async () => {
+  test('a migration Job that fails is named', async () => {
     const { job, result } = await migrationFailed();
     expect(result).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining(`Job knative-serving/${job} failed: Job was active longer`),
     });
-    expect(await bed.refuse(['upgrade', '--rollback'], kourier('1.22'))).toContain('no way back');
   });
 
   test('one command goes on from 1.11 to 1.22, and leaves the Service intact and nothing stale', async () => {
@@ -118,9 +117,10 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
     await bed.succeed(['diff'], yaml);
   });
 
-  test('it does nothing at the target, and refuses to go back', async () => {
+  test('it does nothing at the target, and goes back only as a rollback of one minor', async () => {
     await upgraded();
     expect((await bed.succeed(['upgrade'], kourier('1.22'))).stdout).toContain('already');
-    expect(await bed.refuse(['upgrade'], kourier('1.21'))).toContain('downgrade');
+    expect(await bed.refuse(['upgrade'], kourier('1.21'))).toMatch(/downgrade[^]*--rollback/);
+    expect(await bed.refuse(['upgrade', '--rollback'], kourier('1.20'))).toContain('one minor at a time');
   });
 });

@@ -1,9 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { loadConfig } from '../../../../config/load.js';
+import { configAt } from '../../../../constructs/base/props/at-release.js';
 import { silentProgress } from '../../../../core/progress.js';
 import { releasesOf } from '../../../../installer/addons/istio/upgrade.js';
-import { stepsBetween, versionsBetween } from '../../../../installer/operations/upgrade/steps.js';
+import {
+  releaseOfFlag,
+  stepsBetween,
+  versionsBetween,
+} from '../../../../installer/operations/upgrade/steps.js';
 import { synthesizeAt } from '../../../../synth/at-release.js';
 import { folderWith } from '../../../support/files.js';
 
@@ -23,6 +28,35 @@ const dataOf = ({ objects }: any, name: string) =>
 test('the route takes the newest patch of each minor, and ends at the very target', () => {
   expect(versionsBetween('1.11.1', '1.14.0')).toEqual(['1.12.4', '1.13.2', '1.14.0']);
   expect(versionsBetween('1.22.0', '1.22.1')).toEqual(['1.22.1']);
+});
+
+test('the route takes the first release of a minor that we do not know', () => {
+  expect(versionsBetween('1.22.1', '1.26.2')).toEqual(['1.23.0', '1.24.0', '1.25.0', '1.26.2']);
+  expect(versionsBetween('1.24.3', '1.25.1')).toEqual(['1.25.1']);
+});
+
+test('a flag names an unknown release only in full', () => {
+  expect([releaseOfFlag('--to', '1.22'), releaseOfFlag('--to', 'v1.24.1')]).toEqual(['1.22.1', '1.24.1']);
+  expect(() => releaseOfFlag('--to', '1.24')).toThrow('not a release that we know');
+});
+
+test('a key that came with an unknown release is left out on the way back', async () => {
+  const at = modelOf('version: 1.24.0\nconfig: {features: {brand-new: enabled}}');
+  await expect(at({ version: '1.23.0' })).rejects.toThrow(/brand-new.*does not have this key/);
+  expect(dataOf(await at({ version: '1.23.0', lenient: true }), 'config-features') ?? {}).toEqual({});
+});
+
+test.each([
+  [true, { version: '1.22.0' }],
+  [
+    { manifest: { source: './{version}/{file}' }, version: '1.23.0' },
+    { manifest: { source: './{version}/{file}' }, version: '1.22.0' },
+  ],
+  [{ manifest: { source: './{file}' } }, { manifest: { source: './{file}' } }],
+  [false, false],
+])('a rollback asks for the Eventing that ran before, where it can: %j', (eventing, expected) => {
+  const choice = { version: '1.22.1', eventingVersion: '1.22.0' };
+  expect(configAt({ version: '1.23.0', eventing }, choice).config.eventing).toEqual(expected);
 });
 
 test('the Istio minor that Knative skips gets a step of its own', async () => {

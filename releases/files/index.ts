@@ -1,5 +1,6 @@
-import type { ProviderComponent } from './providers/index.js';
-import { githubAsset } from './third-parties/descriptor.js';
+import { isKnownMinor } from '../catalog.js';
+import type { ProviderComponent } from '../providers/index.js';
+import { githubAsset } from '../third-parties/descriptor.js';
 
 /** The components whose unknown releases come from their files. */
 export type PublishedComponent = 'serving' | ProviderComponent;
@@ -40,6 +41,14 @@ const each = (kind: string, ...names: string[]): string[] => names.map((name) =>
 const CRD = 'CustomResourceDefinition';
 const LABELS = ['metadata', 'labels', 'app.kubernetes.io/version'];
 const CONTAINER = ['spec', 'template', 'spec', 'containers', 0];
+
+/** False for an object that a minor which we do not know may do without. */
+export function isSureToHave(component: PublishedComponent, version: string, object: string): boolean {
+  return (
+    isKnownMinor(component, version) ||
+    RELEASE_FILES[component].some((file) => FILE_FACTS[file]?.needs.includes(object))
+  );
+}
 
 export const FILE_FACTS: Readonly<Record<string, FileFacts>> = {
   [CRDS_FILE]: {
