@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { bundleLibrary } from '../scripts/bundle-library.js';
 import { median, type Measurement } from './measurement.js';
 import { runMeasured } from './run-measured.js';
 
@@ -36,6 +37,7 @@ type Case = keyof typeof CASES;
 
 /** The CPU time of a synth of many `KnativeApp`s with a domain each, against fewer, and against plain Services. */
 export async function measure(): Promise<Measurement[]> {
+  await bundleLibrary('lib');
   const cwd = mkdtempSync(join(tmpdir(), 'bench-apps-'));
   try {
     writeFileSync(join(cwd, 'main.cjs'), PROGRAM);

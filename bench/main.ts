@@ -8,6 +8,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<{ measure(): Promise<Mea
   synth: () => import('./synth.js'),
   apps: () => import('./apps.js'),
   install: () => import('./install.js'),
+  guardrails: () => import('./guardrails.js'),
   doctor: () => import('./doctor.js'),
   bundle: () => import('./bundle.js'),
   rollout: () => import('./rollout.js'),
@@ -15,7 +16,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<{ measure(): Promise<Mea
 
 function row({ name, value, unit, limit }: Measurement): string[] {
   const verdict = limit === undefined ? '' : `${value <= limit ? 'within' : 'OVER'} ${limit}`;
-  return [`  ${name}`, `${value.toFixed(unit === 'MB' ? 0 : 2)} ${unit}`, verdict];
+  return [`  ${name}`, `${value.toFixed(['MB', 'requests'].includes(unit) ? 0 : 2)} ${unit}`, verdict];
 }
 
 const asked = process.argv.slice(2);

@@ -2,7 +2,7 @@
 export interface Measurement {
   readonly name: string;
   readonly value: number;
-  readonly unit: 's' | 'MB' | 'x';
+  readonly unit: 's' | 'MB' | 'requests' | 'x';
   /** The most that the figure may be. */
   readonly limit?: number;
 }

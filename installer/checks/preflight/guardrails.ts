@@ -1,9 +1,10 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
-import { nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
+import { isKind, nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
 import type { ReadKind } from '../../kube/resources.js';
 import { isLive } from '../../kube/pods.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { notApplicable, NotApplicable, pass, warn } from '../check.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import { finishedConfig, injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
@@ -18,15 +19,28 @@ const WORKLOAD_KINDS: readonly ReadKind[] = [
   'StatefulSet',
 ];
 
+/** Up to so many namespaces are each read by themselves, which spares a list of all the pods of a large cluster. */
+const FEW_NAMESPACES = 3;
+
+/** What a pod in a guarded namespace is held to, and what Knative and Istio add to a Service's. */
+interface Guard {
+  readonly rules: Rules;
+  readonly sidecars: readonly Container[];
+}
+
+interface Rejection {
+  readonly name: string;
+  readonly why: string;
+}
+
 export const guardrailWorkloads: PreflightCheck = {
   id: 'guardrail-workloads',
   about: "The guardrails' defaults and quota would reject no workload that is in their namespaces today.",
   async run(context) {
-    const namespaces = guardedNamespaces(context);
-    const rejected = (
-      await Promise.all(namespaces.map((namespace) => rejectedIn(context, namespace)))
-    ).flat();
-    if (rejected.length === 0) return pass(`the guardrails reject no workload in ${listed(namespaces)}`);
+    const guards = guardsOf(context);
+    const rejected = await rejections(context.snapshot, guards);
+    if (rejected.length === 0)
+      return pass(`the guardrails reject no workload in ${listed([...guards.keys()])}`);
     return warn(
       `the guardrails would reject the next pods of ${listed(rejected.map(({ name }) => name))}`,
       'Give those containers limits of their own, or raise guardrails.defaults or guardrails.quota. Running pods stay.',
@@ -40,15 +54,19 @@ export const guardrailQuota: PreflightCheck = {
   about:
     "The quota has room for a pod with the default resources. It says for how many, and for how many of Knative's.",
   run(context) {
-    const pools = guardedNamespaces(context).flatMap((namespace) => {
-      const rules = rulesOf(context, namespace);
+    const pools = [...guardsOf(context)].flatMap(([namespace, { rules, sidecars }]) => {
       const plain = podsThatFit([{ name: 'default' }], rules);
-      const knative = podsThatFit([{ name: 'default' }, ...knativeSidecars(context, namespace)], rules).count;
-      const where = clusterQuota(context) ? 'all namespaces together' : namespace;
-      const text = `${where}: ${counted(plain.count, 'default pod')} (by ${plain.key}), or ${knative} as a Knative Service's, with sidecars`;
-      return plain.key ? [{ text, knative }] : [];
+      const knative = podsThatFit([{ name: 'default' }, ...sidecars], rules).count;
+      const room = `${counted(plain.count, 'default pod')} (by ${plain.key}), or ${knative} as a Knative Service's, with sidecars`;
+      return plain.key ? [{ namespace, room, knative }] : [];
     });
-    const message = `the quota fits, in ${[...new Set(pools.map(({ text }) => text))].join('; in ')}`;
+    const isShared = clusterQuota(context) !== undefined;
+    const texts = [...new Set(pools.map(({ room }) => room))].map((room) => {
+      const names = pools.filter((pool) => pool.room === room).map(({ namespace }) => namespace);
+      const each = `${names.length > 1 ? 'each of ' : ''}${listed(names)}`;
+      return `${isShared ? 'all namespaces together' : each}: ${room}`;
+    });
+    const message = `the quota fits, in ${texts.join('; in ')}`;
     if (pools.length === 0) return notApplicable('the guardrails have no quota');
     return pools.every(({ knative }) => knative > 0)
       ? pass(message)
@@ -59,26 +77,32 @@ export const guardrailQuota: PreflightCheck = {
   },
 };
 
-function guardedNamespaces({ settings }: PreflightContext): readonly string[] {
-  if (settings.guardrails) return settings.guardrails.namespaces;
-  throw new NotApplicable('the configuration has no guardrails');
+/** By namespace. */
+function guardsOf(context: PreflightContext): Map<string, Guard> {
+  const { guardrails } = context.settings;
+  if (!guardrails) throw new NotApplicable('the configuration has no guardrails');
+  const ranges = ofKind(context.objects, 'LimitRange');
+  const quotas = ofKind(context.objects, 'ResourceQuota');
+  const shared = valueAt(clusterQuota(context), ['spec', 'quota', 'hard']);
+  const injected = new Set(injectedNamespaces(context));
+  const proxy = queueProxy(context);
+  const withIstio = injected.size > 0 ? [proxy, sidecarOf(context)] : [];
+  return new Map(
+    guardrails.namespaces.map((namespace) => {
+      const isHere = ({ metadata }: Manifest): boolean => metadata.namespace === namespace;
+      const limits = ranges.filter(isHere).flatMap(({ spec }) => spec?.limits ?? []);
+      const hard = (quotas.find(isHere)?.spec?.hard ?? shared ?? {}) as Rules['hard'];
+      const rules = { range: limits.find(({ type }) => type === 'Container'), hard };
+      return [namespace, { rules, sidecars: injected.has(namespace) ? withIstio : [proxy] }];
+    }),
+  );
 }
 
 function clusterQuota({ objects }: PreflightContext): Manifest | undefined {
   return objects.find(({ kind }) => kind === 'ClusterResourceQuota');
 }
 
-function rulesOf(context: PreflightContext, namespace: string): Rules {
-  const objects = context.objects.filter(({ metadata }) => metadata.namespace === namespace);
-  const ranges = ofKind(objects, 'LimitRange').flatMap(({ spec }) => spec?.limits ?? []);
-  const hard =
-    ofKind(objects, 'ResourceQuota')[0]?.spec?.hard ??
-    valueAt(clusterQuota(context), ['spec', 'quota', 'hard']);
-  return { range: ranges.find(({ type }) => type === 'Container'), hard: (hard ?? {}) as Rules['hard'] };
-}
-
-/** The containers that Knative and Istio add to a Service's own. */
-function knativeSidecars(context: PreflightContext, namespace: string): Container[] {
+function queueProxy(context: PreflightContext): Container {
   const settings = finishedConfig(context, 'config-deployment');
   const side = (suffix: string): Record<string, string> =>
     Object.fromEntries(
@@ -87,41 +111,52 @@ function knativeSidecars(context: PreflightContext, namespace: string): Containe
         return amount ? [[resource, amount]] : [];
       }),
     );
-  const resources = { requests: { cpu: '25m', ...side('request') }, limits: side('limit') };
-  const isInjected = injectedNamespaces(context).includes(namespace);
-  return [{ name: 'queue-proxy', resources }, ...(isInjected ? [sidecarOf(context)] : [])];
+  return {
+    name: 'queue-proxy',
+    resources: { requests: { cpu: '25m', ...side('request') }, limits: side('limit') },
+  };
 }
 
-async function rejectedIn(
-  context: PreflightContext,
-  namespace: string,
-): Promise<{ name: string; why: string }[]> {
-  const { snapshot } = context;
-  if (!(await snapshot.mayHave(namespace))) return [];
+/** Each object is judged as its page arrives, and only the verdict is kept. */
+async function rejections(snapshot: Snapshot, guards: ReadonlyMap<string, Guard>): Promise<Rejection[]> {
+  const found = new Map(
+    [...guards].map(([namespace, guard]) => [
+      namespace,
+      { ...guard, rejected: [] as Rejection[], usage: new Map<string, number>() },
+    ]),
+  );
+  const judge = (object: Manifest): void => {
+    const here = found.get(object.metadata.namespace ?? '');
+    if (!here || isFinished(object)) return;
+    // What a controller made is named through its owner.
+    if (!object.metadata.ownerReferences?.length) here.rejected.push(...rejectionsOf(object, here));
+    if (!isKind(object, 'Pod')) return;
+    for (const [key, amount] of usageOf(object.spec?.containers ?? [], here.rules))
+      here.usage.set(key, (here.usage.get(key) ?? 0) + amount);
+  };
   const hasKnative = await snapshot.serves('serving.knative.dev');
   const kinds = hasKnative ? [...WORKLOAD_KINDS, 'Service.knative' as const] : WORKLOAD_KINDS;
-  const objects = (await Promise.all(kinds.map((kind) => snapshot.within(namespace, kind)))).flat();
-  const rules = rulesOf(context, namespace);
-
-  // What a controller made is named through its owner.
-  const rejected = objects
-    .filter((object) => !object.metadata.ownerReferences?.length && !isFinished(object))
-    .flatMap((object) => {
-      const added = object.kind === 'Service' ? knativeSidecars(context, namespace) : [];
-      const refusals = refusalsOf([...(podSpecOf(object)?.containers ?? []), ...added], rules);
-      const inits = (podSpecOf(object)?.initContainers ?? []).flatMap((init) => refusalsOf([init], rules));
-      return [...refusals, ...inits].map((why) => ({ name: nameOf(object), why }));
-    });
-  const running = ofKind(objects, 'Pod').filter(isLive);
-  const total = usageOf(
-    running.flatMap(({ spec }) => spec?.containers ?? []),
-    rules,
+  const queries =
+    guards.size > FEW_NAMESPACES ? [{}] : [...guards.keys()].map((namespace) => ({ namespace }));
+  await Promise.all(
+    kinds.flatMap((kind) => queries.map((query) => snapshot.cluster.scan(kind, query, judge))),
   );
-  const overall = excessOf(total, rules).map((excess) => ({
-    name: `everything in ${namespace}`,
-    why: `today's pods need ${excess}`,
-  }));
-  return [...rejected, ...overall];
+
+  return [...found].flatMap(([namespace, { rules, rejected, usage }]) => [
+    ...rejected.toSorted((a, b) => a.name.localeCompare(b.name, 'en')),
+    ...excessOf(usage, rules).map((excess) => ({
+      name: `everything in ${namespace}`,
+      why: `today's pods need ${excess}`,
+    })),
+  ]);
+}
+
+function rejectionsOf(workload: Manifest, { rules, sidecars }: Guard): Rejection[] {
+  const { containers = [], initContainers = [] } = podSpecOf(workload) ?? {};
+  return [
+    ...refusalsOf([...containers, ...(workload.kind === 'Service' ? sidecars : [])], rules),
+    ...initContainers.flatMap((init) => refusalsOf([init], rules)),
+  ].map((why) => ({ name: nameOf(workload), why }));
 }
 
 function isFinished(object: Manifest): boolean {

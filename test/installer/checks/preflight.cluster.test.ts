@@ -392,6 +392,11 @@ describeUnless(noControlPlane())('check', () => {
     ]);
     expect(checks['guardrail-quota'].message).toContain('team: 8 default pods (by limits.cpu), or 6 as');
 
+    const teams = ['team', ...'abcdefghi'];
+    const many = await cluster.audit(() => check(kourier(`guardrails: {namespaces: [${teams}]}`)));
+    expect(many.result['guardrail-workloads'].evidence).toEqual([checks['guardrail-workloads'].evidence[0]]);
+    expect(many.requests.filter(({ resource }) => resource === 'cronjobs')).toHaveLength(1);
+
     for (const object of (await synthesized(yaml)).objects.filter(
       ({ metadata }) => metadata.namespace === 'team',
     ))
