@@ -42,7 +42,7 @@ export function addApply(program: DocumentedCommand): void {
     .option('--remove-shared', 'remove an Istio, Contour or cert-manager that others still use')
     .option(
       '--stop-traffic',
-      'remove Eventing, or its broker, while Brokers, Triggers, channels or sources exist',
+      'remove Eventing or its broker while in use, or restart a channel that would lose events',
     )
     .option('--skip-check <id>', 'waive one check; may be repeated', repeated)
     .option('--skip-image-proof', 'do not have the cluster pull new images first')

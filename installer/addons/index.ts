@@ -3,7 +3,7 @@ import { phaseOf } from '../../core/markers.js';
 import { DEPENDENCIES } from '../../releases/third-parties/index.js';
 import { lookupsIn } from '../engine/plan.js';
 import { Session } from '../engine/session.js';
-import type { ApplyPlan } from '../knative/plan/types.js';
+import type { ApplyPlan, Restart } from '../knative/plan/types.js';
 import { waitForWebhooks } from '../knative/stages/webhook-wait.js';
 import { listServingTraffic } from '../knative/traffic.js';
 import { Cluster } from '../kube/cluster.js';
@@ -24,6 +24,10 @@ export function installLookupsIn(cluster: Cluster): InstallLookups {
     possibleUsers: (party) => listPossibleUsers(cluster, party),
     eventingObjects: () => listEventingObjects(cluster),
   };
+}
+
+export function restartsOfAddOns(plan: ApplyPlan): Restart[] {
+  return ADD_ONS.flatMap((addOn) => addOn.restarts?.(plan) ?? []);
 }
 
 /** Waits for other projects' software, which must answer before a pod that it admits is created. */

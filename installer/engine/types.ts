@@ -6,6 +6,7 @@ import type { DryRun } from './dry-run.js';
 import type { FieldChange } from './fields/compare.js';
 import type { Owner } from './fields/owners.js';
 import type { InventoryEntry } from './inventory.js';
+import type { Session } from './session.js';
 
 /** What one owner wants a cluster to have. */
 export interface ObjectSet {
@@ -129,6 +130,8 @@ export interface ObjectChange extends Difference {
   readonly adoption?: Adoption;
   /** Others' fields, which are removed first. */
   readonly added?: readonly FieldPath[];
+  /** Takes the object through other states first. It may be run again. */
+  readonly before?: (session: Session) => Promise<void>;
   /** Why the API server would not take the change. */
   readonly rejection?: string;
 }

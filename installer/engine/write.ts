@@ -2,7 +2,6 @@ import type { FieldPath } from '../../core/field-path.js';
 import type { Manifest } from '../../core/manifest.js';
 import { phaseOf } from '../../core/markers.js';
 import { failureOf, type ApiError } from '../kube/api-error.js';
-import type { Cluster } from '../kube/cluster.js';
 import { applyObject, deleteObject, forEach, patchObject, replaceObject } from '../kube/write.js';
 import { withoutFields } from './diff.js';
 import { without } from './fields/field-set.js';
@@ -42,7 +41,7 @@ export async function writeOrDefer(
   const isLate = ({ object }: ObjectChange): boolean => !isOrdered && object.kind.endsWith('RoleBinding');
 
   async function attempt(change: ObjectChange): Promise<void> {
-    const failure = await failureOf(send(session.cluster, change));
+    const failure = await failureOf(send(session, change));
     if (failure && !mayDefer(failure)) throw failure;
     if (failure) deferred.push({ ...change, failure });
     due.delete(change);
@@ -70,10 +69,13 @@ export function writeForeignFields(session: Session, changes: readonly ForeignCh
   );
 }
 
-async function send(cluster: Cluster, { object, action, adoption, added = [] }: ObjectChange): Promise<void> {
+async function send(session: Session, change: ObjectChange): Promise<void> {
+  const { cluster } = session;
+  const { object, action, adoption, added = [], before } = change;
   if (action === 'replace') await deleteObject(cluster, object);
   const live = adoption || added.length > 0 ? await cluster.get(object) : undefined;
   if (live) await replaceObject(cluster, adoption?.claim(live) ?? withoutAdded(live, added));
+  await before?.(session);
   await applyObject(cluster, object);
 }
 

@@ -5,7 +5,7 @@ import type { ThirdParty } from '../../../releases/third-parties/index.js';
 import type { Stage } from '../../engine/stages.js';
 import type { Lookups } from '../../engine/types.js';
 import type { Inventory } from '../../knative/inventory.js';
-import type { ApplyPlan, External, PlanOptions, Survey } from '../../knative/plan/types.js';
+import type { ApplyPlan, External, PlanOptions, Restart, Survey } from '../../knative/plan/types.js';
 import { Cluster } from '../../kube/cluster.js';
 
 /** What the add-ons ask the cluster, beside what the engine does. */
@@ -34,6 +34,8 @@ export interface AddOn {
   refusals?(plan: ApplyPlan, lookups: InstallLookups, options: PlanOptions): PossibleRefusals;
   /** The post-install Jobs that it needs while Serving's minor stays. */
   jobs?(installation: Installation, survey: Survey): Manifest[];
+  /** The restarts that its own stages make: those that it takes from the plan's, and any more. */
+  restarts?(plan: ApplyPlan): Restart[];
   stages?(plan: ApplyPlan): Partial<Record<StageName, readonly Stage[]>>;
   /** Objects whose dry run shows that it can admit Knative's pods. */
   probes?(installation: Installation): Manifest[];

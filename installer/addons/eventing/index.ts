@@ -18,6 +18,7 @@ import { ApiError, isAnswer } from '../../kube/api-error.js';
 import type { AddOn, InstallLookups } from '../common/add-on.js';
 import { trafficWouldStop } from '../../knative/traffic.js';
 import { bypassDeadBindingWebhooks } from './bindings.js';
+import { losesEvents, pathRestarts, pathStages } from './event-path.js';
 import { EVENTING_CONTROLLER_REF } from './objects.js';
 
 export const eventing: AddOn = {
@@ -26,10 +27,16 @@ export const eventing: AddOn = {
     return [
       unsafeStep(settings, plan, installedRelease(plan), rollback),
       !stopTraffic && (await stopsTraffic(settings, plan.removals, lookups)),
+      !stopTraffic && (await losesEvents(plan, lookups)),
     ];
   },
   jobs: migrationJobs,
-  stages: (plan) => ({ start: [{ gates: [(session) => bypassDeadBindingWebhooks(session, plan)] }] }),
+  restarts: pathRestarts,
+  stages: (plan) => ({
+    start: [{ gates: [(session) => bypassDeadBindingWebhooks(session, plan)] }],
+    // All configuration is in place by then, and the webhooks answer.
+    resources: pathStages(plan),
+  }),
 };
 
 /** Refuses to prune Eventing, or its in-memory channel and broker, under objects that need it. */

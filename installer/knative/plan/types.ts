@@ -23,7 +23,10 @@ export interface PlanOptions extends ChangeFlags, StepOptions {
   readonly adoptFrom?: AdoptionSource;
   /** Removes an Istio, Contour or cert-manager that others still use. */
   readonly removeShared?: boolean;
-  /** Removes Eventing, or its broker, although Brokers, Triggers, channels or sources exist. They stay. */
+  /**
+   * Removes Eventing, or its broker, although Brokers, Triggers, channels or sources exist. They stay. It also restarts
+   * an in-memory channel that may hold events which it has acknowledged.
+   */
   readonly stopTraffic?: boolean;
 }
 

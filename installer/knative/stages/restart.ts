@@ -13,7 +13,7 @@ import type { ApplyPlan } from '../plan/types.js';
 /** Replaces the pods of the plan's restarts, but for the Deployments in `rolled`, which have new pods already. */
 export async function restart(
   session: Session,
-  { restarts }: ApplyPlan,
+  { restarts }: Pick<ApplyPlan, 'restarts'>,
   rolled: ReadonlySet<string>,
 ): Promise<void> {
   const due = restarts

@@ -1,6 +1,6 @@
 import { componentOf, isCustomResource, isFromManifests, isUsersOwn } from '../../../core/markers.js';
 import type { WaitOptions } from '../../../core/progress.js';
-import { ADD_ONS, waitForDependencies } from '../../addons/index.js';
+import { ADD_ONS, restartsOfAddOns, waitForDependencies } from '../../addons/index.js';
 import { prune, withPruned } from '../../engine/prune.js';
 import { Session } from '../../engine/session.js';
 import { runStages, withInsertions, type Gate, type Stages } from '../../engine/stages.js';
@@ -77,7 +77,7 @@ export async function executePlan(
       ],
     },
     ...installStages(
-      plan,
+      { ...plan, restarts: plan.restarts.filter((each) => !restartsOfAddOns(plan).includes(each)) },
       (session) => waitForDependencies(session, plan),
       onlyIf(!isRunning, (session) => proveRest(session, plan, options)),
     ),

@@ -4,7 +4,7 @@ import { componentOf, INSTALL_OWNER } from '../../../core/markers.js';
 import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import type { InstallLookups } from '../../addons/common/add-on.js';
-import { ADD_ONS, installLookupsIn } from '../../addons/index.js';
+import { ADD_ONS, installLookupsIn, restartsOfAddOns } from '../../addons/index.js';
 import { addressInUse, findInUse, type SharedScope } from '../../addons/common/shared.js';
 import { adoptionOf } from '../../adopt/fields.js';
 import { KEEP_ANNOTATION, overriddenFields, withKeptFields } from '../../adopt/kept-fields.js';
@@ -16,6 +16,8 @@ import { planChanges } from '../../engine/plan.js';
 import { prunedBy, type Rules } from '../../engine/types.js';
 import { usedAs } from '../../engine/use.js';
 import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../../knative/domains.js';
+import { withoutDescriptions } from '../../knative/earlier-revisions/described.js';
+import { withEarlierRevisions } from '../../knative/earlier-revisions/index.js';
 import { planEffects, rolledBy } from '../../knative/plan/effects.js';
 import { describeUnclaimed } from '../../knative/installed.js';
 import { installerOf, isAdoptionSource } from '../../knative/installers.js';
@@ -81,7 +83,7 @@ export async function decide(
   const set = {
     ...installation,
     owner: INSTALL_OWNER,
-    objects: desired,
+    objects: desired.map(withoutDescriptions),
     occasional: postInstall,
     leftovers: options.removeShared ? leftovers : [],
     rules: rulesOf(installation, state, lookups, sharing),
@@ -92,7 +94,7 @@ export async function decide(
     lookups,
     options,
     external.flatMap((part) => part.differences ?? []),
-  );
+  ).then((planned) => withEarlierRevisions(planned, desired, lookups));
   // The engine has named the users of what it would have deleted, and spared.
   const overruled = await findInUse(
     options.removeShared ? prunedBy(changes.removals) : leftovers,
@@ -117,6 +119,7 @@ export async function decide(
   return {
     ...plan,
     refusals: await refusalsOf(plan, found, lookups, options, loss),
+    restarts: [...new Set([...plan.restarts, ...restartsOfAddOns(plan)])],
     warnings: [
       ...warningsOf(plan),
       ...external.flatMap((part) => part.warnings ?? []),

@@ -9,6 +9,8 @@ import { differencesIn, lookupsIn, planChanges } from '../../engine/plan.js';
 import { changeOf } from '../../engine/report.js';
 import type { Changes, Rules } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
+import { withoutDescriptions } from '../../knative/earlier-revisions/described.js';
+import { withEarlierRevisions } from '../../knative/earlier-revisions/index.js';
 import { readInventory } from '../../knative/inventory.js';
 import { isControllersValue, losesReplicas, withoutControllersFields } from '../../knative/live-values.js';
 import { isGenerated } from '../../knative/patterns.js';
@@ -74,7 +76,8 @@ export async function planApps(
     mayOverwrite: isControllersValue,
     isGenerated: (object) => isGenerated(object) || isRecordOf(owner, object),
   };
-  const changes = await planChanges({ owner, objects: apps, rules }, found, lookups, options);
+  const set = { owner, objects: apps.map(withoutDescriptions), rules };
+  const changes = await withEarlierRevisions(await planChanges(set, found, lookups, options), apps, lookups);
 
   const { objects, foreignFields } = changes;
   const refusals = [

@@ -20,6 +20,7 @@ import { noUpstream } from '../../support/upstream.js';
 
 const BROKERS = 'brokers.eventing.knative.dev';
 const TRIGGERS = 'triggers.eventing.knative.dev';
+const PATH = ['mt-broker-filter', 'imc-dispatcher', 'mt-broker-ingress'];
 const ADAPTER = 'knative-eventing/pingsource-mt-adapter';
 
 const config = (version: string, eventing: object | false = EVENTING_OFFICIAL) =>
@@ -161,6 +162,8 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     expect([...new Set(jobs.map(({ name }) => name))]).toEqual(
       ['1-20-3', '1-21-4', '1-22-2'].map((release) => `storage-version-migration-eventing-${release}`),
     );
+    const hops = writes.filter(({ resource, name }) => resource === 'deployments' && PATH.includes(name!));
+    expect(hops.map(({ name }) => name)).toEqual([...PATH, ...PATH, ...PATH]);
     expect((await api.get(BROKERS, 'default/events')).metadata.uid).toBe(broker.metadata.uid);
     const { spec } = await api.get('deployments', ADAPTER);
     const [[old], [now]] = [before.spec, spec].map(({ template }) => template.spec.containers);

@@ -92,6 +92,40 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     );
   });
 
+  test('makes the Revisions that its traffic lacks in order, and is refused for one that it does not describe', async () => {
+    await installed();
+    const { api } = bed.cluster;
+    const release = (n: number) => ({ image: `example.com/shop:${n}`, revision: `v${n}` });
+    const share = (n: number, percent: number) => ({
+      revision: `v${n}`,
+      percent,
+      template: { image: release(n).image },
+    });
+    const shop = (...traffic: object[]) =>
+      folderOf('shop', { ...release(3), traffic: [...traffic, { percent: 10 }] });
+    const refused = await bed.cluster.audit(() =>
+      bed.refuse(['apply', ...shop({ revision: 'v1', percent: 90 })]),
+    );
+    expect(refused.result).toMatch(/neither exists nor is described:\s+Service team\/shop: shop-v1/);
+    expect(written(refused.writes)).toEqual([]);
+
+    const canary = shop(share(2, 30), share(1, 60));
+    const made = await bed.cluster.audit(() => bed.succeed(['apply', ...canary]));
+    expect(written(made.writes).filter((resource) => resource === 'services')).toHaveLength(3);
+    expect(made.result.stderr).toMatch(/Revision shop-v2[^]*Revision shop-v1/);
+    const revision = await api.get('revisions.serving.knative.dev', 'team/shop-v1');
+    expect(revision.spec.containers[0].image).toBe('example.com/shop:1');
+    const before = await api.get(KNATIVE_SERVICES, 'team/shop');
+    expect(before.spec.template.metadata.name).toBe('shop-v3');
+    expect(before.metadata.annotations).not.toHaveProperty(['cdk8s-knative/revisions']);
+
+    await api.delete('revisions.serving.knative.dev', 'team/shop-v1');
+    await bed.succeed(['apply', ...canary]);
+    expect(await bed.names('revisions.serving.knative.dev')).toEqual(['shop-v1', 'shop-v2', 'shop-v3']);
+    expect((await api.get(KNATIVE_SERVICES, 'team/shop')).spec).toEqual(before.spec);
+    expect((await bed.succeed(['diff', ...canary])).stderr).not.toContain('differs');
+  });
+
   test('is not called ready while a Service is not', async () => {
     await installed();
     const outcome = { status: 'False', reason: 'RevisionFailed', message: 'the container exited' } as const;

@@ -73,13 +73,16 @@ export class KnativeController {
     if (!this.pods.leader(SERVING) || deletionTimestamp || this.reported.get(uid) === report) return;
 
     const host = `${name}.${namespace}.svc.cluster.local`;
-    const revision = `${name}-${String(generation).padStart(5, '0')}`;
+    const { template } = service.spec;
+    const revision = template?.metadata?.name ?? `${name}-${String(generation).padStart(5, '0')}`;
+    if (template?.metadata?.name) await this.revise(service);
     if (!this.reported.has(uid)) await this.route(service, host, revision);
     const status = {
       observedGeneration: generation,
       url: `http://${host}`,
       latestCreatedRevisionName: revision,
       latestReadyRevisionName: outcome.status === 'True' ? revision : undefined,
+      traffic: service.spec.traffic?.map((share: any) => ({ revisionName: revision, ...share })),
       conditions: ['ConfigurationsReady', 'Ready', 'RoutesReady'].map((type) => ({
         type,
         lastTransitionTime: now(),
@@ -93,6 +96,15 @@ export class KnativeController {
       { ...AS_CONTROLLER, subresource: 'status' },
     );
     this.reported.set(uid, report);
+  }
+
+  /** Only a Revision that its Service names is made. */
+  private async revise({ apiVersion, kind, metadata: { name, namespace, uid }, spec }: any): Promise<void> {
+    const { template } = spec;
+    const labels = { ...template.metadata.labels, 'serving.knative.dev/service': name };
+    const ownerReferences = [{ apiVersion, kind, name, uid }];
+    const metadata = { ...template.metadata, namespace, labels, ownerReferences };
+    await this.api.apply({ apiVersion, kind: 'Revision', metadata, spec: template.spec }, AS_CONTROLLER);
   }
 
   private async route(service: any, host: string, revision: string): Promise<void> {
