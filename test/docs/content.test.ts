@@ -7,7 +7,7 @@ import { loadConfig } from '../../config/load.js';
 import { resolveSettings } from '../../constructs/knative/settings/resolve.js';
 import { neededManifests } from '../../constructs/knative/settings/third-party.js';
 import { toYaml } from '../../core/yaml.js';
-import { readDist } from '../../synth/folder/read.js';
+import { readFolder } from '../../synth/folder/read.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { problemsOf } from '../support/synth.js';
 import { standInPath } from '../support/third-party.js';
@@ -45,7 +45,10 @@ test.each(
     preferLocal: true,
     env: { CDK8S_OUTDIR: join(folder, 'dist') },
   });
-  expect(readDist(join(folder, 'dist')).settings.ingress.provider).toBe('kourier');
+  const read = readFolder(join(folder, 'dist'));
+  if (code.includes('new Knative('))
+    expect(read).toMatchObject({ settings: { ingress: { provider: 'kourier' } } });
+  else expect(read).toMatchObject([{ kind: 'Service' }]);
 });
 
 test('every link within the project leads to a file, and to a heading if it names one', () => {

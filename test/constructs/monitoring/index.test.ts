@@ -5,6 +5,7 @@ import { selects } from '../../../core/selectors.js';
 import { toYaml } from '../../../core/yaml.js';
 import { installWith, MODES } from '../../support/network.js';
 import { problemsOf } from '../../support/synth.js';
+import { EVENTING_STAND_IN } from '../../support/third-party.js';
 
 const ZIPKIN = 'http://zipkin.tracing:9411/api/v2/spans';
 const OTLP = 'http://collector.tracing:4318/v1/traces';
@@ -98,4 +99,17 @@ test.each([
   expect(await problemsOf(`version: ${version}\nmonitoring: ${section}`)).toEqual([
     expect.stringContaining(words),
   ]);
+});
+
+test('the dashboard shows failed deliveries where there is a broker', async () => {
+  const panelWith = async (config: object) => {
+    const { find } = await installWith({ monitoring: { prometheus: true, dashboards: true }, ...config });
+    const { panels } = JSON.parse(find('ConfigMap', 'knative-dashboard').data['knative-serving.json']);
+    return panels.find(({ title }: any) => title === 'Event deliveries');
+  };
+  expect((await panelWith({ eventing: EVENTING_STAND_IN })).targets[0]).toMatchObject({
+    legendFormat: expect.stringContaining('failed'),
+    expr: expect.stringMatching(/kn_eventing_dispatch_duration_seconds_count.*!~"2\.\."/),
+  });
+  expect(await panelWith({})).toBeUndefined();
 });
