@@ -29,9 +29,24 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        provider: [istio, kourier, contour]
+        include:
+          - { provider: istio }
+          - { provider: kourier }
+          - { provider: contour }
+          - { provider: istio, files: istioctl, istio: istioctl }
+          - { provider: istio, files: istio-manifest, istio: 'manifest,existing' }
+          - { provider: kourier, files: certificates }
+          - { provider: kourier, files: policies }
+          - { provider: kourier, files: engine, engine: helm }
+          - { provider: kourier, files: engine, engine: flux }
+          - { provider: kourier, files: engine, engine: argocd }
     env:
       E2E_PROVIDER: ${{ matrix.provider }}
+      E2E_ISTIO: ${{ matrix.istio }}
+      E2E_ENGINE: ${{ matrix.engine }}
+      E2E_CERT_MANAGER: ${{ matrix.files == 'certificates' && 'true' || '' }}
+      # kind's own network plugin enforces them.
+      E2E_POLICIES: ${{ matrix.files == 'policies' }}
       E2E_FROM: '1.22'
       E2E_TO: '1.23'
       E2E_KUBECONFIG: kind.kubeconfig
@@ -51,11 +66,36 @@ jobs:
           kubectl_version: v1.34.3
       - run: kind get kubeconfig --name e2e >"$E2E_KUBECONFIG"
       - run: npm ci
-      - name: Download istioctl for both releases
+      - name: Download istioctl for both releases, and for the minor of Istio before
         if: matrix.provider == 'istio'
         run: |
           echo "version: '$E2E_TO'" >"$RUNNER_TEMP/istio.yaml"
-          node lib/bin/cdk8s-knative.js tools istioctl --config "$RUNNER_TEMP/istio.yaml" --from "$E2E_FROM"
-      - run: npm run test:e2e
+          node lib/bin/cdk8s-knative.js tools istioctl --config "$RUNNER_TEMP/istio.yaml" --from 1.21
+      - uses: azure/setup-helm@v4
+        if: matrix.engine == 'helm' || matrix.files == 'istio-manifest'
+        with:
+          version: v3.19.0
+      - name: Download Istio's charts
+        if: matrix.files == 'istio-manifest'
+        run: |
+          for chart in base istiod gateway; do
+            helm pull "$chart" --repo https://istio-release.storage.googleapis.com/charts --version 1.29.2 --untar --untardir "$RUNNER_TEMP/charts"
+          done
+          echo "E2E_ISTIO_CHARTS=$RUNNER_TEMP/charts" >>"$GITHUB_ENV"
+      - name: Install Flux
+        if: matrix.engine == 'flux'
+        run: |
+          kubectl apply --server-side -f https://github.com/fluxcd/flux2/releases/download/v2.7.0/install.yaml
+          kubectl wait --namespace flux-system deployments --all --for condition=Available --timeout 5m
+      - name: Install Argo CD
+        if: matrix.engine == 'argocd'
+        run: |
+          kubectl create namespace argocd
+          kubectl apply --server-side --namespace argocd -f https://raw.githubusercontent.com/argoproj/argo-cd/v3.4.3/manifests/install.yaml
+          kubectl wait --namespace argocd deployments --all --for condition=Available --timeout 5m
+      - name: Find the address at which pods reach this machine
+        if: matrix.engine
+        run: echo "E2E_GIT_ADDRESS=$(docker inspect e2e-control-plane --format '{{.NetworkSettings.Networks.kind.Gateway}}')" >>"$GITHUB_ENV"
+      - run: npm run test:e2e -- ${{ matrix.files && format('e2e/{0}.e2e.ts', matrix.files) }}
       - if: failure()
         run: node lib/bin/cdk8s-knative.js doctor --kubeconfig "$E2E_KUBECONFIG" --context "$E2E_CONTEXT"

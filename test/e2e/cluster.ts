@@ -12,7 +12,7 @@ import { settingsFrom } from './settings.js';
 export const settings = settingsFrom(process.env);
 export const NAMESPACE = 'cdk8s-knative-e2e';
 
-const registry = settings.mirror ? { mirrors: { '*': settings.mirror } } : {};
+export const registry = settings.mirror ? { mirrors: { '*': settings.mirror } } : {};
 export const HELLO = mirrorImage(SMOKE_IMAGE, registry);
 export const BUSYBOX = mirrorImage('docker.io/library/busybox:1.37', registry);
 
@@ -31,10 +31,19 @@ let build = 'bin';
 /** For the rest of this file, runs a command line that does not know the newest minor. */
 export const hideNewestMinor = () => void (build = 'unaware');
 
-function run(args: string[]) {
-  const program = join(process.env.TEST_SCRATCH!, `package/lib/${build}/cdk8s-knative.js`);
-  const options = { cwd: folder, env, all: true, reject: false, stdin: 'ignore' } as const;
-  return execa(process.execPath, [program, ...args, ...settings.clusterFlags, '--yes'], options);
+/** What `kubectl get` finds. */
+export const read = async (...args: string[]) => JSON.parse(await kubectl(['get', ...args, '--output=json']));
+
+const program = () => join(process.env.TEST_SCRATCH!, `package/lib/${build}/cdk8s-knative.js`);
+
+/** It takes no cluster's flags. */
+export const synth = (...flags: string[]) =>
+  execa(process.execPath, [program(), 'synth', ...flags], { cwd: folder, env });
+
+/** Starts the packed command line. */
+export function run(args: string[], { detached = false } = {}) {
+  const options = { cwd: folder, env, all: true, reject: false, stdin: 'ignore', detached } as const;
+  return execa(process.execPath, [program(), ...args, ...settings.clusterFlags, '--yes'], options);
 }
 
 /** Runs the packed command line, and rejects with its output unless it exits as expected. */
