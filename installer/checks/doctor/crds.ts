@@ -1,4 +1,10 @@
+import { groupOf, keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { listed, qualified } from '../../../core/text.js';
+import { isKnownMinor } from '../../../releases/index.js';
+import { storedInventory } from '../../knative/inventory.js';
+import { isServing } from '../../kube/pods.js';
+import { pluralOf, refTo } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import { fail, pass, skip } from '../check.js';
 import { isServed } from '../rules/subject.js';
 import type { DoctorCheck } from './context.js';
@@ -36,13 +42,21 @@ export const crds: DoctorCheck = {
     const { snapshot } = context;
     const wanted = (await context.workloads()).flatMap((workload) =>
       Object.entries(KINDS_BY_CONTROLLER[workload.metadata.name] ?? {}).flatMap(([apiVersion, kinds]) =>
-        kinds.map((kind) => ({ apiVersion, kind, workload: qualified(workload) })),
+        kinds.map((kind) => ({ apiVersion, kind, workload: qualified(workload), isUp: isServing(workload) })),
       ),
     );
     if (wanted.length === 0) return skip('no controller is installed');
     const served = await Promise.all(wanted.map((type) => isServed({ snapshot }, type)));
-    const missing = wanted.filter((_, index) => !served[index]);
-    if (missing.length === 0) return pass(`all ${wanted.length} are there`);
+    const unserved = wanted.filter((_, index) => !served[index]);
+    const version = context.knativeIfAny?.version;
+    // A minor that we do not know may have dropped a kind or one of its versions.
+    const isNeeded = await Promise.all(
+      unserved.map(
+        async (type) => !version || isKnownMinor('serving', version) || !type.isUp || isLost(snapshot, type),
+      ),
+    );
+    const missing = unserved.filter((_, index) => isNeeded[index]);
+    if (missing.length === 0) return pass(`all ${wanted.length - unserved.length} are there`);
     return fail(
       `the cluster lacks the CRD of ${listed(missing.map(({ kind }) => kind))}, without which ${listed(missing.map(({ workload }) => workload))} cannot work`,
       'Run `cdk8s-knative apply`, which restores the CRDs that it installed; install any other from the release that it belongs to. Their objects went with them, so apply those again too.',
@@ -53,3 +67,10 @@ export const crds: DoctorCheck = {
     );
   },
 };
+
+/** True where we applied the CRD of a kind, and it is gone. */
+async function isLost(snapshot: Snapshot, type: Pick<ObjectRef, 'apiVersion' | 'kind'>): Promise<boolean> {
+  const crd = refTo('CustomResourceDefinition', { name: `${pluralOf(type.kind)}.${groupOf(type)}` });
+  const isRecorded = (await storedInventory(snapshot))?.objects.some((entry) => keyOf(entry) === keyOf(crd));
+  return isRecorded === true && !(await snapshot.cluster.get(crd));
+}

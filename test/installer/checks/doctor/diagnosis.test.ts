@@ -129,6 +129,18 @@ test('a minor that we do not know may lack a ConfigMap and have new keys, and kn
   ]);
 });
 
+test.each([
+  ['1.23.0', 1, 'fail'],
+  ['1.24.0', 1, 'pass'],
+  ['1.24.0', 0, 'fail'],
+])('a kind that %s lacks, with %d controller ready: %s', async (version, ready, status) => {
+  const objects = labelledAs(await installationOf(), version).objects.flatMap((object) => {
+    if (object.metadata.name === 'metrics.autoscaling.internal.knative.dev') return [];
+    return { ...object, status: { readyReplicas: ready, availableReplicas: ready } };
+  });
+  expect((await after('crds', objects)).status).toBe(status);
+});
+
 test('a kind with no status is not unready, and takes no traffic', async () => {
   const live = [
     ...(await withEventing()),
