@@ -1,6 +1,15 @@
 import { orError, Refused } from '../../../core/errors.js';
-import { isKind, nameOf, ofKind, typeOf, type Manifest, type Typed } from '../../../core/manifest.js';
+import {
+  isKind,
+  nameOf,
+  ofKind,
+  podTemplateOf,
+  typeOf,
+  type Manifest,
+  type Typed,
+} from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
+import { selects } from '../../../core/selectors.js';
 import { listed } from '../../../core/text.js';
 import {
   THIRD_PARTIES,
@@ -39,7 +48,33 @@ function isOfLeavingSoftware(object: Manifest, { leaving }: SharedScope): boolea
 
 /** True for an object that stays if others turn out to use it. */
 export function mayBeShared(object: Manifest, scope: SharedScope): boolean {
-  return isOfLeavingSoftware(object, scope) || THIRD_PARTIES.some((party) => isNamedKind(party, object));
+  return (
+    isOfLeavingSoftware(object, scope) ||
+    isOurPolicy(object) ||
+    THIRD_PARTIES.some((party) => isNamedKind(party, object))
+  );
+}
+
+function isOurPolicy(object: Manifest): boolean {
+  return isKind(object, 'NetworkPolicy') && componentOf(object) === 'network-policies';
+}
+
+/** Our NetworkPolicies for the pods of `software`. Under default-deny it is cut off without them. */
+function policiesFor(software: readonly Manifest[], going: readonly Manifest[]): Manifest[] {
+  return ofKind(going.filter(isOurPolicy), 'NetworkPolicy').filter(({ metadata, spec }) =>
+    software.some((object) => {
+      const pod = object.metadata.namespace === metadata.namespace && podTemplateOf(object);
+      return pod && selects(spec?.podSelector, pod.metadata?.labels);
+    }),
+  );
+}
+
+/** Keeps the policies of software that stays whether or not it is in use, such as an Istio from istioctl. */
+export function keepPoliciesOf(software: readonly Manifest[], going: readonly Manifest[]): Kept[] {
+  return policiesFor(software, going).map((policy) => ({
+    objects: [policy],
+    message: `${nameOf(policy)} stays with the pods that it selects`,
+  }));
 }
 
 function isNamedKind({ namedKinds = [] }: ThirdParty, object: Manifest): boolean {
@@ -81,7 +116,16 @@ async function inUseOf(
       !own.includes(namespace) && own.some(({ metadata }) => metadata.namespace === namespace.metadata.name),
   );
   return [
-    ...(isInstalled ? [{ name: party.name, objects: [...own, ...namespaces], users, unreadable }] : []),
+    ...(isInstalled
+      ? [
+          {
+            name: party.name,
+            objects: [...own, ...namespaces, ...policiesFor(own, going)],
+            users,
+            unreadable,
+          },
+        ]
+      : []),
     ...named.map((object) => ({
       name: nameOf(object),
       objects: [object],

@@ -5,7 +5,7 @@ import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import type { InstallLookups } from '../../addons/common/add-on.js';
 import { ADD_ONS, installLookupsIn, restartsOfAddOns } from '../../addons/index.js';
-import { addressInUse, findInUse, type SharedScope } from '../../addons/common/shared.js';
+import { addressInUse, findInUse, keepPoliciesOf, type SharedScope } from '../../addons/common/shared.js';
 import { adoptionOf } from '../../adopt/fields.js';
 import { KEEP_ANNOTATION, overriddenFields, withKeptFields } from '../../adopt/kept-fields.js';
 import { adoptionSourceOf, managedElsewhere, notAdopted } from '../../adopt/refusals.js';
@@ -86,7 +86,7 @@ export async function decide(
     objects: desired.map(withoutDescriptions),
     occasional: postInstall,
     leftovers: options.removeShared ? leftovers : [],
-    rules: rulesOf(installation, state, lookups, sharing),
+    rules: rulesOf(installation, state, lookups, sharing, leftovers),
   };
   const changes = await planChanges(
     set,
@@ -153,6 +153,7 @@ function rulesOf(
   state: Survey,
   lookups: InstallLookups,
   sharing: SharedScope,
+  leftovers: readonly Manifest[],
 ): Rules {
   const rules = installRules(installation, state);
   const [controller] = state.controllers;
@@ -165,7 +166,10 @@ function rulesOf(
     adoptionOf: (live, desired) => adoptionOf(live, desired, lookups),
     ownsPresentValues: (object) =>
       isAdoption && isKind(object, 'Namespace') && object.metadata.name === installation.settings.namespace,
-    findInUse: async (going) => (sharing.removeShared ? [] : findInUse(going, sharing, lookups)),
+    findInUse: async (going) =>
+      sharing.removeShared
+        ? []
+        : [...(await findInUse(going, sharing, lookups)), ...keepPoliciesOf(leftovers, going)],
   };
 }
 

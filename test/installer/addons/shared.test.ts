@@ -188,3 +188,30 @@ test("istioctl's Istio goes only with --remove-shared", async () => {
   expect(await plan(false)).toMatchObject({ removals: [] });
   expect(await plan(true)).toMatchObject({ removals: [{ object: istiod }] });
 });
+
+test('software that stays keeps the network policies of its pods, and no other', async () => {
+  const networkPolicies = { enabled: true };
+  const policiesIn = (objects: any[]) =>
+    objects.filter(({ kind }) => kind === 'NetworkPolicy').map(({ metadata }) => metadata.name);
+  const removed = async (ingress: object, options: object) => {
+    const survey = afterApply(await installationOf({ ingress, networkPolicies }));
+    return policiesIn((await planFor(base, survey, options)).removals.map(({ object }) => object));
+  };
+  const fromManifest = { istio: manifest('istio') };
+  const all = await removed(fromManifest, {});
+  const ofIstio = ['knative-istio-ingressgateway', 'knative-istiod'];
+  expect(all).toEqual(expect.arrayContaining([...ofIstio, 'knative-activator']));
+
+  const possibleUsers = async () => [route];
+  expect(await removed(fromManifest, { possibleUsers })).toEqual(
+    all.filter((name) => !ofIstio.includes(name)),
+  );
+  expect(await removed(fromManifest, { possibleUsers, removeShared: true })).toEqual(all);
+
+  const leftovers = [...before.istio.live.values()].filter(
+    ({ kind, metadata }) => kind === 'Deployment' && metadata.name === 'istiod',
+  );
+  expect(await removed({ provider: 'istio' }, { external: [{ leftovers }] })).toEqual(
+    all.filter((name) => name !== 'knative-istiod'),
+  );
+});
