@@ -1,7 +1,8 @@
 import { isKind, type Manifest } from '../../core/manifest.js';
 import { VERSION_LABEL } from '../../core/markers.js';
-import type { ResolvedSettings } from '../../core/settings.js';
+import type { IstioSettings, ResolvedSettings } from '../../core/settings.js';
 import { toYamlStream } from '../../core/yaml.js';
+import { ISTIOD } from '../../releases/third-parties/istio.js';
 import { versionParts } from '../../releases/version.js';
 import { CHARTS, type ChartName } from '../folder/charts.js';
 
@@ -83,7 +84,7 @@ function unlessForeign({ metadata }: Manifest, document: string): string {
 }
 
 /** A template that gives no object, and stops Helm before any write where the chart must not be installed. */
-export function checksTemplate(chart: ChartName, { version, namespace }: ResolvedSettings): string {
+export function checksTemplate(chart: ChartName, { version, namespace, istio }: ResolvedSettings): string {
   const [major, minor] = versionParts(version);
   const has = (text: string, ...values: string[]): string =>
     `(printf ${[quoted(`the cluster has Knative %s, and ${text}`), '$found', ...values].join(' ')})`;
@@ -110,6 +111,22 @@ export function checksTemplate(chart: ChartName, { version, namespace }: Resolve
     isLast
       ? failIf(`lt $minor ${minor}`, has(`this chart needs ${version}. Upgrade ${CHARTS.serving} first.`))
       : '',
+    '{{ end -}}\n{{ end -}}\n',
+    chart === CHARTS.dependencies && istio?.install === 'manifest' ? istioCheck(istio) : '',
+  ].join('');
+}
+
+/** Istio upgrades one minor at a time, and the official manifests of Knative 1.16 and 1.17 are two apart. */
+function istioCheck({ version, namespace, revision }: IstioSettings): string {
+  const [major, minor] = versionParts(version);
+  const name = revision && revision !== 'default' ? `${ISTIOD}-${revision}` : ISTIOD;
+  const message = `the cluster has Istio %s, and going to ${version} would skip a minor. Give ingress.istio.manifest.source a manifest of ${major}.%d, install those charts, then go on.`;
+  return [
+    `{{ $istiod := lookup "apps/v1" "Deployment" ${quoted(namespace)} ${quoted(name)} -}}\n`,
+    '{{ range dig "spec" "template" "spec" "containers" list $istiod -}}\n',
+    '{{ $found := .image | regexFind ":[0-9]+[.][0-9]+[.][0-9]+" | trimPrefix ":" -}}\n',
+    '{{ if and $found (eq .name "discovery") -}}\n{{ $minor := (semver $found).Minor | int -}}\n',
+    failIf(`lt $minor ${minor - 1}`, `(printf ${quoted(message)} $found (add1 $minor))`),
     '{{ end -}}\n{{ end -}}\n',
   ].join('');
 }

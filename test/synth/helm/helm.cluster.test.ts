@@ -150,6 +150,19 @@ describeUnless(HELM.missing ?? HELM_3.missing ?? noUpstream ?? noControlPlane())
       const gateway = () => bed.cluster.api.get('services', 'istio-system/istio-ingressgateway');
       const { uid } = (await gateway()).metadata;
 
+      const runIstio = (version: string) =>
+        bed.cluster.kubectl([
+          'set',
+          'image',
+          '-n',
+          'istio-system',
+          'deployment/istiod',
+          `discovery=istio/pilot:${version}`,
+        ]);
+      await runIstio('1.26.2');
+      await expect(install(at('1.22.0'))).rejects.toThrow(/has Istio 1\.26\.2, .* a manifest of 1\.27/);
+      await runIstio('1.28.2');
+
       const names = await install(at('1.22.0'));
       expect(await gateway()).toMatchObject({
         metadata: { uid, annotations: { 'meta.helm.sh/release-name': '3-knative-resources' } },
