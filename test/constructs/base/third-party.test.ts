@@ -54,18 +54,17 @@ test('the given objects are never changed', () => {
   expect(objects).toEqual(standIn('contour'));
 });
 
-test("a Secret's data that is left out is reported", () => {
+test('a Secret with data is refused, by its name alone', () => {
   const secret = {
     apiVersion: 'v1',
     kind: 'Secret',
     metadata: { name: 'ca' },
     stringData: { key: 'hunter2' },
   };
-  const component = new CertManager(Testing.chart(), 'part', {
-    objects: [...standIn('cert-manager'), secret],
-  });
-  expect(component.omissions).toEqual([expect.stringContaining('Secret ca')]);
-  expect(JSON.stringify([component.manifests, component.omissions])).not.toContain('hunter2');
+  const build = () =>
+    new CertManager(Testing.chart(), 'part', { objects: [...standIn('cert-manager'), secret] });
+  expect(build).toThrow(/holds the data of Secret ca, [^]*move the Secret to "manifests"/);
+  expect(build).not.toThrow(/hunter2/);
 });
 
 test('a manifest that runs nothing is refused', () => {

@@ -33,10 +33,9 @@ export function istioOperator(
   const { registry = {} } = config;
   const images = chartImages(registry, istio, platform);
   const parts = { config, settings, istio, images, ...outlinesOf(config, istio) };
-  const hub = officialHub(istio.version);
   const spec = {
     profile: platform === 'openshift' ? 'openshift' : 'default',
-    hub: registry.rewrite === false ? hub : mirrorHub(hub, registry),
+    hub: hubOf(registry, istio.version),
     tag: istio.version,
     // As in net-istio's own profile. Istio's default of 5 seconds cuts slower requests whenever a proxy stops.
     meshConfig: { defaultConfig: { terminationDrainDuration: '20s' } },
@@ -152,6 +151,10 @@ function officialHub(version: string): string {
   return atLeast(version, '1.30') ? 'registry.istio.io/release' : 'docker.io/istio';
 }
 
+function hubOf(registry: KnativeConfig['registry'] = {}, version: string): string {
+  return registry.rewrite === false ? officialHub(version) : mirrorHub(officialHub(version), registry);
+}
+
 function chartImages(
   registry: KnativeConfig['registry'],
   { version, gateway }: IstioSettings,
@@ -160,10 +163,15 @@ function chartImages(
   const resolve = (key: string, name: string): ChartImage => {
     const image = `${officialHub(version)}/${name}:${version}`;
     const resolved = resolveImage({ key, image }, registry);
+    // Before 1.20 some of istiod's templates put the hub before any name, also before a full reference.
+    const isComposed =
+      name === 'proxyv2' &&
+      !atLeast(version, '1.20') &&
+      resolved.pulled === `${hubOf(registry, version)}/${name}:${version}`;
     return {
       ...resolved,
       key,
-      ...(resolved.pulled !== image && { replacement: fullReference(resolved.pulled) }),
+      ...(resolved.pulled !== image && !isComposed && { replacement: fullReference(resolved.pulled) }),
     };
   };
   return {

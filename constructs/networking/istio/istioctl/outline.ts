@@ -1,15 +1,19 @@
-import type { Container } from 'kubernetes-types/core/v1.js';
+import type { Container, Toleration } from 'kubernetes-types/core/v1.js';
 import type { KnativeConfig, WorkloadConfig } from '../../../../config/types.js';
 import { ofKind, type Typed } from '../../../../core/manifest.js';
 import type { Problem } from '../../../../core/problem.js';
 import type { IstioSettings } from '../../../../core/settings.js';
 import { ISTIOD } from '../../../../releases/third-parties/istio.js';
+import { atLeast } from '../../../../releases/version.js';
 import { configureWorkloads } from '../../../base/workloads/index.js';
 import { settingsFor } from '../../../base/workloads/settings.js';
 import { offerLiveness } from '../manifest/adapt.js';
 import { GATEWAY_LABELS, PROXY_RESOURCES } from '../manifest/values.js';
 
 const CHART_RANGE = { minReplicas: 1, maxReplicas: 5 };
+
+/** istiod takes this taint off a node once the CNI plugin runs there, so it must be able to start on one. */
+const ISTIOD_TOLERATIONS = [{ key: 'cni.istio.io/not-ready', operator: 'Exists' }];
 
 /**
  * The few parts of a workload of Istio's charts that settings build on, with the settings applied.
@@ -28,7 +32,7 @@ export interface Outline {
 
 export function outlinesOf(
   config: KnativeConfig,
-  { gateway }: IstioSettings,
+  { gateway, version }: IstioSettings,
 ): { istiod: Outline; gateway: Outline } {
   const discovery = {
     name: 'discovery',
@@ -41,7 +45,13 @@ export function outlinesOf(
     readinessProbe: { httpGet: { path: '/healthz/ready', port: 15021 } },
   };
   const outlines = {
-    istiod: outline(config, ISTIOD, { istio: 'pilot' }, discovery),
+    istiod: outline(
+      config,
+      ISTIOD,
+      { istio: 'pilot' },
+      discovery,
+      atLeast(version, '1.22') ? ISTIOD_TOLERATIONS : [],
+    ),
     gateway: outline(config, gateway.service, { ...GATEWAY_LABELS, ...gateway.selector }, proxy),
   };
   if (!outlines.istiod.budget && !outlines.gateway.budget) return outlines;
@@ -55,7 +65,11 @@ function outline(
   name: string,
   matchLabels: Record<string, string>,
   container: Container,
+  published: readonly Toleration[] = [],
 ): Outline {
+  const settings = settingsFor(config.workloads, name);
+  // A list in the IstioOperator replaces the chart's, so the chart's own are restated only beside ours.
+  const tolerations = settings.tolerations && [...published];
   const deployment: Typed<'Deployment'> = {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -63,7 +77,7 @@ function outline(
     spec: {
       selector: { matchLabels },
       strategy: { rollingUpdate: { maxSurge: '100%', maxUnavailable: '25%' } },
-      template: { spec: { containers: [container] } },
+      template: { spec: { containers: [container], tolerations } },
     },
   };
   const spec = { ...CHART_RANGE, scaleTargetRef: { kind: 'Deployment', name } };
@@ -78,7 +92,7 @@ function outline(
   const { minAvailable, maxUnavailable } = ofKind(objects, 'PodDisruptionBudget')[0]?.spec ?? {};
   return {
     name,
-    settings: settingsFor(config.workloads, name),
+    settings,
     deployment,
     container,
     range: { minReplicas, maxReplicas },

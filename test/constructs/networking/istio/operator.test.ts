@@ -290,3 +290,23 @@ test('a toleration of zero seconds goes through an overlay where istioctl would 
   expect(patchesOf(at('1.22.2'))).toEqual([{ path: 'spec.template.spec.tolerations', value: tolerations }]);
   expect(at('1.23.6')).toEqual({ tolerations });
 });
+
+test('the tolerations for every pod come on top of the one that istiod is published with', () => {
+  const tolerations = [{ key: 'dedicated', operator: 'Exists' as const }];
+  const at = (version: string) => specOf({ workloads: { '*': { tolerations } } }, { version }).components;
+  expect(at('1.22.2').pilot.k8s.tolerations).toEqual([
+    { key: 'cni.istio.io/not-ready', operator: 'Exists' },
+    ...tolerations,
+  ]);
+  expect(at('1.22.2').ingressGateways[0].k8s.tolerations).toEqual(tolerations);
+  expect(at('1.21.1').pilot.k8s.tolerations).toEqual(tolerations);
+});
+
+test("before 1.20 a mirror reaches the proxy through the hub, which is all that istiod's gateway templates take", () => {
+  const at = (version: string, flatten = false) =>
+    specOf({ registry: { mirrors: { '*': 'm.test/x' }, flatten } }, { version });
+  expect(at('1.19.7').hub).toBe('m.test/x/istio');
+  expect(at('1.19.7').values.global.proxy.image).toBeUndefined();
+  expect(at('1.19.7', true).values.global.proxy.image).toMatch(/^m\.test\/x\/proxyv2-/);
+  expect(at('1.20.3').values.global.proxy.image).toBe('m.test/x/istio/proxyv2:1.20.3');
+});
