@@ -90,14 +90,14 @@ export function takenOver(live: Manifest, desired: Manifest, defaulted?: Manifes
   const installed = installedFields(live);
   const [left, discarded] = [fieldsLeftAlone(live, desired, defaulted), discardedFields(live, desired)];
   const byHand = fieldsOf(live, isByHand);
-  // Defaults become ours too: our apply drops them, they come straight back, and then they are nobody's.
+  // We take the defaulted fields too. Our apply then drops them, and the server sets them again with no manager.
   const ours = union([
     fieldsOf(live, isOurApply),
     left.reduce(without, installed),
     ...discarded.map((path) => only(byHand, path)),
   ]);
   const entry = { apiVersion: live.apiVersion, fieldsType: 'FieldsV1' };
-  // What people had added came with the object too, and so is no drift later.
+  // Fields that people added before the adoption are recorded too, so that they do not count as drift later.
   const others = fieldsOf(live, (owner) => !isInstaller(owner));
   const added = addedFields(desired, live).map((path) => only(others, path));
   const rest = union([...left.map((path) => only(installed, path)), discarded.reduce(without, union(added))]);

@@ -31,7 +31,7 @@ function dataIn(object: Manifest, entry: InventoryEntry | undefined): string | u
   // The controllers of an install make its own Secrets again.
   if (!isKind(object, 'Secret') || !isUsersOwn(object)) return undefined;
   const applied = managersOf(object).find(isOurApply)?.time;
-  // With no word in the record, it is known to be our making only if we have not written it since.
+  // Where the record does not say, it counts as created by us only if our last write was its creation.
   if (entry?.adopted ?? applied !== object.metadata.creationTimestamp)
     return entry?.adopted ? 'it was there before us' : 'it may have been there before us';
   const filled = Object.keys(object.data ?? {}).filter((key) => {

@@ -25,7 +25,7 @@ export async function namespaceContents(cluster: Cluster, namespace: string): Pr
   return withoutGarbage(lists.flat(), new Set(resources.map(typeOf)));
 }
 
-/** An owner of a type that was listed is gone if it is not in the list. */
+/** Without the objects whose owner is gone. An owner is gone if its type was listed and it is not in the list. */
 function withoutGarbage(objects: Manifest[], listedTypes: ReadonlySet<string>): Manifest[] {
   const present = new Set(objects.map(({ metadata }) => metadata.uid));
   const left = objects.filter(
@@ -48,7 +48,7 @@ export function foreignContents(
     object.metadata.deletionTimestamp !== undefined ||
     isOfPlatform(object, keys) ||
     rules.isGenerated?.(object) === true;
-  // Whether the namespace goes is the question, so it is no owner that counts.
+  // The namespace's own removal is still undecided, so being owned by it does not count.
   const gone = [...going.filter((object) => !isKind(object, 'Namespace')), ...contents.filter(isDisposable)];
   return withoutDependents(
     contents.filter((object) => !isDisposable(object)),

@@ -6,7 +6,7 @@ const MOST_SUBJECTS = 6;
 export interface Explained {
   /** Such as `cannot pull from registry.example.com: not found`. */
   readonly cause: string;
-  /** What it befalls, such as an image. */
+  /** What it affects, such as an image. */
   readonly subject: string;
   /** Who needs that. */
   readonly owner: string;
@@ -20,7 +20,7 @@ export type Problem = string | Explained;
 
 export const isExplained = (problem: Problem): problem is Explained => typeof problem !== 'string';
 
-/** A text for each cause, with what it befalls below it, and then the other problems. */
+/** A text for each cause, with what it affects below it, and then the other problems. */
 export function describeProblems(problems: readonly Problem[]): string[] {
   const explained = problems.filter(isExplained);
   const causes = [...new Set(explained.map(({ cause }) => cause))].map((cause) => {

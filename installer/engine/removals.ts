@@ -15,7 +15,7 @@ import {
 } from './types.js';
 import { findUsed } from './use.js';
 
-/** What becomes of objects of ours that are no longer wanted. Each guard sees only what those before it let go. */
+/** What becomes of objects of ours that are no longer wanted. Each guard sees only the objects that no earlier one has kept. */
 export async function planRemovals(
   unwanted: readonly Manifest[],
   scope: RemovalScope,

@@ -6,7 +6,7 @@ import { Deadline, retrying } from '../kube/retry.js';
 import { watchUntil } from '../kube/watch.js';
 import { describeProblems, isExplained, type Explained, type Problem } from './problems.js';
 
-/** How long a cause that will not pass is borne: time for the kubelet's second try. At most a tenth of the timeout. */
+/** How long to wait on a lasting cause: time for the kubelet's second try. At most a tenth of the timeout. */
 const PATIENCE_MS = 30_000;
 const MOST_PROBLEMS = 10;
 
@@ -18,11 +18,11 @@ interface Circumstances {
   /** It came before the first write. */
   readonly isUntouched?: boolean;
   readonly remedies?: readonly string[];
-  /** Flags that go on without a remedy. */
+  /** The flags with which a run can go on although this is not mended. */
   readonly waysOut?: readonly string[];
 }
 
-/** A wait has ended in vain after `timeout`. Each of `problems` names something that was not ready, and why. */
+/** A wait has timed out after `timeout`. Each of `problems` names something that was not ready, and why. */
 export class NotReady extends Refused {
   constructor(
     readonly title: string,
@@ -42,7 +42,7 @@ export class NotReady extends Refused {
     );
   }
 
-  /** The same, with more to tell. */
+  /** A copy with more details. */
   with(more: { problems?: readonly string[]; wayOut?: string; isUntouched?: boolean }): NotReady {
     const { problems = [], wayOut, ...rest } = more;
     const waysOut = [...(this.circumstances.waysOut ?? []), ...(wayOut ? [wayOut] : [])];

@@ -92,7 +92,7 @@ export function isAdoptionSource(id: Manager | undefined): id is AdoptionSource 
 
 /** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
 export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
-  // A user's own word that an object must stay outlasts Helm.
+  // A user's keep annotation stays after Helm's marks are gone.
   const kept = desired && isUsersOwn(desired) ? HELM_POLICY : undefined;
   const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
     const isMark = ([key, value]: [string, string]): boolean =>

@@ -88,7 +88,7 @@ export function controllerFields(live: Manifest): FieldPath[] {
 
 /** True for a value that a controller wrote, and that we would only change because it is no longer the controller's. */
 export function isControllersValue(live: Manifest, path: FieldPath, owner: Owner): boolean {
-  // While its HPA exists we yield the count. Knative's webhook writes its part of a selector back.
+  // While its HPA exists we do not set the count. Knative's webhook writes its part of a selector back.
   return isWebhookConfiguration(live)
     ? path[2] === 'namespaceSelector' && isController(owner)
     : isAutoscaler(owner) && owner.manager === 'kube-controller-manager';

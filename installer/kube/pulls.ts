@@ -11,7 +11,7 @@ export const PENDING = 'status.phase=Pending';
 const PULL_FAILURE =
   /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|RegistryUnavailable|SignatureValidationFailed)$/;
 
-/** The first that matches holds. Only a `passing` fault may go away by itself. */
+/** The first that matches holds. Only a `passing` fault is temporary. */
 const FAULTS = [
   [
     'passing',

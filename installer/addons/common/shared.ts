@@ -21,7 +21,7 @@ import { ApiError, isAnswer } from '../../kube/api-error.js';
 import type { InstallLookups } from './add-on.js';
 import { refersTo, usersOf } from './users.js';
 
-/** What tells whether others use the software that would go. */
+/** The facts needed to decide whether others use the software that would be removed. */
 export interface SharedScope {
   /** The third parties that go as a whole. */
   readonly leaving: readonly ThirdPartyName[];
@@ -29,7 +29,7 @@ export interface SharedScope {
   readonly ours: readonly Manifest[];
   /** Objects of users' own charts that have yet to be created. */
   readonly planned: readonly Manifest[];
-  /** It goes whoever uses it. */
+  /** Removes the software even if others use it. */
   readonly removeShared: boolean;
 }
 

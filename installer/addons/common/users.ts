@@ -102,7 +102,7 @@ function hasEnded(object: Manifest): boolean {
   return isLeaving && isKind(object, 'Namespace');
 }
 
-/** We take such a label back. What we applied from a user's own chart is the user's. */
+/** A label that we set does not count as use, since we remove it. What we applied from a user's own chart is the user's. */
 function isLabelledByUs(object: Manifest, { labels = [] }: ObjectPattern): boolean {
   const owners = labels.flatMap((label) => ownersOf(object, ['metadata', 'labels', label]));
   return (

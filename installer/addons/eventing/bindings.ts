@@ -12,7 +12,7 @@ import { patchObject } from '../../kube/write.js';
 /**
  * Once a binding names a Deployment or a Job, a dead binding webhook blocks every write of that kind: what comes before
  * its repair, and in older releases the repair itself. So it skips the install's objects until it runs again, when it
- * writes its own selector back. Users' workloads never pass it unbound.
+ * writes its own selector back. Users' workloads still need it.
  */
 export async function bypassDeadBindingWebhooks(session: Session, plan: ApplyPlan): Promise<void> {
   const { objects } = plan.installation;
@@ -30,7 +30,7 @@ export async function bypassDeadBindingWebhooks(session: Session, plan: ApplyPla
     const blocking = webhooksOf(plan.live.get(keyOf(configuration))).filter(({ rules }) => rules?.length);
     if (blocking.length === 0) continue;
     await session.withRetry('exempting the install from a dead webhook', async (cluster) => {
-      // By its pods, since the webhook may block its own Deployment's status.
+      // Judged by its pods, since the webhook may block writes to its own Deployment's status.
       for (const server of serversOf(configuration, objects)) {
         const pods = await cluster.list('Pod', { namespace: server.metadata.namespace });
         if (podsOf(server, pods).some(isReady)) return;

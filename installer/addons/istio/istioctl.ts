@@ -13,7 +13,7 @@ import { cachePath } from '../../../io/cache.js';
 import { ProgramMissing, runProgram } from '../../../io/program.js';
 import type { Cluster } from '../../kube/cluster.js';
 
-/** For what `istioctl install` does beside waiting. */
+/** Extra time for the work of `istioctl install` beyond its waits. */
 const WRITES_MS = 60_000;
 
 export class IstioctlFailed extends Refused {

@@ -35,7 +35,7 @@ export class Draft {
     return draft;
   }
 
-  /** Once it is settled which objects the install has. */
+  /** Reads the live objects. Call it once the set of the install's objects is final. */
   async read(cluster: Cluster): Promise<void> {
     this.live = await cluster.getAll(this.objects.filter(isCompared));
     this.paired = undefined;
@@ -49,7 +49,7 @@ export class Draft {
     return this.installation?.postInstall ?? [];
   }
 
-  /** No stage sees a value that the rule withholds, so none can write one. */
+  /** No stage sees a value that may be a credential, so none can write one to the file. */
   get pairs(): ReturnType<typeof pairOf>[] {
     return (this.paired ??= this.objects.flatMap((modelled) => {
       const live = this.live.get(keyOf(modelled));
@@ -125,7 +125,7 @@ function tidied(value: unknown): unknown {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** `value`, unless it goes without saying. */
+/** `value`, or undefined where it equals the default. */
 export function omitIfDefault<Value>(usual: unknown, value: Value): Value | undefined {
   return isDeepStrictEqual(usual, value) ? undefined : value;
 }

@@ -22,7 +22,7 @@ interface Parted {
   readonly record: Manifest;
   readonly taken: readonly Manifest[];
   readonly others: readonly Manifest[];
-  /** The revision that no longer knows of what we take. */
+  /** The revision without the objects that we take over. */
   readonly revision: Revision;
   readonly isChanged: boolean;
 }
@@ -63,7 +63,7 @@ export function planHelmTakeover(claim: Claim, releases: readonly Release[]): Ta
 /** The newest revision first. */
 function part({ namespace, records }: Release, { wanted }: Claim): Parted[] {
   const keys = new Set(wanted.map(keyOf));
-  // A namespace takes its contents with it.
+  // Helm must not keep the namespace either, since deleting that deletes its contents.
   const namespaces = new Set(wanted.map(({ metadata }) => metadata.namespace));
   // A chart may leave an object's namespace to Helm, or give one to a cluster-wide object.
   const isTaken = (object: ObjectRef): boolean =>

@@ -253,7 +253,7 @@ async function heldLeases(cluster: Cluster): Promise<Manifest[]> {
   return (await cluster.scan('Lease', {}, (lease) => (isHeld(lease) ? [lease] : []))).flat();
 }
 
-/** By place, because an earlier run may have removed the owner references already. */
+/** Matched by namespace, because an earlier run may have removed the owner references already. */
 function hasInstalled(instance: Manifest, { wanted }: Claim): boolean {
   return (
     !isRemote(instance) &&

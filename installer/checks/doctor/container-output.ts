@@ -17,7 +17,7 @@ export function lastOutput(
   log: string | undefined,
   source: WithheldValues | readonly Manifest[],
 ): string[] {
-  // Masked before it is cut, since half a credential has lost its shape.
+  // Masked before it is cut, since half a credential would not be recognized.
   const lines = redact(log ?? '', source)
     .split(/[\r\n]+/)
     .filter((line) => line.trim());

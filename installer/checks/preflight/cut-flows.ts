@@ -66,7 +66,7 @@ export async function cutsOf(
   return (await Promise.all(pairs)).flat();
 }
 
-/** Sets of ends of which one must get through. Of someone else's pods we do not know which are Knative's. */
+/** Sets of endpoints. In each set, one must be able to connect. Of someone else's pods we do not know which are Knative's. */
 function candidatesOf(peer: Peer, ends: readonly End[]): (readonly End[])[] {
   return isForeign(peer) ? [ends] : ends.map((end) => [end]);
 }

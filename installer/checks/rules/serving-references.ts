@@ -185,7 +185,7 @@ function collectorReferences(data: Data, { version }: Knative): Reference[] {
   );
 }
 
-/** A running pod does not miss these. Its successor does. */
+/** A running pod works without these, but the next one does not start. */
 export function podReferences(
   { kind: owner, metadata: { name, namespace }, spec: workload }: Workload,
   accounts: Configuration['accounts'],

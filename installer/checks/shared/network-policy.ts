@@ -9,7 +9,7 @@ export type Policy = Typed<'NetworkPolicy'>;
 export type Direction = 'Ingress' | 'Egress';
 type Labels = Readonly<Record<string, string>>;
 
-/** One end of a connection. What is not known of it counts for the connection. */
+/** One end of a connection. What is not known of it is taken to allow the connection. */
 export interface End {
   /** A pod, or its template with a namespace. Absent for anything else, to which no policy applies. */
   readonly pod?: PodTemplateSpec;

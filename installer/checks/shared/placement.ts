@@ -5,7 +5,7 @@ import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { named } from '../../kube/resources.js';
 import { Snapshot, systemConfigMaps } from '../../kube/snapshot.js';
 
-// A node that is still starting sheds these by itself.
+// A node loses these taints once it has started.
 const PASSING_TAINT = /^node\.kubernetes\.io\/(?!unschedulable)|^node\.cloudprovider\.|agent-not-ready$/;
 
 export function admits(node: Typed<'Node'>, pod: PodSpec | undefined): boolean {

@@ -7,7 +7,7 @@ const MASK = '***';
 const CHANGED = `${MASK} (changed)`;
 const LONGEST = 100;
 
-/** A change with only what the rule shows. Within a list or a map, a masked value that differs is marked. */
+/** A change with only the values that are known to be harmless. Within a list or a map, a masked value that differs is marked. */
 export function masked<Change extends FieldChange>(object: ObjectRef, change: Change): Change {
   const hide = (value: unknown, earlier?: unknown): unknown =>
     mapTexts(value, change.path, (text, path, steps) => {

@@ -78,7 +78,7 @@ function registrationProblem(live: Manifest): string | undefined {
     : undefined;
 }
 
-/** What holds up the first pod of a workload that tells. */
+/** What holds up a workload's pods, from the first one that gives a reason. */
 export async function podProblem({ cluster }: Session, workload: Manifest): Promise<string[]> {
   const labels = (valueAt(workload, ['spec', 'selector', 'matchLabels']) ?? {}) as Record<string, string>;
   const query = { namespace: workload.metadata.namespace, labelSelector: formatLabels(labels) };

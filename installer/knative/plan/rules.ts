@@ -25,7 +25,7 @@ export function installRules({ settings, objects }: Installation, survey: Survey
     addedFields,
     mayOverwrite: (live, path, manager) =>
       isControllersValue(live, path, manager) ||
-      // Zero pods are an outage, not a setting to keep.
+      // A count of zero is an outage, so it is overwritten with no conflict.
       (startsWith(path, 'spec', 'replicas') && (isStopped(live) || controlledWorkload(live) !== undefined)),
     hasRun: (job, isRecorded) => (isRecorded || !survey.inventory) && jobOutputExists(job, objects, survey),
     isGenerated,
@@ -51,7 +51,7 @@ function whenDropped(
   return phase === 'crds' && component && component !== 'manifests' ? 'stays' : undefined;
 }
 
-/** Nothing else brings back a Deployment that was scaled to zero and has no count of ours: an HPA rests at zero. */
+/** Gives a count to a Deployment that was scaled to zero, since an HPA does not scale one up from there. */
 function withPods(object: Manifest, live: Manifest): Manifest {
   if (!isKind(object, 'Deployment') || !isStopped(live) || phaseOf(object) === 'apps') return object;
   return { ...object, spec: { ...object.spec, replicas: object.spec?.replicas ?? 1 } };

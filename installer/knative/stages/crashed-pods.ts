@@ -38,7 +38,7 @@ export async function replaceCrashedPods(
         await deleteObjects(cluster, crashed);
         await removeAbandonedLeases(cluster, namespace);
       };
-      // Without the right, the same happens later.
+      // Without the right to delete pods, the kubelet restarts them after its back-off.
       return ignoring(FORBIDDEN, replace());
     });
   }

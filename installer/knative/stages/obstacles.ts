@@ -53,7 +53,7 @@ async function waitUntilGone(session: Session, leaving: readonly Manifest[]): Pr
 export function isObstacle(object: Manifest, { installation, removals }: ApplyPlan): boolean {
   const component = componentOf(object);
   const isLeaving = isDependency(component) && !thirdPartyNamed(component).settingsIn(installation.settings);
-  // It must be whole until the last look for its users. Only its gateway's node ports cannot wait.
+  // Shared software stays until its users are checked once more. Only a Service whose node ports we need goes early.
   if (isLeaving && !isKind(object, 'Service')) return false;
   if (isWebhookConfiguration(object)) return true;
   // Its controller is probably leaving with its CRD, and must clear its finalizers first.

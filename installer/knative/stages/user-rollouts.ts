@@ -59,7 +59,7 @@ export async function prepareUserRollouts(
         const found = live.flatMap((deployment) => {
           const before = awaited.get(keyOf(deployment));
           const problem = before && problemOf(deployment, before, plan, isEarly);
-          // The autoscaler may unsettle it again, which is not our doing.
+          // It is not awaited again, since the autoscaler may scale it later.
           if (!problem) awaited.delete(keyOf(deployment));
           return problem ? [{ deployment, problem }] : [];
         });

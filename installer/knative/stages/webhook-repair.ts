@@ -45,7 +45,7 @@ export async function repairWebhooks(
     plan.objects.filter(({ object }) => parts.has(keyOf(object))),
   );
 
-  // Each round writes a change or is the last.
+  // The loop ends, since every round but the last writes a change.
   for (let pending = blocked; ;) {
     const before = pending.length;
     await replaceCrashedPods(session, servers);

@@ -14,7 +14,7 @@ export interface Access {
   isInsecure(image: string): boolean;
 }
 
-/** One program's words for what we need. `pull` and `push` run in a folder that holds one image. */
+/** One program's arguments for each operation. `pull` and `push` run in a folder that holds one image. */
 export interface Dialect {
   readonly folderFormat: FolderFormat;
   readonly version: readonly string[];

@@ -124,7 +124,7 @@ export class ReferrersApi {
     return this.send(registry, url, authorization, body);
   }
 
-  /** The `Authorization` that a challenge asks for: the login itself, or a token that it buys. */
+  /** The `Authorization` that a challenge asks for: the login itself, or a token fetched with it. */
   private async answer(
     challenge: string,
     registry: string,

@@ -33,7 +33,7 @@ export async function resolveTags(
   return Object.fromEntries(floating.map((image) => [image.source, digests.get(keyOf(image)) ?? '']));
 }
 
-/** The source has the newest build. Behind a gap, the mirror's copy is the only one that there is. */
+/** The source has the newest build. With no internet, the mirror's copy is the only one that there is. */
 async function digestOf({ source, target }: ImagePair, copier: Copier, progress: Progress): Promise<string> {
   const found = await orError(ExplainedError, copier.digestOf(source));
   if (typeof found === 'string') return found;

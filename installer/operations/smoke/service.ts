@@ -140,7 +140,7 @@ export async function remove(
 ): Promise<void> {
   const refs = [...others, refTo('Service.knative', { name, namespace })];
   const deadline = new Deadline(REMOVAL_PATIENCE_MS);
-  // Each gets its chance, whatever becomes of another.
+  // Every deletion is tried, even if another fails.
   const outcomes = await Promise.allSettled(
     refs.map((ref) => retrying(cluster, deadline, () => deleteObject(cluster, ref))),
   );

@@ -81,7 +81,7 @@ export class Collection {
   private async addUserWorkloads(): Promise<boolean> {
     const { snapshot } = this.context;
     const path = (kind: ReadKind): string => `users/${RESOURCES[kind].plural}`;
-    // Of the Revisions, which are many, only those in trouble are kept, but each gives up its literals.
+    // Only Revisions that are not Ready are kept, but the values of all are noted for masking.
     const troubled = (kind: 'Revision.knative' | 'Configuration.knative'): Promise<boolean> =>
       this.add(path(kind), async () => {
         const kept = await snapshot.scan(kind, {}, (object) => {
@@ -181,7 +181,7 @@ export class Collection {
     });
   }
 
-  /** Of system pods only: a user's container may print anything. Pods in trouble come first. */
+  /** Of system pods only: a user's container may print anything. Pods that are not Ready come first. */
   private async addLogs(): Promise<void> {
     const pods = ((await this.attempt(() => this.context.systemPods())) ?? []).map(({ pod }) => pod);
     const requests = pods

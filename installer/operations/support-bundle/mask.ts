@@ -25,7 +25,7 @@ const QUOTED_SPEC =
 
 const withoutOutput = (text: string): string => text.replace(CONTAINER_OUTPUT, `$1 ${REDACTED}`);
 
-/** An object with only what the rule shows. */
+/** An object with only the values that are known to be harmless. */
 export function maskObject(object: Manifest): unknown {
   const { managedFields, ...metadata } = object.metadata;
   const { _example, ...data } = isKind(object, 'ConfigMap') ? (object.data ?? {}) : {};
@@ -38,7 +38,7 @@ export function maskLog(withheld: WithheldValues, log: string): string {
     .map((line) =>
       QUOTED_SPEC.test(line) ? `${REDACTED} (this line quotes a workload)` : withoutOutput(line),
     );
-  // Over the whole, since a private key spans lines.
+  // Masked as one text, since a private key spans lines.
   return redact(lines.join('\n'), withheld);
 }
 

@@ -35,7 +35,7 @@ export async function uninstall(
 ): Promise<UninstallPlan> {
   const { inventory, purge, sharing, scope } = planned;
   const objects = prunedBy(planned.removals);
-  // The software that others may use is whole until the last look for its users.
+  // Software that others may use goes last, after its users are checked once more.
   const isLast = ({ object }: Removal): boolean =>
     mayBeShared(object, sharing) || isKind(object, 'Namespace');
   const isFirst = (removal: Removal): boolean => !isLast(removal) && isWebhookConfiguration(removal.object);

@@ -192,7 +192,7 @@ async function waitForProofs(session: Session, title: string, proofs: readonly P
   return pulled;
 }
 
-/** A container that a webhook has added is none of our concern. */
+/** Containers that a webhook has added are ignored. */
 function hasPulledAll(pod: Pod, { spec }: Typed<'Job'>): boolean {
   const pulled = statusesOf(pod).filter(isPulled);
   return (spec?.template.spec?.containers ?? []).every(({ name }) =>

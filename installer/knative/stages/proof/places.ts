@@ -46,7 +46,7 @@ export function ownPlaces(plan: ApplyPlan, pulls: readonly Pull[]): Place[] {
   );
 }
 
-/** Where users' pods would pull the images that we add to them. A Service that is broken already has no say. */
+/** Where users' pods would pull the images that we add to them. Services that are broken already are ignored. */
 export async function userPlaces(
   cluster: Cluster,
   plan: ApplyPlan,
