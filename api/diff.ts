@@ -1,3 +1,4 @@
+import { withAllMissingRights } from '../installer/checks/rights/missing.js';
 import type { ChangeFlags } from '../installer/engine/types.js';
 import { planApply } from '../installer/operations/apply/plan.js';
 import { reportOf, type ChangeReport } from '../installer/operations/report.js';
@@ -17,8 +18,20 @@ export function diff(options: DiffOptions = {}): Promise<ChangeReport> {
     if (Array.isArray(installation)) {
       const { planApps } = await import('../installer/operations/apps/plan.js');
       const owner = await ownerNameOf(options.dist ?? '', options);
-      return (await planApps(await connect(), { owner, objects: installation }, flags)).report;
+      const [cluster, folder] = [await connect(), { owner, objects: installation }];
+      const plan = await planApps(cluster, folder, flags).catch(async (error: unknown) => {
+        const { rightsToDiffApps } = await import('../installer/operations/apps/rights.js');
+        return withAllMissingRights(error, cluster, 'diff', rightsToDiffApps(folder));
+      });
+      return plan.report;
     }
-    return reportOf(await planApply(await connect(), installation, flags));
+    const cluster = await connect();
+    const plan = await planApply(cluster, installation, { ...flags, isReadOnly: true }).catch(
+      async (error: unknown) => {
+        const { rightsToDiff } = await import('../installer/checks/rights/install.js');
+        return withAllMissingRights(error, cluster, 'diff', rightsToDiff(installation));
+      },
+    );
+    return reportOf(plan);
   });
 }

@@ -1,9 +1,11 @@
 import { CannotRun } from '../core/errors.js';
-import { fail, resultOf, skip, type CheckResult } from '../installer/checks/check.js';
+import { resultOf, type CheckResult } from '../installer/checks/check.js';
+import { fail, skip } from '../installer/engine/check.js';
 import { NoCluster } from '../installer/operations/errors.js';
 import { ProgramMissing } from '../io/program.js';
 
-export { isFault, couldNotRun } from '../installer/checks/check.js';
+export { couldNotRun } from '../installer/checks/check.js';
+export { isFault } from '../installer/engine/check.js';
 
 /** The JSON output of `check` and `doctor`: add, never change. */
 export interface Findings {

@@ -12,6 +12,7 @@ export * from './lock.js';
 export { mirror, type MirrorOptions } from './mirror.js';
 export type { AppOptions, ClusterOptions, CommonOptions, InputOptions } from './options.js';
 export * from './progress.js';
+export * from './rbac.js';
 export * from './smoke.js';
 export * from './status.js';
 export * from './synth.js';
@@ -24,7 +25,8 @@ export { ApiError } from '../installer/kube/api-error.js';
 export { ProgramMissing } from '../io/program.js';
 
 export type { Progress } from '../core/progress.js';
-export type { CheckResult, Status as CheckStatus } from '../installer/checks/check.js';
+export type { CheckResult } from '../installer/checks/check.js';
+export type { Status as CheckStatus } from '../installer/engine/check.js';
 export type { Attachment, DeliveredAttachment } from '../installer/offline/attachments/types.js';
 export type { DeliveredImage } from '../installer/offline/mirror/deliver.js';
 export type { ToolName } from '../installer/offline/tools/names.js';

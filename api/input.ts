@@ -9,14 +9,14 @@ import { DEFAULT_CONFIG, type InputOptions } from './options.js';
  */
 export async function loadInstallation(
   { config = DEFAULT_CONFIG, dist, progress, signal }: InputOptions,
-  connect: Connect,
+  connect?: Connect,
 ): Promise<Installation> {
   if (dist !== undefined) {
-    void connect();
+    void connect?.();
     return (await import('../synth/folder/read.js')).readDist(dist);
   }
   const loaded = (await import('../config/load.js')).loadConfig(config);
-  if (loaded.problems.length === 0) void connect();
+  if (loaded.problems.length === 0) void connect?.();
   const { synthesize } = await import('../synth/synthesize.js');
   const { installation, edited, warnings } = await synthesize(loaded, progress, signal);
   for (const warning of warnings) progress?.warn(warning);
@@ -26,10 +26,10 @@ export async function loadInstallation(
 /** Like `loadInstallation`, but a folder that holds only apps gives their objects. */
 export async function loadInstallationOrApps(
   options: InputOptions,
-  connect: Connect,
+  connect?: Connect,
 ): Promise<Installation | Manifest[]> {
   if (options.dist === undefined) return loadInstallation(options, connect);
-  void connect();
+  void connect?.();
   return (await import('../synth/folder/read.js')).readFolder(options.dist);
 }
 

@@ -9,6 +9,7 @@ import { addImages } from './commands/images.js';
 import { addInit } from './commands/init.js';
 import { addLock } from './commands/lock.js';
 import { addMirror } from './commands/mirror.js';
+import { addRbac } from './commands/rbac.js';
 import { addSmoke } from './commands/smoke.js';
 import { addStatus } from './commands/status.js';
 import { addSynth } from './commands/synth.js';
@@ -20,7 +21,7 @@ import { DocumentedCommand } from './flags/common.js';
 
 const GROUPS = {
   'Configure:': [addInit, addSynth, addLock, addVersions, addCompletion],
-  'Install:': [addDiff, addApply],
+  'Install:': [addDiff, addApply, addRbac],
   'Look after an install:': [addStatus, addUpgrade, addUninstall],
   'Diagnosis:': [addCheck, addDoctor, addSmoke],
   'Work offline:': [addTools, addImages, addMirror, addBundle],

@@ -11,8 +11,9 @@ import {
 } from '../../core/manifest.js';
 import { isCustomResource, PHASE_LABEL, PHASES } from '../../core/markers.js';
 import type { KeyPath, Problem } from '../../core/problem.js';
+import { clusterScopedKinds } from '../../core/scope.js';
 import { documentsOf } from '../../core/yaml.js';
-import { clusterScopedKinds, dropServerFields, withoutNulls } from '../base/third-party/prepare.js';
+import { dropServerFields, withoutNulls } from '../base/third-party/prepare.js';
 
 /** The custom groups in which every cluster-wide kind is in our list, or has a name that starts with Cluster. */
 const KNOWN_GROUP =

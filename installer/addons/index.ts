@@ -1,5 +1,6 @@
 import type { Manifest } from '../../core/manifest.js';
 import { phaseOf } from '../../core/markers.js';
+import type { Installation } from '../../core/settings.js';
 import { DEPENDENCIES } from '../../releases/third-parties/index.js';
 import { lookupsIn } from '../engine/plan.js';
 import { Session } from '../engine/session.js';
@@ -7,7 +8,7 @@ import type { ApplyPlan, Restart } from '../knative/plan/types.js';
 import { waitForWebhooks } from '../knative/stages/webhook-wait.js';
 import { listServingTraffic } from '../knative/traffic.js';
 import { Cluster } from '../kube/cluster.js';
-import { hasRollout } from '../kube/pods.js';
+import { hasRollout, type Workload } from '../kube/pods.js';
 import { certManager } from './cert-manager/index.js';
 import type { AddOn, InstallLookups } from './common/add-on.js';
 import { listPossibleUsers } from './common/users.js';
@@ -28,6 +29,11 @@ export function installLookupsIn(cluster: Cluster): InstallLookups {
 
 export function restartsOfAddOns(plan: ApplyPlan): Restart[] {
   return ADD_ONS.flatMap((addOn) => addOn.restarts?.(plan) ?? []);
+}
+
+/** The workloads of an install that are not among its objects. */
+export function unlistedWorkloads(installation: Installation): Workload[] {
+  return ADD_ONS.flatMap((addOn) => addOn.unlisted?.(installation) ?? []);
 }
 
 /** Waits for other projects' software, which must answer before a pod that it admits is created. */

@@ -1,9 +1,17 @@
 import { redact } from '../../core/disclosure/redact.js';
 import { ExplainedError, messageOf } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
+import {
+  NoEvidence,
+  notApplicable,
+  NotApplicable,
+  skip,
+  warn,
+  type Check,
+  type Outcome,
+  type Status,
+} from '../engine/check.js';
 import { ApiError } from '../kube/api-error.js';
-
-export type Status = 'pass' | 'warn' | 'fail' | 'skip';
 
 /** What a check found. The first four keys are a public contract. */
 export interface CheckResult {
@@ -19,47 +27,6 @@ export interface CheckResult {
   /** False for a check that was skipped because it does not concern this install. */
   readonly applies?: false;
 }
-
-export interface Outcome extends Pick<CheckResult, 'status' | 'message' | 'evidence' | 'applies'> {
-  readonly remedy?: string;
-  /** The workloads that a fault concerns, as `namespace/name`. They tie a symptom to its cause. */
-  readonly workloads?: readonly string[];
-  /** The workloads whose trouble leads to this fault, where those are not the ones that it concerns. */
-  readonly because?: readonly string[];
-}
-
-export interface Check<Context> {
-  /** Stable: users waive checks and match output by it. */
-  readonly id: string;
-  /** What holds when it passes, for the table in the docs. */
-  readonly about: string;
-  /** The checks whose failure can explain this one's. */
-  readonly symptomOf?: readonly string[];
-  run(context: Context): Outcome | Promise<Outcome>;
-}
-
-type Details = Pick<Outcome, 'evidence' | 'workloads'>;
-
-export const pass = (message: string): Outcome => ({ status: 'pass', message });
-export const skip = (message: string): Outcome => ({ status: 'skip', message });
-
-export const notApplicable = (message: string): Outcome => ({ ...skip(message), applies: false });
-
-export function warn(message: string, remedy: string, details?: Details): Outcome {
-  return { status: 'warn', message, remedy, ...details };
-}
-
-export function fail(message: string, remedy: string, details?: Details): Outcome {
-  return { status: 'fail', message, remedy, ...details };
-}
-
-export const isFault = ({ status }: { status: Status }): boolean => status === 'fail' || status === 'warn';
-
-/** Thrown where a check finds that it has nothing to judge by. The check is then skipped. */
-export class NoEvidence extends Error {}
-
-/** Thrown where a check finds that it does not concern this install. */
-export class NotApplicable extends Error {}
 
 /** Runs a check. One that cannot read what it needs is skipped, one that throws is a warning, and neither stops the others. */
 export async function outcomeOf<Context>(check: Check<Context>, context: Context): Promise<Outcome> {

@@ -2,8 +2,8 @@ import { textAt } from '../../core/embedded-yaml.js';
 import { parseJson } from '../../core/text.js';
 import { runProgram } from '../../io/program.js';
 import { minorDistance } from '../../releases/version.js';
+import { pass, warn, type Check } from '../engine/check.js';
 import type { Cluster } from '../kube/cluster.js';
-import { pass, warn, type Check } from './check.js';
 
 export interface Versions {
   readonly client: string;

@@ -83,7 +83,8 @@ async function draft(desired: Manifest, { owner, rules }: ObjectSet, found: Foun
   const base = { entry, fields: [], conflicts: [] };
   if (!live) {
     const hasRun = isKind(desired, 'Job') && (rules.hasRun?.(desired, isRecorded) ?? isRecorded);
-    return { ...base, object: whole, action: hasRun ? 'none' : 'create', needsWrite: !hasRun };
+    const isDone = hasRun || (isRecorded && found.unread?.has(keyOf(desired)));
+    return { ...base, object: whole, action: isDone ? 'none' : 'create', needsWrite: !isDone };
   }
   const object = rules.prepare?.(whole, live) ?? whole;
   const adoption = await rules.adoptionOf?.(live, object);

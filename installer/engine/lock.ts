@@ -15,7 +15,7 @@ import { createObject, deleteObject, patchObject } from '../kube/write.js';
 /** Holds the lock and the inventory: it exists before an install, and after an uninstall. */
 export const STATE_NAMESPACE = 'kube-system';
 
-const LOCK = refTo('Lease', { name: MANAGER, namespace: STATE_NAMESPACE });
+export const LOCK = refTo('Lease', { name: MANAGER, namespace: STATE_NAMESPACE });
 const LEASE_SECONDS = 10;
 const RENEW_EVERY_MS = 2500;
 const REQUEST = { timeoutMs: 8000 };

@@ -30,6 +30,8 @@ export interface Found {
   readonly entries: ReadonlyMap<string, InventoryEntry>;
   /** Someone else wrote the record last, so its digests prove nothing. */
   readonly isRestored?: boolean;
+  /** Objects that the user may not read, by `keyOf`. They are taken to be as the record has them. */
+  readonly unread?: ReadonlyMap<string, ObjectRef>;
 }
 
 /** What only the owner knows of its objects. */

@@ -8,7 +8,7 @@ import { refTo } from '../kube/resources.js';
 import type { Kept, Lookups, RemovalScope } from './types.js';
 
 /** A workload at zero has no pod to show what it will need. */
-const USER_KINDS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'CronJob'] as const;
+export const USER_KINDS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'CronJob'] as const;
 const POD_PATHS = [
   ['spec', 'template', 'spec'],
   ['spec', 'jobTemplate', 'spec', 'template', 'spec'],

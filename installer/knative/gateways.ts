@@ -12,9 +12,10 @@ import type { FoundKnative } from './discover.js';
 import { envOf } from '../kube/pods.js';
 
 type ConfigMaps = readonly Typed<'ConfigMap'>[];
+type Controllers = Pick<FoundKnative, 'namespace' | 'provider' | 'deployments'>;
 
 /** Each controller names its gateways in a format of its own. */
-const SERVICE_READERS: Record<Provider, (configMaps: ConfigMaps, knative: FoundKnative) => Gateways> = {
+const SERVICE_READERS: Record<Provider, (configMaps: ConfigMaps, knative: Controllers) => Gateways> = {
   istio: istioServices,
   kourier: (_, knative) => kourierServices(knative),
   contour: contourServices,
@@ -23,7 +24,10 @@ const SERVICE_READERS: Record<Provider, (configMaps: ConfigMaps, knative: FoundK
 
 /** The gateway Services that a live install's networking layer is set up to use. */
 export async function gatewayServicesOf(snapshot: Snapshot, knative: FoundKnative): Promise<Gateways> {
-  const configMaps = await snapshot.within(knative.namespace, 'ConfigMap');
+  return gatewayServicesIn(await snapshot.within(knative.namespace, 'ConfigMap'), knative);
+}
+
+export function gatewayServicesIn(configMaps: ConfigMaps, knative: Controllers): Gateways {
   return knative.provider ? SERVICE_READERS[knative.provider](configMaps, knative) : {};
 }
 
@@ -61,7 +65,7 @@ function istioServices(configMaps: ConfigMaps): Gateways {
   return { external: service('external', 'gateway.'), local: local.name === 'mesh' ? undefined : local };
 }
 
-function kourierServices(knative: FoundKnative): Gateways {
+function kourierServices(knative: Controllers): Gateways {
   const { controller, services } = PROVIDERS.kourier;
   const namespace =
     envOf(named(knative.deployments, controller), KOURIER_NAMESPACE_VARIABLE) ?? knative.namespace;

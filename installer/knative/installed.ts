@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { APPLICATION, COMPONENT_LABEL, componentOf, isShared, NAME_LABEL } from '../../core/markers.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
@@ -5,7 +6,7 @@ import { minorDistance } from '../../releases/version.js';
 import type { InventoryEntry } from '../engine/inventory.js';
 import { entryOf, wasAppliedByUs } from '../engine/ownership.js';
 import type { Found } from '../engine/types.js';
-import { FORBIDDEN, ignoring } from '../kube/api-error.js';
+import { failureOf, FORBIDDEN, ignoring } from '../kube/api-error.js';
 import type { Cluster, LiveObjects } from '../kube/cluster.js';
 import { pluralOf, refTo, RESOURCES, type Resource } from '../kube/resources.js';
 import { CORE_WORKLOADS, releaseOf } from './discover.js';
@@ -62,10 +63,21 @@ export function describeUnclaimed({ unclaimed = [] }: InstalledObjects): string[
   ];
 }
 
-/** Reads the inventory, the objects that it records and the `wanted` ones, and lets the cluster outrank the record. */
+export function describeUnread({ unread }: InstalledObjects): string[] {
+  if (!unread?.size) return [];
+  return [
+    `you may not read ${[...unread.values()].map(nameOf).join(', ')}, whose values are not yours, so this did not see whether they are still as they were applied`,
+  ];
+}
+
+/**
+ * Reads the inventory, the objects that it records and the `wanted` ones, and lets the cluster outrank the record.
+ * It goes on without an object for which `isDispensable` is true, if the user may not read it.
+ */
 export async function readInstalled(
   cluster: Cluster,
   wanted?: readonly ObjectRef[],
+  isDispensable: (ref: ObjectRef | InventoryEntry) => boolean = () => false,
 ): Promise<InstalledObjects> {
   const [{ inventory: stored, isRestored }, controllers, deployments] = await Promise.all([
     readStoredInventory(cluster),
@@ -80,7 +92,10 @@ export async function readInstalled(
     ? CORE_WORKLOADS.map((name) => refTo('Deployment', { ...controller.metadata, name }))
     : [];
   // Of two versions of one object, the wanted one is read.
-  const refs = [SERVICES_CRD, ...core, ...(stored?.objects ?? []), ...(wanted ?? [])];
+  const all = [SERVICES_CRD, ...core, ...(stored?.objects ?? []), ...(wanted ?? [])];
+  const byKey = new Map(all.map((ref) => [keyOf(ref), ref]));
+  const unread = await forbiddenAmong(cluster, [...byKey.values()].filter(isDispensable));
+  const refs = [...byKey.values()].filter((ref) => !unread.has(keyOf(ref)));
   const live = new Map(
     await (stored ? cluster.getMostlyLabelled(refs, COMPONENT_LABEL) : cluster.getAll(refs)),
   );
@@ -110,11 +125,19 @@ export async function readInstalled(
     inventory: inventory && { ...inventory, objects: [...entries.values()] },
     stored,
     isRestored,
+    unread,
     entries,
     live,
     controllers,
     unclaimed: unlisted.filter((object) => !wasAppliedByUs(object) && !wantedKeys.has(keyOf(object))),
   };
+}
+
+async function forbiddenAmong(cluster: Cluster, refs: readonly ObjectRef[]): Promise<Map<string, ObjectRef>> {
+  const failures = await pMap(refs, (ref) => failureOf(cluster.get(ref)), { concurrency: 16 });
+  return new Map(
+    refs.filter((_, index) => failures[index]?.reason === 'Forbidden').map((ref) => [keyOf(ref), ref]),
+  );
 }
 
 async function listLabelled(cluster: Cluster, resources: readonly Resource[]): Promise<Manifest[]> {

@@ -13,9 +13,9 @@ import { deleteObject } from '../kube/write.js';
 
 const NAME = `${MANAGER}-inventory`;
 
-const INVENTORY = refTo('ConfigMap', { name: NAME, namespace: STATE_NAMESPACE });
+export const INVENTORY = refTo('ConfigMap', { name: NAME, namespace: STATE_NAMESPACE });
 
-/** What we have put in a cluster, or were about to. This is a stored format: add, never change. */
+/** What we have put in a cluster, or were about to. An add-on may add fields. This is a stored format: add, never change. */
 export interface Inventory extends OwnerRecord {
   /** `applying` and `uninstalling` mean that a run is under way, or did not finish. */
   readonly state: 'applying' | 'ready' | 'uninstalling' | 'uninstalled';
@@ -23,8 +23,6 @@ export interface Inventory extends OwnerRecord {
   readonly plan: ResolvedSettings;
   /** The last release that was applied to the end, post-install Jobs included. */
   readonly settledVersion?: string;
-  /** The Istio that we installed with istioctl. `digest` is its IstioOperator's, once the install has finished. */
-  readonly istioctl?: { readonly version: string; readonly namespace: string; readonly digest?: string };
   /** Deployments that have yet to restart for a changed setting. */
   readonly restarts?: readonly NamespacedName[];
   /** True while the Leases of an earlier number of leader-election buckets have yet to be removed. */

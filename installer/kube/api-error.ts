@@ -28,14 +28,16 @@ export class ApiError extends CannotRun {
     readonly action: string,
     readonly status: Status,
     readonly others: readonly ApiError[] = [],
+    remedy?: string,
   ) {
     super(
       [`cannot ${action}: ${status.message}`, ...others.map(({ message }) => message)].join('\n'),
-      status.code === 403
-        ? `Run this as a user who may ${action.split(' ')[0]} it.`
-        : status.reason === NOT_SERVED
-          ? 'Install the CRD of that kind first, or correct the apiVersion and the kind.'
-          : 'Check the connection and your rights with `cdk8s-knative check`.',
+      remedy ??
+        (status.code === 403
+          ? `Run this as a user who may ${action.split(' ')[0]} it.`
+          : status.reason === NOT_SERVED
+            ? 'Install the CRD of that kind first, or correct the apiVersion and the kind.'
+            : 'Check the connection and your rights with `cdk8s-knative check`.'),
     );
   }
 

@@ -41,14 +41,14 @@ export const synth = (...flags: string[]) =>
   execa(process.execPath, [program(), 'synth', ...flags], { cwd: folder, env });
 
 /** Starts the packed command line. */
-export function run(args: string[], { detached = false } = {}) {
+export function run(args: string[], { detached = false, clusterFlags = settings.clusterFlags } = {}) {
   const options = { cwd: folder, env, all: true, reject: false, stdin: 'ignore', detached } as const;
-  return execa(process.execPath, [program(), ...args, ...settings.clusterFlags, '--yes'], options);
+  return execa(process.execPath, [program(), ...args, ...clusterFlags, '--yes'], options);
 }
 
 /** Runs the packed command line, and rejects with its output unless it exits as expected. */
-export async function cli(args: string[], exitCode = 0) {
-  const result = await run(args);
+export async function cli(args: string[], exitCode = 0, clusterFlags?: string[]) {
+  const result = await run(args, { clusterFlags });
   if (result.exitCode !== exitCode)
     throw new Error(`${args.join(' ')} exited ${result.exitCode}:\n${result.all}`);
   return result;

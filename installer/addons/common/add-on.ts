@@ -7,6 +7,9 @@ import type { Lookups } from '../../engine/types.js';
 import type { Inventory } from '../../knative/inventory.js';
 import type { ApplyPlan, External, PlanOptions, Restart, Survey } from '../../knative/plan/types.js';
 import { Cluster } from '../../kube/cluster.js';
+import type { Workload } from '../../kube/pods.js';
+import type { Right } from '../../kube/rights.js';
+import type { LiveCheck, PlannedCheck } from './checks.js';
 
 /** What the add-ons ask the cluster, beside what the engine does. */
 export interface InstallLookups extends Lookups {
@@ -22,6 +25,10 @@ export type StageName =
 
 /** What the installer knows of a third party beyond its descriptor, which tells who else uses it. */
 export interface AddOn {
+  /** Its part of `check`. */
+  readonly checks?: readonly PlannedCheck[];
+  /** Its part of `doctor`. */
+  readonly diagnoses?: readonly LiveCheck[];
   /** What another program does for it. This runs beside the survey. */
   external?(
     cluster: Cluster,
@@ -39,6 +46,10 @@ export interface AddOn {
   stages?(plan: ApplyPlan): Partial<Record<StageName, readonly Stage[]>>;
   /** Objects whose dry run shows that it can admit Knative's pods. */
   probes?(installation: Installation): Manifest[];
+  /** The workloads that another program will create for it, as far as the settings tell. */
+  unlisted?(installation: Installation): Workload[];
+  /** What a job needs for it, beyond the rights to the install's own objects. */
+  rights?(installation: Installation): { readonly toDiff: Right[]; readonly toApply: Right[] };
   /** For an uninstall: its objects that are on no record. */
   unrecorded?(cluster: Cluster, inventory: Inventory, purge: boolean): Promise<Manifest[]>;
   /** Its fields of the inventory after an uninstall that left `kept`. */

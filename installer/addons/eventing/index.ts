@@ -15,13 +15,19 @@ import type { Survey } from '../../knative/plan/types.js';
 import type { Installed } from '../../knative/release.js';
 import { installedRelease } from '../../knative/plan/steps.js';
 import { ApiError, isAnswer } from '../../kube/api-error.js';
+import { optional, rightsOn } from '../../kube/rights.js';
 import type { AddOn, InstallLookups } from '../common/add-on.js';
 import { trafficWouldStop } from '../../knative/traffic.js';
 import { bypassDeadBindingWebhooks } from './bindings.js';
-import { losesEvents, pathRestarts, pathStages } from './event-path.js';
+import { losesEvents, pathRestarts, pathStages, CHANNELS } from './event-path.js';
 import { EVENTING_CONTROLLER_REF } from './objects.js';
 
 export const eventing: AddOn = {
+  // A restart of the dispatcher asks which channels may hold events.
+  rights: ({ settings }) => ({
+    toDiff: settings.eventing ? optional(rightsOn(['list'], [CHANNELS])) : [],
+    toApply: [],
+  }),
   refusals: async (plan, lookups, { stopTraffic, rollback }) => {
     const { settings } = plan.installation;
     return [

@@ -6,10 +6,12 @@ import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
 import { managersOf } from '../../engine/fields/owners.js';
 import type { Lookups } from '../../engine/types.js';
-import type { Inventory } from '../../knative/inventory.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
 import type { AddOn } from '../common/add-on.js';
-import { isOurIstiod, istiodVersion, listIstiods } from './istiod.js';
+import { ISTIO_CHECKS } from './checks.js';
+import { ISTIO_DIAGNOSES } from './diagnoses.js';
+import { isOurIstiod, istiodVersion, listIstiods, type IstioInventory } from './istiod.js';
+import { istioctlWorkloads, istioRights } from './needs.js';
 import { listIstioctlObjects } from './objects.js';
 import { planIstioctl } from './plan.js';
 import { gatewayProbes, injectionProbe } from './probes.js';
@@ -17,7 +19,11 @@ import { gatewayProbes, injectionProbe } from './probes.js';
 type Istiod = Typed<'Deployment'>;
 
 export const istio: AddOn = {
+  checks: ISTIO_CHECKS,
+  diagnoses: ISTIO_DIAGNOSES,
   external: planIstioctl,
+  unlisted: istioctlWorkloads,
+  rights: istioRights,
   foreignInstall: async (plan, lookups) => [
     foreignIstio(plan.installation, await istiodsFor(plan, lookups), plan.inventory),
   ],
@@ -31,13 +37,13 @@ export const istio: AddOn = {
       ...gatewayProbes(objects.filter((object) => componentOf(object) === ISTIO.name)),
     ];
   },
-  async unrecorded(cluster, { istioctl, plan }, purge) {
+  async unrecorded(cluster, { istioctl, plan }: IstioInventory, purge) {
     if (istioctl) return listIstioctlObjects(cluster, istioctl.namespace);
     // After a plain uninstall, only istioctl's CRDs are left of its Istio.
     if (!purge || plan.istio?.install === 'existing') return [];
     return ofKind(await listIstioctlObjects(cluster, undefined), 'CustomResourceDefinition');
   },
-  afterUninstall: ({ istioctl }, kept) => ({
+  afterUninstall: ({ istioctl }: IstioInventory, kept): Partial<IstioInventory> => ({
     istioctl: kept.some((object) => componentOf(object) === ISTIO.name) ? istioctl : undefined,
   }),
 };
@@ -53,7 +59,7 @@ const USE_IT = 'Set ingress.istio.install to existing to use it as it is';
 function foreignIstio(
   { settings: { istio } }: Installation,
   istiods: readonly Istiod[],
-  inventory?: Inventory,
+  inventory?: IstioInventory,
 ): Refused | undefined {
   if (!istio) return undefined;
   for (const istiod of istiods) {

@@ -4,10 +4,17 @@ import { allContainers, type Manifest, type Typed } from '../../../core/manifest
 import { COMPONENT_LABEL, MANAGER } from '../../../core/markers.js';
 import { ISTIOD, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
 import { liveIn, releaseOf } from '../../knative/discover.js';
+import type { Inventory } from '../../knative/inventory.js';
 import { domainOf } from '../../kube/cluster-domain.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { refusesSidecar, type Workload } from '../../kube/pods.js';
 import type { Snapshot } from '../../kube/snapshot.js';
+
+/** The inventory with Istio's field. This is a stored format: add, never change. */
+export interface IstioInventory extends Inventory {
+  /** The Istio that we installed with istioctl. `digest` is its IstioOperator's, once the install has finished. */
+  readonly istioctl?: { readonly version: string; readonly namespace: string; readonly digest?: string };
+}
 
 const ISTIOD_SELECTOR = 'app=istiod';
 

@@ -18,7 +18,7 @@ const OURS = {
 
 const OUR_OPERATOR = { fieldSelector: `metadata.name=${STORED_OPERATOR}` };
 
-const KINDS = [
+export const KINDS = [
   'CustomResourceDefinition',
   'Deployment',
   'DaemonSet',

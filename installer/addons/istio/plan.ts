@@ -18,7 +18,6 @@ import type { Problem } from '../../engine/problems.js';
 import { NotReady, Session } from '../../engine/session.js';
 import { wholeChange, type Difference } from '../../engine/types.js';
 import { pullProblems } from '../../engine/wait/pulls.js';
-import type { Inventory } from '../../knative/inventory.js';
 import { withoutControllersFields } from '../../knative/live-values.js';
 import { isController, isInstaller } from '../../knative/managers.js';
 import type { External, PlanOptions, Survey } from '../../knative/plan/types.js';
@@ -26,7 +25,7 @@ import type { Cluster } from '../../kube/cluster.js';
 import { rolloutProblem } from '../../kube/pods.js';
 import { refTo } from '../../kube/resources.js';
 import { Istioctl, IstioctlFailed, requireIstioctl } from './istioctl.js';
-import { istiodVersion } from './istiod.js';
+import { istiodVersion, type IstioInventory } from './istiod.js';
 import { listIstioctlObjects } from './objects.js';
 
 type Istiod = Typed<'Deployment'>;
@@ -51,7 +50,7 @@ export async function planIstioctl(
     return compare(cluster, istioctl, { istio, operator, generated }, inventory);
   }
   // Under another provider our Istio stays ours. As `existing` it becomes the user's.
-  const { inventory } = await survey;
+  const inventory: IstioInventory | undefined = (await survey).inventory;
   const recorded = istio ? undefined : inventory?.istioctl;
   const mayServeGateways = PROVIDERS[ingress.provider].gatewayObjects;
   const objects = recorded && !mayServeGateways ? await listIstioctlObjects(cluster, recorded.namespace) : [];
@@ -64,7 +63,7 @@ export async function planIstioctl(
           'the Istio that istioctl installed stays, since other workloads may use it; --remove-shared removes it',
         ]
       : [],
-    record: (isDone) => ({ istioctl: isDone && goes ? undefined : recorded }),
+    record: (isDone): Partial<IstioInventory> => ({ istioctl: isDone && goes ? undefined : recorded }),
   };
 }
 
@@ -73,7 +72,7 @@ async function compare(
   cluster: Cluster,
   istioctl: Istioctl,
   { istio, operator, generated }: { istio: IstioSettings; operator: Manifest; generated: Manifest[] },
-  inventory: Inventory | undefined,
+  inventory: IstioInventory | undefined,
 ): Promise<External> {
   const digest = digestOf(operator);
   const isRecorded = inventory?.istioctl?.digest === digest;
@@ -95,7 +94,7 @@ async function compare(
     workloads: essentials,
     label: 'operator.istio.io/component',
     install: needsInstall ? (session) => install(session, istioctl.path, istio, operator) : undefined,
-    record: (isDone) => ({
+    record: (isDone): Partial<IstioInventory> => ({
       istioctl: { version, namespace, digest: isDone || !needsInstall ? digest : undefined },
     }),
   };

@@ -1,14 +1,13 @@
 import { Refused } from '../../../core/errors.js';
 import { ofKind } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
 import { testedIstio, versionsOf } from '../../../releases/catalog.js';
 import { atLeast, minorDistance, minorOf, versionParts } from '../../../releases/version.js';
-import type { Inventory } from '../../knative/inventory.js';
 import type { Releases, SynthesizeAt } from '../../knative/progress.js';
 import { Cluster } from '../../kube/cluster.js';
 import { findIstioctl } from './istioctl.js';
-import { isOurIstiod, istiodVersion, listIstiods } from './istiod.js';
+import { isOurIstiod, istiodVersion, listIstiods, type IstioInventory } from './istiod.js';
 
 /** The last patch of each Istio minor that no Knative release is tested with. */
 const UNTESTED_ISTIO = ['1.23.6'];
@@ -22,6 +21,18 @@ export function releasesOf({ settings, objects }: Installation): Releases {
     istioVersion: istiod ? istiodVersion(istiod) : byIstioctl,
     eventingVersion: settings.eventing?.version,
   };
+}
+
+/**
+ * Where istioctl makes steps of its own, the releases that a cluster at `start` is taken to run: the Istio tested with
+ * its release, or the target's if that is older.
+ */
+export function releasesToStepFrom(start: Installation, { istio }: ResolvedSettings): Releases | undefined {
+  if (istio?.install !== 'istioctl') return undefined;
+  const releases = releasesOf(start);
+  return atLeast(releases.istioVersion ?? '', istio.version)
+    ? { ...releases, istioVersion: istio.version }
+    : releases;
 }
 
 /** The step, after those that bring Istio within one minor of it. */
@@ -98,12 +109,15 @@ export async function requireIstioPrograms(
 }
 
 /** The version of the Istio that we installed, as it runs. */
-export async function runningIstio(cluster: Cluster, { istioctl }: Inventory): Promise<string | undefined> {
+export async function runningIstio(
+  cluster: Cluster,
+  { istioctl }: IstioInventory,
+): Promise<string | undefined> {
   const istiod = (await listIstiods(cluster)).find((each) => isOurIstiod(each, istioctl));
   return istiod && (istiodVersion(istiod) ?? istioctl?.version);
 }
 
 /** The version on record of an Istio that istioctl installed. */
-export function recordedIstio({ istioctl }: Inventory): string | undefined {
+export function recordedIstio({ istioctl }: IstioInventory): string | undefined {
   return istioctl?.version;
 }

@@ -1,10 +1,11 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { listed, qualified } from '../../../core/text.js';
+import { fail, isFault, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
 import { hasSidecar } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { fail, isFault, outcomeOf, pass, skip, warn, type Outcome } from '../check.js';
+import { outcomeOf } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';
 import { podRanges } from '../shared/pod-network.js';
 import { activatorLink, AUTOSCALER_PORT, type Link, type LinkCause } from './activator-link.js';

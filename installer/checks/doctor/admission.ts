@@ -2,13 +2,13 @@ import { redact } from '../../../core/disclosure/redact.js';
 import type { Manifest, Typed } from '../../../core/manifest.js';
 import { REVISION_LABEL } from '../../../core/markers.js';
 import { listed, qualified } from '../../../core/text.js';
+import { allPods } from '../../addons/common/checks.js';
+import { fail, pass } from '../../engine/check.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { replicasOf } from '../../kube/pods.js';
 import { conditionOf } from '../../kube/resources.js';
-import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { allPods } from './pod-state.js';
 
 const MOST_NAMESPACES = 10;
 

@@ -1,5 +1,5 @@
 import { listed } from '../../../core/text.js';
-import { fail, pass, skip } from '../check.js';
+import { fail, pass, skip } from '../../engine/check.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 

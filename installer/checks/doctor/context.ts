@@ -9,6 +9,7 @@ import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { runningController } from '../../addons/eventing/objects.js';
 import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
+import { NoEvidence, type Check } from '../../engine/check.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
 import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
 import { storedInventory } from '../../knative/inventory.js';
@@ -17,7 +18,6 @@ import type { Cluster, Query } from '../../kube/cluster.js';
 import { isSelectedBy, podsOf, type Pod, type Workload } from '../../kube/pods.js';
 import { named, type CustomObject, type ObjectOf, type ReadKind } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { NoEvidence, type Check } from '../check.js';
 import { readVersions, type Versions } from '../connection.js';
 import { appsIn, revisionPods } from '../shared/apps.js';
 

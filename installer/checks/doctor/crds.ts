@@ -1,11 +1,11 @@
 import { groupOf, keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { listed, qualified } from '../../../core/text.js';
 import { isKnownMinor } from '../../../releases/index.js';
+import { fail, pass, skip } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { isServing } from '../../kube/pods.js';
 import { pluralOf, refTo } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { fail, pass, skip } from '../check.js';
 import { isServed } from '../rules/subject.js';
 import type { DoctorCheck } from './context.js';
 

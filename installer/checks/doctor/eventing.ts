@@ -11,11 +11,12 @@ import {
 } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
 import { isMadeByEventing } from '../../addons/eventing/objects.js';
+import { fail, NotApplicable, pass, skip, warn } from '../../engine/check.js';
 import { releaseOf } from '../../knative/discover.js';
 import { failureOf } from '../../kube/api-error.js';
 import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { fail, isForbidden, NotApplicable, pass, skip, warn } from '../check.js';
+import { isForbidden } from '../check.js';
 import { eventingObjects } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { releaseIn } from './release.js';

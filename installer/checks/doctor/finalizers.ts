@@ -1,10 +1,10 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { fail, pass, warn } from '../../engine/check.js';
 import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
 import { isServing } from '../../kube/pods.js';
 import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
-import { fail, pass, warn } from '../check.js';
 import { classOf } from '../rules/networking.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 

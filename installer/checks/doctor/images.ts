@@ -2,11 +2,11 @@ import { parseImage } from '../../../core/image.js';
 import { isOnMirror, ruleFor } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
+import { allPods, type OwnedPod } from '../../addons/common/checks.js';
+import { fail, pass } from '../../engine/check.js';
 import { ADDED_CONTAINERS } from '../../knative/revisions.js';
 import { failedPulls, type FailedPull } from '../../kube/pulls.js';
-import { fail, pass } from '../check.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { allPods, type OwnedPod } from './pod-state.js';
 
 type OwnedPull = OwnedPod & FailedPull;
 

@@ -1,13 +1,7 @@
+import { ADD_ONS } from '../../addons/index.js';
+import { isFault, type Check, type Outcome, type Status } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
-import {
-  isFault,
-  outcomeOf,
-  resultOf,
-  type Check,
-  type CheckResult,
-  type Outcome,
-  type Status,
-} from '../check.js';
+import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection } from '../connection.js';
 import { eventingDefaults, eventingTls } from '../rules/eventing.js';
 import { hostPorts } from '../rules/host-ports.js';
@@ -31,7 +25,6 @@ import * as activator from './activator.js';
 import * as admission from './admission.js';
 import * as eventing from './eventing.js';
 import * as ingress from './ingress.js';
-import * as mesh from './mesh.js';
 import * as release from './release.js';
 import * as services from './services.js';
 import * as webhooks from './webhooks.js';
@@ -81,9 +74,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   webhooks.webhookReachable,
   webhooks.webhookCertificate,
   eventing.eventingWebhook,
-  mesh.istioDomain,
-  mesh.meshMtls,
-  mesh.sidecars,
+  ...ADD_ONS.flatMap(({ diagnoses = [] }) => diagnoses),
   ingress.ingressClass,
   ingress.gatewayApi,
   ingress.gatewayEndpoints,

@@ -1,10 +1,11 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { orError } from '../../../core/errors.js';
 import { counted, listed, printable, qualified } from '../../../core/text.js';
+import { pass, skip, warn } from '../../engine/check.js';
 import { ApiError } from '../../kube/api-error.js';
 import { SIDECAR, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { isForbidden, pass, skip, warn } from '../check.js';
+import { isForbidden } from '../check.js';
 import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 import { parseLogLine, type LogLine } from './log-lines.js';

@@ -1,8 +1,8 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { allContainers } from '../../../core/manifest.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import { fail, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import { isReady } from '../../kube/resources.js';
-import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck, SystemPod } from './context.js';
 import { killedForMemory } from './pod-state.js';
 

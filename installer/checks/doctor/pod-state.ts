@@ -1,9 +1,7 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { counted, qualified } from '../../../core/text.js';
-import { serviceOf } from '../../knative/revisions.js';
+import { counted } from '../../../core/text.js';
 import { statusesOf, type Pod } from '../../kube/pods.js';
 import { conditionOf } from '../../kube/resources.js';
-import type { DoctorContext } from './context.js';
 
 export function killedForMemory(pod: Pod): ContainerStatus[] {
   return statusesOf(pod).filter(
@@ -29,23 +27,4 @@ export function stateOf(pod: Pod): string {
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-export interface OwnedPod {
-  readonly pod: Pod;
-  /** `namespace/name` of the system workload, or of the user's Knative Service. */
-  readonly owner: string;
-  readonly isSystem: boolean;
-}
-
-/** The system's pods, and those of users' Services where they can be read. */
-export async function allPods(context: DoctorContext): Promise<OwnedPod[]> {
-  const [system, users = []] = await Promise.all([
-    context.systemPods(),
-    context.aboutUsers(context.userPods()),
-  ]);
-  return [
-    ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
-    ...users.map((pod) => ({ pod, owner: serviceOf(pod), isSystem: false })),
-  ];
 }

@@ -59,7 +59,7 @@ export async function troubledServices(
   services: readonly CustomObject[],
   pods: readonly Pod[],
 ): Promise<Trouble[]> {
-  const examined = (await byStatus(services, pods)).map(async (one, index) => {
+  const examined = (await troublesByStatus(services, pods)).map(async (one, index) => {
     if (index >= MOST_EXAMINED) return one;
     const explanation = await (one.pod
       ? examinePod(snapshot, one.pod)
@@ -70,7 +70,10 @@ export async function troubledServices(
 }
 
 /** Judged without a log or an event. Knative leaves a Service Ready when its pods fail later. */
-async function byStatus(services: readonly CustomObject[], all: readonly Pod[]): Promise<Trouble[]> {
+export async function troublesByStatus(
+  services: readonly CustomObject[],
+  all: readonly Pod[],
+): Promise<Trouble[]> {
   const podsOf = new Map<string, Pod[]>();
   for (const pod of all) podsOf.set(serviceOf(pod), [...(podsOf.get(serviceOf(pod)) ?? []), pod]);
 

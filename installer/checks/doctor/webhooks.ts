@@ -1,5 +1,6 @@
 import { componentOf } from '../../../core/markers.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import { fail, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import {
   abandonedLeases,
   deleteOrphans,
@@ -9,7 +10,6 @@ import {
 } from '../../knative/leftovers.js';
 import { parseCertificate } from '../../kube/certificates.js';
 import { isServing } from '../../kube/pods.js';
-import { fail, pass, skip, warn, type Outcome } from '../check.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 import { probeWebhooks, type Probe } from './webhook-probe.js';

@@ -4,11 +4,11 @@ import { componentOf } from '../../../core/markers.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { listed, qualified } from '../../../core/text.js';
 import { minorDistance } from '../../../releases/version.js';
+import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { findKnative, liveIn } from '../../knative/discover.js';
 import { replicasOf } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { admits, mayGrow } from '../shared/placement.js';
 import type { PreflightCheck } from './context.js';
 import {

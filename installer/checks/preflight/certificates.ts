@@ -2,9 +2,9 @@ import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isKind, ofKind } from '../../../core/manifest.js';
 import { INTERNAL_CA } from '../../../releases/tls.js';
+import { fail, notApplicable, pass, skip } from '../../engine/check.js';
 import { publicPartOf, readPublicPart } from '../../kube/certificates.js';
 import { named } from '../../kube/resources.js';
-import { fail, notApplicable, pass, skip } from '../check.js';
 import { makesSecret } from '../rules/subject.js';
 import {
   judgeCertificate,

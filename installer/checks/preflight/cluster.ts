@@ -1,8 +1,8 @@
 import { containersOf, ofKind } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
+import { knownClusterDomains } from '../../addons/common/checks.js';
+import { fail, pass, warn } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
-import { fail, pass, warn } from '../check.js';
-import { knownClusterDomains } from '../shared/cluster-domain.js';
 import { judgeKubernetes } from '../shared/release.js';
 import type { PreflightCheck } from './context.js';
 

@@ -1,31 +1,19 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { configMapData, findNamed, ofKind, type Typed } from '../../../core/manifest.js';
+import { configMapData, ofKind, type Typed } from '../../../core/manifest.js';
 import { labelledForInjection } from '../../../core/markers.js';
-import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import type { ResolvedSettings } from '../../../core/settings.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import type { Check } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
-import type { Snapshot } from '../../kube/snapshot.js';
+import type { PlannedInstall } from '../../addons/common/checks.js';
 import { liveIn } from '../../knative/discover.js';
-import type { Check } from '../check.js';
 import type { Versions } from '../connection.js';
 
-/** What is to be installed, and the cluster as it is. */
-export interface PreflightContext extends Installation {
-  readonly snapshot: Snapshot;
+export interface PreflightContext extends PlannedInstall {
   readonly versions: Versions;
 }
 
 export type PreflightCheck = Check<PreflightContext>;
-
-/** The labels that a namespace will have after apply. */
-export async function labelsAfterApply(
-  context: PreflightContext,
-  name: string,
-): Promise<Record<string, string>> {
-  const live = named(await context.snapshot.list('Namespace'), name);
-  const ours = findNamed([...context.objects, ...context.foreignFields], 'Namespace', name);
-  return { ...live?.metadata.labels, ...ours?.metadata.labels };
-}
 
 /** Where users run Knative Services, as far as the configuration says. */
 export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSettings): string[] {
@@ -44,7 +32,7 @@ export function injectedNamespaces({ objects, foreignFields }: PreflightContext)
   return labelledForInjection([...objects, ...foreignFields]);
 }
 
-/** What the install asks of its Services. Only the settings tell of a gateway that istioctl renders. */
+/** What the install asks of its Services. Only the settings tell of a gateway that another program renders. */
 export function wantedServices(context: PreflightContext): ServiceSpec[] {
   const { objects, foreignFields, istioOperator, settings } = context;
   const { externalIPs = [], nodePorts = {} } = (istioOperator && settings.ingress.service) ?? {};

@@ -1,9 +1,11 @@
 import { CannotRun } from '../../../core/errors.js';
 import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
+import { ADD_ONS } from '../../addons/index.js';
+import { skip } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { outcomeOf, resultOf, skip, type CheckResult } from '../check.js';
+import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection, kubectlVersion, readVersions } from '../connection.js';
 import { eventingDefaults, eventingTls } from '../rules/eventing.js';
 import { hostPorts } from '../rules/host-ports.js';
@@ -16,8 +18,6 @@ import { clusterDomain, kubernetesVersion, openShift } from './cluster.js';
 import type { PreflightCheck } from './context.js';
 import { certManager, contour, gatewayApi, prometheusOperator } from './dependencies.js';
 import { guardrailQuota, guardrailWorkloads } from './guardrails.js';
-import { istioInjection } from './istio-injection.js';
-import { istioctl, istioDomain, istioGateway, istioOwner, istioVersion } from './istio.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
 import { ownManifests } from './manifests.js';
 import { networkIsolation, networkPolicies } from './network-policies.js';
@@ -31,7 +31,6 @@ import { planned } from './subject.js';
 export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   kubectlVersion,
   connection,
-  istioctl,
   rights,
   kubernetesVersion,
   openShift,
@@ -54,11 +53,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   staleLeases,
   staleWorkloads,
   storedVersions,
-  istioOwner,
-  istioVersion,
-  istioGateway,
-  istioDomain,
-  istioInjection,
+  ...ADD_ONS.flatMap(({ checks = [] }) => checks),
   contour,
   gatewayApi,
   certManager,

@@ -1,8 +1,8 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
+import { fail, pass, warn } from '../../engine/check.js';
 import { liveIn, releaseOf, SERVING_WEBHOOK } from '../../knative/discover.js';
 import { named } from '../../kube/resources.js';
-import { fail, pass, warn } from '../check.js';
 import {
   abandonedLeases,
   backendOf,

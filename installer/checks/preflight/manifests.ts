@@ -2,8 +2,8 @@ import { groupOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.j
 import { isFromManifests } from '../../../core/markers.js';
 import { counted } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
+import { fail, notApplicable, pass } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
-import { fail, notApplicable, pass } from '../check.js';
 import type { PreflightCheck, PreflightContext } from './context.js';
 
 export const ownManifests: PreflightCheck = {

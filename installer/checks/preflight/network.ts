@@ -1,11 +1,11 @@
 import { ofKind, type Typed } from '../../../core/manifest.js';
-import { MANAGER } from '../../../core/markers.js';
 import { listed, qualified } from '../../../core/text.js';
 import { atLeast } from '../../../releases/version.js';
+import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
+import { PROBE_NAME } from '../../knative/stages/probes.js';
 import { failureOf, type ApiError } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
-import { createObject } from '../../kube/write.js';
-import { fail, notApplicable, pass, skip, warn } from '../check.js';
+import { applyObject } from '../../kube/write.js';
 import { judgeExternalIPs } from '../shared/pod-network.js';
 import { judgeIPv6 } from '../shared/release.js';
 import { liveGateway, wantedServices, type PreflightCheck, type PreflightContext } from './context.js';
@@ -121,6 +121,6 @@ async function tryService(
 ): Promise<ApiError | undefined> {
   const home = settings.ingress.gateway?.namespace ?? settings.namespace;
   const namespace = (await snapshot.mayHave(home)) ? home : 'default';
-  const service = { ...refTo('Service', { name: `${MANAGER}-check`, namespace }), spec };
-  return failureOf(createObject(snapshot.cluster, service, { dryRun: true }));
+  const service = { ...refTo('Service', { name: PROBE_NAME, namespace }), spec };
+  return failureOf(applyObject(snapshot.cluster, service, { dryRun: true }));
 }

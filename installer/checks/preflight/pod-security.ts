@@ -1,12 +1,12 @@
 import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
+import { labelsAfterApply } from '../../addons/common/checks.js';
+import { fail, NoEvidence, pass, warn } from '../../engine/check.js';
 import { failureOf } from '../../kube/api-error.js';
-import { createObject } from '../../kube/write.js';
-import { fail, NoEvidence, pass, warn } from '../check.js';
+import { applyObject } from '../../kube/write.js';
 import {
   finishedConfig,
   injectedNamespaces,
-  labelsAfterApply,
   workloadNamespaces,
   type PreflightCheck,
   type PreflightContext,
@@ -76,7 +76,7 @@ async function refusedPods(context: PreflightContext): Promise<{ name: string; w
     .filter((object) => podTemplateOf(object) && enforcing.includes(object.metadata.namespace ?? ''))
     .map(podFor);
   const failures = await Promise.all(
-    items.map((pod) => failureOf(createObject(context.snapshot.cluster, pod, { dryRun: true }))),
+    items.map((pod) => failureOf(applyObject(context.snapshot.cluster, pod, { dryRun: true }))),
   );
   const details = failures.flatMap((failure) => failure?.detail ?? []);
   const refusals = [...details.join('\n').matchAll(/pods "([^"]+)" is forbidden: (violates PodSecurity.*)/g)];

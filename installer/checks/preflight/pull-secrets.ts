@@ -2,8 +2,9 @@ import pMap from 'p-map';
 import { isKind, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed, qualified } from '../../../core/text.js';
 import type { NamespacedName } from '../../../releases/types.js';
+import { unlistedWorkloads } from '../../addons/index.js';
+import { notApplicable, pass, warn } from '../../engine/check.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { notApplicable, pass, warn } from '../check.js';
 import { workloadNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
 import { unnamedSecrets } from './pull-accounts.js';
 
@@ -58,13 +59,12 @@ export const pullSecrets: PreflightCheck = {
 };
 
 /** Those that the objects name, and the configured ones where others make the pods. */
-function wantedSecrets({ objects, settings }: PreflightContext, users: readonly string[]): NamespacedName[] {
-  const { namespace, istio, registry, platform } = settings;
-  // On OpenShift istioctl adds the CNI agent.
-  const cni = platform === 'openshift' ? ['kube-system'] : [];
+function wantedSecrets(context: PreflightContext, users: readonly string[]): NamespacedName[] {
+  const { objects, settings } = context;
+  const { namespace, registry } = settings;
   const elsewhere = [
     namespace,
-    ...(istio?.install === 'istioctl' ? [istio.namespace, ...cni] : []),
+    ...unlistedWorkloads(context).flatMap(({ metadata }) => metadata.namespace ?? []),
     ...users,
   ];
   const named = objects.flatMap((object) => {

@@ -1,13 +1,11 @@
-import type { Container, PodSpec, PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
-import { embeddedYaml } from '../../../core/embedded-yaml.js';
-import { valueAt } from '../../../core/field-path.js';
-import { isRecord, keyOf, ofKind, type Typed } from '../../../core/manifest.js';
+import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
+import { keyOf, ofKind } from '../../../core/manifest.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import type { Installation } from '../../../core/settings.js';
-import { ISTIOD } from '../../../releases/third-parties/istio.js';
-import { refTo } from '../../kube/resources.js';
+import { unlistedWorkloads } from '../../addons/index.js';
 import { takesSidecar } from '../../addons/istio/istiod.js';
-import { SIDECAR, type Workload } from '../../kube/pods.js';
+import { sidecarOf } from '../../addons/istio/needs.js';
+import type { Workload } from '../../kube/pods.js';
 
 /** Cores and bytes. */
 export interface Amount {
@@ -70,63 +68,13 @@ export function plannedWorkloads(installation: Installation): PlannedWorkload[] 
     return plus(requestsOf(spec?.template.spec), requestsOf({ containers: sidecars }));
   };
   return [
-    ...[...ofKind(objects, 'Deployment'), ...istioctlDeployments(installation)].map((workload) => ({
-      workload,
-      replicas: minimums.get(keyOf(workload)) ?? workload.spec?.replicas ?? 1,
-      requests: requests(workload),
-    })),
+    ...[...ofKind(objects, 'Deployment'), ...ofKind(unlistedWorkloads(installation), 'Deployment')].map(
+      (workload) => ({
+        workload,
+        replicas: minimums.get(keyOf(workload)) ?? workload.spec?.replicas ?? 1,
+        requests: requests(workload),
+      }),
+    ),
     ...ofKind(objects, 'DaemonSet').map((workload) => ({ workload, requests: requests(workload) })),
-  ];
-}
-
-const PROXY_RESOURCES = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } };
-const ISTIOD_RESOURCES = { requests: { cpu: '500m', memory: '2Gi' } };
-
-/** Istio's sidecar, with the resources that this install gives it. */
-export function sidecarOf({ objects, istioOperator }: Installation): Container {
-  const values =
-    valueAt(istioOperator, ['spec', 'values']) ??
-    embeddedYaml(
-      ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name.startsWith('istio-sidecar-injector')),
-      'values',
-    );
-  return withResources(SIDECAR, PROXY_RESOURCES, valueAt(values, ['global', 'proxy', 'resources']));
-}
-
-function withResources(name: string, defaults: ResourceRequirements, given: unknown): Container {
-  const side = (key: 'requests' | 'limits'): Record<string, string> => {
-    const stated = valueAt(given, [key]);
-    return { ...defaults[key], ...(isRecord(stated) ? (stated as Record<string, string>) : {}) };
-  };
-  return { name, resources: { requests: side('requests'), limits: side('limits') } };
-}
-
-/** What istioctl will create, as far as scheduling goes. Asking istioctl itself would take seconds. */
-function istioctlDeployments({ istioOperator, settings: { istio } }: Installation): Typed<'Deployment'>[] {
-  if (!istioOperator || !istio) return [];
-  const deployment = (
-    name: string,
-    matchLabels: Readonly<Record<string, string>>,
-    defaults: ResourceRequirements,
-    ...path: (string | number)[]
-  ): Typed<'Deployment'> => {
-    const setting = (...keys: string[]): unknown =>
-      valueAt(istioOperator, ['spec', 'components', ...path, 'k8s', ...keys]);
-    const spec = {
-      containers: [withResources(name, defaults, setting('resources'))],
-      nodeSelector: setting('nodeSelector'),
-      tolerations: setting('tolerations'),
-      affinity: setting('affinity'),
-    } as PodTemplateSpec['spec'];
-    const replicas = Number(setting('hpaSpec', 'minReplicas') ?? setting('replicaCount') ?? 1);
-    const ref = refTo('Deployment', { name, namespace: istio.namespace });
-    return {
-      ...ref,
-      spec: { replicas, selector: { matchLabels }, template: { spec } },
-    } as Typed<'Deployment'>;
-  };
-  return [
-    deployment(ISTIOD, { app: ISTIOD }, ISTIOD_RESOURCES, 'pilot'),
-    deployment(istio.gateway.service, istio.gateway.selector, PROXY_RESOURCES, 'ingressGateways', 0),
   ];
 }

@@ -2,6 +2,7 @@ import { ofKind } from '../../../core/manifest.js';
 import { isFromManifests, phaseOf } from '../../../core/markers.js';
 import { tlsSecretOf } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
+import { unlistedWorkloads } from '../../addons/index.js';
 import { slashName } from '../../knative/gateways.js';
 import { hasRollout } from '../../kube/pods.js';
 import { checkOf, type Rule, type Subject } from '../rules/subject.js';
@@ -10,13 +11,12 @@ import type { PreflightCheck, PreflightContext } from './context.js';
 /** A rule, on the objects that an apply would leave. */
 export const planned = (rule: Rule): PreflightCheck => checkOf(rule, plannedSubject);
 
-export function plannedSubject({
-  snapshot,
-  settings,
-  objects,
-  istioOperator,
-}: Omit<PreflightContext, 'versions'>): Subject {
-  const { namespace, version, ingress, registry, istio } = settings;
+export function plannedSubject(context: Omit<PreflightContext, 'versions'>): Subject {
+  const { snapshot, settings, objects } = context;
+  const { namespace, version, ingress, registry } = settings;
+  const filledByOthers = ofKind(unlistedWorkloads(context), 'Deployment').map(
+    ({ metadata }) => metadata.namespace,
+  );
   const workloads = objects
     .filter(hasRollout)
     .filter((workload) => !isFromManifests(workload) && phaseOf(workload) !== 'apps');
@@ -38,10 +38,11 @@ export function plannedSubject({
         return (
           registry.pullSecrets.includes(ref.metadata.name) || name === (tlsSecret && slashName(tlsSecret))
         );
-      const isIstioctls = istioOperator !== undefined && ref.metadata.namespace === istio?.namespace;
       return (
         ref.kind === 'Service' &&
-        (own.has(name) || isIstioctls || name === (ingress.gateway && slashName(ingress.gateway)))
+        (own.has(name) ||
+          filledByOthers.includes(ref.metadata.namespace) ||
+          name === (ingress.gateway && slashName(ingress.gateway)))
       );
     },
   };

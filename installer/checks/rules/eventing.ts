@@ -10,9 +10,9 @@ import {
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { EVENTING_SERVER_SECRETS } from '../../../releases/tls.js';
+import { fail, NotApplicable, notApplicable, pass, warn } from '../../engine/check.js';
 import { ANY_FAILURE, ApiError, ignoring } from '../../kube/api-error.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
-import { fail, NotApplicable, notApplicable, pass, warn } from '../check.js';
 import { certificatesOf } from './references.js';
 import {
   faultOf,

@@ -1,8 +1,8 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
 import { listed, counted, qualified } from '../../../core/text.js';
 import { ofKind } from '../../../core/manifest.js';
+import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { isLive, podsOf, replicasOf, type Workload } from '../../kube/pods.js';
-import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { admits, mayGrow } from '../shared/placement.js';
 import type { Rule, Subject } from './subject.js';
 

@@ -3,10 +3,10 @@ import type { Manifest } from '../../../core/manifest.js';
 import { qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
+import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { isReady, named } from '../../kube/resources.js';
-import { fail, notApplicable, pass, skip, warn } from '../check.js';
 import { configDataOf, knativeOf, type Rule } from './subject.js';
 
 export const ingressClass: Rule = {

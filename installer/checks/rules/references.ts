@@ -11,9 +11,9 @@ import {
 import { counted, listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { fail, notApplicable, pass, warn, type Outcome } from '../../engine/check.js';
 import { ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { RESOURCES, type CustomObject } from '../../kube/resources.js';
-import { fail, notApplicable, pass, warn, type Outcome } from '../check.js';
 import { podReferences, servingReferences, type Reference } from './serving-references.js';
 import { faultOf, knativeOf, MISSING, type Rule, type Subject } from './subject.js';
 

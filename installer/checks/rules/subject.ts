@@ -3,13 +3,13 @@ import { textAt } from '../../../core/embedded-yaml.js';
 import { keyOf, ofKind, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { qualified } from '../../../core/text.js';
+import { NoEvidence, type Check, type Outcome } from '../../engine/check.js';
 import type { FoundKnative } from '../../knative/discover.js';
 import { ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import type { Workload } from '../../kube/pods.js';
 import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { NoEvidence, type Check, type Outcome } from '../check.js';
 
 /** What a rule judges: the cluster as it is, or as it would be after an apply. */
 export interface Subject {
@@ -57,7 +57,7 @@ export async function find(
   ref: ObjectRef,
 ): Promise<CustomObject | undefined> {
   const own = planned?.find((object) => keyOf(object) === keyOf(ref));
-  if (own) return own as CustomObject;
+  if (own) return own;
   const live = await snapshot.once(`object ${keyOf(ref)}`, () => snapshot.cluster.get<CustomObject>(ref));
   return planned && live && componentOf(live) ? undefined : live;
 }

@@ -3,6 +3,7 @@ import { valueAt } from '../../../core/field-path.js';
 import { groupOf, keyOf, ofKind, type Manifest, type WebhookConfiguration } from '../../../core/manifest.js';
 import { componentOf, MANAGER } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
+import { fail, pass, warn } from '../../engine/check.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { slashName } from '../../knative/gateways.js';
 import { isServingWebhook } from '../../knative/webhooks.js';
@@ -11,7 +12,6 @@ import { failureOf } from '../../kube/api-error.js';
 import { named, pluralOf, refTo, RESOURCES } from '../../kube/resources.js';
 import { listWebhookConfigurations, webhooksOf, type Webhook } from '../../kube/webhooks.js';
 import { applyObject } from '../../kube/write.js';
-import { fail, pass, warn } from '../check.js';
 import { readyEndpoints } from '../shared/endpoints.js';
 import type { Rule, Subject } from './subject.js';
 

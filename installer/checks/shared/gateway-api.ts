@@ -2,10 +2,10 @@ import { redact } from '../../../core/disclosure/redact.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { listed, qualified } from '../../../core/text.js';
 import { GATEWAY_API_GROUP } from '../../../releases/providers/gateway-api.js';
+import { fail, pass, type Outcome, type warn } from '../../engine/check.js';
 import { slashName } from '../../knative/gateways.js';
 import { conditionOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { fail, pass, type Outcome, type warn } from '../check.js';
 
 /** `whenUnusable` is how grave a missing Gateway is: an install can do without one, a Service cannot. */
 export async function judgeGatewayApi(

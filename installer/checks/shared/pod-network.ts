@@ -1,9 +1,9 @@
 import { textAt } from '../../../core/embedded-yaml.js';
 import { listed } from '../../../core/text.js';
+import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../../engine/check.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { inRange, kubeProxySettings, nodeAddressesOf, podRangesOf, sameAddress } from '../../kube/network.js';
 import { systemConfigMaps, type Snapshot } from '../../kube/snapshot.js';
-import { fail, notApplicable, pass, skip, warn, type Check, type Outcome } from '../check.js';
 
 export const podRanges: Check<{ snapshot: Snapshot }> = {
   id: 'pod-cidr',

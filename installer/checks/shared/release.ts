@@ -1,9 +1,9 @@
 import type { Provider } from '../../../core/settings.js';
 import { minimumKubernetes, minorsOf } from '../../../releases/index.js';
 import { atLeast } from '../../../releases/version.js';
+import { fail, pass, warn, type Outcome } from '../../engine/check.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { isIPv6First } from '../../kube/network.js';
-import { fail, pass, warn, type Outcome } from '../check.js';
 
 const FIRST_WITH_IPV6 = '1.23';
 

@@ -2,12 +2,12 @@ import { valueAt } from '../../../core/field-path.js';
 import type { Typed } from '../../../core/manifest.js';
 import { tlsSecretOf, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
 import { listed } from '../../../core/text.js';
+import { fail, NotApplicable, pass, warn, type Outcome } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { parseCertificate, type PublicPart } from '../../kube/certificates.js';
 import { domainsOf } from '../../knative/domains.js';
 import { slashName } from '../../knative/gateways.js';
-import { fail, NotApplicable, pass, warn, type Outcome } from '../check.js';
 
 const DEFAULT_TEMPLATE = '{{.Name}}.{{.Namespace}}.{{.Domain}}';
 const DAY_MS = 86_400_000;

@@ -34,14 +34,14 @@ const secret = (name: string, namespace?: string): ObjectRef => ({
 /** Refuses a plan after which the cluster would lack a part that Knative needs. No flag waives it. */
 export function lacksNeededPart(
   installation: Installation,
-  { live }: InstalledObjects,
+  { live, unread }: InstalledObjects,
   pruned: readonly Manifest[],
 ): Refused | undefined {
   const absent = neededElsewhere(installation);
   const neededBy = partsOf(installation).filter((object) => !isFromManifests(object));
   const used = new Set([...absent, ...neededBy.flatMap(referencesOf)].map(keyOf));
   const removed = pruned.filter((object) => used.has(keyOf(object)) || isIrreplaceable(object, installation));
-  const missing = absent.filter((ref) => !live.has(keyOf(ref)));
+  const missing = absent.filter((ref) => !live.has(keyOf(ref)) && !unread?.has(keyOf(ref)));
   const faults = [
     ...(removed.length > 0 ? [`remove ${listed(removed.map(nameOf))}`] : []),
     ...(missing.length > 0 ? [`leave out ${listed(missing.map(nameOf))}`] : []),

@@ -1,3 +1,4 @@
+import { isEmpty } from '../../../core/field-path.js';
 import {
   isKind,
   isWebhookConfiguration,
@@ -8,6 +9,7 @@ import {
 } from '../../../core/manifest.js';
 import { phaseOf } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
+import type { InventoryEntry } from '../../engine/inventory.js';
 import { isOurs } from '../../engine/ownership.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { pathOf } from '../../kube/resources.js';
@@ -16,20 +18,39 @@ import { gatewayRef } from '../gateways.js';
 import { readInstalled } from '../installed.js';
 import { losesReplicas } from '../live-values.js';
 import { neededElsewhere } from './needed-parts.js';
-import type { Survey } from './types.js';
+import { isFromOwnChart } from './rules.js';
+import type { PlanOptions, Survey } from './types.js';
 import { isServingWebhook } from '../webhooks.js';
 
-/** Reads all that a plan is decided on. */
-export async function survey(cluster: Cluster, installation: Installation): Promise<Survey> {
+/** The objects that a plan reads by name, beside those on record. */
+export function surveyedRefs(installation: Installation): ObjectRef[] {
   const { settings, objects, foreignFields, postInstall } = installation;
   const gateway = gatewayRef(settings);
-  const installed = await readInstalled(cluster, [
+  return [
     ...objects,
     ...foreignFields,
     ...postInstall,
     ...neededElsewhere(installation),
     ...(gateway ? [gateway] : []),
-  ]);
+  ];
+}
+
+/** True for a Secret that a program fills, such as with a webhook's private key. Of a record, for any that is ours. */
+export function isUnwrittenSecret(ref: Manifest | ObjectRef | InventoryEntry): boolean {
+  const object: Manifest = { ...ref };
+  if (!isKind(object, 'Secret') || !isEmpty({ ...object.data, ...object.stringData })) return false;
+  return !('phase' in ref) || !(isFromOwnChart(ref as InventoryEntry) || ref.component === 'manifests');
+}
+
+/** Reads all that a plan is decided on. */
+export async function survey(
+  cluster: Cluster,
+  installation: Installation,
+  { isReadOnly }: PlanOptions = {},
+): Promise<Survey> {
+  const { objects } = installation;
+  const isDispensable = isReadOnly ? isUnwrittenSecret : undefined;
+  const installed = await readInstalled(cluster, surveyedRefs(installation), isDispensable);
   const isRunning = installed.controllers.length > 0;
   const isScaled = objects.some((object) => losesReplicas(object, installed.live.get(keyOf(object))));
   const [deadWebhooks, services, autoscalers] = await Promise.all([

@@ -28,6 +28,8 @@ export interface PlanOptions extends ChangeFlags, StepOptions {
    * an in-memory channel that may hold events which it has acknowledged.
    */
   readonly stopTraffic?: boolean;
+  /** For `diff`, whose plan is not carried out: it does without the Secrets that the user did not write. */
+  readonly isReadOnly?: boolean;
 }
 
 /** What only `upgrade` asks for. */

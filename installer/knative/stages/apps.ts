@@ -24,16 +24,21 @@ export interface AppliedApp {
   readonly url?: string;
 }
 
+export function awaitedAmong(objects: readonly Manifest[], ignored: readonly string[] = []): Manifest[] {
+  return objects.filter(
+    (object) =>
+      hasReadiness(object) && ![qualified(object), ignoredAs(object)].some((id) => ignored.includes(id)),
+  );
+}
+
 /** Waits until each object that can tell is ready, and its Gateway takes its routes. */
 export async function waitForApps(
   session: Session,
   objects: readonly Manifest[],
   ignored: readonly string[] = [],
+  whileUnready?: (live: readonly Manifest[], watched: Cluster) => Promise<void>,
 ): Promise<AppliedApp[]> {
-  const awaited = objects.filter(
-    (object) =>
-      hasReadiness(object) && ![qualified(object), ignoredAs(object)].some((id) => ignored.includes(id)),
-  );
+  const awaited = awaitedAmong(objects, ignored);
   if (awaited.length === 0) return [];
   // A custom resource of the install's own may have no controller, and counts once one has reported on it.
   const readiness = await session.withRetry('reading your apps', (cluster) =>
@@ -45,7 +50,10 @@ export async function waitForApps(
     awaited.some(isUsersOwn) ? 'Waiting for your apps' : 'Waiting for the custom resources',
     awaited,
     (object, ref) => explained(object, readiness(object, ref)),
-    (found, _, cluster) => refusedRoutes(cluster, [...found.values()], unreadable),
+    async (found, isReady, cluster) => {
+      if (!isReady) await whileUnready?.([...found.values()], cluster);
+      return refusedRoutes(cluster, [...found.values()], unreadable);
+    },
   );
   for (const warning of describeHeldPods(live.values())) session.progress.warn(warning);
   if (unreadable.size > 0) {
@@ -93,7 +101,7 @@ function explained(object: CustomObject | undefined, cause: string | undefined):
   const hasFailed =
     ready?.status === 'False' && object.status?.observedGeneration === object.metadata.generation;
   if (!hasFailed || typeOf(object) !== `Service.${SERVING}`) return cause;
-  const remedy = '`cdk8s-knative doctor` explains a Service that is not ready.';
+  const remedy = `\`cdk8s-knative doctor --namespace ${object.metadata.namespace}\` examines every app there.`;
   return { cause, subject: ready.reason ?? 'not ready', owner, isLasting: true, remedy };
 }
 

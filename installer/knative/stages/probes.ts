@@ -1,4 +1,4 @@
-import type { Manifest } from '../../../core/manifest.js';
+import type { Manifest, ObjectRef } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
@@ -46,6 +46,18 @@ const SAMPLES: readonly WebhookSample[] = [
   ...THIRD_PARTIES.flatMap(({ webhookSamples }) => webhookSamples),
 ];
 
+/** Every object that `probeFor` may give. */
+export function everyProbe(namespace: string): ObjectRef[] {
+  return SAMPLES.map((sample) => refOfSample(sample, namespace));
+}
+
+function refOfSample(
+  { group, version, kind, name = PROBE_NAME }: WebhookSample,
+  namespace: string,
+): ObjectRef {
+  return { apiVersion: group ? `${group}/${version}` : version, kind, metadata: { name, namespace } };
+}
+
 /** An object whose creation the API server must put to this webhook, if we know one. */
 export function probeFor({ rules = [], objectSelector }: Webhook, namespace: string): Manifest | undefined {
   const sample = SAMPLES.find(({ group, resource }) =>
@@ -56,15 +68,10 @@ export function probeFor({ rules = [], objectSelector }: Webhook, namespace: str
     ),
   );
   if (!sample) return undefined;
-  const { group, version, kind, name = PROBE_NAME, spec } = sample;
+  const ref = refOfSample(sample, namespace);
   const required = (objectSelector?.matchExpressions ?? [])
     .filter(({ operator }) => operator === 'In' || operator === 'Exists')
     .map(({ key, values }): [string, string] => [key, values?.[0] ?? PROBE_NAME]);
   const labels = { ...objectSelector?.matchLabels, ...Object.fromEntries(required) };
-  return {
-    apiVersion: group ? `${group}/${version}` : version,
-    kind,
-    metadata: { name, namespace, labels },
-    spec,
-  };
+  return { ...ref, metadata: { ...ref.metadata, labels }, spec: sample.spec };
 }

@@ -5,14 +5,13 @@ import {
   type Manifest,
   type ObjectRef,
 } from '../../../core/manifest.js';
-import { isCustomResource } from '../../../core/markers.js';
 import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import type { Session } from '../../engine/session.js';
 import { waitForRollouts } from '../../engine/wait/workloads.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { LiveObjects } from '../../kube/cluster.js';
 import { serversOf, webhooksOf, type Webhook } from '../../kube/webhooks.js';
-import { applyObject, createObject } from '../../kube/write.js';
+import { applyObject } from '../../kube/write.js';
 import { isAwaited } from '../webhooks.js';
 import { probeFor } from './probes.js';
 
@@ -60,9 +59,8 @@ async function unanswered(
   probe: Manifest,
   webhooks: readonly Webhook[],
 ): Promise<string[]> {
-  // For two seconds the API server holds each POST of a brand-new kind, but not an apply.
-  const send = isCustomResource(probe) ? applyObject : createObject;
-  const sending = send(cluster, probe, { dryRun: true });
+  // An apply needs the right to one name only. The API server also holds each POST of a new kind for two seconds.
+  const sending = applyObject(cluster, probe, { dryRun: true });
   const failure = await failureOf(sending);
   if (!failure) {
     const admitted = await sending;

@@ -1,8 +1,8 @@
 import { CannotRun, ExplainedError, orError } from '../../../core/errors.js';
 import type { Progress } from '../../../core/progress.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import { atLeast, minorDistance } from '../../../releases/version.js';
-import { releasesOf } from '../../addons/istio/upgrade.js';
+import { minorDistance } from '../../../releases/version.js';
+import { releasesToStepFrom } from '../../addons/istio/upgrade.js';
 import type { SynthesizeAt } from '../../knative/progress.js';
 import { releaseOfFlag, stepsBetween, versionsBetween } from '../../operations/upgrade/steps.js';
 
@@ -27,22 +27,11 @@ export async function settingsOfEachStep(
   if (found instanceof ExplainedError)
     progress.warn(`Knative ${version} itself is left out, though a rollback would need it: ${found.message}`);
   const start = found instanceof ExplainedError ? undefined : found;
-  const steps =
-    start && target.istio?.install === 'istioctl'
-      ? await stepsWithIstio(start, target, at)
-      : await stepsOfKnative(version, target, at);
+  const releases = start && releasesToStepFrom(start, target);
+  const steps = await (releases
+    ? stepsBetween(releases, target.version, at)
+    : stepsOfKnative(version, target, at));
   return [...(start ? [start] : []), ...steps].map(({ settings }) => settings);
-}
-
-/** The cluster is taken to run the Istio tested with its release, or the target's if that is older. */
-function stepsWithIstio(
-  start: Installation,
-  { version, istio }: ResolvedSettings,
-  at: SynthesizeAt,
-): Promise<Installation[]> {
-  const releases = releasesOf(start);
-  const isAhead = istio && atLeast(releases.istioVersion ?? '', istio.version);
-  return stepsBetween(isAhead ? { ...releases, istioVersion: istio.version } : releases, version, at);
 }
 
 // Not `stepsBetween`, which stops where a manifest's Istio skips a minor: the later images are needed all the same.

@@ -6,7 +6,6 @@ import { Session } from '../../engine/session.js';
 import { runStages, withInsertions, type Gate, type Stages } from '../../engine/stages.js';
 import { prunedBy, type Removal } from '../../engine/types.js';
 import { resolveAccess, type Access } from '../../knative/stages/access.js';
-import { waitForApps } from '../../knative/stages/apps.js';
 import { runJobs } from '../../knative/stages/jobs.js';
 import { removeObstacles, isObstacle } from '../../knative/stages/obstacles.js';
 import { inPhase } from '../../knative/plan/types.js';
@@ -22,6 +21,7 @@ import { removeStaleBuckets, retryPulls } from '../../knative/stages/restart.js'
 import { installStages } from '../../knative/stages/index.js';
 import { prepareUserRollouts } from '../../knative/stages/user-rollouts.js';
 import { Cluster } from '../../kube/cluster.js';
+import { waitForAppsOrExplain } from '../wait-for-apps.js';
 import type { InstallPlan } from './plan.js';
 
 export interface ExecuteOptions extends ProofOptions, WaitOptions {
@@ -112,7 +112,7 @@ export async function executePlan(
       gates: [
         // The install is whole by now, whatever becomes of the apps.
         (session) => recordResult(session, plan, settled.amended, late),
-        (session) => waitForApps(session, awaited, ignoreServices),
+        (session) => waitForAppsOrExplain(session, awaited, ignoreServices),
         ...onlyIf(late.length > 0, pruning(late), (session) =>
           recordResult(session, plan, settled.amended, []),
         ),

@@ -15,7 +15,8 @@ import type { InstallPlan } from './plan.js';
 import { reportOf, type ChangeReport } from '../report.js';
 import { accept, exceedsConfirmed, review, type ReviewOptions } from './review.js';
 
-export interface ApplyRunOptions extends ChangeOptions, ProofOptions, Omit<ReviewOptions, keyof StepOptions> {
+export interface ApplyRunOptions
+  extends ChangeOptions, ProofOptions, Omit<ReviewOptions, keyof StepOptions | 'isReadOnly'> {
   /** Runs the checks and makes the plan, but changes nothing. */
   readonly dryRun?: boolean;
 }

@@ -19,7 +19,7 @@ import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../..
 import { withoutDescriptions } from '../../knative/earlier-revisions/described.js';
 import { withEarlierRevisions } from '../../knative/earlier-revisions/index.js';
 import { planEffects, rolledBy } from '../../knative/plan/effects.js';
-import { describeUnclaimed } from '../../knative/installed.js';
+import { describeUnclaimed, describeUnread } from '../../knative/installed.js';
 import { installerOf, isAdoptionSource } from '../../knative/installers.js';
 import { lacksNeededPart } from '../../knative/plan/needed-parts.js';
 import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
@@ -48,7 +48,7 @@ export async function planApply(
 ): Promise<InstallPlan> {
   const excess = tooManyObjects(installation.objects.length);
   if (excess) throw excess;
-  const surveying = survey(cluster, installation);
+  const surveying = survey(cluster, installation, options);
   const [found, external] = await Promise.all([
     surveying,
     Promise.all(
@@ -125,6 +125,7 @@ export async function decide(
       ...external.flatMap((part) => part.warnings ?? []),
       ...(takeover?.warnings ?? []),
       ...describeUnclaimed(state),
+      ...describeUnread(state),
       ...changes.warnings,
       ...overruled.map(({ message }) => message),
     ],

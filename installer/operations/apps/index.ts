@@ -1,6 +1,7 @@
 import { ofKind } from '../../../core/manifest.js';
 import { phaseOf, type Phase } from '../../../core/markers.js';
 import { counted } from '../../../core/text.js';
+import { withAllMissingRights } from '../../checks/rights/missing.js';
 import { isSame } from '../../engine/fields/compare.js';
 import { entriesAfter, entriesBefore } from '../../engine/inventory.js';
 import { prune, withPruned } from '../../engine/prune.js';
@@ -9,14 +10,16 @@ import { runStages } from '../../engine/stages.js';
 import type { ObjectChange } from '../../engine/types.js';
 import { waitForCrds } from '../../engine/wait/crds.js';
 import { writeForeignFields } from '../../engine/write.js';
-import { waitForApps, type AppliedApp } from '../../knative/stages/apps.js';
+import type { AppliedApp } from '../../knative/stages/apps.js';
 import { Cluster } from '../../kube/cluster.js';
 import { Deadline, retrying } from '../../kube/retry.js';
 import type { ApplyRunOptions, ApplyResult } from '../apply/index.js';
 import { PlanChanged, whenConfirmed } from '../change.js';
 import { ChangeRefused, TimedOut } from '../errors.js';
+import { waitForAppsOrExplain } from '../wait-for-apps.js';
 import { planApps, reportOfApps, type AppsPlan, type Folder } from './plan.js';
 import { writeRecords } from './records.js';
+import { lacksRights, rightsToApplyApps } from './rights.js';
 
 /** Applies a folder of apps, and waits until they are ready. It takes no lock, and deletes only with `prune`. */
 export async function applyApps(
@@ -26,11 +29,15 @@ export async function applyApps(
 ): Promise<ApplyResult> {
   const { timeout, progress } = options;
   async function review(shown?: AppsPlan): Promise<AppsPlan> {
-    const plan = await progress.step('Checking the cluster', () =>
-      retrying(cluster, new Deadline(timeout), () => planApps(cluster, folder, options)),
+    const { plan, refusal } = await progress.step('Checking the cluster', () =>
+      retrying(cluster, new Deadline(timeout), async () => {
+        const made = await planApps(cluster, folder, options).catch((error: unknown) =>
+          withAllMissingRights(error, cluster, 'apps', rightsToApplyApps(folder)),
+        );
+        return { plan: made, refusal: made.refusals[0] ?? (await lacksRights(cluster, made)) };
+      }),
     );
-    const { report, refusals } = plan;
-    const [refusal] = refusals;
+    const { report } = plan;
     if (!isSame(report, shown?.report)) options.onReview?.({ checks: [], report, refused: Boolean(refusal) });
     if (refusal) throw new ChangeRefused(refusal, [], report);
     return plan;
@@ -97,7 +104,7 @@ async function executeApps(
       gates: [
         (each) => writeRecords(each, records, entriesAfter(plan, removals)),
         async (each) =>
-          (apps = await waitForApps(
+          (apps = await waitForAppsOrExplain(
             each,
             objects.map(({ object }) => object),
             ignoreServices,

@@ -40,7 +40,7 @@ export interface Records extends Pick<Found, 'entries' | 'isRestored'> {
   readonly warnings: readonly string[];
 }
 
-function placeOf(owner: string, namespace?: string): Manifest {
+export function placeOf(owner: string, namespace?: string): Manifest {
   const id = digestOf(owner);
   return {
     ...refTo('ConfigMap', { name: '' }),
@@ -52,7 +52,7 @@ export function isRecordOf(owner: string, object: Manifest): boolean {
   return keyOf(object) === keyOf(placeOf(owner, object.metadata.namespace));
 }
 
-function homeOf({ kind, metadata }: ObjectRef): string | undefined {
+export function homeOf({ kind, metadata }: ObjectRef): string | undefined {
   return kind === 'Namespace' ? metadata.name : metadata.namespace;
 }
 

@@ -73,8 +73,8 @@ describeUnless(noControlPlane())('check', () => {
     ]);
     const checks = await check(kourier(), env);
     expect(checks.rights.status).toBe('fail');
-    expect(textOf(checks.rights)).toContain(
-      'you may not get, patch, create customresourcedefinitions.apiextensions.k8s.io',
+    expect(textOf(checks.rights)).toMatch(
+      /you may not get, patch, create [\w., ]*customresourcedefinitions.apiextensions.k8s.io/,
     );
     expect(textOf(checks.rights)).not.toMatch(/ services in/);
     expect(checks['node-size'].status).toBe('pass');

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { phaseOf } from '../../../../core/markers.js';
 import { toYamlStream } from '../../../../core/yaml.js';
-import { istioInjection } from '../../../../installer/checks/preflight/istio-injection.js';
+import { istioInjection } from '../../../../installer/addons/istio/injection-check.js';
 import { problemsOf, synthesized } from '../../../support/synth.js';
 import { find, podOf, standIn, standInPath } from '../../../support/third-party.js';
 

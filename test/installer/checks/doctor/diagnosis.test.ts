@@ -1,9 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { formatFindings } from '../../../../cli/text/findings.js';
 import { listTraffic } from '../../../../installer/addons/index.js';
-import { fail, resultOf } from '../../../../installer/checks/check.js';
+import { resultOf } from '../../../../installer/checks/check.js';
 import { examine } from '../../../../installer/checks/doctor/index.js';
 import { classify } from '../../../../installer/checks/doctor/webhook-probe.js';
+import { fail } from '../../../../installer/engine/check.js';
 import { EVENTING } from '../../../../releases/third-parties/eventing.js';
 import { describeUnless } from '../../../support/skip.js';
 import { installationOf, labelledAs } from '../../../support/survey.js';
@@ -162,6 +163,18 @@ test('a lost CRD is named', async () => {
   ).toMatchObject({
     status: 'fail',
     message: expect.stringContaining('lacks the CRD of Route, without which knative-serving/controller'),
+  });
+});
+
+test('a lost CRD of an add-on is named with its controller, and apply is the remedy', async () => {
+  const objects = (await withEventing()).filter(
+    ({ metadata }) => metadata.name !== 'triggers.eventing.knative.dev',
+  );
+  expect(await after('crds', objects)).toMatchObject({
+    status: 'fail',
+    evidence: expect.arrayContaining(['no CRD serves Trigger in eventing.knative.dev/v1']),
+    workloads: expect.arrayContaining(['knative-eventing/eventing-controller']),
+    remedy: expect.stringContaining('`cdk8s-knative apply`, which restores the CRDs'),
   });
 });
 

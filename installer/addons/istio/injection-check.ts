@@ -2,12 +2,12 @@ import { ofKind, type Manifest } from '../../../core/manifest.js';
 import { selects } from '../../../core/selectors.js';
 import { listed } from '../../../core/text.js';
 import { INJECTION_LABEL, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
+import { fail, notApplicable, pass, warn } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
 import { storedInventory } from '../../knative/inventory.js';
-import { fail, notApplicable, pass, warn } from '../check.js';
-import { labelsAfterApply, type PreflightCheck, type PreflightContext } from './context.js';
+import { labelsAfterApply, type PlannedCheck, type PlannedInstall } from '../common/checks.js';
 
-export const istioInjection: PreflightCheck = {
+export const istioInjection: PlannedCheck = {
   id: 'istio-injection',
   about:
     'An `existing` Istio has an injector, of the configured revision, for each namespace that is to get sidecars.',
@@ -53,7 +53,7 @@ function revisionOf({ metadata: { labels } }: Manifest): string[] {
 }
 
 /** A namespace's labels after apply, which takes back the `istio-injection` that an earlier one set. */
-async function injectionLabels(context: PreflightContext, name: string): Promise<Record<string, string>> {
+async function injectionLabels(context: PlannedInstall, name: string): Promise<Record<string, string>> {
   const labels: Record<string, string> = {
     'kubernetes.io/metadata.name': name,
     ...(await labelsAfterApply(context, name)),

@@ -1,15 +1,9 @@
 import { qualified } from '../../../core/text.js';
+import { fail, pass, skip, type Outcome } from '../../engine/check.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
-import { domainArgumentOf } from '../../addons/istio/istiod.js';
+import { knownClusterDomains } from '../common/checks.js';
+import { domainArgumentOf } from './istiod.js';
 import type { Workload } from '../../kube/pods.js';
-import { fail, NoEvidence, pass, skip, type Outcome } from '../check.js';
-
-export async function knownClusterDomains(snapshot: Snapshot): Promise<ClusterDomains> {
-  const domains = await clusterDomains(snapshot);
-  if (domains) return domains;
-  throw new NoEvidence("neither CoreDNS's nor a kubelet's configuration shows the cluster's domain");
-}
 
 /** Holds the `--domain` of istiod and the gateways against the cluster's own. */
 export async function judgeIstioDomain(snapshot: Snapshot, workloads: readonly Workload[]): Promise<Outcome> {

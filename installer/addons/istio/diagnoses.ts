@@ -3,19 +3,18 @@ import { valueAt } from '../../../core/field-path.js';
 import { hasLabels } from '../../../core/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { ISTIO, ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { isInjected, isIstiod, takesSidecar } from '../../addons/istio/istiod.js';
+import { allPods, type LiveCheck, type LiveInstall } from '../common/checks.js';
+import { judgeIstioDomain } from './cluster-domain.js';
+import { isInjected, isIstiod, takesSidecar } from './istiod.js';
+import { fail, pass, skip, warn } from '../../engine/check.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { hasSidecar, type Pod } from '../../kube/pods.js';
 import { named, type CustomObject } from '../../kube/resources.js';
-import { fail, pass, skip, warn } from '../check.js';
-import { judgeIstioDomain } from '../shared/cluster-domain.js';
-import type { DoctorCheck, DoctorContext } from './context.js';
-import { allPods } from './pod-state.js';
 
 const QUEUE_PROXY_PORT = 8012;
 
-export const sidecars: DoctorCheck = {
+const sidecars: LiveCheck = {
   id: 'sidecars',
   about:
     "In a namespace labelled for Istio's injection, Knative's pods and its Services' pods have their sidecars.",
@@ -34,7 +33,7 @@ export const sidecars: DoctorCheck = {
   },
 };
 
-export const meshMtls: DoctorCheck = {
+const meshMtls: LiveCheck = {
   id: 'mesh-mtls',
   about:
     'Where STRICT mTLS holds, the activator and the autoscaler have the sidecars that it takes to get in.',
@@ -58,7 +57,7 @@ export const meshMtls: DoctorCheck = {
   },
 };
 
-export const istioDomain: DoctorCheck = {
+const istioDomain: LiveCheck = {
   id: 'istio-cluster-domain',
   about: "istiod and Istio's gateway use the cluster's domain.",
   async run(context) {
@@ -68,10 +67,12 @@ export const istioDomain: DoctorCheck = {
   },
 };
 
+export const ISTIO_DIAGNOSES = [istioDomain, meshMtls, sidecars];
+
 /** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */
 export type StrictPolicyOf = (pod: Pod, port: number) => CustomObject | undefined;
 
-export async function strictPolicies(context: DoctorContext): Promise<StrictPolicyOf> {
+export async function strictPolicies(context: LiveInstall): Promise<StrictPolicyOf> {
   const policies = (await context.snapshot.list('PeerAuthentication.istio')).toSorted((a, b) =>
     // Of two in the same place, Istio takes the older.
     (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''),

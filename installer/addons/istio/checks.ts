@@ -5,24 +5,26 @@ import type { IstioSettings, ResolvedSettings } from '../../../core/settings.js'
 import { listed, qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
+import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../../engine/check.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { liveIn } from '../../knative/discover.js';
 import { storedInventory } from '../../knative/inventory.js';
+import type { PlannedCheck } from '../common/checks.js';
+import { judgeIstioDomain } from './cluster-domain.js';
+import { istioInjection } from './injection-check.js';
 import {
   findIstiods,
   isOurIstiod,
   istiodsOfRevision,
   istioVersionOf,
   revisionOf,
-} from '../../addons/istio/istiod.js';
-import { requireIstioctl } from '../../addons/istio/istioctl.js';
+  type IstioInventory,
+} from './istiod.js';
+import { requireIstioctl } from './istioctl.js';
 import { isSelectedBy, isServing, type Workload } from '../../kube/pods.js';
-import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../check.js';
-import { judgeIstioDomain } from '../shared/cluster-domain.js';
-import type { PreflightCheck } from './context.js';
 
-export const istioctl: PreflightCheck = {
+const istioctl: PlannedCheck = {
   id: 'istioctl',
   about: 'With `install: istioctl`, that program is at hand in the version to install.',
   async run({ snapshot, settings: { istio } }) {
@@ -38,14 +40,15 @@ export const istioctl: PreflightCheck = {
   },
 };
 
-export const istioOwner: PreflightCheck = {
+const istioOwner: PlannedCheck = {
   id: 'istio-owner',
   about: 'Where we install Istio, the cluster has none from someone else.',
   async run({ snapshot, settings: { istio } }) {
     if (!istio || istio.install === 'existing') return notApplicable('this install brings no Istio');
     const unlabelled = (await findIstiods(snapshot, istio.namespace)).filter((one) => !isOurIstiod(one));
-    const recorded = unlabelled.length > 0 ? (await storedInventory(snapshot))?.istioctl : undefined;
-    const foreign = unlabelled.filter((one) => !isOurIstiod(one, recorded));
+    const inventory: IstioInventory | undefined =
+      unlabelled.length > 0 ? await storedInventory(snapshot) : undefined;
+    const foreign = unlabelled.filter((one) => !isOurIstiod(one, inventory?.istioctl));
     if (foreign.length === 0) return pass('the cluster has no Istio from someone else');
     const fact = `the cluster has an Istio that we did not install: ${listed(foreign.map(describeIstiod))}`;
     const useIt = 'Set ingress.istio.install: existing to use it';
@@ -56,7 +59,7 @@ export const istioOwner: PreflightCheck = {
   },
 };
 
-export const istioVersion: PreflightCheck = {
+const istioVersion: PlannedCheck = {
   id: 'istio-version',
   about:
     'An `existing` Istio is there, runs, and is within one minor of the version tested with the release.',
@@ -94,7 +97,7 @@ export const istioVersion: PreflightCheck = {
   },
 };
 
-export const istioGateway: PreflightCheck = {
+const istioGateway: PlannedCheck = {
   id: 'istio-gateway',
   about: "An `existing` Istio has the gateway's Service, and pods with the gateway's selector.",
   async run({ snapshot, settings }) {
@@ -120,7 +123,7 @@ export const istioGateway: PreflightCheck = {
   },
 };
 
-export const istioDomain: PreflightCheck = {
+const istioDomain: PlannedCheck = {
   id: 'istio-cluster-domain',
   about: "An `existing` Istio uses the cluster's domain.",
   async run({ snapshot, settings }) {
@@ -129,6 +132,8 @@ export const istioDomain: PreflightCheck = {
     return judgeIstioDomain(snapshot, workloads.flat());
   },
 };
+
+export const ISTIO_CHECKS = [istioctl, istioOwner, istioVersion, istioGateway, istioDomain, istioInjection];
 
 function existingIstio({ istio }: ResolvedSettings): IstioSettings {
   if (istio?.install === 'existing') return istio;

@@ -1,0 +1,65 @@
+import { findNamed, type Typed } from '../../../core/manifest.js';
+import type { Installation } from '../../../core/settings.js';
+import { qualified } from '../../../core/text.js';
+import { NoEvidence, type Check } from '../../engine/check.js';
+import { serviceOf } from '../../knative/revisions.js';
+import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
+import type { Pod, Workload } from '../../kube/pods.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+
+/** What is to be installed, and the cluster as it is. */
+export interface PlannedInstall extends Installation {
+  readonly snapshot: Snapshot;
+}
+
+/** What `doctor` has found of an install. */
+export interface LiveInstall {
+  readonly snapshot: Snapshot;
+  system(kind: 'ConfigMap'): Promise<Typed<'ConfigMap'>[]>;
+  workloads(): Promise<Workload[]>;
+  systemPods(): Promise<{ readonly pod: Pod; readonly workload: Workload }[]>;
+  /** The pods of one of Knative's own Deployments. */
+  podsOf(name: string): Promise<Pod[]>;
+  userPods(): Promise<Pod[]>;
+  /** A read that only adds to the picture, and so may fail. */
+  aboutUsers<Value>(read: Promise<Value>): Promise<Value | undefined>;
+}
+
+export type PlannedCheck = Check<PlannedInstall>;
+export type LiveCheck = Check<LiveInstall>;
+
+export async function knownClusterDomains(snapshot: Snapshot): Promise<ClusterDomains> {
+  const domains = await clusterDomains(snapshot);
+  if (domains) return domains;
+  throw new NoEvidence("neither CoreDNS's nor a kubelet's configuration shows the cluster's domain");
+}
+
+/** The labels that a namespace will have after apply. */
+export async function labelsAfterApply(
+  context: PlannedInstall,
+  name: string,
+): Promise<Record<string, string>> {
+  const live = named(await context.snapshot.list('Namespace'), name);
+  const ours = findNamed([...context.objects, ...context.foreignFields], 'Namespace', name);
+  return { ...live?.metadata.labels, ...ours?.metadata.labels };
+}
+
+export interface OwnedPod {
+  readonly pod: Pod;
+  /** `namespace/name` of the system workload, or of the user's Knative Service. */
+  readonly owner: string;
+  readonly isSystem: boolean;
+}
+
+/** The system's pods, and those of users' Services where they can be read. */
+export async function allPods(context: LiveInstall): Promise<OwnedPod[]> {
+  const [system, users = []] = await Promise.all([
+    context.systemPods(),
+    context.aboutUsers(context.userPods()),
+  ]);
+  return [
+    ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
+    ...users.map((pod) => ({ pod, owner: serviceOf(pod), isSystem: false })),
+  ];
+}

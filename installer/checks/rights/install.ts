@@ -1,0 +1,244 @@
+import { groupOf, ofKind, podTemplateOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
+import { isFromManifests, isShared, phaseOf } from '../../../core/markers.js';
+import { tlsSecretOf, type Installation } from '../../../core/settings.js';
+import { EVENTING, EVENTING_NAMESPACE, needsEventing } from '../../../releases/third-parties/eventing.js';
+import { ADD_ONS, unlistedWorkloads } from '../../addons/index.js';
+import { LOCK, STATE_NAMESPACE } from '../../engine/lock.js';
+import { usedAs, USER_KINDS } from '../../engine/use.js';
+import { bothOf, gatewayServicesIn } from '../../knative/gateways.js';
+import { INVENTORY } from '../../knative/inventory.js';
+import { isUnwrittenSecret, surveyedRefs } from '../../knative/plan/survey.js';
+import { SERVICES_CRD } from '../../knative/progress.js';
+import { everyProbe, PROBE_NAME } from '../../knative/stages/probes.js';
+import { hasRollout } from '../../kube/pods.js';
+import { definedBy, refTo, type ReadKind, type Resource } from '../../kube/resources.js';
+import { isCertificate, issuerOf } from '../rules/references.js';
+import { podReferences, servingReferences } from '../rules/serving-references.js';
+import { grantingRights } from './granting.js';
+import { logsIn, optional, rightsByName, rightsOn, type Right } from '../../kube/rights.js';
+import { revisionRights } from './revisions.js';
+
+const WEBHOOK_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'] as const;
+const SECRETS = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets' };
+const LIMIT_RANGES = { apiVersion: 'v1', kind: 'LimitRange', plural: 'limitranges' };
+
+/** What `diff` reads. It has no dry run among it, which would take the right to write. */
+export function rightsToDiff(installation: Installation): Right[] {
+  const { objects } = installation;
+  const refs = [INVENTORY, SERVICES_CRD, ...surveyedRefs(installation)];
+  const withUsable = new Set(objects.filter(usedAs).flatMap(({ metadata }) => metadata.namespace ?? []));
+  return [
+    ...rightsByName(
+      ['get'],
+      refs.filter((ref) => !isUnwrittenSecret(ref)),
+      objects,
+    ),
+    ...rightsOn(['list'], ['Deployment']),
+    ...ADD_ONS.flatMap((addOn) => addOn.rights?.(installation).toDiff ?? []),
+    ...optional([
+      // Where Knative does not run, and where an autoscaler takes over a count.
+      ...rightsOn(['list'], [...WEBHOOK_KINDS, 'Service.knative', 'HorizontalPodAutoscaler']),
+      ...revisionRights(objects),
+      // Pruning spares what is in use.
+      ...[...withUsable].flatMap((namespace) => rightsOn(['list'], USER_KINDS, { namespace })),
+    ]),
+  ];
+}
+
+/** The namespaces that may not exist before the first apply. */
+export function namespacesMadeBy(installation: Installation): string[] {
+  return [
+    ...ofKind(installation.objects, 'Namespace').map(({ metadata }) => metadata.name),
+    ...unlistedWorkloads(installation).flatMap(({ metadata }) => metadata.namespace ?? []),
+  ].filter((name) => name !== STATE_NAMESPACE);
+}
+
+/** What `apply` reads and writes, with its checks, its proofs and its repairs. */
+export function rightsToApply(installation: Installation): Right[] {
+  const { objects, foreignFields, postInstall, settings } = installation;
+  const own = objects.filter((object) => !isShared(object));
+  const state = { namespace: STATE_NAMESPACE };
+  const homes = [
+    ...new Set(objects.filter(podTemplateOf).flatMap(({ metadata }) => metadata.namespace ?? [])),
+  ];
+  return [
+    ...rightsByName(['get', 'patch'], [...objects, ...foreignFields], objects),
+    ...rightsByName(['create'], own, objects),
+    ...rightsToDiff(installation),
+    ...rightsByName(['get'], surveyedRefs(installation).filter(isUnwrittenSecret)),
+    ...rightsByName(['get', 'patch', 'delete'], [LOCK]),
+    ...rightsByName(['update'], [INVENTORY]),
+    // These are created by a request that has no name in its path.
+    ...rightsOn(['create'], ['Lease', 'ConfigMap'], state),
+    ...rightsOn(['list'], ['Pod']),
+    ...webhookProbeRights(installation),
+    ...ADD_ONS.flatMap((addOn) => addOn.rights?.(installation).toApply ?? []),
+    ...optional([
+      ...grantingRights([...objects, ...postInstall]),
+      ...rightsByName(['create'], objects.filter(isShared), objects),
+      ...rightsByName(['watch'], [...objects, LOCK], objects),
+      ...rightsByName(['update', 'delete'], own, objects),
+      ...rightsByName(['create', 'patch', 'delete', 'watch'], postInstall, objects),
+      // An image is proven wherever it will be pulled, so also in the namespace of any Service.
+      ...rightsOn(['create', 'get', 'list', 'watch', 'delete'], ['Job']),
+      ...rightsOn(['watch'], ['Pod', 'Deployment']),
+      ...rightsOn(['get'], ['ServiceAccount', 'Namespace']),
+      ...rightsOn(['list'], ['Event', LIMIT_RANGES]),
+      ...homes.flatMap((namespace) => [
+        ...rightsOn(['list', 'delete'], ['Pod', 'Lease'], { namespace }),
+        ...rightsOn(['list'], ['ReplicaSet'], { namespace }),
+      ]),
+      ...checkProbeRights(installation),
+      ...rightsOn(['list'], ['DaemonSet', 'NetworkPolicy', 'CustomResourceDefinition', 'ServiceAccount']),
+      ...settings.registry.pullSecrets.flatMap((name) => rightsOn(['list'], [SECRETS], { name })),
+      // A timeout ends in a diagnosis.
+      ...rightsToDiagnose(installation),
+    ]),
+  ];
+}
+
+/** The dry runs by which `apply` waits for each webhook. It cannot do without those of Serving's. */
+function webhookProbeRights(installation: Installation): Right[] {
+  const { objects, settings } = installation;
+  const groups = ['', 'apps', ...ofKind(objects, 'CustomResourceDefinition').map(({ spec }) => spec.group)];
+  const samples = everyProbe(settings.namespace).filter((probe) => groups.includes(groupOf(probe)));
+  const ofAddOns = ADD_ONS.flatMap((addOn) => addOn.probes?.(installation) ?? []);
+  return rightsByName(['create', 'patch'], [...samples, ...ofAddOns], objects).map((right) => ({
+    ...right,
+    isOptional: !['services', 'configmaps'].includes(right.resource),
+  }));
+}
+
+/** The dry runs by which `check` asks admission. Before a namespace exists they go to `default`. */
+function checkProbeRights({ objects, settings }: Installation): Right[] {
+  const workloads = objects.filter(podTemplateOf).map(({ metadata }) => metadata);
+  const homes = [
+    'default',
+    settings.ingress.gateway?.namespace,
+    ...workloads.map(({ namespace }) => namespace),
+  ];
+  const verbs = ['create', 'patch'];
+  return [
+    ...workloads.flatMap(({ name, namespace }) => rightsOn(verbs, ['Pod'], { name, namespace })),
+    ...[...new Set(homes)].flatMap((namespace) =>
+      namespace
+        ? rightsOn(verbs, ['ConfigMap', 'Deployment', 'Service'], { namespace, name: PROBE_NAME })
+        : [],
+    ),
+  ];
+}
+
+/** What `doctor` reads, and its dry runs of objects that run no code. Of Secrets it reads only `tls.secret`. */
+export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
+  const { namespace, ingress, istio, eventing, gatewayApi } = settings;
+  const inHome = <Kind extends 'ConfigMap' | 'Deployment'>(kind: Kind): Typed<Kind>[] =>
+    ofKind(objects, kind).filter(({ metadata }) => metadata.namespace === namespace);
+  const workloads = objects.filter(
+    (object) => hasRollout(object) && !isFromManifests(object) && phaseOf(object) !== 'apps',
+  );
+  const homes = [
+    ...workloads.map(({ metadata }) => metadata.namespace),
+    ...bothOf(
+      gatewayServicesIn(inHome('ConfigMap'), {
+        namespace,
+        provider: ingress.provider,
+        deployments: inHome('Deployment'),
+      }),
+    ).map((service) => service.namespace),
+    ingress.gateway?.namespace,
+    istio?.namespace,
+    gatewayApi?.external?.namespace,
+  ];
+  const eventingKinds = ofKind(objects, 'CustomResourceDefinition')
+    .filter(({ spec }) => needsEventing(spec.group, spec.names.kind))
+    .map(definedBy);
+  const tlsSecret = tlsSecretOf(settings);
+  const probe = (home: string, kinds: readonly (ReadKind | Resource)[]): Right[] =>
+    rightsOn(['create', 'patch'], kinds, { namespace: home, name: PROBE_NAME });
+  return [
+    ...rightsOn(
+      ['list'],
+      [
+        ...([
+          'Node',
+          'Namespace',
+          'Deployment',
+          'ReplicaSet',
+          'Pod',
+          'Event',
+          'Service',
+          'EndpointSlice',
+        ] as const),
+        ...WEBHOOK_KINDS,
+        ...([
+          'Service.knative',
+          'Configuration.knative',
+          'Revision.knative',
+          'Route.knative',
+          'DomainMapping.knative',
+          'Ingress.knative',
+        ] as const),
+        ...(['ClusterDomainClaim.knative', 'PeerAuthentication.istio', 'IPPool.calico'] as const),
+        ...(gatewayApi ? (['Gateway.gateway-api', 'HTTPRoute.gateway-api'] as const) : []),
+        ...eventingKinds,
+      ],
+    ),
+    ...rightsOn(['get'], ['Revision.knative']),
+    logsIn(),
+    ...[...new Set(homes)].flatMap((home) =>
+      home
+        ? rightsOn(
+            ['list'],
+            [
+              'ConfigMap',
+              'DaemonSet',
+              'StatefulSet',
+              'ServiceAccount',
+              'NetworkPolicy',
+              'PodDisruptionBudget',
+              'Lease',
+              'Certificate.cert-manager',
+            ],
+            { namespace: home },
+          )
+        : [],
+    ),
+    ...rightsOn(['list'], ['ConfigMap'], { namespace: 'kube-system' }),
+    ...rightsByName(['get'], [INVENTORY, refTo('Service', { namespace: 'default', name: 'kubernetes' })]),
+    ...rightsByName(
+      ['get'],
+      referencedBy({ objects, settings }).filter(({ kind }) => kind !== 'Secret'),
+    ),
+    ...(tlsSecret ? rightsOn(['get'], [SECRETS], tlsSecret) : []),
+    ...probe(namespace, ['ConfigMap', 'Route.knative']),
+    ...(eventing
+      ? [
+          ...rightsOn(['get'], ['ConfigMap', 'Deployment', 'Certificate.cert-manager'], {
+            namespace: EVENTING_NAMESPACE,
+          }),
+          ...probe(
+            EVENTING_NAMESPACE,
+            EVENTING.webhookSamples.map(({ group, version, kind, resource }) => ({
+              apiVersion: `${group}/${version}`,
+              kind,
+              plural: resource,
+            })),
+          ),
+        ]
+      : []),
+  ];
+}
+
+/** All that `references` will look for. */
+function referencedBy({
+  objects,
+  settings: { namespace, version, ingress },
+}: Pick<Installation, 'objects' | 'settings'>): ObjectRef[] {
+  const knative = { namespace, version, provider: ingress.provider, deployments: [] };
+  const configMaps = ofKind(objects, 'ConfigMap').filter(({ metadata }) => metadata.namespace === namespace);
+  return [
+    ...servingReferences({ knative, configMaps, accounts: [] }),
+    ...objects.filter(hasRollout).flatMap((workload) => podReferences(workload, [])),
+    ...objects.filter(isCertificate).flatMap(issuerOf),
+  ].map(({ to }) => to);
+}
