@@ -89,7 +89,8 @@ export function rightsToApply(installation: Installation): Right[] {
         ...rightsOn(['list'], ['ReplicaSet'], { namespace }),
       ]),
       ...checkProbeRights(installation),
-      ...rightsOn(['list'], ['DaemonSet', 'NetworkPolicy', 'CustomResourceDefinition', 'ServiceAccount']),
+      ...rightsOn(['list'], [...USER_KINDS, 'PersistentVolumeClaim', 'ClusterIssuer.cert-manager']),
+      ...rightsOn(['list'], ['NetworkPolicy', 'CustomResourceDefinition', 'ServiceAccount']),
       ...settings.registry.pullSecrets.flatMap((name) => rightsOn(['list'], [SECRETS], { name })),
       // A timeout ends in a diagnosis.
       ...rightsToDiagnose(installation),
@@ -184,6 +185,7 @@ export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
       ],
     ),
     ...rightsOn(['get'], ['Revision.knative']),
+    ...rightsByName(['get'], ofKind(objects, 'CustomResourceDefinition')),
     logsIn(),
     ...[...new Set(homes)].flatMap((home) =>
       home

@@ -12,6 +12,7 @@ import { istioctlStandIn } from '../../support/istioctl.js';
 import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
 import { EVENTING_OFFICIAL } from '../../support/third-party.js';
+import { timedOut } from '../../support/timed-out.js';
 import { noUpstream, upstreamPath } from '../../support/upstream.js';
 
 const own = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'own', namespace: NS } };
@@ -267,6 +268,13 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
       metadata: { name: 'orders', namespace: 'team' },
       spec: { broker: 'absent', subscriber: { ref } },
     });
+    const status = { conditions: [{ type: 'Ready', status: 'False', reason: 'ResolveFailed' }] };
+    await bed.cluster.api.patch(
+      'domainmappings.serving.knative.dev',
+      'team/shop.example.com',
+      { status },
+      { subresource: 'status' },
+    );
     const { exitCode, complete, checks } = await json(['doctor', '--namespace=team'], env);
     expect({ exitCode, complete }).toEqual({ exitCode: 1, complete: true });
     expect(JSON.stringify(checks)).toMatch(/team\/shop.example.com/);
@@ -285,7 +293,7 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
     const { knative } = bed.cluster;
     const message = `Configuration "${name}" does not have any ready Revision.`;
     knative.setReplicas({ name }, 1);
-    knative.setOutcome({ name }, { status: 'False', reason: 'RevisionMissing', message });
+    knative.setOutcome({ name }, { status: 'Unknown', reason: 'RevisionMissing', message });
   }
 
   function crashing(name: string) {
@@ -301,21 +309,23 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
     crashing('shop');
     failing('blog');
     bed.cluster.kubelet.setRegistry((image) => (image.includes('blog') ? 'not-found' : undefined));
-    const { exitCode, stderr } = await bed.run(['apply', '--timeout=30s', ...folder], undefined, env);
+    const running: any = bed.run(['apply', ...folder], undefined, env);
+    const { exitCode, stderr } = await timedOut(running, () =>
+      ['shop', 'blog'].every((name) =>
+        running.printed().includes(`warning: Service team/${name}: container`),
+      ),
+    );
     expect(exitCode).toBe(1);
-    expect(stderr).toMatch(/team\/shop: .*exit code.*\n.*the database is gone/);
-    expect(stderr).toMatch(/team\/blog: .*cannot pull \S*example.com\/blog:1: .*not found/);
+    expect(stderr).toMatch(/not ready after[^]*team\/shop: .*exit code.*\n.*the database is gone/);
+    expect(stderr).toMatch(/not ready after[^]*team\/blog: .*cannot pull example.com\/blog:1: .*not found/);
   });
 
   test('a failed apply of an app beside Knative gives the cause', async () => {
     await installed();
     crashing('shop');
-    const { exitCode, stderr } = await bed.run([
-      'apply',
-      '--timeout=30s',
-      ...input({ manifests: [secret, knativeService('shop')] }),
-    ]);
+    const running = bed.run(['apply', ...input({ manifests: [secret, knativeService('shop')] })]);
+    const { exitCode, stderr } = await timedOut(running, 'warning: Service default/shop: container');
     expect(exitCode).toBe(1);
-    expect(stderr).toMatch(/default\/shop: .*exit code.*\n.*the database is gone/);
+    expect(stderr).toMatch(/not ready after[^]*default\/shop: .*exit code.*\n.*the database is gone/);
   });
 });
