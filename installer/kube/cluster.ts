@@ -65,6 +65,8 @@ const LONGEST_REQUEST_MS = 65_000;
 const PAGE_SIZE = '500';
 const READS_AT_ONCE = 16;
 const WORTH_A_LIST = 3;
+/** From so many namespaces on, a kind is listed once for all. */
+const WORTH_A_WIDE_LIST = 10;
 const ABSENT = ['NotFound', NOT_SERVED];
 
 /** The one way to a cluster, and its one reader. Every request has a deadline. */
@@ -155,30 +157,36 @@ export class Cluster {
 
   /** Like `getAll`, where most of them match `labelSelector`: one list answers for several objects of a collection. */
   async getMostlyLabelled(refs: readonly ObjectRef[], labelSelector?: string): Promise<LiveObjects> {
-    const groups = new Map<string, Map<string, ObjectRef>>();
-    for (const ref of new Map(refs.map((each) => [keyOf(each), each])).values()) {
-      const name = [ref.apiVersion, ref.kind, ref.metadata.namespace].join();
-      groups.set(name, (groups.get(name) ?? new Map<string, ObjectRef>()).set(keyOf(ref), ref));
-    }
-    const found = await pMap(
-      groups.values(),
-      async (group) => {
-        const [first] = group.values();
-        const location =
-          first && group.size >= WORTH_A_LIST ? await ignoring(ABSENT, this.locate(first)) : undefined;
-        const query = { namespace: location?.namespace, labelSelector };
+    const found = new Map<string, Manifest>();
+    const unread = new Map(refs.map((ref) => [keyOf(ref), ref]));
+    const listEach = async (isWide: boolean): Promise<void> => {
+      const groups = new Map<string, ObjectRef[]>();
+      for (const ref of unread.values()) {
+        const name = [ref.apiVersion, ref.kind, isWide ? '' : ref.metadata.namespace].join();
+        if (!groups.get(name)?.push(ref)) groups.set(name, [ref]);
+      }
+      const isWorthIt = (group: readonly ObjectRef[]): boolean =>
+        isWide
+          ? new Set(group.map(({ metadata }) => metadata.namespace)).size >= WORTH_A_WIDE_LIST
+          : group.length >= WORTH_A_LIST;
+      const list = async ([first]: readonly ObjectRef[]): Promise<void> => {
+        const location = first && (await ignoring(ABSENT, this.locate(first)));
+        const query = { namespace: isWide ? undefined : location?.namespace, labelSelector };
         const listed = location && (await ignoring(FORBIDDEN, this.list(location.resource, query)));
-        const matches = new Map(
-          listed?.filter((object) => group.has(keyOf(object))).map((object) => [keyOf(object), object]),
-        );
-        return [
-          ...matches,
-          ...(await this.getAll([...group.values()].filter((ref) => !matches.has(keyOf(ref))))),
-        ];
-      },
-      { concurrency: READS_AT_ONCE },
+        for (const object of listed ?? []) {
+          const key = keyOf(object);
+          if (unread.get(key)?.apiVersion === object.apiVersion && unread.delete(key)) found.set(key, object);
+        }
+      };
+      await pMap([...groups.values()].filter(isWorthIt), list, { concurrency: READS_AT_ONCE });
+    };
+    // With no selector, a list of all namespaces could be far longer than what is asked for.
+    if (labelSelector) await listEach(true);
+    await listEach(false);
+    for (const [key, object] of await this.getAll([...unread.values()])) found.set(key, object);
+    return new Map(
+      refs.map(keyOf).flatMap((key) => (found.has(key) ? [[key, found.get(key) as Manifest]] : [])),
     );
-    return new Map(found.flat());
   }
 
   /** Every match. A kind that the cluster does not serve has none. */
