@@ -86,6 +86,11 @@ export async function prune(
     await waitAtMost(session, FINALIZERS_MS, 'Waiting for the finalizers', (cluster) =>
       stillThere(cluster, custom),
     );
+  // Kubernetes applies such a role anew when one that it gathers goes, which would bring it back.
+  await remove(
+    'Removing the aggregated roles',
+    (object) => isKind(object, 'ClusterRole') && object.aggregationRule !== undefined,
+  );
   await remove('Removing the workloads', (object) => !usedAs(object) && !isContainer(object));
 
   const held = await waitForUsers(session, rest);
