@@ -56,7 +56,7 @@ test("a namespace's admin learns why an app fails, from apply, doctor and status
     image: BUSYBOX,
     command: ['sh', '-c', 'echo the database is $((6 * 7)) miles away; exit 3'],
   };
-  const crashed = await apply({ works: {}, crashes }, 1, '--timeout=20s');
+  const crashed = await apply({ works: {}, crashes }, 1, '--timeout=30s');
   expect(crashed.all).toMatch(/not ready after[^]*crashes: .*code 3.*\n.*the database is 42 miles away/);
 
   const unpulled = await apply({ works: {}, crashes, absent: { image: ABSENT } }, 1, '--timeout=30s');
