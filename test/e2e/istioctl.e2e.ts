@@ -66,8 +66,12 @@ describeInstall('istioctl')('Istio through istioctl', () => {
     await expectSettled();
     await expectHealthy();
     await expectServing();
+  });
+
+  test('istioctl analyze finds nothing', async () => {
+    await installed(to, bareMetal());
     const analyze = ['analyze', '--namespace=knative-serving', '--failure-threshold=Warning'];
-    await istioctl([...analyze, ...settings.clusterFlags]);
+    expect(await istioctl([...analyze, ...settings.clusterFlags])).not.toMatch(/Warning|Error/);
   });
 
   test("a changed setting reaches the sidecars of Knative's pods and of a Service's", async () => {
@@ -101,14 +105,19 @@ describeInstall('istioctl')('Istio through istioctl', () => {
 
   test('apply brings back what was deleted or edited by hand', async () => {
     await installed(to, bareMetal());
-    await kubectl(['delete', 'hpa/istiod', SYSTEM]);
+    await kubectl([
+      'delete',
+      'hpa/istiod',
+      'mutatingwebhookconfiguration/istio-revision-tag-default',
+      SYSTEM,
+    ]);
     await kubectl([
       'patch',
       'service/istio-ingressgateway',
       SYSTEM,
       '--patch={"spec": {"externalIPs": ["198.18.0.82"]}}',
     ]);
-    expect((await cli(['diff'], 1)).stdout).toMatch(/198\.18\.0\.82/);
+    expect((await cli(['diff'], 1)).stdout).toMatch(/198\.18\.0\.82[^]*istio-revision-tag-default/);
     await cli(['apply', '--force-conflicts']);
     expect((await read('service/istio-ingressgateway', SYSTEM)).spec.externalIPs).toEqual([EXTERNAL_IP]);
     await expectSettled();

@@ -28,9 +28,11 @@ const { values } = parseArgs({ args, options: FLAGS[command], allowPositionals: 
 const operator = values.filename && load(readFileSync(values.filename, 'utf8'));
 appendFileSync(join(folder, 'calls.jsonl'), `${JSON.stringify({ args, operator })}\n`);
 
-/** Of the IstioOperator, only the gateway's external IPs take effect. */
+/** Of the IstioOperator, only the gateway's external IPs take effect. istioctl renders no Namespace. */
 function objects() {
-  const all = loadAll(readFileSync(manifest, 'utf8'), { json: true }).filter(Boolean);
+  const all = loadAll(readFileSync(manifest, 'utf8'), { json: true }).filter(
+    (object) => object && object.kind !== 'Namespace',
+  );
   const externalIPs = operator?.spec.components.ingressGateways[0].k8s?.service?.externalIPs;
   const gateway = all.find(
     ({ kind, metadata }) => kind === 'Service' && metadata.name === 'istio-ingressgateway',
@@ -48,21 +50,57 @@ function kubectl(verb, list) {
   execFileSync('kubectl', [...cluster, ...verb, '-f', '-'], { input: asYaml(list) });
 }
 
-if (command === 'version') process.stdout.write(`client version: ${version}\n`);
-else if (command === 'manifest') process.stdout.write(asYaml(objects()));
-else if (!failure) {
+/** It applies as `istio-operator`, and labels what it applies with the IstioOperator's name. */
+function apply(list) {
   const owner = { 'install.operator.istio.io/owning-resource': operator.metadata.name };
-  const labelled = objects().map((object) =>
-    object.kind === 'Namespace'
-      ? object
-      : { ...object, metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...owner } } },
-  );
+  const isOwned = ({ kind }) => kind !== 'Namespace';
   kubectl(
     ['apply', '--server-side', '--force-conflicts', '--validate=false', '--field-manager=istio-operator'],
-    labelled,
+    list.map((object) => (isOwned(object) ? withLabels(object, owner) : object)),
   );
-  if (waits) await sleep(60_000);
-} else if (failure !== 'silent') {
-  process.stderr.write(`Error: ${failure}\n`);
-  process.exitCode = 1;
+}
+
+function withLabels(object, labels, name = object.metadata.name) {
+  return {
+    ...object,
+    metadata: { ...object.metadata, name, labels: { ...object.metadata.labels, ...labels } },
+  };
+}
+
+/** At the end it turns the injector off, and copies it to the tag `default`, which `manifest generate` does not print. */
+function install() {
+  const all = objects();
+  const injector = all.find(({ kind }) => kind === 'MutatingWebhookConfiguration');
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: operator.metadata.namespace } };
+  apply([
+    namespace,
+    ...all,
+    withLabels(injector, { 'istio.io/tag': 'default' }, 'istio-revision-tag-default'),
+  ]);
+  const value = { matchLabels: { 'istio.io/deactivated': 'never-match' } };
+  const patch = injector.webhooks.flatMap((_, index) =>
+    ['namespaceSelector', 'objectSelector'].map((key) => ({
+      op: 'add',
+      path: `/webhooks/${index}/${key}`,
+      value,
+    })),
+  );
+  kubectl(
+    ['patch', '--type=json', `--patch=${JSON.stringify(patch)}`, '--field-manager=istioctl'],
+    [injector],
+  );
+}
+
+if (command === 'version') process.stdout.write(`client version: ${version}\n`);
+else if (command === 'manifest') process.stdout.write(asYaml(objects()));
+else {
+  // A logo and its progress come first, also on stderr.
+  process.stderr.write(`${'   /|\\\n'.repeat(14)}\n- Processing resources for Istio core.\n`);
+  if (!failure) {
+    install();
+    if (waits) await sleep(60_000);
+  } else if (failure !== 'silent') {
+    process.stderr.write(`Error: ${failure}\n`);
+    process.exitCode = 1;
+  }
 }

@@ -96,8 +96,8 @@ export class Istioctl {
     const { ok, stdout, stderr, timedOut } = await runProgram(this.path, args, { signal, timeoutMs });
     if (ok) return stdout;
     const lastLines = redact(stripVTControlCharacters(stderr || stdout), input && [input])
-      .trim()
       .split('\n')
+      .filter(isOutcome)
       .slice(-12)
       .join('\n');
     throw new IstioctlFailed(
@@ -105,6 +105,11 @@ export class Istioctl {
       timedOut || /failed to wait for resource|resources not ready/.test(stderr + stdout),
     );
   }
+}
+
+/** False for istioctl's logo, and for its reports of progress. */
+function isOutcome(line: string): boolean {
+  return /\p{L}/u.test(line) && !/^- (Processing resources|Pruning removed)/.test(line);
 }
 
 function withFile<Result>(operator: Manifest, work: (file: string) => Promise<Result>): Promise<Result> {

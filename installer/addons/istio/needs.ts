@@ -72,10 +72,20 @@ const ENVOY_FILTERS = {
   plural: 'envoyfilters',
 };
 
+const NETWORKS = {
+  apiVersion: 'k8s.cni.cncf.io/v1',
+  kind: 'NetworkAttachmentDefinition',
+  plural: 'network-attachment-definitions',
+};
+
 /** istioctl names its objects itself, and only when it runs. */
-export function istioRights({ istioOperator }: Installation): { toDiff: Right[]; toApply: Right[] } {
+export function istioRights({ istioOperator, settings }: Installation): {
+  toDiff: Right[];
+  toApply: Right[];
+} {
   if (!istioOperator) return { toDiff: [], toApply: [] };
-  const kinds = [...KINDS, 'Namespace', ENVOY_FILTERS] as const;
+  const ofCni = settings.platform === 'openshift' ? [NETWORKS] : [];
+  const kinds = [...KINDS, 'Namespace', ENVOY_FILTERS, ...ofCni] as const;
   return {
     toDiff: rightsOn(['get'], kinds),
     toApply: [

@@ -20,6 +20,8 @@ const OUR_OPERATOR = { fieldSelector: `metadata.name=${STORED_OPERATOR}` };
 
 export const KINDS = [
   'CustomResourceDefinition',
+  'MutatingWebhookConfiguration',
+  'ValidatingWebhookConfiguration',
   'Deployment',
   'DaemonSet',
   'Service',
@@ -36,7 +38,7 @@ export const KINDS = [
 
 const QUOTAS = { apiVersion: 'v1', kind: 'ResourceQuota', plural: 'resourcequotas' };
 
-/** Webhooks and admission policies, and the network that the CNI plugin has under Multus, as on OpenShift. */
+/** Admission policies, and the network that the CNI plugin has under Multus, as on OpenShift. */
 const GROUPS = ['admissionregistration.k8s.io', 'k8s.cni.cncf.io'];
 
 /**

@@ -9,6 +9,7 @@ import {
 } from '../../../core/manifest.js';
 import type { Installation, IstioSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { minorOf } from '../../../releases/version.js';
 import { conflictsIn } from '../../engine/diff.js';
 import { changedFields, digestOf, type FieldChange } from '../../engine/fields/compare.js';
@@ -24,6 +25,7 @@ import type { External, PlanOptions, Survey } from '../../knative/plan/types.js'
 import type { Cluster } from '../../kube/cluster.js';
 import { rolloutProblem } from '../../kube/pods.js';
 import { refTo } from '../../kube/resources.js';
+import { webhooksOf } from '../../kube/webhooks.js';
 import { Istioctl, IstioctlFailed, requireIstioctl } from './istioctl.js';
 import { istiodVersion, type IstioInventory } from './istiod.js';
 import { listIstioctlObjects } from './objects.js';
@@ -77,10 +79,13 @@ async function compare(
   const digest = digestOf(operator);
   const isRecorded = inventory?.istioctl?.digest === digest;
   const essentials = istioEssentials(istio);
-  const live = await cluster.getAll([...generated, ...essentials]);
+  const tag = defaultTag(istio);
+  const live = await cluster.getAll([...generated, ...essentials, tag]);
   const differences = generated
     .map((object) => differenceOf(object, live.get(keyOf(object)), generated, isRecorded))
     .filter(({ action }) => action !== 'none');
+  if ([...live.values()].some(isDeactivated) && !live.has(keyOf(tag)))
+    differences.push(wholeChange(tag, 'create', 'no pod gets a sidecar without it'));
   const isComplete = essentials.every((ref) => live.has(keyOf(ref)));
   if (differences.length === 0 && !(isRecorded && isComplete)) {
     const action = isComplete ? 'update' : 'create';
@@ -98,6 +103,18 @@ async function compare(
       istioctl: { version, namespace, digest: isDone || !needsInstall ? digest : undefined },
     }),
   };
+}
+
+/** `install` turns the injector that `generate` prints off, and gives its work to this one. */
+function defaultTag({ namespace }: IstioSettings): ObjectRef {
+  const suffix = namespace === ISTIO_NAMESPACE ? '' : `-${namespace}`;
+  return refTo('MutatingWebhookConfiguration', { name: `istio-revision-tag-default${suffix}` });
+}
+
+function isDeactivated(object: Manifest): boolean {
+  return webhooksOf(object).some(
+    ({ objectSelector }) => objectSelector?.matchLabels?.['istio.io/deactivated'],
+  );
 }
 
 async function install(

@@ -6,6 +6,7 @@ import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.
 import { EVENTING_READ_AT_START } from '../../../releases/third-parties/eventing.js';
 import type { Difference, ObjectChange } from '../../engine/types.js';
 import { refusesSidecar, sourcesOf } from '../../kube/pods.js';
+import { changesSidecar, isInjected } from './sidecars.js';
 import type { ApplyPlan, Restart, Survey } from './types.js';
 
 const INJECTION_LABELS: readonly unknown[] = ['istio-injection', 'istio.io/rev'];
@@ -15,11 +16,14 @@ interface Setting {
   readonly key: string;
 }
 
-/** What the changes do to pods that are running already, including what an earlier run left undone. */
+/**
+ * What the changes do to pods that are running already, including what an earlier run left undone.
+ * `others` are the changes to someone else's objects, and those that another program makes.
+ */
 export function planEffects(
   settings: ResolvedSettings,
   objects: readonly ObjectChange[],
-  foreignFields: readonly Difference[],
+  others: readonly Difference[],
   { inventory }: Survey,
 ): Pick<ApplyPlan, 'restarts' | 'staleBuckets' | 'userPodsRestartFor'> {
   const deployments = objects.filter(
@@ -29,9 +33,10 @@ export function planEffects(
   const ofKnative = deployments.some(({ object }) => object.metadata.namespace === settings.namespace)
     ? changed.filter(({ configMap }) => configMap.namespace === settings.namespace)
     : [];
-  const reinjected = [...objects, ...foreignFields]
+  const reinjected = [...objects, ...others]
     .filter(changesInjection)
     .map(({ object }) => object.metadata.name);
+  const hasNewSidecar = [...objects, ...others].some(changesSidecar);
 
   function reasonFor(deployment: Manifest): string | undefined {
     const { name, namespace = '' } = deployment.metadata;
@@ -47,6 +52,7 @@ export function planEffects(
     if (setting) return `it reads ${describe(setting)} only at start`;
     if (reinjected.includes(namespace) && !refusesSidecar(podTemplateOf(deployment)))
       return 'sidecar injection changes';
+    if (hasNewSidecar && isInjected(deployment, settings)) return "Istio's proxy changes";
     const isPending = inventory?.restarts?.some(
       (pending) => pending.name === name && pending.namespace === namespace,
     );

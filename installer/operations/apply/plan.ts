@@ -88,13 +88,10 @@ export async function decide(
     leftovers: options.removeShared ? leftovers : [],
     rules: rulesOf(installation, state, lookups, sharing, leftovers),
   };
-  const changes = await planChanges(
-    set,
-    state,
-    lookups,
-    options,
-    external.flatMap((part) => part.differences ?? []),
-  ).then((planned) => withEarlierRevisions(planned, desired, lookups));
+  const byOthers = external.flatMap((part) => part.differences ?? []);
+  const changes = await planChanges(set, state, lookups, options, byOthers).then((planned) =>
+    withEarlierRevisions(planned, desired, lookups),
+  );
   // The engine has named the users of what it would have deleted, and spared.
   const overruled = await findInUse(
     options.removeShared ? prunedBy(changes.removals) : leftovers,
@@ -106,7 +103,7 @@ export async function decide(
   const plan = {
     ...state,
     ...changes,
-    ...planEffects(settings, changes.objects, changes.foreignFields, state),
+    ...planEffects(settings, changes.objects, [...changes.foreignFields, ...byOthers], state),
     installation,
     external,
     takeover,

@@ -80,7 +80,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     istioctl = istioctlStandIn({ ...settings, failure: 'the chart is broken' });
     expect(await apply(config())).toMatchObject({
       exitCode: 1,
-      stderr: expect.stringContaining('the chart is broken'),
+      stderr: expect.stringMatching(/istioctl install failed:\s+Error: the chart is broken/),
     });
     istioctl = istioctlStandIn({ ...settings, failure: 'silent' });
     expect((await apply(config(), '--timeout=8s')).exitCode).toBe(1);
@@ -132,6 +132,14 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     ]);
     expect(result.stdout).toContain('Gateway: 192.0.2.50');
     expect(calls).toHaveLength(1);
+  });
+
+  test('diff names the loss of the injector that istioctl adds to its manifest', async () => {
+    await installed();
+    await cluster.api.delete('mutatingwebhookconfigurations', 'istio-revision-tag-default');
+    expect((await diff(config())).changes).toEqual([
+      expect.objectContaining({ action: 'create', name: 'istio-revision-tag-default' }),
+    ]);
   });
 
   test("stops at a person's change of Istio, and at a manifest over it", async () => {
