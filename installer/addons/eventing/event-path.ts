@@ -15,7 +15,7 @@ import { ApiError, isAnswer } from '../../kube/api-error.js';
 import { isServing } from '../../kube/pods.js';
 import type { CustomObject } from '../../kube/resources.js';
 
-export export const CHANNELS = {
+export const CHANNELS = {
   apiVersion: 'messaging.knative.dev/v1',
   kind: 'InMemoryChannel',
   plural: 'inmemorychannels',
