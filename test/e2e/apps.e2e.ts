@@ -6,10 +6,12 @@ import { eventually } from '../support/cluster/eventually.js';
 import {
   BUSYBOX,
   cli,
+  HELLO,
   inCluster,
   installed,
   json,
   kubectl,
+  NAMESPACE,
   purge,
   settings,
   synthesized,
