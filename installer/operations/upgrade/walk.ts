@@ -42,10 +42,13 @@ export function stepOptions({ rollback, pause }: WalkOptions, isLast: boolean, f
 export async function walk(cluster: Cluster, route: Route, options: WalkOptions): Promise<void> {
   const { unfinished, steps, migrations } = route;
   const newSession = (): Session => new Session(cluster, options.timeout, options.progress);
-  if (migrations.length > 0 && steps[0]) {
-    // A migration that comes first is a write too.
+  const leavesWholeInstall = options.rollback && route.inventory.state === 'ready';
+  if ((migrations.length > 0 || leavesWholeInstall) && steps[0]) {
+    // A migration that comes first is a write too, and so is the record of a rollback.
     const session = newSession();
-    await proveFirst(session, await planStep(session, steps[0], { ...options, anyVersion: true }), options);
+    const plan = await planStep(session, steps[0], { ...options, anyVersion: true });
+    if (leavesWholeInstall && plan.refusals[0]) throw plan.refusals[0];
+    await proveFirst(session, plan, options);
   }
   await migrateFirst(newSession(), migrations, steps);
 
@@ -60,7 +63,13 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
       await beginRollback(session, route.inventory, record);
     }
     const isLast = index === steps.length - 1;
-    await takeStep(session, step, { ...options, ...stepOptions(options, isLast, record.from) }, record);
+    const skipImageProof = options.skipImageProof || leavesWholeInstall;
+    await takeStep(
+      session,
+      step,
+      { ...options, ...stepOptions(options, isLast, record.from), skipImageProof },
+      record,
+    );
     from = releasesOf(step);
   }
 }

@@ -154,6 +154,16 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
   });
 
+  test('a rollback whose images are gone leaves the install whole', async () => {
+    const { after } = await newer();
+    const jobs = await bed.names('jobs');
+    bed.cluster.kubelet.setRegistry(() => 'not-found');
+    const failed = await bed.run(['upgrade', '--rollback'], yaml('1.21'));
+    expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('not found') });
+    expect(await bed.status()).toMatchObject({ ready: true, version: after.plan.version });
+    expect(await bed.names('jobs')).toEqual(expect.arrayContaining(jobs));
+  });
+
   test('a rollback of a finished upgrade that is cut short goes on, and the next upgrade migrates again', async () => {
     const { before } = await newer();
     const isOld = ({ metadata: { labels } }: any) =>
@@ -215,6 +225,10 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
       expect(await jobsOfFuture()).toEqual([]);
       const { checks } = JSON.parse((await bed.succeed(['doctor', '-o', 'json'])).stdout as string);
       expect(checks).toContainEqual(expect.objectContaining({ id: 'config-keys', status: 'pass' }));
+      const { source } = JSON.parse(unknown).releaseFiles;
+      const described = await bed.succeed(['init', '--from-cluster', '--stdout', '--release-files', source]);
+      expect(described.stdout).toContain('version: 1.24.0');
+      await bed.succeed(['diff'], described.stdout as string);
       const back = await bed.succeed(['upgrade', '--rollback', '--dry-run'], unknown);
       expect(back.stdout).toMatch(/now +1\.24\.0.*\n1 +1\.23\.0/);
 
