@@ -37,6 +37,17 @@ export class LockFile {
     return this.changed.get(owner) ?? (this.stored ??= readSections(this.path)).get(owner);
   }
 
+  /** The name of a configuration that is no longer in the folder, and whose section has one of these entries. */
+  goneOwnerOf(entries: readonly string[]): string | undefined {
+    const found = [...(this.stored ??= readSections(this.path))].find(
+      ([owner, { files, images }]) =>
+        owner !== undefined &&
+        entries.some((entry) => files?.[entry] ?? images?.[entry]) &&
+        !existsSync(join(dirname(this.path), owner)),
+    );
+    return found?.[0];
+  }
+
   set(owner: Owner, own: Pins): void {
     this.changed.set(owner, own);
   }

@@ -43,6 +43,7 @@ export class ConfigLock {
       .map(({ source }) => source)
       .filter((image) => isFloating(image) && !pins.images?.[image]);
     const others = unlocked.filter((read) => !downloads.includes(read)).map(({ lockKey }) => lockKey);
+    refuseRenamed(this.place, [...unlocked.map(({ lockKey }) => lockKey), ...floating]);
     if (downloads.length > 0) {
       this.place.file.set(this.place.name, { ...pins, files: { ...pins.files, ...checksumsOf(downloads) } });
       if (!this.loaded.locks) saveOrWarn(this.place.file, progress);
@@ -52,6 +53,16 @@ export class ConfigLock {
       lacking: pins.complete ? [...others, ...floating] : [],
     };
   }
+}
+
+/** A renamed configuration would lose its pins, and record whatever is downloaded today. */
+function refuseRenamed({ file, name }: { file: LockFile; name: string }, entries: readonly string[]): void {
+  const earlier = file.pinsOf(name) ? undefined : file.goneOwnerOf(entries);
+  if (earlier === undefined) return;
+  throw new CannotRun(
+    `${file.path} has no section for ${name}, but has one for ${earlier}, which is gone`,
+    `If that file was renamed, rename its section to ${name}. Otherwise delete the section.`,
+  );
 }
 
 /** A folder that may only be read keeps no install from being made. */

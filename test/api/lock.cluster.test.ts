@@ -69,6 +69,16 @@ test('the first download is recorded, and a different file is then refused until
   expect(await run()).toMatchObject({ status: 'written' });
 });
 
+test('a renamed configuration is refused until its section is renamed, so that it keeps its pins', async () => {
+  const { folder, config, file, run, text } = project();
+  await run();
+  rmSync(config);
+  const renamed = () => run({ config: [join(folder, 'other.yaml')] });
+  expect((await renamed()).error).toContain('no section for other.yaml, but has one for knative.yaml');
+  writeFileSync(file, text().replace('knative.yaml:', 'other.yaml:'));
+  expect((await renamed()).error).toBeUndefined();
+});
+
 test('`synth --check` fails where the lock lacks an entry, and writes none', async () => {
   const { folder, file, run } = project();
   await run();
