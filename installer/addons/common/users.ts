@@ -3,7 +3,11 @@ import { valueAt } from '../../../core/field-path.js';
 import { groupOf, isKind, keyOf, podTemplateOf, typeOf, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, componentOf, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { hasLabels } from '../../../core/selectors.js';
-import { GATEWAY_TYPE, INGRESS_TYPE, type ObjectPattern } from '../../../releases/third-parties/descriptor.js';
+import {
+  GATEWAY_TYPE,
+  INGRESS_TYPE,
+  type ObjectPattern,
+} from '../../../releases/third-parties/descriptor.js';
 import type { ThirdParty } from '../../../releases/third-parties/index.js';
 import { isUs, ownersOf } from '../../engine/fields/owners.js';
 import { isOurs } from '../../engine/ownership.js';

@@ -2,7 +2,11 @@ const labels = { app: 'a' };
 const container = (name: string) => ({
   name,
   image: 'example.com/a:1',
-  env: [{ name: 'A', value: '1' }, { name: 'B', value: '' }, { name: 'C', value: '3' }],
+  env: [
+    { name: 'A', value: '1' },
+    { name: 'B', value: '' },
+    { name: 'C', value: '3' },
+  ],
   args: ['--a', '--b'],
   resources: { limits: { cpu: '1000m', memory: '1024Mi' } },
   securityContext: { allowPrivilegeEscalation: false, runAsUser: 0, readOnlyRootFilesystem: true },
@@ -38,7 +42,14 @@ export const SAMPLES = [
   {
     apiVersion: 'v1',
     kind: 'Service',
-    spec: { selector: { a: 'b', c: 'd' }, publishNotReadyAddresses: false, ports: [{ name: 'a', port: 80 }, { name: 'b', port: 81 }] },
+    spec: {
+      selector: { a: 'b', c: 'd' },
+      publishNotReadyAddresses: false,
+      ports: [
+        { name: 'a', port: 80 },
+        { name: 'b', port: 81 },
+      ],
+    },
   },
 ];
 
@@ -55,9 +66,12 @@ export function editsOf(object: any): ((target: any) => any)[] {
   const set = (path: Path, value: unknown) => editAt(path, (parent, key) => (parent[key] = value));
   const within = (value: any, path: Path): ((target: any) => any)[] => {
     // An immutable field, or one that would start pods.
-    if (['selector.matchLabels', 'replicas'].some((name) => path.join('.').startsWith(`spec.${name}`))) return [];
+    if (['selector.matchLabels', 'replicas'].some((name) => path.join('.').startsWith(`spec.${name}`)))
+      return [];
     const inner = typeof value === 'object' ? Object.entries(value) : [];
-    const other = { boolean: !value, number: value + 1, string: value === '1000m' ? '1' : `${value}x` }[typeof value as string];
+    const other = { boolean: !value, number: value + 1, string: value === '1000m' ? '1' : `${value}x` }[
+      typeof value as string
+    ];
     return [
       editAt(path, (parent, key) => (Array.isArray(parent) ? parent.splice(key, 1) : delete parent[key])),
       ...(other === undefined ? [] : [set(path, other)]),
@@ -67,10 +81,15 @@ export function editsOf(object: any): ((target: any) => any)[] {
   };
   const additions: Record<string, Path[]> = {
     PodDisruptionBudget: [['spec', 'selector']],
-    Deployment: [['spec', 'strategy'], ['spec', 'template', 'spec', 'affinity']],
+    Deployment: [
+      ['spec', 'strategy'],
+      ['spec', 'template', 'spec', 'affinity'],
+    ],
   };
   return [
-    ...Object.entries(object.spec ?? object.data).flatMap(([key, value]) => within(value, [object.spec ? 'spec' : 'data', key])),
+    ...Object.entries(object.spec ?? object.data).flatMap(([key, value]) =>
+      within(value, [object.spec ? 'spec' : 'data', key]),
+    ),
     ...(additions[object.kind] ?? []).map((path) => set(path, {})),
   ];
 }

@@ -15,7 +15,9 @@ const object = (body: object, ...managedFields: object[]): any => ({
   ...body,
 });
 const changes = (live: any, body: object, isApplied = true) =>
-  changedFields(live, predictApply(live, object(body), isOurApply, { isApplied })).map(({ path }) => formatFieldPath(path));
+  changedFields(live, predictApply(live, object(body), isOurApply, { isApplied })).map(({ path }) =>
+    formatFieldPath(path),
+  );
 
 describe('an apply worked out locally', () => {
   test("leaves our keys as wanted and others' keys as they are", () => {
@@ -75,7 +77,13 @@ describe('an apply worked out locally', () => {
     ['a removed false', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: false } }, 's.y'],
     ['a removed zero', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: 0 } }, 's.y'],
     ['a removed empty text', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, y: '' } }, 's.y'],
-    ['a new empty map', { s: { x: 1 } }, { 'f:s': { 'f:x': {} } }, { s: { x: 1, selector: {} } }, 's.selector'],
+    [
+      'a new empty map',
+      { s: { x: 1 } },
+      { 'f:s': { 'f:x': {} } },
+      { s: { x: 1, selector: {} } },
+      's.selector',
+    ],
     ['another order', { env: [a, b] }, { 'f:env': { ...item('a'), ...item('b') } }, { env: [b, a] }, 'env'],
   ])('sees %s', (_, body, set, wanted, path) => {
     expect(changes(object(body, ours(set)), wanted)).toEqual([path]);

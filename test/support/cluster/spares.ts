@@ -15,8 +15,8 @@ export const spares = keptList<Spare>('control planes');
 /** A spare of this Jest worker, emptied while no controller or stand-in runs. It has no nodes. */
 export async function takeSpare(key: string): Promise<Spare | undefined> {
   const index = spares.findIndex((spare) => spare.key === key);
-  if (index < 0) return undefined;
-  const [spare] = spares.splice(index, 1);
+  const [spare] = index < 0 ? [] : spares.splice(index, 1);
+  if (!spare) return undefined;
   const { contents, served } = spare.first;
   const controlPlane = new ControlPlane(spare.site);
   await controlPlane.etcd.restore(

@@ -142,7 +142,9 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     await kubectl('scale deployment/autoscaler --replicas=2');
     const stderr = await refusal(base);
     expect(stderr).toMatch(/data\.stable-window\s+kubectl-patch set it to "70s"/);
-    expect(stderr).toMatch(/data\.max-scale\s+kubectl-patch set it to "9", and the configuration has nothing/);
+    expect(stderr).toMatch(
+      /data\.max-scale\s+kubectl-patch set it to "9", and the configuration has nothing/,
+    );
     expect(stderr).toMatch(/containers\[name=controller\]\.image\s+kubectl-set/);
     expect(stderr).toMatch(/autoscaler: spec\.replicas\s+kubectl \(scale\)/);
     await applied(base, '--force-conflicts');
