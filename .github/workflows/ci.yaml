@@ -86,7 +86,11 @@ jobs:
         if: matrix.engine == 'flux'
         run: |
           kubectl apply --server-side -f https://github.com/fluxcd/flux2/releases/download/v2.7.0/install.yaml
-          kubectl wait --namespace flux-system deployments --all --for condition=Available --timeout 5m
+          # By default each phase waits 30 seconds for the one before, and a mend waits 10 minutes for the broken commit.
+          kubectl patch --namespace flux-system deployment/kustomize-controller --type json --patch '[
+            {"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--requeue-dependency=3s"},
+            {"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--feature-gates=CancelHealthCheckOnNewRevision=true"}]'
+          kubectl rollout status --namespace flux-system deployments --timeout 5m
       - name: Install Argo CD
         if: matrix.engine == 'argocd'
         run: |
