@@ -1,5 +1,5 @@
 import { groupOf, ofKind, podTemplateOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
-import { isFromManifests, isShared, phaseOf } from '../../../core/markers.js';
+import { isFromManifests, isShared, isUsersOwn, phaseOf } from '../../../core/markers.js';
 import { tlsSecretOf, type Installation } from '../../../core/settings.js';
 import { EVENTING, EVENTING_NAMESPACE, needsEventing } from '../../../releases/third-parties/eventing.js';
 import { ADD_ONS, unlistedWorkloads } from '../../addons/index.js';
@@ -26,7 +26,6 @@ const LIMIT_RANGES = { apiVersion: 'v1', kind: 'LimitRange', plural: 'limitrange
 export function rightsToDiff(installation: Installation): Right[] {
   const { objects } = installation;
   const refs = [INVENTORY, SERVICES_CRD, ...surveyedRefs(installation)];
-  const withUsable = new Set(objects.filter(usedAs).flatMap(({ metadata }) => metadata.namespace ?? []));
   return [
     ...rightsByName(
       ['get'],
@@ -39,10 +38,19 @@ export function rightsToDiff(installation: Installation): Right[] {
       // Where Knative does not run, and where an autoscaler takes over a count.
       ...rightsOn(['list'], [...WEBHOOK_KINDS, 'Service.knative', 'HorizontalPodAutoscaler']),
       ...revisionRights(objects),
-      // Pruning spares what is in use.
-      ...[...withUsable].flatMap((namespace) => rightsOn(['list'], USER_KINDS, { namespace })),
+      // Pruning spares what owns a claim, and what is in use.
+      ...homesOf(objects.filter(isUsersOwn)).flatMap((namespace) =>
+        rightsOn(['list'], ['PersistentVolumeClaim'], { namespace }),
+      ),
+      ...homesOf(objects.filter(usedAs)).flatMap((namespace) =>
+        rightsOn(['list'], USER_KINDS, { namespace }),
+      ),
     ]),
   ];
+}
+
+function homesOf(objects: readonly ObjectRef[]): string[] {
+  return [...new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []))];
 }
 
 /** The namespaces that may not exist before the first apply. */
@@ -58,9 +66,7 @@ export function rightsToApply(installation: Installation): Right[] {
   const { objects, foreignFields, postInstall, settings } = installation;
   const own = objects.filter((object) => !isShared(object));
   const state = { namespace: STATE_NAMESPACE };
-  const homes = [
-    ...new Set(objects.filter(podTemplateOf).flatMap(({ metadata }) => metadata.namespace ?? [])),
-  ];
+  const homes = homesOf(objects.filter(podTemplateOf));
   return [
     ...rightsByName(['get', 'patch'], [...objects, ...foreignFields], objects),
     ...rightsByName(['create'], own, objects),

@@ -34,7 +34,8 @@ export function rightsToDiffApps({ owner, objects }: Folder): Right[] {
   const inEach = homesOf(objects).flatMap((namespace) => [
     ...rightsByName(['get'], [placeOf(owner, namespace)]),
     ...rightsOn(['get'], ['Namespace'], { namespace, name: namespace }),
-    // Pruning spares what is in use.
+    // Pruning spares what owns a claim, and what is in use.
+    ...rightsOn(['list'], ['PersistentVolumeClaim'], { namespace }),
     ...(objects.some((object) => object.metadata.namespace === namespace && usedAs(object))
       ? rightsOn(['list'], USER_KINDS, { namespace })
       : []),
