@@ -8,7 +8,7 @@ export function addRbac(program: DocumentedCommand): void {
   addCommand(program, {
     usage: 'rbac',
     description: 'print the least roles for one job, as YAML',
-    examples: ['rbac --for diff --service-account ci:nightly', 'rbac --for apps --dist dist --group shop'],
+    examples: ['rbac --for diff --service-account ci:nightly', 'rbac --for apps --dist apps --group shop'],
     input: 'config-or-dist',
   })
     .addOption(

@@ -2,15 +2,17 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, freshCli } from '../support/cli.js';
-import { noControlPlane } from '../support/cluster/index.js';
+import { eventually, knativeService, noControlPlane } from '../support/cluster/index.js';
 import { folderWith, readTree } from '../support/files.js';
-import { useCluster } from '../support/lifecycle.js';
+import { KNATIVE_SERVICES, useCluster } from '../support/lifecycle.js';
 import { describeUnless } from '../support/skip.js';
 import { blocksOf, commandsIn, filesOf, needsInternet, shownCommands } from './pages.js';
 
 const GETTING_STARTED = 'docs/getting-started.md';
 const OPERATOR_FILE = { 'knative-serving.yaml': filesOf('docs/operator.md')['knative-serving.yaml'] };
 const FLEET = filesOf('docs/fleets.md');
+const SHOP = knativeService('shop', 'shop');
+const APPS = { 'apps/shop.yaml': JSON.stringify(SHOP) };
 
 describeUnless(noControlPlane())("the manual's commands, on a real control plane", () => {
   const bed = useCluster({ loadBalancer: '192.0.2.20' });
@@ -39,6 +41,16 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
     return { runs, project: readTree(cwd) };
   });
 
+  async function deployShop() {
+    const { api } = bed.cluster;
+    await api.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } });
+    await api.create(SHOP);
+    await eventually(
+      'it has a status',
+      async () => (await api.get(KNATIVE_SERVICES, 'shop/shop')).status?.url,
+    );
+  }
+
   test('getting started works from top to bottom', async () => {
     const { runs } = await gettingStarted();
     expect(runs.map(({ args }) => args[0])).toContain('apply');
@@ -61,8 +73,9 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
       const files =
         args[0] === 'init'
           ? OPERATOR_FILE
-          : { ...project, ...FLEET, 'knative/knative.yaml': project['knative.yaml'] };
+          : { ...project, ...FLEET, ...APPS, 'knative/knative.yaml': project['knative.yaml'] };
       const cwd = folderWith(files);
+      if (line.includes('--namespace shop')) await deployShop();
       if (args.includes('--check'))
         await cli(
           args.filter((word) => word !== '--check'),
