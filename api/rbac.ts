@@ -77,10 +77,12 @@ export async function rbac(options: RbacOptions): Promise<RbacResult> {
 /** With no cluster there is no default namespace, and a rule without one would hold in all. */
 function requireNamespaces(objects: Manifest[]): Manifest[] {
   const isClusterWide = clusterWideAmong(objects);
-  const homeless = objects.filter(({ kind, metadata }) => !metadata.namespace && !isClusterWide(kind));
-  if (homeless.length === 0) return objects;
+  const withoutNamespace = objects.filter(
+    ({ kind, metadata }) => !metadata.namespace && !isClusterWide(kind),
+  );
+  if (withoutNamespace.length === 0) return objects;
   throw new CannotRun(
-    `a Role is for one namespace, and none is named by ${listed(homeless.map(nameOf))}`,
+    `a Role is for one namespace, and none is named by ${listed(withoutNamespace.map(nameOf))}`,
     'Give the chart a namespace, and synthesize it again.',
   );
 }

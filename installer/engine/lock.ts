@@ -97,7 +97,7 @@ function acquire(
   });
 }
 
-/** Clocks differ between machines, so an old date counts only when the holder has also missed a renewal in our sight. */
+/** Clocks differ between machines, so an old date counts only when we have also seen the holder miss a renewal. */
 function isAbandoned({ spec }: Lease, unchangedMs: number): boolean {
   const durationMs = (spec?.leaseDurationSeconds ?? LEASE_SECONDS) * 1000;
   const looksExpired = Date.now() - Date.parse(spec?.renewTime ?? '') > durationMs;

@@ -74,7 +74,7 @@ export interface ChangeFlags {
 /** What a plan asks the cluster only about the objects that it turns out to concern. */
 export interface Lookups extends Pick<Cluster, 'get' | 'list'> {
   dryRun(object: Manifest): Promise<DryRun>;
-  /** `desired` with the API server's defaults, if it tells. */
+  /** `desired` with the API server's defaults, if a dry run gives them. */
   withDefaults(desired: Manifest, live: Manifest): Promise<Manifest | undefined>;
   namespaceContents(namespace: string): Promise<readonly Manifest[]>;
   customObjects(crd: Crd): Promise<readonly Manifest[]>;

@@ -17,7 +17,7 @@ import { releaseIn } from './release.js';
 
 /** What the cluster holds of an install. */
 export interface InstalledObjects extends Found {
-  /** With what the cluster contradicts put right. */
+  /** The inventory, corrected where the cluster contradicts it. */
   readonly inventory: Inventory | undefined;
   /** The inventory as it is stored. */
   readonly stored?: Inventory;
@@ -71,7 +71,7 @@ export function describeUnread({ unread }: InstalledObjects): string[] {
 }
 
 /**
- * Reads the inventory, the objects that it records and the `wanted` ones, and lets the cluster outrank the record.
+ * Reads the inventory, the objects that it records and the `wanted` ones, and trusts the cluster where the two disagree.
  * It goes on without an object for which `isDispensable` is true, if the user may not read it.
  */
 export async function readInstalled(
@@ -105,7 +105,7 @@ export async function readInstalled(
   const hasForgotten = [...deployments, ...live.values()].some(
     (object) => isUnlisted(object) && wasAppliedByUs(object),
   );
-  // A search costs a request a kind. Where nothing is wanted, as in an uninstall, there is no later chance.
+  // A search costs a request for each kind, so it runs only in doubt. An uninstall always searches, since no run follows it.
   const isInDoubt =
     !wanted ||
     isRestored ||

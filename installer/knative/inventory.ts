@@ -32,7 +32,7 @@ export interface Inventory extends OwnerRecord {
   readonly upgrade?: unknown;
 }
 
-/** The inventory as it is stored. `readInstalled` holds it against the cluster. */
+/** The inventory as it is stored. `readInstalled` checks it against the cluster. */
 export async function readInventory(cluster: Cluster): Promise<Inventory | undefined> {
   return (await readStoredInventory(cluster)).inventory;
 }

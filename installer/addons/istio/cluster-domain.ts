@@ -5,7 +5,7 @@ import { knownClusterDomains } from '../common/checks.js';
 import { domainArgumentOf } from './istiod.js';
 import type { Workload } from '../../kube/pods.js';
 
-/** Holds the `--domain` of istiod and the gateways against the cluster's own. */
+/** Compares the `--domain` of istiod and the gateways with the cluster's domain. */
 export async function judgeIstioDomain(snapshot: Snapshot, workloads: readonly Workload[]): Promise<Outcome> {
   const stated = workloads.flatMap((workload) => {
     const domain = domainArgumentOf(workload);

@@ -39,7 +39,7 @@ export const istio: AddOn = {
   },
   async unrecorded(cluster, { istioctl, plan }: IstioInventory, purge) {
     if (istioctl) return listIstioctlObjects(cluster, istioctl.namespace);
-    // After a plain uninstall, only istioctl's CRDs are left of its Istio.
+    // After an uninstall without --purge, only the CRDs of istioctl's Istio are left.
     if (!purge || plan.istio?.install === 'existing') return [];
     return ofKind(await listIstioctlObjects(cluster, undefined), 'CustomResourceDefinition');
   },

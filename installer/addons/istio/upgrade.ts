@@ -35,7 +35,7 @@ export function releasesToStepFrom(start: Installation, { istio }: ResolvedSetti
     : releases;
 }
 
-/** The step, after those that bring Istio within one minor of it. */
+/** The step, preceded by the steps that bring Istio within one minor of its version. */
 export async function withIstioSteps(
   last: Releases,
   step: Installation,

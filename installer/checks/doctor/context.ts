@@ -24,7 +24,7 @@ import { appsIn, revisionPods } from '../shared/apps.js';
 export interface DiagnoseOptions {
   /** Knative's own namespace, or one with apps, which is then judged alone. Default: Knative, wherever it is found. */
   readonly namespace?: string;
-  /** The plan of the install, which names the mirror rules. Default: the one in our inventory, if any. */
+  /** The settings of the install, which name the mirror rules. Default: the one in our inventory, if any. */
   readonly settings?: ResolvedSettings;
 }
 
@@ -179,7 +179,7 @@ export class DoctorContext {
     return this.snapshot.list(kind, { namespace: this.scope, ...query });
   }
 
-  /** What only adds to the picture of an install, and is all of it for a namespace. */
+  /** A read of users' objects. It may fail when an install is judged, but not when one namespace is. */
   aboutUsers<Value>(read: Promise<Value>): Promise<Value | undefined> {
     return this.scope ? read : ignoring(ANY_FAILURE, read);
   }

@@ -118,7 +118,7 @@ export const eventingResources: DoctorCheck = {
   },
 };
 
-/** What to do about each condition, the one that lies deepest first. */
+/** What to do about each condition, the likeliest root cause first. */
 const REMEDIES: Readonly<Record<string, string>> = {
   BrokerReady: "Mend the Trigger's Broker first.",
   TriggerChannelReady:

@@ -37,7 +37,7 @@ interface Finding {
 
 const RANK: Readonly<Record<Status, number>> = { fail: 0, warn: 1, pass: 2, skip: 3 };
 
-/** In the order of the report: what lies deeper comes first. */
+/** In the order of the report: causes come before their symptoms. */
 export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   connection,
   release.installed,

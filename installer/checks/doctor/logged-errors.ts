@@ -124,7 +124,7 @@ export function repeatedErrors(
   }
   const lasting = [...runs.values()].filter(({ line, times }) => {
     const [first = 0, before = 0, last = 0] = [times[0], times.at(-2), times.at(-1)];
-    // A flood pushes its own beginning out of the lines that were read.
+    // The first lines of a frequent error may be older than those that were read.
     const isFlood = rows.length >= LINES && times.length >= LINES / 5;
     const isLong = times.length >= FEWEST_TIMES && (last - first >= SHORTEST_SPAN_MS || isFlood);
     // A back-off at most doubles its pause.

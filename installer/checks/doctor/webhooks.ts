@@ -112,7 +112,7 @@ export const staleLeases: DoctorCheck = {
   about: 'No webhook waits for a Lease that a pod of an earlier install still holds.',
   async run(context) {
     const { namespace, deployments } = context.knative;
-    // After any rollout, Leases name old pods for a while. Only a webhook that cannot start minds.
+    // After any rollout, Leases name old pods for a while. That matters only to a webhook that cannot start.
     const down = deployments.filter((one) => one.metadata.name.endsWith('webhook') && !isServing(one));
     if (down.length === 0) return pass('the webhooks run, so no Lease is in their way');
     const { seen } = await findInLogs(context, /server key missing/);

@@ -27,7 +27,7 @@ export const POD_CAUSES = [
   'memory',
 ];
 
-/** Those that can for one in particular. */
+/** The checks that can explain it for one particular workload. */
 const PARTICULAR_CAUSES = [
   'activator-memory',
   'activator-dns',

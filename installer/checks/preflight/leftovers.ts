@@ -66,7 +66,7 @@ export const staleLeases: PreflightCheck = {
   about: 'No Lease of an earlier install is held by a pod that is gone.',
   async run(context) {
     const { snapshot, settings } = context;
-    // After any rollout, Leases name old pods for a while. Only a webhook that has yet to start minds.
+    // After any rollout, Leases name old pods for a while. That matters only to a webhook that has yet to start.
     if (isServing(await liveDeployment(context, 'webhook')))
       return pass('the webhook runs, so no Lease is in its way');
     const stale = (await snapshot.mayHave(settings.namespace))

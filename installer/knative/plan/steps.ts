@@ -58,7 +58,7 @@ export function planJobs(
   return resume ? { jobs: postInstall } : { jobs: [], pausedFrom: paused };
 }
 
-/** A cluster has room for one Knative: its CRDs and webhooks are cluster-wide. */
+/** A cluster can hold only one Knative: its CRDs and webhooks are cluster-wide. */
 export function otherNamespace(
   { namespace }: ResolvedSettings,
   { inventory, live }: Survey,

@@ -31,7 +31,7 @@ export function awaitedAmong(objects: readonly Manifest[], ignored: readonly str
   );
 }
 
-/** Waits until each object that can tell is ready, and its Gateway takes its routes. */
+/** Waits until each object that reports readiness is ready, and its Gateway takes its routes. */
 export async function waitForApps(
   session: Session,
   objects: readonly Manifest[],

@@ -23,9 +23,9 @@ export interface WebhookGate {
   readonly title: string;
   /** The objects whose webhook configurations are to be proven, with their Services and Deployments. */
   readonly objects: readonly Manifest[];
-  /** Where the probes are aimed. */
+  /** The namespace that the probes are sent to. */
   readonly namespace: string;
-  /** More to wait for, and more to send. */
+  /** Further workloads to wait for, and further probes to send. */
   readonly workloads?: readonly ObjectRef[];
   readonly probes?: readonly Manifest[];
 }

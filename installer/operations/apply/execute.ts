@@ -12,8 +12,8 @@ import { inPhase } from '../../knative/plan/types.js';
 import type { StepRecord } from '../../knative/progress.js';
 import {
   hasRunningInstall,
-  proveFirst,
-  proveRest,
+  proveBeforeWrites,
+  proveRemainingImages,
   type ProofOptions,
 } from '../../knative/stages/proof/index.js';
 import { recordIntent, recordMigration, recordResult } from '../../knative/stages/record.js';
@@ -64,7 +64,7 @@ export async function executePlan(
     {
       name: 'start',
       gates: [
-        ...onlyIf(isRunning, (session) => proveFirst(session, plan, options)),
+        ...onlyIf(isRunning, (session) => proveBeforeWrites(session, plan, options)),
         async (session) => (usersReady = await prepareUserRollouts(session, plan, ignoreServices)),
         ...(plan.takeover?.steps ?? []).map(
           (each): Gate =>
@@ -79,7 +79,7 @@ export async function executePlan(
     ...installStages(
       { ...plan, restarts: plan.restarts.filter((each) => !restartsOfAddOns(plan).includes(each)) },
       (session) => waitForDependencies(session, plan),
-      onlyIf(!isRunning, (session) => proveRest(session, plan, options)),
+      onlyIf(!isRunning, (session) => proveRemainingImages(session, plan, options)),
     ),
     {
       name: 'prune',
@@ -102,7 +102,7 @@ export async function executePlan(
       changes: inPhase(plan, 'jobs'),
       gates: [async (session) => (settled = await resolveAccess(session, plan))],
     },
-    // Users' pods come last where they can, since those charts may bring what they lack.
+    // The wait for users' pods comes last where it can, since their own charts may bring what those pods lack.
     {
       title: 'Applying your own charts',
       changes: inPhase(plan, 'apps'),
@@ -110,7 +110,7 @@ export async function executePlan(
     },
     {
       gates: [
-        // The install is whole by now, whatever becomes of the apps.
+        // The install is complete by now, even if the apps then fail.
         (session) => recordResult(session, plan, settled.amended, late),
         (session) => waitForAppsOrExplain(session, awaited, ignoreServices),
         ...onlyIf(late.length > 0, pruning(late), (session) =>

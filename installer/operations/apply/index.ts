@@ -61,7 +61,7 @@ export async function applyInstallation(
   const { timeout, progress, skipImageProof, ignoreServices } = options;
   const { plan, access } = await whenConfirmed(cluster, shown, actionOf, options, (confirmed) =>
     withLock(cluster, { command: 'apply', timeout, progress }, async (locked, waited) => {
-      // While a person thinks, the plan may go out of date.
+      // The plan may go out of date while the prompt waits for an answer.
       const isCurrent = confirmed && !options.confirm && !waited && !(await isOutdated(locked, confirmed));
       const current = isCurrent
         ? confirmed

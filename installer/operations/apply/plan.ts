@@ -26,7 +26,7 @@ import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js
 import { installRules, isFromOwnChart } from '../../knative/plan/rules.js';
 import { installedRelease, otherNamespace, planJobs, unsafeStep } from '../../knative/plan/steps.js';
 import { beingDeleted, findOrphans, survey, withoutObjects } from '../../knative/plan/survey.js';
-import { lostByGoingBack } from '../../knative/way-back.js';
+import { lostByGoingBack } from '../../knative/rollback-safety.js';
 import { Cluster } from '../../kube/cluster.js';
 
 export interface InstallPlan extends ApplyPlan {
@@ -191,7 +191,7 @@ async function refusalsOf(
     managedElsewhere(owned, found, options.adoptFrom),
     ...(takeover?.refusals ?? []),
     otherNamespace(settings, plan, controllers),
-    // What a pod of Knative's keeps in place is no less missing from the input.
+    // An object that stays only because a pod uses it still counts as missing from the input.
     lacksNeededPart(installation, plan, [
       ...prunedBy(plan.removals),
       ...plan.kept.flatMap(({ objects }) =>

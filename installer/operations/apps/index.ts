@@ -52,7 +52,7 @@ export async function applyApps(
     () => action,
     options,
     async (confirmed) => {
-      // While a person thinks, the plan may go out of date.
+      // The plan may go out of date while the prompt waits for an answer.
       const plan = options.confirm ? await review(confirmed) : confirmed;
       if (!isSame(plan.report, confirmed.report)) throw new PlanChanged(plan);
       return executeApps(new Session(cluster, timeout, progress), plan, options).catch((error: unknown) => {

@@ -52,7 +52,7 @@ export async function planApps(
   if (excess) throw excess;
   const { owner } = folder;
   const apps = await placed(cluster, folder.objects);
-  const [records, inventory, crd, unserved, homeless] = await Promise.all([
+  const [records, inventory, crd, unserved, absentNamespaces] = await Promise.all([
     readRecords(cluster, owner, apps),
     ignoring(FORBIDDEN, readInventory(cluster)),
     ignoring(FORBIDDEN, cluster.get(SERVICES_CRD)),
@@ -82,7 +82,7 @@ export async function planApps(
   const { objects, foreignFields } = changes;
   const refusals = [
     unserved,
-    homeless,
+    absentNamespaces,
     touchesInstall(objects, foreignFields, found, inventory?.objects ?? []),
     managedElsewhere(
       objects.map(({ object }) => object),

@@ -140,7 +140,7 @@ async function gatewayStatus(
 
 interface Install {
   readonly found?: FoundKnative;
-  /** As the cluster bears it out. Absent after an uninstall. */
+  /** Corrected where the cluster contradicts it. Absent after an uninstall. */
   readonly inventory?: Inventory;
   readonly isOurs: boolean;
   readonly unfinished?: InstalledStatus['unfinished'];

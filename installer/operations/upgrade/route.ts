@@ -27,7 +27,7 @@ import { stepsBetween } from './steps.js';
 
 /** Where the cluster stands. */
 export interface Start {
-  /** As the cluster bears it out. */
+  /** Corrected where the cluster contradicts it. */
   readonly inventory: Inventory;
   /** As it was stored when the route was made. */
   readonly stored?: Inventory;

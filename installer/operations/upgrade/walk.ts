@@ -10,7 +10,7 @@ import { Session } from '../../engine/session.js';
 import { userServices } from '../../knative/discover.js';
 import type { PlanOptions, StepOptions } from '../../knative/plan/types.js';
 import type { Releases, StepRecord } from '../../knative/progress.js';
-import { proveFirst, type ProofOptions } from '../../knative/stages/proof/index.js';
+import { proveBeforeWrites, type ProofOptions } from '../../knative/stages/proof/index.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js';
 import { executePlan } from '../apply/execute.js';
@@ -48,7 +48,7 @@ export async function walk(cluster: Cluster, route: Route, options: WalkOptions)
     const session = newSession();
     const plan = await planStep(session, steps[0], { ...options, anyVersion: true });
     if (leavesWholeInstall && plan.refusals[0]) throw plan.refusals[0];
-    await proveFirst(session, plan, options);
+    await proveBeforeWrites(session, plan, options);
   }
   await migrateFirst(newSession(), migrations, steps);
 

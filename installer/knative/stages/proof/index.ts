@@ -39,7 +39,11 @@ export function hasRunningInstall({ isInUse, live, installation }: ApplyPlan): b
 }
 
 /** Has the cluster pull every image that the plan brings. The plan's own writes have yet to begin. */
-export async function proveFirst(session: Session, plan: ApplyPlan, options: ProofOptions): Promise<void> {
+export async function proveBeforeWrites(
+  session: Session,
+  plan: ApplyPlan,
+  options: ProofOptions,
+): Promise<void> {
   try {
     await prove(session, plan, newPulls(plan), options);
   } catch (error) {
@@ -49,7 +53,11 @@ export async function proveFirst(session: Session, plan: ApplyPlan, options: Pro
 }
 
 /** Has the cluster pull the images that no pod of a first install pulls at once. */
-export function proveRest(session: Session, plan: ApplyPlan, options: ProofOptions): Promise<void> {
+export function proveRemainingImages(
+  session: Session,
+  plan: ApplyPlan,
+  options: ProofOptions,
+): Promise<void> {
   const pulls = newPulls(plan);
   const atOnce = imagesOf(
     pulls.filter(({ by }) => typeof by !== 'string' && !plan.jobs.includes(by) && !controlledWorkload(by)),

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { keyOf } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, VERSION_LABEL } from '../../../core/markers.js';
-import { droppedFields, lostByGoingBack } from '../../../installer/knative/way-back.js';
+import { droppedFields, lostByGoingBack } from '../../../installer/knative/rollback-safety.js';
 
 const object = (properties: object = {}, more = {}): any => ({ type: 'object', properties, ...more });
 const OPEN = { 'x-kubernetes-preserve-unknown-fields': true };
@@ -63,6 +63,6 @@ test.each<[string, any[], string[] | undefined]>([
       'A one: it may be stored as v2',
     ],
   ],
-])('what stands in the way back from %s', async (_name, live, expected) => {
+])('what prevents a rollback from %s', async (_name, live, expected) => {
   expect(await losses(live)).toEqual(expected);
 });
