@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { CannotRun } from '../core/errors.js';
 import { LOCKING_VARIABLE } from '../core/lock.js';
 import { componentOf, MANAGER } from '../core/markers.js';
@@ -76,7 +76,10 @@ function readOutput(folder: string): Installation {
     return readDist(folder);
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
-    throw new CannotRun(error.message.replaceAll(folder, "the app's output"), error.remedy);
+    const message = error.message
+      .replaceAll(folder + sep, "the app's file ")
+      .replaceAll(folder, "the app's output");
+    throw new CannotRun(message, error.remedy);
   }
 }
 

@@ -100,7 +100,7 @@ test.each([
   [`node --eval 'throw new Error("no " + "licence")'`, /the app failed \(1\)[^]*Error: no licence$/],
   ['no-such-program', /the app failed \(127\)[^]*no-such-program/],
   ['true', /wrote nothing to the folder/],
-  ['touch "$CDK8S_OUTDIR/a.yaml"', /^the app's output /],
+  ['touch "$CDK8S_OUTDIR/a.yaml"', /^the app's file a\.yaml is empty$/],
 ])('`%s` is explained, with no stack', async (command, message) => {
   const error = await images({ app: command }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(CannotRun);

@@ -38,7 +38,10 @@ describe('workloads."*"', () => {
     };
     const { installation } = await synthesized(yamlOf({ ingress: {}, workloads }));
     const { pilot, ingressGateways } = (installation.istioOperator as any).spec.components;
-    expect([pilot.k8s, ingressGateways[0].k8s]).toMatchObject([EVERY, EVERY]);
+    expect([pilot.k8s, ingressGateways[0].k8s]).toMatchObject([
+      { ...EVERY, tolerations: [{ key: 'cni.istio.io/not-ready' }, ...EVERY.tolerations] },
+      EVERY,
+    ]);
     expect(pilot.k8s.env).toEqual([{ name: 'GOMEMLIMIT' }]);
     expect(pilot.k8s.overlays[0].patches).toEqual([
       {

@@ -22,12 +22,9 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
   /** Every image and manifest of this configuration is on loopback. */
   async function configure(serverHost: string) {
     const { objects, postInstall } = (await synthesized('version: 1.22.0')).installation;
-    const images = Object.fromEntries(
-      replaceableImages([...objects, ...postInstall], QUEUE_PROXY_IMAGES).map((name) => [
-        name,
-        gap.sources[1],
-      ]),
-    );
+    const names = replaceableImages([...objects, ...postInstall], QUEUE_PROXY_IMAGES);
+    await Promise.all(names.map((name) => gap.outside.addImage(`app/${name}`, '1.0.0')));
+    const images = Object.fromEntries(names.map((name) => [name, `${gap.relay.host}/app/${name}:1.0.0`]));
     const registry = { images, mirrors: { '*': `${gap.inside.host}/kn` }, caBundle: 'our-ca.crt' };
     const manifest = { source: `http://me:secret@${serverHost}/{version}.yaml` };
     return folderWith({
@@ -99,7 +96,19 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
         '-o',
         'jsonpath={..containers[*].image}',
       ]);
-      const names = ['app/list:1.0.0', 'istio/pilot:1.29.2', 'istio/proxyv2:1.29.2'];
+      const ours = [
+        'activator',
+        'autoscaler',
+        'controller',
+        'net-istio-controller',
+        'net-istio-webhook',
+        'webhook',
+      ];
+      const names = [
+        ...ours.map((name) => `app/${name}:1.0.0`),
+        'istio/pilot:1.29.2',
+        'istio/proxyv2:1.29.2',
+      ];
       expect([...new Set(running.split(' '))].sort()).toEqual(
         names.map((name) => `${gap.inside.host}/kn/${name}`),
       );
