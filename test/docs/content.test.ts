@@ -46,7 +46,7 @@ test.each(
     env: { CDK8S_OUTDIR: join(folder, 'dist') },
   });
   const read = readFolder(join(folder, 'dist'));
-  if (code.includes('new Knative('))
+  if (/new (Knative|ServingCore)\(/.test(code))
     expect(read).toMatchObject({ settings: { ingress: { provider: 'kourier' } } });
   else expect(read).toMatchObject([{ kind: 'Service' }]);
 });
