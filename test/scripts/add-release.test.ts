@@ -15,22 +15,15 @@ import { noUpstream, upstreamPath } from '../support/upstream.js';
 const RECORDS = 'releases/records.json';
 const committed = readFileSync(join(ROOT, RECORDS), 'utf8');
 
-/** A copy of the project, whose records the command may write. */
+const PARTS = ['package.json', 'config', 'constructs', 'core', 'imports', 'io', 'releases', 'scripts'];
+// One folder for all tests, since tsx compiles each path anew.
+const root = folderWith();
+for (const name of PARTS) cpSync(join(ROOT, name), join(root, name), { recursive: true });
+symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'), 'junction');
+
+/** A copy of the project with the committed records, which the command may write. */
 function projectCopy() {
-  const root = folderWith();
-  for (const name of [
-    'package.json',
-    'config',
-    'constructs',
-    'core',
-    'imports',
-    'io',
-    'releases',
-    'scripts',
-  ]) {
-    cpSync(join(ROOT, name), join(root, name), { recursive: true });
-  }
-  symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'), 'junction');
+  writeFileSync(join(root, RECORDS), committed);
   return {
     records: () => readFileSync(join(root, RECORDS), 'utf8'),
     forget(component: string, version: string) {
