@@ -69,7 +69,7 @@ function policiesFor(software: readonly Manifest[], going: readonly Manifest[]):
   );
 }
 
-/** Keeps the policies of software that stays whether or not it is in use, such as an Istio from istioctl. */
+/** Keeps the policies of software that stays whether or not it is in use, as what another program installed does. */
 export function keepPoliciesOf(software: readonly Manifest[], going: readonly Manifest[]): Kept[] {
   return policiesFor(software, going).map((policy) => ({
     objects: [policy],
