@@ -43,7 +43,7 @@ export function addSubscriber(chart: Chart, script: string, delivery?: object) {
 }
 
 /**
- * Sends some 20 events a second, each once and on a connection of its own, until `count` are sent or /tmp/stop exists.
+ * Sends some 20 events a second, five at a time, each once and on a connection of its own, until `count` are sent or /tmp/stop exists.
  * Gives what became of them.
  */
 export async function sendEvents(count: number) {
@@ -51,8 +51,10 @@ export async function sendEvents(count: number) {
   const send = `busybox timeout 60 wget -q -O /dev/null --post-data=x --header="Ce-Id: $n" \
     --header="Ce-Specversion: 1.0" --header="Ce-Type: e2e" --header="Ce-Source: e2e" "$1" 2>&1`;
   const output = await inCluster(
-    `n=0; while [ ! -e /tmp/stop ] && [ $((n += 1)) -le $2 ]; do
-      { answer=$(${send}); echo "$n $?" $answer; } & sleep 0.047
+    `n=0; while [ ! -e /tmp/stop ] && [ $n -lt $2 ]; do
+      sleep 0.24 & tick=$!
+      for each in 1 2 3 4 5; do n=$((n + 1)); { answer=$(${send}); echo "$n $?" $answer; } & done
+      wait $tick
     done; wait; busybox rm -f /tmp/stop`,
     url,
     String(count),
@@ -79,9 +81,10 @@ export async function eventsDuring(change: () => Promise<unknown>) {
     const haveEnded = async () => (await kubectl(['get', 'pods', '--all-namespaces', oldPods])) === '';
     await eventually('the old pods are gone', () => sleep(2000).then(haveEnded), 420_000);
   };
+  const began = Date.now();
   const [events] = await Promise.all([
     sendEvents(20_000),
     changing().finally(() => inCluster(': >/tmp/stop')),
   ]);
-  return events;
+  return { ...events, seconds: Math.round((Date.now() - began) / 1000) };
 }
