@@ -18,16 +18,17 @@ const config = (version: string, hpa = false) => ({
 });
 const yaml = (version: string, hpa = false) => JSON.stringify(config(version, hpa));
 const INVENTORY = 'kube-system/cdk8s-knative-inventory';
+const NO_PROOF = '--skip-image-proof';
 const MIGRATION = { name: 'storage-version-migration' };
 
 describeUnless(noControlPlane())('files and records that the cluster contradicts', () => {
   const bed = useCluster();
   const older = bed.state(bed.empty, async () => {
-    await bed.succeed(['apply'], yaml('1.21'));
+    await bed.succeed(['apply', NO_PROOF], yaml('1.21'));
     return inventoryOf(bed.cluster);
   });
   const newer = bed.state(older, async (before) => {
-    await bed.succeed(['upgrade'], yaml('1.22', true));
+    expect((await bed.succeed(['upgrade'], yaml('1.22', true))).stdout).toContain('is ready');
     return { before, after: await inventoryOf(bed.cluster) };
   });
   const restore = (inventory: object) =>
@@ -47,6 +48,27 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.refuse(['apply', '--dist', dist])).toMatch(/would remove .*Deployment.*Knative needs/);
   });
 
+  test.each([
+    ['apply', apply, '1.21'],
+    ['upgrade', upgrade, '1.22'],
+  ])('%s asks again before it prunes more than was confirmed', async (_name, command, version) => {
+    await older();
+    const notes = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'notes', namespace: 'default' } };
+    let questions = 0;
+    async function confirm() {
+      if (++questions === 1)
+        await bed.succeed(['apply'], JSON.stringify({ ...config('1.21'), manifests: [notes] }));
+      return questions === 1;
+    }
+    const { kubeconfig, env } = bed.cluster;
+    const path = process.env.PATH;
+    process.env.PATH = env.PATH;
+    const running = (command as typeof apply)({ config: configFile(config(version)), kubeconfig, confirm });
+    await expect(running.finally(() => (process.env.PATH = path))).rejects.toThrow('cancelled');
+    expect(questions).toBe(2);
+    expect(await bed.names('configmaps', { namespace: 'default' })).toContain('notes');
+  });
+
   test('an older inventory allows no downgrade, and what it lacks is still removed', async () => {
     const { before, after } = await newer();
     await restore(before);
@@ -63,16 +85,8 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.22'))).toContain('no unfinished step');
   });
 
-  test('a newer inventory skips no migration', async () => {
-    const { after } = await newer();
-    await older();
-    await restore(after);
-    expect((await bed.succeed(['upgrade'], yaml('1.22'))).stdout).toContain('is ready');
-    expect(await bed.names('jobs')).toContainEqual(expect.stringContaining(MIGRATION.name));
-  });
-
-  test('a lost inventory is written anew, and what it listed is still pruned', async () => {
-    await newer();
+  test('a lost inventory is written anew and what it listed is pruned; after an uninstall, the minor before serves the Services', async () => {
+    const { before } = await newer();
     await bed.cluster.api.delete('configmaps', INVENTORY);
     expect(await bed.status()).toMatchObject({ ready: true, managedBy: 'cdk8s-knative' });
     expect(await bed.refuse(['upgrade'], yaml('1.21'))).toContain('downgrade');
@@ -80,6 +94,16 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     await bed.succeed(['apply'], yaml('1.22'));
     expect(await deployments()).not.toContain('autoscaler-hpa');
     expect(await inventoryOf(bed.cluster)).toMatchObject({ state: 'ready' });
+
+    await bed.deployService('shop');
+    await bed.succeed(['uninstall', '--stop-traffic']);
+    expect(await bed.refuse(['apply'], yaml('1.20'))).toContain('one minor at a time');
+    await bed.succeed(['apply', NO_PROOF], yaml('1.21'));
+    expect(await bed.status()).toMatchObject({
+      ready: true,
+      version: before.plan.version,
+      services: { ready: 1 },
+    });
   });
 
   test('with no managed fields, only what both the record and the labels call ours is pruned', async () => {
@@ -98,36 +122,9 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     await bed.succeed(['diff'], yaml('1.22'));
   });
 
-  test('an object that we have disowned stays, whatever the record says', async () => {
-    await newer();
-    const labels = { 'cdk8s-knative/component': null, 'app.kubernetes.io/managed-by': null };
-    await bed.cluster.api.patch('deployments', `${NS}/autoscaler-hpa`, { metadata: { labels } });
-    await bed.succeed(['apply'], yaml('1.22'));
-    expect(await deployments()).toContain('autoscaler-hpa');
-  });
-
-  test.each([
-    ['apply', apply, '1.21'],
-    ['upgrade', upgrade, '1.22'],
-  ])('%s asks again before it prunes more than was confirmed', async (_name, command, version) => {
-    await older();
-    let questions = 0;
-    async function confirm() {
-      if (++questions === 1) await bed.succeed(['apply'], yaml('1.21', true));
-      return questions === 1;
-    }
-    const { kubeconfig, env } = bed.cluster;
-    const path = process.env.PATH;
-    process.env.PATH = env.PATH;
-    const running = (command as typeof apply)({ config: configFile(config(version)), kubeconfig, confirm });
-    await expect(running.finally(() => (process.env.PATH = path))).rejects.toThrow('cancelled');
-    expect(questions).toBe(2);
-    expect(await deployments()).toContain('autoscaler-hpa');
-  });
-
   /** Presses Ctrl-C once the command has made such a pod. */
   async function stopAt(args: string[], version: string, isThere: (pod: any) => boolean) {
-    const running = bed.run([...args, '--skip-image-proof'], yaml(version));
+    const running = bed.run([...args, NO_PROOF], yaml(version));
     await eventually(
       'the pod is there',
       async () => running.exitCode !== null || (await bed.cluster.api.list('pods')).some(isThere),
@@ -136,60 +133,51 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect((await running).stderr).toContain('interrupted');
   }
 
-  test('a migration that runs is removed before its step is rolled back, even without the inventory', async () => {
-    const before = await older();
-    bed.cluster.kubelet.setOutcome(MIGRATION, 'NeverReady');
-    await stopAt(
-      ['upgrade'],
-      '1.22',
-      (pod) => pod.metadata.name.startsWith(MIGRATION.name) && pod.status.phase === 'Running',
-    );
-    await bed.cluster.api.delete('configmaps', INVENTORY);
-    const { writes } = await bed.cluster.audit(() => bed.succeed(['upgrade', '--rollback'], yaml('1.22')));
-    expect(writes.find(({ resource }) => resource !== 'leases')).toMatchObject({
-      verb: 'delete',
-      resource: 'jobs',
-    });
-    expect(await bed.names('jobs')).toEqual([]);
-    expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
-  });
+  test('a finished upgrade is rolled back, and so is the next one in the middle of its migration', async () => {
+    const { before, after } = await newer();
 
-  test('a rollback whose images are gone leaves the install whole', async () => {
-    const { after } = await newer();
+    // A rollback whose images are gone leaves the install whole.
     const jobs = await bed.names('jobs');
-    bed.cluster.kubelet.setRegistry(() => 'not-found');
+    const bringBack = bed.cluster.kubelet.setRegistry(() => 'not-found');
     const failed = await bed.run(['upgrade', '--rollback'], yaml('1.21'));
     expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('not found') });
     expect(await bed.status()).toMatchObject({ ready: true, version: after.plan.version });
     expect(await bed.names('jobs')).toEqual(expect.arrayContaining(jobs));
-  });
+    bringBack();
 
-  test('a rollback of a finished upgrade that is cut short goes on, and the next upgrade migrates again', async () => {
-    const { before } = await newer();
+    // One that is cut short goes on.
     const isOld = ({ metadata: { labels } }: any) =>
       labels.app === 'activator' && labels['app.kubernetes.io/version'] === before.plan.version;
     const recover = bed.cluster.kubelet.setOutcome(isOld, 'NeverReady');
     await stopAt(['upgrade', '--rollback'], '1.21', isOld);
     expect(await bed.status()).toMatchObject({ ready: false, unfinished: 'upgrade' });
     recover();
-    await bed.succeed(['upgrade', '--rollback'], yaml('1.21'));
+    await bed.succeed(['upgrade', '--rollback', NO_PROOF], yaml('1.21'));
     expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
     expect(await bed.names('jobs')).toEqual([]);
     await bed.succeed(['diff'], yaml('1.21'));
     expect((await bed.run(['diff'], yaml('1.22'))).stdout).toContain(MIGRATION.name);
-  });
 
-  test('after an uninstall, the minor before serves the Services that stayed', async () => {
-    const { before } = await newer();
-    await bed.deployService('shop');
-    await bed.succeed(['uninstall', '--stop-traffic']);
-    expect(await bed.refuse(['apply'], yaml('1.20'))).toContain('one minor at a time');
-    await bed.succeed(['apply'], yaml('1.21'));
-    expect(await bed.status()).toMatchObject({
-      ready: true,
-      version: before.plan.version,
-      services: { ready: 1 },
+    // The next upgrade migrates again, though the inventory is the newer one.
+    await restore(after);
+    bed.cluster.kubelet.setOutcome(MIGRATION, 'NeverReady');
+    await stopAt(
+      ['upgrade'],
+      '1.22',
+      (pod) => pod.metadata.name.startsWith(MIGRATION.name) && pod.status.phase === 'Running',
+    );
+
+    // The migration is removed before its step is rolled back, even without the inventory.
+    await bed.cluster.api.delete('configmaps', INVENTORY);
+    const { writes } = await bed.cluster.audit(() =>
+      bed.succeed(['upgrade', '--rollback', NO_PROOF], yaml('1.22')),
+    );
+    expect(writes.find(({ resource }) => resource !== 'leases')).toMatchObject({
+      verb: 'delete',
+      resource: 'jobs',
     });
+    expect(await bed.names('jobs')).toEqual([]);
+    expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
   });
 
   describeUnless(noUpstream)('with a release that we do not know', () => {
@@ -213,7 +201,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
       await newer();
       await bed.deployService('shop');
       const unknown = future();
-      const { stdout, stderr } = await bed.succeed(['upgrade', '--pause', '-o', 'json'], unknown);
+      const { stdout, stderr } = await bed.succeed(['upgrade', '--pause', NO_PROOF, '-o', 'json'], unknown);
       expect(stderr.match(/has not been compared with our model/g)).toHaveLength(1);
       expect(JSON.parse(stdout as string)).toMatchObject({
         paused: true,
@@ -232,7 +220,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
       const back = await bed.succeed(['upgrade', '--rollback', '--dry-run'], unknown);
       expect(back.stdout).toMatch(/now +1\.24\.0.*\n1 +1\.23\.0/);
 
-      await bed.succeed(['upgrade'], unknown);
+      await bed.succeed(['upgrade', NO_PROOF], unknown);
       expect(await jobsOfFuture()).toContainEqual(expect.stringContaining(MIGRATION.name));
       expect(await bed.status()).not.toHaveProperty('paused');
 
@@ -241,7 +229,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
         `Service ${SERVICE}: it would lose spec.tier`,
       );
       await bed.cluster.api.patch(KNATIVE_SERVICES, SERVICE, { spec: { tier: null } });
-      await bed.succeed(['upgrade', '--rollback'], yaml('1.23'));
+      await bed.succeed(['upgrade', '--rollback', NO_PROOF], yaml('1.23'));
       expect(await bed.status()).toMatchObject({ ready: true, version: '1.23.0', services: { ready: 1 } });
       await bed.succeed(['diff'], yaml('1.23'));
     }, 300_000);

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { parseYaml } from '../../../../core/yaml.js';
+import { parseManifests, parseYaml, toYamlStream } from '../../../../core/yaml.js';
 import { failureOf } from '../../../../installer/kube/api-error.js';
 import { connect } from '../../../../installer/kube/connect.js';
 import { applyObject } from '../../../../installer/kube/write.js';
@@ -7,6 +7,16 @@ import { installOfficial, noControlPlane } from '../../../support/cluster/index.
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream } from '../../../support/upstream.js';
+
+/** Istio is not ours here, and its schemas would be most of the API server's work. */
+function withoutSchemas(text: string) {
+  const objects: any[] = parseManifests(text, 'istio.yaml');
+  for (const { spec } of objects.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
+    for (const version of spec.versions)
+      version.schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  }
+  return toYamlStream(objects);
+}
 
 describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl', () => {
   const bed = useCluster();
@@ -23,7 +33,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
       edit: (text, file) =>
         file === 'serving-hpa.yaml'
           ? text
-          : text
+          : (file === 'istio.yaml' ? withoutSchemas(text) : text)
               .replaceAll('gcr.io', 'mirror.example.com')
               // In the activator's file, before its other variables.
               .replace(/^( +)- name: GOGC$/m, '$1- name: AWS_SECRET_ACCESS_KEY\n$1  value: hush-aws\n$&'),
@@ -58,8 +68,32 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     await bed.succeed(['apply', '--adopt'], yaml);
     const after = await bed.names('replicasets');
     const newer = yaml.replace('version: 1.20.1', 'version: 1.21.3');
-    await bed.succeed(['upgrade'], newer);
+    await bed.succeed(['upgrade', '--skip-image-proof'], newer);
     return { before, after, yaml: newer };
+  });
+
+  test('an error of the API server does not repeat the value that it is about', async () => {
+    await bed.empty();
+    const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'a', namespace: 'default' } };
+    const withArgument = (argument: string) => ({
+      ...job,
+      spec: {
+        suspend: true,
+        template: {
+          spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'a', args: [argument] }] },
+        },
+      },
+    });
+    const stored: any = withArgument('old');
+    stored.spec.template.spec.containers[0].env = [{ name: 'COLOUR', value: 'hush-stored' }];
+    await bed.cluster.api.create(stored);
+    const cluster = await connect({ kubeconfig: bed.cluster.kubeconfig, timeout: 30_000 });
+    const failure = await failureOf(applyObject(cluster, withArgument('hush-sent'))).finally(() =>
+      cluster.close(),
+    );
+    expect(failure?.message).toMatch(/COLOUR.*\[redacted\].*immutable/);
+    expect(JSON.stringify(failure)).not.toContain('hush');
+    await bed.cluster.api.delete('jobs', 'default/a');
   });
 
   test('status shows it, and upgrade and uninstall leave it alone', async () => {
@@ -121,29 +155,6 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     expect((await bed.succeed(['diff'], newer)).stdout).toContain('No changes');
   });
 
-  test('an error of the API server does not repeat the value that it is about', async () => {
-    await bed.empty();
-    const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'a', namespace: 'default' } };
-    const withArgument = (argument: string) => ({
-      ...job,
-      spec: {
-        suspend: true,
-        template: {
-          spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'a', args: [argument] }] },
-        },
-      },
-    });
-    const stored: any = withArgument('old');
-    stored.spec.template.spec.containers[0].env = [{ name: 'COLOUR', value: 'hush-stored' }];
-    await bed.cluster.api.create(stored);
-    const cluster = await connect({ kubeconfig: bed.cluster.kubeconfig, timeout: 30_000 });
-    const failure = await failureOf(applyObject(cluster, withArgument('hush-sent'))).finally(() =>
-      cluster.close(),
-    );
-    expect(failure?.message).toMatch(/COLOUR.*\[redacted\].*immutable/);
-    expect(JSON.stringify(failure)).not.toContain('hush');
-  });
-
   test('it is adopted with no new ReplicaSet, and then upgraded with no conflict', async () => {
     const { before, after } = await upgraded();
     expect(after).toEqual(before);
@@ -162,32 +173,5 @@ describeUnless(noControlPlane(), noUpstream)('an install made with plain kubectl
     ]);
     const { labels } = (await bed.cluster.api.get('namespaces', 'kube-public')).metadata;
     expect(labels).toEqual({ 'kubernetes.io/metadata.name': 'kube-public', team: 'web' });
-  });
-
-  test("init offers a cluster's own domain, and adoption restarts nothing and needs no patch", async () => {
-    await bed.empty();
-    await bed.cluster.api.create({
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'kubelet-config', namespace: 'kube-system' },
-      data: { kubelet: 'clusterDomain: corp.local\n' },
-    });
-    expect((await bed.succeed(['init', '--stdout'])).stdout).toMatch(/^clusterDomain: corp.local$/m);
-
-    await installOfficial(bed.cluster, { version: '1.22.0' });
-    const replicaSets = await bed.names('replicasets');
-    const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
-    expect(parseYaml(yaml, 'knative.yaml')[0]).toEqual({
-      formatVersion: 1,
-      version: '1.22.0',
-      clusterDomain: 'corp.local',
-      kubernetes: { clusterDomainVariable: false },
-      ingress: { provider: 'kourier' },
-    });
-    const { stdout } = await bed.run(['diff'], yaml);
-    expect(stdout).toMatch(/\d+ descriptions in its schema/);
-    expect(stdout).not.toContain('openAPIV3Schema');
-    await bed.succeed(['apply', '--adopt'], yaml);
-    expect(await bed.names('replicasets')).toEqual(replicaSets);
   });
 });

@@ -76,20 +76,22 @@ describeUnless(
   const uidsOf = (live: Map<string, any>) => [...live.values()].map(({ metadata }) => metadata.uid);
   const metadataOf = (live: Map<string, any>) =>
     JSON.stringify([...live.values()].map(({ metadata }) => metadata));
-
-  test("from the Operator survives a cut after each step and its KnativeServing's end, and then upgrades", async () => {
-    await bed.empty();
-    const { api } = bed.cluster;
-    const extra = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'additional', namespace: NS } };
+  const extra = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'additional', namespace: NS } };
+  const byOperator = bed.state(bed.empty, async () => {
     await installAsOperator(bed.cluster, await addOperator(bed.cluster), [
       extra,
-      ...officialObjects('1.21.0'),
+      ...officialObjects('1.22.0'),
     ]);
     await available();
+  });
+
+  test("from the Operator survives a cut after each step and its KnativeServing's end, and then upgrades", async () => {
+    await byOperator();
+    const { api } = bed.cluster;
     const operator = () => api.get('deployments', 'knative-operator/knative-operator');
     const installation = await installationOf({
-      version: '1.21.0',
-      ingress: { provider: 'kourier', version: '1.21.0', kourier: { namespace: NS } },
+      version: '1.22.0',
+      ingress: { provider: 'kourier', version: '1.22.0', kourier: { namespace: NS } },
     });
     const objects = [extra, ...installation.objects];
     const [before, replicaSets, yaml] = await Promise.all([
@@ -130,12 +132,12 @@ describeUnless(
     expect((await operator()).spec.replicas).toBe(2);
     expect(await bed.names(EVENTINGS)).toEqual(['knative-eventing']);
 
-    await bed.succeed(['upgrade'], yaml.replaceAll('1.21.0', '1.22.0'));
-    expect(await bed.status()).toMatchObject({ ready: true, version: '1.22.0', managedBy: 'cdk8s-knative' });
+    await bed.succeed(['upgrade', '--skip-image-proof'], yaml.replaceAll('1.22.0', '1.23.0'));
+    expect(await bed.status()).toMatchObject({ ready: true, version: '1.23.0', managedBy: 'cdk8s-knative' });
   });
 
   test('from the Operator brings Eventing along, with its settings and no new pod', async () => {
-    await bed.empty();
+    await byOperator();
     const { api } = bed.cluster;
     // The stand-in's files name no release.
     const labels = { 'app.kubernetes.io/version': '1.22.2' };
@@ -143,7 +145,6 @@ describeUnless(
       .filter(({ kind }) => kind !== 'Job')
       .map((object) => ({ ...object, metadata: { ...object.metadata, labels } }));
     find(objects, 'ConfigMap', 'config-features').data['eventtype-auto-create'] = 'enabled';
-    await installAsOperator(bed.cluster, await addOperator(bed.cluster), officialObjects('1.22.0'));
     await installAsOperator(
       bed.cluster,
       await api.get(EVENTINGS, 'knative-eventing/knative-eventing'),

@@ -1,11 +1,19 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { parseYaml } from '../../../../core/yaml.js';
 import { eventually, installOfficial, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { commandsFor, inventoryOf, NS, readyDeployments, replicaSets } from '../../../support/installs.js';
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath } from '../../../support/upstream.js';
 
-const kourier = (version: string) => ({ version, ingress: { provider: 'kourier', version } });
+const NO_PROOF = '--skip-image-proof';
+const KUBELET_CONFIG = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'kubelet-config', namespace: 'kube-system' },
+  data: { kubelet: 'clusterDomain: corp.local\n' },
+};
+const kourier = (version: string) => ({ version, ingress: { provider: 'kourier' } });
 const contour = (more: object = {}) => ({
   version: '1.22.0',
   ingress: {
@@ -24,13 +32,18 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
 
-  const byHand = bed.state(bed.empty, () =>
-    installOfficial(cluster, { version: '1.21.0', netVersion: '1.21.0' }),
-  );
-  const adopted = bed.state(byHand, () => applied(kourier('1.21.0'), '--adopt'));
+  const byHand = bed.state(bed.empty, () => installOfficial(cluster, { version: '1.21.0' }));
+  const adopted = bed.state(byHand, async () => {
+    const asAutoscaler = { manager: 'kube-controller-manager', subresource: 'scale' };
+    await cluster.api.patch('deployments', `${NS}/activator`, { spec: { replicas: 2 } }, asAutoscaler);
+    const before = await replicaSets(cluster);
+    const preview = await diff(kourier('1.21.0'));
+    await applied(kourier('1.21.0'), '--adopt');
+    return { before, preview };
+  });
   const interrupted = bed.state(adopted, async () => {
     cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
-    const step = apply(kourier('1.22.0'));
+    const step = apply(kourier('1.22.0'), NO_PROOF);
     const { writes } = await cluster.audit(() =>
       eventually('the migration starts', async () =>
         (await cluster.api.list('jobs')).some(({ metadata }) => metadata.name.includes('migration')),
@@ -40,8 +53,14 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     await step;
     return writes;
   });
-  const upgraded = bed.state(interrupted, () => applied(kourier('1.22.0')));
-  const onContour = bed.state(upgraded, () => applied(contour()));
+  const upgraded = bed.state(interrupted, () => applied(kourier('1.22.0'), NO_PROOF));
+  const onContour = bed.state(upgraded, () => applied(contour(), NO_PROOF));
+
+  test("init offers a cluster's own domain", async () => {
+    await bed.empty();
+    await cluster.api.create(KUBELET_CONFIG);
+    expect((await bed.succeed(['init', '--stdout'])).stdout).toMatch(/^clusterDomain: corp.local$/m);
+  });
 
   test("is refused without --adopt, and with it when it is Helm's or the Operator's", async () => {
     await byHand();
@@ -68,17 +87,30 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     expect(stdout).toContain('spec.minAvailable\n      - 80%');
   });
 
-  test('is taken over with no new ReplicaSet, and with the counts that autoscalers chose', async () => {
+  test("is described with the cluster's own domain and no patch, and adoption then restarts nothing", async () => {
     await byHand();
-    const asAutoscaler = { manager: 'kube-controller-manager', subresource: 'scale' };
-    await cluster.api.patch('deployments', `${NS}/activator`, { spec: { replicas: 3 } }, asAutoscaler);
-    const before = await replicaSets(cluster);
-    const preview = await diff(kourier('1.21.0'));
-    expect([preview.restarts, preview.warnings, preview.userPodsRestartFor]).toEqual([[], [], []]);
+    await cluster.api.create(KUBELET_CONFIG);
+    const before = await bed.names('replicasets');
+    const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
+    expect(parseYaml(yaml, 'knative.yaml')[0]).toEqual({
+      formatVersion: 1,
+      version: '1.21.0',
+      clusterDomain: 'corp.local',
+      kubernetes: { clusterDomainVariable: false },
+      ingress: { provider: 'kourier' },
+    });
+    const { stdout } = await bed.run(['diff'], yaml);
+    expect(stdout).toMatch(/\d+ descriptions in its schema/);
+    expect(stdout).not.toContain('openAPIV3Schema');
+    await bed.succeed(['apply', '--adopt'], yaml);
+    expect(await bed.names('replicasets')).toEqual(before);
+  });
 
-    await applied(kourier('1.21.0'), '--adopt');
+  test('is taken over with no new ReplicaSet, and with the counts that autoscalers chose', async () => {
+    const { before, preview } = await adopted();
+    expect([preview.restarts, preview.warnings, preview.userPodsRestartFor]).toEqual([[], [], []]);
     expect(await replicaSets(cluster)).toEqual(before);
-    expect((await cluster.api.get('deployments', `${NS}/activator`)).spec.replicas).toBe(3);
+    expect((await cluster.api.get('deployments', `${NS}/activator`)).spec.replicas).toBe(2);
     const network = await cluster.api.get('configmaps', `${NS}/config-network`);
     expect(Object.keys(network.data)).toEqual(['ingress-class']);
     expect(network.metadata.managedFields.map(({ manager }: any) => manager)).toEqual(['cdk8s-knative']);
@@ -122,19 +154,17 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     ).toBeUndefined();
   });
 
-  test("a vanished Job of Contour's is no drift, and a changed one is replaced", async () => {
+  test("a vanished Job of Contour's is no drift and a changed one is replaced; the way back prunes what is only ours", async () => {
     await onContour();
     await cluster.kubectl(['delete', 'jobs', '--all', '-n', 'contour-internal']);
     expect((await diff(contour())).changes).toEqual([]);
-    await applied(contour({ registry: { mirrors: { 'ghcr.io': 'mirror.example.com' } } }));
+    await applied(contour({ registry: { mirrors: { 'ghcr.io': 'mirror.example.com' } } }), NO_PROOF);
     const [job] = await cluster.api.list('jobs', { namespace: 'contour-external' });
     expect(job.spec.template.spec.containers[0].image).toMatch(/^mirror\.example\.com\//);
-  });
 
-  test("prunes a namespace of ours unless it holds others' objects, and never a CRD", async () => {
-    await onContour();
+    // A namespace of ours goes unless it holds others' objects, and a CRD never does.
     await cluster.kubectl(['create', 'configmap', 'mine', '-n', 'contour-external']);
-    await applied(kourier('1.22.0'));
+    await applied(kourier('1.22.0'), NO_PROOF);
     const namespace = (name: string) => cluster.api.get('namespaces', name);
     expect((await namespace('contour-external')).status.phase).toBe('Active');
     expect((await namespace('contour-internal'))?.status.phase).not.toBe('Active');

@@ -4,21 +4,24 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { freePort } from '../../../support/cluster/daemon.js';
 import { eventually, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
-import { commandsFor, inventoryOf, istioManifest, NS } from '../../../support/installs.js';
+import { commandsFor, inventoryOf, NS } from '../../../support/installs.js';
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
-import { noUpstream } from '../../../support/upstream.js';
+import { standInPath } from '../../../support/third-party.js';
 
-const CONFIG = { version: '1.22.0', ingress: istioManifest('1.22.0', { sidecarInjection: true }) };
+const CONFIG = {
+  version: '1.22',
+  ingress: {
+    istio: { install: 'manifest', manifest: { source: standInPath('istio') }, sidecarInjection: true },
+  },
+};
 const LOCK = 'kube-system/cdk8s-knative';
+// Of stages that run side by side, one is enough.
 const PHASES = [
   'Applying the CRDs',
-  'Preparing the dependencies',
   'Starting the dependencies',
-  'Applying the configuration',
   'Applying the custom resources that pods need',
   'Applying the workloads',
-  'Applying the custom resources',
 ];
 
 /** Resolves once a running command has printed `text`. */
@@ -29,7 +32,7 @@ const printed = (child: any, text: string) =>
     child.on('close', () => reject(new Error(`"${text}" was never printed:\n${output}`)));
   });
 
-describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
+describeUnless(noControlPlane())('apply under stress', () => {
   let cluster: Cluster;
   const { apply, applied, diff } = commandsFor(() => cluster);
 
@@ -47,17 +50,28 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
 
   /** An apply that holds the lock until the activator is let through. */
   async function stuckApply() {
-    await installed();
-    const release = cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'NeverReady');
     await cluster.api.delete('deployments', `${NS}/activator`);
     const child = apply(CONFIG);
     await printed(child, 'Waiting for the workloads');
-    return { child, release };
+    return { child };
   }
 
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
   const installed = bed.state(bed.empty, () => Promise.all([applied(CONFIG), applied(CONFIG)]));
+
+  test('with no cluster it exits 2, without waiting for its timeout', async () => {
+    await bed.empty();
+    const config = readFileSync(cluster.kubeconfig, 'utf8').replace(
+      cluster.api.server,
+      `https://127.0.0.1:${await freePort()}`,
+    );
+    const kubeconfig = join(folderWith({ config }), 'config');
+    expect(await apply(CONFIG, '--timeout=1h', '--kubeconfig', kubeconfig)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('no cluster'),
+    });
+  });
 
   test('two first installs at once both succeed, and only one writes', async () => {
     const runs = await installed();
@@ -67,33 +81,33 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
     );
   });
 
-  test('a second run gives up at its timeout, and Ctrl-C frees the lock and says how to go on', async () => {
-    const { child } = await stuckApply();
+  test('the lock keeps a second run out, and is freed by Ctrl-C and by death; a run that loses it stops', async () => {
+    await installed();
+    const release = cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'NeverReady');
+
+    const { child: interrupted } = await stuckApply();
     const second = await apply(CONFIG, '--timeout=3s');
-    expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`pid ${child.pid}`) });
-    child.kill('SIGINT');
-    expect(await child).toMatchObject({
+    expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`pid ${interrupted.pid}`) });
+    interrupted.kill('SIGINT');
+    expect(await interrupted).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('Run the same command again'),
     });
     expect(await cluster.api.get('leases', LOCK)).toBeUndefined();
-  });
 
-  test('a run whose lock was taken stops', async () => {
-    const { child } = await stuckApply();
+    const { child: robbed } = await stuckApply();
     await cluster.api.patch('leases', LOCK, { spec: { holderIdentity: 'another run' } });
-    expect(await child).toMatchObject({
+    expect(await robbed).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('lost to another run'),
     });
-  });
+    await cluster.api.delete('leases', LOCK);
 
-  test("a dead run's lock frees itself", async () => {
-    const { child, release } = await stuckApply();
-    child.kill('SIGKILL');
-    await child;
+    const { child: killed } = await stuckApply();
+    killed.kill('SIGKILL');
+    await killed;
     release();
-    expect((await applied(CONFIG)).stderr).toContain(`pid ${child.pid}`);
+    expect((await applied(CONFIG)).stderr).toContain(`pid ${killed.pid}`);
   });
 
   test('killed at each phase, with the API server restarted under it, it ends as a clean install does', async () => {
@@ -119,18 +133,5 @@ describeUnless(noControlPlane(), noUpstream)('apply under stress', () => {
       return true;
     });
     expect((await diff(CONFIG)).changes).toEqual([]);
-  });
-
-  test('with no cluster it exits 2, without waiting for its timeout', async () => {
-    await bed.empty();
-    const config = readFileSync(cluster.kubeconfig, 'utf8').replace(
-      cluster.api.server,
-      `https://127.0.0.1:${await freePort()}`,
-    );
-    const kubeconfig = join(folderWith({ config }), 'config');
-    expect(await apply(CONFIG, '--timeout=1h', '--kubeconfig', kubeconfig)).toMatchObject({
-      exitCode: 2,
-      stderr: expect.stringContaining('no cluster'),
-    });
   });
 });

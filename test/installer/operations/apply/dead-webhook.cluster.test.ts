@@ -34,10 +34,31 @@ describeUnless(noControlPlane())('apply on a webhook that blocks its own repair'
 
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
-  const installed = bed.state(bed.empty, () => applied(base));
+  const installed = bed.state(bed.empty, () => applied(base, '--skip-image-proof'));
 
-  test('puts back a ConfigMap without which it cannot start, though its RBAC, Service and Secret are gone too', async () => {
+  test('replaces a certificate that the CA beside it did not sign', async () => {
     await installed();
+    const secret = () => cluster.api.get('secrets', `${NS}/webhook-certs`);
+    const before = (await secret()).data;
+    await cluster.api.patch('secrets', `${NS}/webhook-certs`, { data: { 'ca-cert.pem': btoa('cut') } });
+    await eventually('the API server distrusts the webhook', async () => {
+      const { stderr } = await cluster.tryKubectl([
+        'label',
+        '-n',
+        NS,
+        'cm/config-defaults',
+        'a=b',
+        '--dry-run=server',
+      ]);
+      return stderr.includes('failed calling webhook');
+    });
+    await applied(withConfig({ autoscaler: { 'max-scale': 8 } }), '--timeout=30s');
+    expect((await secret()).data).toEqual(before);
+  });
+
+  test('puts back a ConfigMap without which it cannot start, and lets past it only what is missing', async () => {
+    await installed();
+    // Its RBAC, Service and Secret are gone too.
     await kubectl(
       'delete configmap/config-defaults service/webhook secret/webhook-certs clusterrolebinding/knative-serving-controller-admin',
     );
@@ -45,6 +66,14 @@ describeUnless(noControlPlane())('apply on a webhook that blocks its own repair'
     expect((await applied(base, '--timeout=30s')).stderr).toContain(SUSPENDED);
     expect(await rules()).toHaveLength(1);
     expect((await diff(base)).changes).toEqual([]);
+
+    // Once it runs again, it denies an invalid change.
+    await kubectl('delete configmap config-defaults');
+    await restart();
+    const result = await apply(denied(base, 'config-autoscaler', { 'min-scale': '-1' }), '--timeout=30s');
+    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('denied the request') });
+    expect(await data('config-autoscaler')).toEqual({ 'max-scale': '9' });
+    expect(await rules()).toHaveLength(1);
   });
 
   test('overwrites a value that crashes it', async () => {
@@ -61,28 +90,6 @@ describeUnless(noControlPlane())('apply on a webhook that blocks its own repair'
     cluster.resetStandIns();
     await applied(base, '--force-conflicts', '--timeout=30s');
     expect(await data('config-autoscaler')).toEqual({ 'max-scale': '9' });
-  });
-
-  test('lets past it only what is missing, and it then denies an invalid change', async () => {
-    await installed();
-    await kubectl('delete configmap config-defaults');
-    await restart();
-    const result = await apply(denied(base, 'config-autoscaler', { 'min-scale': '-1' }), '--timeout=30s');
-    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('denied the request') });
-    expect(await data('config-autoscaler')).toEqual({ 'max-scale': '9' });
-    expect(await rules()).toHaveLength(1);
-  });
-
-  test('starts one that was scaled to zero, which then judges the change itself', async () => {
-    await installed();
-    await kubectl('scale deployment webhook --replicas=0');
-    await isDown();
-    const result = await apply(denied(base, 'config-autoscaler', { 'min-scale': '-1' }), '--timeout=30s');
-    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('denied the request') });
-    expect(result.stderr).not.toContain(SUSPENDED);
-    expect(await data('config-autoscaler')).toEqual({ 'max-scale': '9' });
-    await applied(base);
-    expect((await diff(base)).changes).toEqual([]);
   });
 
   test('after a run that ended with validation suspended, what it stored is judged before "ready"', async () => {
@@ -105,32 +112,28 @@ describeUnless(noControlPlane())('apply on a webhook that blocks its own repair'
     expect(await rules()).toHaveLength(1);
   });
 
-  test('replaces a certificate that the CA beside it did not sign', async () => {
+  test('starts one that was scaled to zero, which then judges the change itself; an upgrade repairs it too', async () => {
     await installed();
-    const secret = () => cluster.api.get('secrets', `${NS}/webhook-certs`);
-    const before = (await secret()).data;
-    await cluster.api.patch('secrets', `${NS}/webhook-certs`, { data: { 'ca-cert.pem': btoa('cut') } });
-    await eventually('the API server distrusts the webhook', async () => {
-      const { stderr } = await cluster.tryKubectl([
-        'label',
-        '-n',
-        NS,
-        'cm/config-defaults',
-        'a=b',
-        '--dry-run=server',
-      ]);
-      return stderr.includes('failed calling webhook');
-    });
-    await applied(withConfig({ autoscaler: { 'max-scale': 8 } }), '--timeout=30s');
-    expect((await secret()).data).toEqual(before);
-  });
+    await kubectl('scale deployment webhook --replicas=0');
+    await isDown();
+    const result = await apply(denied(base, 'config-autoscaler', { 'min-scale': '-1' }), '--timeout=30s');
+    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('denied the request') });
+    expect(result.stderr).not.toContain(SUSPENDED);
+    expect(await data('config-autoscaler')).toEqual({ 'max-scale': '9' });
+    await applied(base);
+    expect((await diff(base)).changes).toEqual([]);
 
-  test('an upgrade puts back what the webhook and the new controller need', async () => {
-    await installed();
+    // The webhook needs the first of these, and the new controller the second.
     await kubectl('delete configmap config-defaults config-deployment');
     await restart();
-    const result = await run('upgrade', { ...base, version: '1.23.0' }, '--yes', '--timeout=30s');
-    expect(result).toMatchObject({ exitCode: 0, stderr: expect.stringContaining(SUSPENDED) });
+    const upgrade = await run(
+      'upgrade',
+      { ...base, version: '1.23.0' },
+      '--yes',
+      '--skip-image-proof',
+      '--timeout=30s',
+    );
+    expect(upgrade).toMatchObject({ exitCode: 0, stderr: expect.stringContaining(SUSPENDED) });
     expect(await rules()).toHaveLength(1);
   });
 });

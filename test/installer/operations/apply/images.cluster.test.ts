@@ -26,10 +26,23 @@ describeUnless(noControlPlane())('images', () => {
       .filter(({ metadata }) => !metadata.deletionTimestamp)
       .map(({ spec }) => spec.containers[1].image);
 
+  /** A first install, tried with no image, with all but one, and with all. */
+  const installed = bed.state(bed.empty, async () => {
+    lack(() => true);
+    const empty = await bed.run(['apply', SHORT], NEW_QUEUE);
+    await nothingIsLeft();
+    lack((image) => image === QUEUE);
+    const again = await bed.run(['apply', SHORT], NEW_QUEUE);
+    const { state } = await inventoryOf(bed.cluster);
+    lack(() => false);
+    await bed.succeed(['apply'], NEW_QUEUE);
+    return { empty, again, state };
+  });
+
   /** `default/shop` has a pod. `team/idle` is at zero, in a namespace with every restriction and its own login. */
-  const serving = bed.state(bed.empty, async () => {
+  const serving = bed.state(installed, async () => {
     const { api, knative } = bed.cluster;
-    await bed.succeed(['apply'], kourier());
+    await bed.succeed(['apply', '--skip-image-proof'], kourier());
     await api.create(namespace('team', { 'pod-security.kubernetes.io/enforce': 'restricted' }));
     const create = (kind: string, fields: object) =>
       api.create({ apiVersion: 'v1', kind, metadata: { namespace: 'team', name: 'team' }, ...fields });
@@ -59,6 +72,17 @@ describeUnless(noControlPlane())('images', () => {
     return result.stderr as string;
   }
 
+  test('a first install says why it cannot pull, and is not ready when repeated until every image is there', async () => {
+    const { empty, again, state } = await installed();
+    expect(empty).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/warning: .*gcr.io: not found/),
+    });
+    expect((empty.stderr as string).split('\n').length).toBeLessThan(30);
+    expect(again).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`not found\n    ${QUEUE}`) });
+    expect(state).toBe('applying');
+  });
+
   test('a queue-proxy that the mirror lacks stops apply before any write, and a dry run names it', async () => {
     await serving();
     lack((image) => image === QUEUE);
@@ -68,6 +92,20 @@ describeUnless(noControlPlane())('images', () => {
     expect(await failsUntouched(['apply'], NEW_QUEUE)).toMatch(
       /cannot pull from mirror.example.com: not found\n +mirror.example.com\/queue:2 \(.*default\/shop[^]*--skip-image-proof/,
     );
+  });
+
+  test('an upgrade with nothing mirrored says so once, within a screen, and leaves the old release running', async () => {
+    await serving();
+    const dryRun = await bed.succeed(['upgrade', '--dry-run', '-o', 'json'], kourier('1.22'));
+    const { unprovenImages } = JSON.parse(dryRun.stdout as string);
+    expect(String(unprovenImages)).toMatch(/cmd\/activator.*cmd\/migrate.*cmd\/queue/);
+    lack((image) => unprovenImages.includes(image));
+    const stderr = await failsUntouched(['upgrade'], kourier('1.22'));
+    const error = stderr.slice(stderr.indexOf('error:'));
+    expect(error.match(/gcr.io: not found/g)).toHaveLength(1);
+    expect(error.split('\n').length).toBeLessThan(24);
+    expect(error).not.toContain('--rollback');
+    expect(await bed.status()).toMatchObject({ ready: true, version: expect.stringMatching(/^1\.21/) });
   });
 
   test("queue-proxy is pulled with each namespace's own login, and apply returns when users' pods have it", async () => {
@@ -130,20 +168,6 @@ describeUnless(noControlPlane())('images', () => {
     await bed.succeed(['apply'], `${NEW_QUEUE}\nconfig: {logging: {loglevel.queueproxy: debug}}`);
   });
 
-  test('an upgrade with nothing mirrored says so once, within a screen, and leaves the old release running', async () => {
-    await serving();
-    const dryRun = await bed.succeed(['upgrade', '--dry-run', '-o', 'json'], kourier('1.22'));
-    const { unprovenImages } = JSON.parse(dryRun.stdout as string);
-    expect(String(unprovenImages)).toMatch(/cmd\/activator.*cmd\/migrate.*cmd\/queue/);
-    lack((image) => unprovenImages.includes(image));
-    const stderr = await failsUntouched(['upgrade'], kourier('1.22'));
-    const error = stderr.slice(stderr.indexOf('error:'));
-    expect(error.match(/gcr.io: not found/g)).toHaveLength(1);
-    expect(error.split('\n').length).toBeLessThan(24);
-    expect(error).not.toContain('--rollback');
-    expect(await bed.status()).toMatchObject({ ready: true, version: expect.stringMatching(/^1\.21/) });
-  });
-
   test('the Jobs of a killed run remove themselves in time, and the next run does so at once', async () => {
     await serving();
     const { api, kubelet } = bed.cluster;
@@ -157,24 +181,5 @@ describeUnless(noControlPlane())('images', () => {
     await api.delete('leases', 'kube-system/cdk8s-knative');
     await bed.succeed(['apply'], NEW_QUEUE);
     await nothingIsLeft();
-  });
-
-  test('a first install says why it cannot pull, and is not ready when repeated until every image is there', async () => {
-    await bed.empty();
-    lack(() => true);
-    const empty = await bed.run(['apply', SHORT], NEW_QUEUE);
-    expect(empty).toMatchObject({
-      exitCode: 1,
-      stderr: expect.stringMatching(/warning: .*gcr.io: not found/),
-    });
-    expect((empty.stderr as string).split('\n').length).toBeLessThan(30);
-    await nothingIsLeft();
-
-    lack((image) => image === QUEUE);
-    const again = await bed.run(['apply', SHORT], NEW_QUEUE);
-    expect(again).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`not found\n    ${QUEUE}`) });
-    expect((await inventoryOf(bed.cluster)).state).toBe('applying');
-    lack(() => false);
-    await bed.succeed(['apply'], NEW_QUEUE);
   });
 });

@@ -31,7 +31,33 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
 
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
-  const installed = bed.state(bed.empty, () => applied(base));
+  /** Installed over what an earlier install left. */
+  const installed = bed.state(bed.empty, async () => {
+    await cluster.api.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NS } });
+    await cluster.api.create({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: 'webhook.gone.00-of-01', namespace: NS },
+      spec: { holderIdentity: 'webhook-gone_1' },
+    });
+    const name = 'config.webhook.serving.knative.dev';
+    await cluster.api.create({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'ValidatingWebhookConfiguration',
+      metadata: { name },
+      webhooks: [
+        {
+          name,
+          admissionReviewVersions: ['v1'],
+          sideEffects: 'None',
+          clientConfig: { service: { name: 'webhook', namespace: NS } },
+          namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': NS } },
+          rules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['*'] }],
+        },
+      ],
+    });
+    return applied(base, '--skip-image-proof');
+  });
 
   test('without a terminal it needs --yes, and a dry run does not', async () => {
     await bed.empty();
@@ -58,41 +84,18 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
         apiVersion: 'apps/v1',
         kind: 'Deployment',
         metadata: { name: 'controller', namespace: 'default', labels },
-        spec: { replicas: 0, selector: { matchLabels: labels }, template },
+        spec: { replicas: 0, paused: true, selector: { matchLabels: labels }, template },
       });
       response.end(readFileSync(standInPath('istio')));
     });
     const istio = { install: 'manifest', manifest: { source: `${server.url}/istio.yaml` } };
     const stderr = await refusal({ version: '1.22.0', ingress: { istio } }).finally(server.stop);
     expect(stderr).toContain('installed in namespace default');
+    await cluster.api.delete('deployments', 'default/controller');
   });
 
   test("removes an earlier install's webhook configuration and Lease, and succeeds with no load balancer", async () => {
-    await bed.empty();
-    await cluster.api.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NS } });
-    await cluster.api.create({
-      apiVersion: 'coordination.k8s.io/v1',
-      kind: 'Lease',
-      metadata: { name: 'webhook.gone.00-of-01', namespace: NS },
-      spec: { holderIdentity: 'webhook-gone_1' },
-    });
-    const name = 'config.webhook.serving.knative.dev';
-    await cluster.api.create({
-      apiVersion: 'admissionregistration.k8s.io/v1',
-      kind: 'ValidatingWebhookConfiguration',
-      metadata: { name },
-      webhooks: [
-        {
-          name,
-          admissionReviewVersions: ['v1'],
-          sideEffects: 'None',
-          clientConfig: { service: { name: 'webhook', namespace: NS } },
-          namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': NS } },
-          rules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['*'] }],
-        },
-      ],
-    });
-    const { stdout } = await applied(base);
+    const { stdout } = await installed();
     expect(await cluster.api.get('leases', `${NS}/webhook.gone.00-of-01`)).toBeUndefined();
     expect(stdout).toContain('no external address');
     expect(stdout).toContain('reachable only inside the cluster');
@@ -133,90 +136,6 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     );
     expect(result.stdout).toContain('    data.stable-window\n      - 90s');
     expect(result.stdout).toContain('restarts every user pod');
-  });
-
-  test("stops at a person's changes, naming field and manager, until --force-conflicts", async () => {
-    await installed();
-    await kubectl('patch configmap config-autoscaler -p {"data":{"stable-window":"70s","max-scale":"9"}}');
-    await kubectl('set image deployment/controller controller=example.com/hotfix:1');
-    await kubectl('scale deployment/autoscaler --replicas=2');
-    const stderr = await refusal(base);
-    expect(stderr).toMatch(/data\.stable-window\s+kubectl-patch set it to "70s"/);
-    expect(stderr).toMatch(
-      /data\.max-scale\s+kubectl-patch set it to "9", and the configuration has nothing/,
-    );
-    expect(stderr).toMatch(/containers\[name=controller\]\.image\s+kubectl-set/);
-    expect(stderr).toMatch(/autoscaler: spec\.replicas\s+kubectl \(scale\)/);
-    await applied(base, '--force-conflicts');
-    expect(await data('config-autoscaler')).toEqual({ 'stable-window': '90s' });
-  });
-
-  test('keeps a key that a person added once the configuration has it, and puts back a deleted object', async () => {
-    await installed();
-    const added = {
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'config-gc', namespace: NS },
-      data: { 'max-non-active-revisions': '30' },
-    };
-    await cluster.kubectl(['apply', '-f', '-'], JSON.stringify(added));
-    await kubectl('delete service controller');
-    expect(await refusal(base)).toMatch(/data\.max-non-active-revisions\s+kubectl-client-side-apply/);
-    const gc = { 'min-non-active-revisions': 3, 'max-non-active-revisions': 30 };
-    await applied({ ...base, config: { ...base.config, gc } });
-    expect(await data('config-gc')).toEqual({
-      'max-non-active-revisions': '30',
-      'min-non-active-revisions': '3',
-    });
-    expect(await cluster.api.get('services', `${NS}/controller`)).toBeDefined();
-  });
-
-  test("prunes what left the configuration, and only takes our marks off a user's namespace", async () => {
-    await installed();
-    await applied({ ...base, extensions: { hpa: true }, guardrails: { namespaces: ['team'] } });
-    const { changes } = await diff(base);
-    expect(changes).toContainEqual(
-      expect.objectContaining({ action: 'prune', kind: 'Deployment', name: 'autoscaler-hpa' }),
-    );
-
-    await kubectl('delete service autoscaler-hpa');
-    await kubectl('create service clusterip autoscaler-hpa --tcp=80');
-    await applied(base);
-    expect(await cluster.api.get('deployments', `${NS}/autoscaler-hpa`)).toBeUndefined();
-    expect(await cluster.api.get('services', `${NS}/autoscaler-hpa`)).toBeDefined();
-    expect(await cluster.api.list('limitranges')).toEqual([]);
-    const { metadata } = await cluster.api.get('namespaces', 'team');
-    expect([metadata.deletionTimestamp, metadata.labels]).toEqual([
-      undefined,
-      { 'kubernetes.io/metadata.name': 'team' },
-    ]);
-    expect(JSON.stringify((await inventoryOf(cluster)).objects)).not.toMatch(/team|autoscaler-hpa/);
-  });
-
-  test('new buckets restart their readers and remove the old Leases, even when the first try times out', async () => {
-    await installed();
-    const buckets = { ...base, config: { ...base.config, 'leader-election': { buckets: 3 } } };
-    await cluster.api.create({
-      apiVersion: 'coordination.k8s.io/v1',
-      kind: 'Lease',
-      metadata: { name: 'old.00-of-01', namespace: NS },
-    });
-    const before = await replicaSets(cluster);
-    cluster.network.setFault(`${NS}/webhook`, 'refused');
-    expect((await apply(buckets, '--timeout=5s')).exitCode).toBe(1);
-    expect((await inventoryOf(cluster)).restarts).toContainEqual({ namespace: NS, name: 'controller' });
-    cluster.resetStandIns();
-
-    await applied(buckets);
-    const rolled = (await replicaSets(cluster)).filter((name: string) => !before.includes(name));
-    expect(rolled.map((name: string) => name.replace(/-\w+$/, ''))).toEqual([
-      'autoscaler',
-      'controller',
-      'net-kourier-controller',
-      'webhook',
-    ]);
-    expect(await cluster.api.get('leases', `${NS}/old.00-of-01`)).toBeUndefined();
-    expect((await diff(buckets)).exitCode).toBe(0);
   });
 
   test("writes the sslip.io domain from the load balancer's address, and refuses a host name", async () => {
@@ -269,8 +188,81 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     expect(await cluster.api.get('clusterroles', 'mine')).toBeDefined();
   });
 
-  test('waits for a namespace that is being deleted, and then fills it again', async () => {
+  test('refuses what the API server would reject before any write', async () => {
     await installed();
+    const patches = [
+      { target: { kind: 'Deployment', name: 'controller' }, merge: { spec: { minReadySeconds: -1 } } },
+    ];
+    expect(await refusal({ ...base, patches })).toContain('spec.minReadySeconds: Invalid value');
+  });
+
+  test('refuses to fight Flux, while diff still works', async () => {
+    await installed();
+    await kubectl('label deployment controller kustomize.toolkit.fluxcd.io/name=knative');
+    expect(await refusal(base, '--adopt', '--force-conflicts')).toContain('Flux manages');
+    expect(await diff(base)).toMatchObject({ exitCode: 0, changes: [] });
+  });
+
+  test("stops at a person's changes, naming field and manager, until --force-conflicts or the configuration has them", async () => {
+    await installed();
+    await kubectl('patch configmap config-autoscaler -p {"data":{"stable-window":"70s","max-scale":"9"}}');
+    await kubectl('set image deployment/controller controller=example.com/hotfix:1');
+    await kubectl('scale deployment/autoscaler --replicas=2');
+    const stderr = await refusal(base);
+    expect(stderr).toMatch(/data\.stable-window\s+kubectl-patch set it to "70s"/);
+    expect(stderr).toMatch(
+      /data\.max-scale\s+kubectl-patch set it to "9", and the configuration has nothing/,
+    );
+    expect(stderr).toMatch(/containers\[name=controller\]\.image\s+kubectl-set/);
+    expect(stderr).toMatch(/autoscaler: spec\.replicas\s+kubectl \(scale\)/);
+    await applied(base, '--force-conflicts');
+    expect(await data('config-autoscaler')).toEqual({ 'stable-window': '90s' });
+
+    // A key that a person added stays once the configuration has it, and a deleted object is put back.
+    const added = {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'config-gc', namespace: NS },
+      data: { 'max-non-active-revisions': '30' },
+    };
+    await cluster.kubectl(['apply', '-f', '-'], JSON.stringify(added));
+    await kubectl('delete service controller');
+    expect(await refusal(base)).toMatch(/data\.max-non-active-revisions\s+kubectl-client-side-apply/);
+    const gc = { 'min-non-active-revisions': 3, 'max-non-active-revisions': 30 };
+    await applied({ ...base, config: { ...base.config, gc } });
+    expect(await data('config-gc')).toEqual({
+      'max-non-active-revisions': '30',
+      'min-non-active-revisions': '3',
+    });
+    expect(await cluster.api.get('services', `${NS}/controller`)).toBeDefined();
+  });
+
+  test('prunes what left the configuration, fills a deleted namespace again, and restarts the readers of new buckets', async () => {
+    await installed();
+    // Of a user's namespace, only our marks go.
+    await applied(
+      { ...base, extensions: { hpa: true }, guardrails: { namespaces: ['team'] } },
+      '--skip-image-proof',
+    );
+    const { changes } = await diff(base);
+    expect(changes).toContainEqual(
+      expect.objectContaining({ action: 'prune', kind: 'Deployment', name: 'autoscaler-hpa' }),
+    );
+
+    await kubectl('delete service autoscaler-hpa');
+    await kubectl('create service clusterip autoscaler-hpa --tcp=80');
+    await applied(base);
+    expect(await cluster.api.get('deployments', `${NS}/autoscaler-hpa`)).toBeUndefined();
+    expect(await cluster.api.get('services', `${NS}/autoscaler-hpa`)).toBeDefined();
+    expect(await cluster.api.list('limitranges')).toEqual([]);
+    const { metadata } = await cluster.api.get('namespaces', 'team');
+    expect([metadata.deletionTimestamp, metadata.labels]).toEqual([
+      undefined,
+      { 'kubernetes.io/metadata.name': 'team' },
+    ]);
+    expect(JSON.stringify((await inventoryOf(cluster)).objects)).not.toMatch(/team|autoscaler-hpa/);
+
+    // A namespace that is being deleted is waited for.
     const hold = (finalizers: string[]) =>
       cluster.api.patch('services', 'kourier-system/kourier', { metadata: { finalizers } });
     await hold(['example.com/hold']);
@@ -280,30 +272,29 @@ describeUnless(noControlPlane())('apply on an install of ours', () => {
     await hold([]);
     await running;
     expect((await diff(base)).changes).toEqual([]);
-  });
 
-  test.each([
-    ['a downgrade', { ...base, version: '1.21' }, 'downgrade of the minor'],
-    ['another namespace', { ...base, namespace: 'other' }, `installed in namespace ${NS}`],
-    [
-      'what the API server would reject',
-      {
-        ...base,
-        patches: [
-          { target: { kind: 'Deployment', name: 'controller' }, merge: { spec: { minReadySeconds: -1 } } },
-        ],
-      },
-      'spec.minReadySeconds: Invalid value',
-    ],
-  ])('refuses %s before any write', async (_name, config, message) => {
-    await installed();
-    expect(await refusal(config)).toContain(message);
-  });
+    // The restart and the removal of the old Leases outlast a first try that times out.
+    const buckets = { ...base, config: { ...base.config, 'leader-election': { buckets: 3 } } };
+    await cluster.api.create({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: 'old.00-of-01', namespace: NS },
+    });
+    const before = await replicaSets(cluster);
+    cluster.network.setFault(`${NS}/webhook`, 'refused');
+    expect((await apply(buckets, '--timeout=5s')).exitCode).toBe(1);
+    expect((await inventoryOf(cluster)).restarts).toContainEqual({ namespace: NS, name: 'controller' });
+    cluster.resetStandIns();
 
-  test('refuses to fight Flux, while diff still works', async () => {
-    await installed();
-    await kubectl('label deployment controller kustomize.toolkit.fluxcd.io/name=knative');
-    expect(await refusal(base, '--adopt', '--force-conflicts')).toContain('Flux manages');
-    expect(await diff(base)).toMatchObject({ exitCode: 0, changes: [] });
+    await applied(buckets);
+    const rolled = (await replicaSets(cluster)).filter((name: string) => !before.includes(name));
+    expect(rolled.map((name: string) => name.replace(/-\w+$/, ''))).toEqual([
+      'autoscaler',
+      'controller',
+      'net-kourier-controller',
+      'webhook',
+    ]);
+    expect(await cluster.api.get('leases', `${NS}/old.00-of-01`)).toBeUndefined();
+    expect((await diff(buckets)).exitCode).toBe(0);
   });
 });

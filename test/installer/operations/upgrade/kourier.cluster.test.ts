@@ -6,6 +6,7 @@ import { describeUnless } from '../../../support/skip.js';
 import { synthesized } from '../../../support/synth.js';
 
 const kourier = (version: string, more = '') => `version: ${version}\ningress: {provider: kourier}\n${more}`;
+const NO_PROOF = '--skip-image-proof';
 const DOMAIN_MAPPINGS = 'domainmappings.serving.knative.dev';
 const isActivatorOf =
   (minor: string) =>
@@ -15,13 +16,28 @@ const isActivatorOf =
 describeUnless(noControlPlane())('upgrade with Kourier', () => {
   const bed = useCluster();
   const installed = bed.state(bed.empty, async () => {
-    await bed.succeed(['apply'], kourier('1.11.1'));
+    await bed.succeed(['apply', NO_PROOF], kourier('1.11.1'));
     return bed.deployService('shop');
   });
-  const migrationFailed = bed.state(installed, async (service) => {
+  const heldUp = bed.state(installed, async (service) => {
+    const { api, knative, kubelet } = bed.cluster;
+    const status = { storedVersions: ['v1alpha1', 'v1beta1'] };
+    await api.patch('customresourcedefinitions', DOMAIN_MAPPINGS, { status }, { subresource: 'status' });
+    const recover = kubelet.setOutcome(isActivatorOf('1.12'), 'NeverReady');
+    await interruptWhen(async () => (await api.list('pods')).some(isActivatorOf('1.12')));
+    // The next run has not seen the Service Ready, and waits for it all the same.
+    const mend = knative.setOutcome({ name: 'shop' }, { status: 'False', message: 'out of stock' });
+    await eventually('the Service is broken', async () => (await bed.status()).services.ready === 0);
+    recover();
+    await interruptWhen((stderr) => stderr.includes('default/shop: out of stock'));
+    mend();
+    await eventually('the Service is mended', async () => (await bed.status()).services.ready === 1);
+    return service;
+  });
+  const migrationFailed = bed.state(heldUp, async (service) => {
     const name = 'storage-version-migration';
     bed.cluster.kubelet.setOutcome({ name }, 'NeverReady');
-    const running = bed.run(['upgrade', '--to', '1.12'], kourier('1.22'));
+    const running = bed.run(['upgrade', '--to', '1.12', NO_PROOF], kourier('1.22'));
     const job = await eventually('the Job is there', async () =>
       (await bed.names('jobs')).find((each) => each.startsWith(name)),
     );
@@ -29,13 +45,13 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
     return { service, job, result: await running };
   });
   const upgraded = bed.state(migrationFailed, async ({ service }) => {
-    const { stdout } = await bed.succeed(['upgrade', '-o', 'json'], kourier('1.22'));
+    const { stdout } = await bed.succeed(['upgrade', NO_PROOF, '-o', 'json'], kourier('1.22'));
     return { service, stdout };
   });
 
   /** Starts the step to 1.12, and presses Ctrl-C once something has happened. */
   async function interruptWhen(hasHappened: (stderr: string) => Promise<boolean> | boolean) {
-    const running = bed.run(['upgrade', '--to', '1.12'], kourier('1.22'));
+    const running = bed.run(['upgrade', '--to', '1.12', NO_PROOF], kourier('1.22'));
     let stderr = '';
     running.stderr?.on('data', (chunk) => (stderr += chunk));
     await eventually('the step has got that far', () => running.exitCode !== null || hasHappened(stderr));
@@ -61,26 +77,17 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   test('a step that fails can be rolled back to the very releases that ran before', async () => {
     await installed();
     bed.cluster.kubelet.setOutcome(isActivatorOf('1.12'), 'ImagePullBackOff');
-    const failed = await bed.run(['upgrade', '--timeout', '8s'], kourier('1.13'));
+    const failed = await bed.run(['upgrade', '--timeout', '8s', NO_PROOF], kourier('1.13'));
     expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('--rollback') });
     expect(await bed.status()).toMatchObject({ ready: false, unfinished: 'upgrade' });
 
-    await bed.succeed(['upgrade', '--rollback'], kourier('1.13'));
+    await bed.succeed(['upgrade', '--rollback', NO_PROOF], kourier('1.13'));
     expect(await bed.status()).toMatchObject({ ready: true, version: '1.11.1' });
   });
 
   test('a stored version that 1.12 drops is migrated first, and a Service that the step breaks holds it up', async () => {
-    await installed();
-    const { api, knative, kubelet } = bed.cluster;
-    const status = { storedVersions: ['v1alpha1', 'v1beta1'] };
-    await api.patch('customresourcedefinitions', DOMAIN_MAPPINGS, { status }, { subresource: 'status' });
-    const recover = kubelet.setOutcome(isActivatorOf('1.12'), 'NeverReady');
-    await interruptWhen(async () => (await api.list('pods')).some(isActivatorOf('1.12')));
-    // The next run has not seen the Service Ready, and waits for it all the same.
-    knative.setOutcome({ name: 'shop' }, { status: 'False', message: 'out of stock' });
-    await eventually('the Service is broken', async () => (await bed.status()).services.ready === 0);
-    recover();
-    await interruptWhen((stderr) => stderr.includes('default/shop: out of stock'));
+    await heldUp();
+    const { api } = bed.cluster;
     expect((await api.get('customresourcedefinitions', DOMAIN_MAPPINGS)).status.storedVersions).toEqual([
       'v1beta1',
     ]);

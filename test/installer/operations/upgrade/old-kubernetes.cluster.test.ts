@@ -7,7 +7,9 @@ const kourier = (version: string, more = '') => `version: ${version}\ningress: {
 
 describeUnless(noControlPlane(OLDEST_KUBERNETES))('upgrade on the oldest Kubernetes', () => {
   const bed = useCluster({ kubernetes: OLDEST_KUBERNETES });
-  const installed = bed.state(bed.empty, () => bed.succeed(['apply'], kourier('1.11.1')));
+  const installed = bed.state(bed.empty, () =>
+    bed.succeed(['apply', '--skip-image-proof'], kourier('1.11.1')),
+  );
 
   test('it says how far this cluster can go', async () => {
     await installed();
