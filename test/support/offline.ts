@@ -90,6 +90,8 @@ export async function startAirGap() {
         ...{ ...NO_PROXIES, HTTP_PROXY: wall.url, HTTPS_PROXY: wall.url, NO_PROXY: '127.0.0.1,localhost' },
         ...{ PATH: bin, HOME: home, CDK8S_KNATIVE_CACHE: join(home, 'cache') },
         DOCKER_CONFIG: dockerLogin(inside.host, password),
+        // With this, `cli` reuses a process.
+        KUBECONFIG: join(home, 'no-kubeconfig'),
       };
       return { home, env, run: (...args: string[]) => cli(args, { cwd: home, env }) };
     },

@@ -40,6 +40,8 @@ function tools(args: string[], yaml = 'version: 1.22.0', more = {}) {
     ...NO_PROXIES,
     CDK8S_KNATIVE_CACHE: cache,
     CDK8S_KNATIVE_BASE_URL: `${server.url}/`,
+    // With this, `cli` reuses a process.
+    KUBECONFIG: join(cache, 'no-kubeconfig'),
     ...more,
   };
   return cli(['tools', ...args], { cwd: folderWith({ 'knative.yaml': yaml }), env });
