@@ -6,7 +6,6 @@ import { diagnose } from '../../../installer/checks/doctor/index.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,
-  connectTo,
   deployment,
   dialFailure,
   Faults,
@@ -19,6 +18,7 @@ import {
   textOf,
 } from '../../support/cluster/faults.js';
 import { type Cluster, eventually, knativeService, noControlPlane } from '../../support/cluster/index.js';
+import { useConnection } from '../../support/cluster/shared-connection.js';
 import {
   crashing,
   podWarning,
@@ -31,17 +31,19 @@ import {
 import { folderWith } from '../../support/files.js';
 import { NS } from '../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
+import { schemalessPath } from '../../support/schemaless.js';
 import { describeUnless } from '../../support/skip.js';
 import { timedOut } from '../../support/timed-out.js';
-import { noUpstream, upstreamPath } from '../../support/upstream.js';
+import { noUpstream } from '../../support/upstream.js';
 
 const RELEASE = '1.22.0';
 const AS_STATUS = { subresource: 'status' };
 
 describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () => {
   let cluster: Cluster;
+  const connection = useConnection(() => cluster);
   const faults = new Faults(() => cluster);
-  const doctor = async () => diagnose(await connectTo(cluster.env));
+  const doctor = async () => diagnose(await connection());
   const configure = (name: string, data: object) =>
     cluster.api.patch('configmaps', `${NS}/config-${name}`, { data });
 
@@ -52,7 +54,8 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
   async function install(provider: string, section = '') {
     const { stdout } = await bed.succeed(['init', '--stdout', '--release', RELEASE, '--provider', provider]);
     const yaml = String(stdout).replace(/^ingress:\n/m, (line) => `${line}${section && `  ${section}\n`}`);
-    await bed.succeed(['apply'], yaml);
+    // What the proof leaves behind is the same for every provider.
+    await bed.succeed(provider === 'kourier' ? ['apply'] : ['apply', '--skip-image-proof'], yaml);
     await settled(cluster);
   }
   const onKourier = bed.state(bed.empty, () => install('kourier'));
@@ -71,11 +74,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
     );
   }
 
-  test('finds nothing with Kourier', async () => {
-    await onKourier();
-    await expectNoFinding();
-  });
-
+  // These come first, since a return to an install costs more than a return to nothing.
   test('blames a webhook that a removed Eventing left, before an apply and after one that was forced', async () => {
     await bed.empty();
     const name = 'sinkbindings.webhook.sources.knative.dev';
@@ -111,6 +110,41 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
     expect(JSON.stringify(results).match(/kubectl delete [^"]*/g)).toEqual([
       `kubectl delete mutatingwebhookconfiguration/${name}`,
     ]);
+  });
+
+  test('finds nothing with Gateway API', async () => {
+    await bed.empty();
+    await faults.serve('gateway.networking.k8s.io', 'Gateway', 'Namespaced');
+    await faults.create(namespace('istio-system'));
+    await faults.create(deployment('istio-system/gateway'));
+    for (const [name, service] of [
+      ['knative-gateway', 'istio-ingressgateway'],
+      ['knative-local-gateway', 'knative-local-gateway'],
+    ]) {
+      const metadata = { namespace: 'istio-system', name };
+      await faults.create({ apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway', metadata });
+      const spec = { selector: { app: 'gateway' }, ports: [{ port: 80 }] };
+      await faults.create({
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: { ...metadata, name: service },
+        spec,
+      });
+    }
+    await install('gateway-api');
+    await expectNoFinding();
+  });
+
+  test.each(['istio', 'contour'])('finds nothing with %s', async (provider) => {
+    await bed.empty();
+    const source = schemalessPath(`net-${provider}`, RELEASE, `${provider}.yaml`);
+    await install(provider, `${provider}: ${JSON.stringify({ install: 'manifest', manifest: { source } })}`);
+    await expectNoFinding();
+  });
+
+  test('finds nothing with Kourier', async () => {
+    await onKourier();
+    await expectNoFinding();
   });
 
   test("a namespace's admin learns what is wrong there, and that the rest could not be seen", async () => {
@@ -171,40 +205,11 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
 
   test("--namespace still names Knative's own, and fails on one that has nothing", async () => {
     await onKourier();
-    const connection = await connectTo(cluster.env);
-    expect(idsWith('pass', await diagnose(connection, { namespace: NS }))).toContain('workloads');
-    expect(idsWith('fail', await diagnose(connection, { namespace: 'typo' }))).toEqual(['knative-installed']);
+    expect(idsWith('pass', await diagnose(await connection(), { namespace: NS }))).toContain('workloads');
+    expect(idsWith('fail', await diagnose(await connection(), { namespace: 'typo' }))).toEqual([
+      'knative-installed',
+    ]);
     expect((await bed.run(['status', '-n', 'typo'])).exitCode).toBe(1);
-  });
-
-  test.each(['istio', 'contour'])('finds nothing with %s', async (provider) => {
-    await bed.empty();
-    const source = upstreamPath(`net-${provider}`, RELEASE, `${provider}.yaml`);
-    await install(provider, `${provider}: ${JSON.stringify({ install: 'manifest', manifest: { source } })}`);
-    await expectNoFinding();
-  });
-
-  test('finds nothing with Gateway API', async () => {
-    await bed.empty();
-    await faults.serve('gateway.networking.k8s.io', 'Gateway', 'Namespaced');
-    await faults.create(namespace('istio-system'));
-    await faults.create(deployment('istio-system/gateway'));
-    for (const [name, service] of [
-      ['knative-gateway', 'istio-ingressgateway'],
-      ['knative-local-gateway', 'knative-local-gateway'],
-    ]) {
-      const metadata = { namespace: 'istio-system', name };
-      await faults.create({ apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway', metadata });
-      const spec = { selector: { app: 'gateway' }, ports: [{ port: 80 }] };
-      await faults.create({
-        apiVersion: 'v1',
-        kind: 'Service',
-        metadata: { ...metadata, name: service },
-        spec,
-      });
-    }
-    await install('gateway-api');
-    await expectNoFinding();
   });
 
   async function userService(name: string, outcome?: object) {
@@ -363,6 +368,21 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
     expect(textOf(results[1])).toMatch(/metrics.backend-destination: .*removed in 1.19.*metrics-protocol/);
     expect(textOf(results[2])).toMatch(/3 times, controller-\S+ printed: Reconcile error: denied by policy/);
     expect(cluster.kubelet.logRequests).toContainEqual(expect.stringContaining('timestamps=true'));
+  });
+
+  test('sees a gateway with no address, and an external IP that is a node under IPVS', async () => {
+    await onKourier();
+    cluster.loadBalancer.setAddress(undefined);
+    await eventually(
+      'the address is missed',
+      async () => byId(await doctor())['gateway-address'].status === 'warn',
+    );
+    await faults.configMap('kube-system/kube-proxy', { 'config.conf': 'mode: ipvs' });
+    await cluster.api.patch('services', 'kourier-system/kourier', { spec: { externalIPs: ['192.0.2.101'] } });
+    expect(byId(await doctor())).toMatchObject({
+      'gateway-address': { status: 'pass' },
+      'external-ips': { status: 'fail' },
+    });
   });
 
   test('reads the error of a line, and not only its message', async () => {

@@ -15,15 +15,18 @@ import {
   textOf,
 } from '../../support/cluster/faults.js';
 import { type Cluster, eventually, installOfficial, noControlPlane } from '../../support/cluster/index.js';
+import { useConnection } from '../../support/cluster/shared-connection.js';
 import { useCluster } from '../../support/lifecycle.js';
+import { withoutSchemas } from '../../support/schemaless.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream } from '../../support/upstream.js';
 
 describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand', () => {
   let cluster: Cluster;
   let autoscaler: string;
+  const connection = useConnection(() => cluster);
   const faults = new Faults(() => cluster);
-  const doctor = async () => diagnose(await connectTo(cluster.env));
+  const doctor = async () => diagnose(await connection());
   const crash = (previous: string) =>
     faults.breakPods('knative-serving/activator', { state: 'CrashLoopBackOff', restarts: 440 }, { previous });
   const strict = (namespace: string) =>
@@ -45,7 +48,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, on Istio installed by hand
   beforeAll(() => void (cluster = bed.cluster));
   beforeEach(
     bed.state(bed.empty, async () => {
-      await installOfficial(cluster, { version: '1.22.0', provider: 'istio' });
+      await installOfficial(cluster, { version: '1.22.0', provider: 'istio', edit: withoutSchemas });
       await settled(cluster);
       autoscaler = (await cluster.api.get('services', 'knative-serving/autoscaler')).spec.clusterIP;
       await eventually(

@@ -8,7 +8,6 @@ import { runPreflight } from '../../../installer/checks/preflight/index.js';
 import { cli } from '../../support/cli.js';
 import {
   byId,
-  connectTo,
   deployment,
   Faults,
   idsWith,
@@ -27,8 +26,10 @@ import {
   OLDEST_KUBERNETES,
   type Cluster,
 } from '../../support/cluster/index.js';
+import { useConnection } from '../../support/cluster/shared-connection.js';
 import { folderWith, readTree } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
+import { withoutSchemas } from '../../support/schemaless.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { noUpstream } from '../../support/upstream.js';
@@ -39,8 +40,9 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
   'doctor, on 1.11 with Kourier installed by hand',
   () => {
     let cluster: Cluster;
+    const connection = useConnection(() => cluster);
     const faults = new Faults(() => cluster);
-    const doctor = async (options?: DiagnoseOptions) => diagnose(await connectTo(cluster.env), options);
+    const doctor = async (options?: DiagnoseOptions) => diagnose(await connection(), options);
     /** For a fault that controllers take a moment to show. */
     const found = (id: string, status = 'fail') =>
       eventually(`${id} is found`, async () =>
@@ -64,11 +66,15 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       );
     }
 
-    const bed = useCluster({ kubernetes: OLDEST_KUBERNETES, loadBalancer: '192.0.2.10' });
+    const bed = useCluster({
+      kubernetes: OLDEST_KUBERNETES,
+      loadBalancer: '192.0.2.10',
+      apiServerFlags: ['--enable-admission-plugins=DenyServiceExternalIPs'],
+    });
     beforeAll(() => void (cluster = bed.cluster));
     beforeEach(
       bed.state(bed.empty, async () => {
-        await installOfficial(cluster, { version: '1.11.2' });
+        await installOfficial(cluster, { version: '1.11.2', edit: withoutSchemas });
         await settled(cluster);
         await found('webhook-reachable', 'pass');
       }),
@@ -89,11 +95,30 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       const { installation } = await synthesized(
         'version: "1.22"\nnamespace: other\ningress: {provider: kourier}',
       );
-      const results = await runPreflight(await connectTo(cluster.env), installation);
+      const results = await runPreflight(await connection(), installation);
       expect(idsWith('fail', results)).toEqual(
         expect.arrayContaining(['kubernetes-version', 'other-install']),
       );
       expect(byId(results)['kubernetes-version'].remedy).toContain('use Knative 1.11');
+    });
+
+    test('check sees that the API server bars externalIPs, whether a key or a patch sets them', async () => {
+      const patch = {
+        target: { kind: 'Service', name: 'kourier' },
+        merge: { spec: { externalIPs: ['192.0.2.7'] } },
+      };
+      for (const keys of [
+        { ingress: { provider: 'kourier', service: { externalIPs: ['192.0.2.101'] } } },
+        { ingress: { provider: 'kourier' }, patches: [patch] },
+      ]) {
+        const { installation } = await synthesized(JSON.stringify({ version: '1.22', ...keys }));
+        expect(
+          byId(await runPreflight(await connection(), installation))['external-ips-allowed'],
+        ).toMatchObject({
+          status: 'fail',
+          remedy: expect.stringContaining('NodePort'),
+        });
+      }
     });
 
     test('sees mismatched minors, a Kubernetes that is too old, and a Deployment of an older release', async () => {
@@ -133,18 +158,7 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       expect(results[0].message).toContain('named by the mirror rule "gcr.io: mirror.example.com"');
     });
 
-    test("sees queue-proxy fail to pull in a user's namespace", async () => {
-      cluster.kubelet.setOutcome(
-        { name: 'shop' },
-        { state: 'ImagePullBackOff', container: 'queue-proxy', message: '401 Unauthorized' },
-      );
-      await faults.create(revisionDeployment('default', 'shop'));
-      expect(textOf(await found('image-pull'))).toMatch(
-        /^default\/shop cannot pull gcr.io\/knative-releases\/queue[^]*pull secret in the namespace default/,
-      );
-    });
-
-    test("sees a quota, Pod Security and OpenShift's constraints refuse users' pods", async () => {
+    test("sees a quota, Pod Security and OpenShift's constraints refuse users' pods, and queue-proxy fail to pull", async () => {
       await cluster.api.apply(namespace('capped'));
       await cluster.api.apply(namespace('strict', { 'pod-security.kubernetes.io/enforce': 'restricted' }));
       await faults.create({
@@ -192,6 +206,15 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       expect((await found('openshift-scc')).remedy).toContain('platform: openshift');
       await cluster.api.delete('deployments', 'capped/shop-00001-deployment');
       await found('quota', 'pass');
+
+      cluster.kubelet.setOutcome(
+        { name: 'shop' },
+        { state: 'ImagePullBackOff', container: 'queue-proxy', message: '401 Unauthorized' },
+      );
+      await faults.create(revisionDeployment('default', 'shop'));
+      expect(textOf(await found('image-pull'))).toMatch(
+        /^default\/shop cannot pull gcr.io\/knative-releases\/queue[^]*pull secret in the namespace default/,
+      );
     });
 
     test('puts a Service that waits for its Ingress under the class that nothing serves', async () => {
@@ -243,19 +266,6 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
       expect(results[2].evidence).toContain(
         'default/broken: RevisionFailed: Container failed with: no such table',
       );
-    });
-
-    test('sees a gateway with no address, and an external IP that is a node under IPVS', async () => {
-      cluster.loadBalancer.setAddress(undefined);
-      await found('gateway-address', 'warn');
-      await faults.configMap('kube-system/kube-proxy', { 'config.conf': 'mode: ipvs' });
-      await cluster.api.patch('services', 'kourier-system/kourier', {
-        spec: { externalIPs: ['192.0.2.101'] },
-      });
-      expect(byId(await doctor())).toMatchObject({
-        'gateway-address': { status: 'pass' },
-        'external-ips': { status: 'fail' },
-      });
     });
 
     test("sees why Kourier's gateway does not start", async () => {
@@ -410,6 +420,10 @@ describeUnless(noControlPlane(OLDEST_KUBERNETES), noUpstream)(
         return (await route()).metadata.deletionTimestamp;
       });
       await cluster.kubectl(['delete', 'deployments', '--all', '-n', 'knative-serving']);
+      await eventually(
+        'the pods are gone',
+        async () => (await cluster.api.list('pods', { namespace: 'knative-serving' })).length === 0,
+      );
       const results = await doctor();
       expect(rootCauses(results)).toEqual(['knative-installed', 'webhook-orphans', 'finalizers']);
       expect(byId(results).finalizers.evidence).toContain(

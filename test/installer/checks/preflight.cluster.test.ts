@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { diagnose } from '../../../installer/checks/doctor/index.js';
-import { runPreflight } from '../../../installer/checks/preflight/index.js';
+import { PREFLIGHT_CHECKS, runPreflight } from '../../../installer/checks/preflight/index.js';
 import { detectClusterDomain } from '../../../installer/kube/cluster-domain.js';
 import { cli } from '../../support/cli.js';
 import {
@@ -15,6 +15,7 @@ import {
   textOf,
 } from '../../support/cluster/faults.js';
 import { eventually, noControlPlane, type Cluster } from '../../support/cluster/index.js';
+import { useConnection } from '../../support/cluster/shared-connection.js';
 import { folderWith } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
 import { describeUnless } from '../../support/skip.js';
@@ -27,10 +28,15 @@ const existingIstio = (istio = '') => `version: "1.22"\ningress: {istio: {instal
 
 describeUnless(noControlPlane())('check', () => {
   let cluster: Cluster;
+  const connection = useConnection(() => cluster);
   const faults = new Faults(() => cluster);
-  const run = async (yaml: string, env = cluster.env) =>
-    runPreflight(await connectTo(env), (await synthesized(yaml)).installation);
-  const check = async (yaml: string, env = cluster.env) => byId(await run(yaml, env));
+  const run = async (yaml: string, skip?: string[]) =>
+    runPreflight(await connection(), (await synthesized(yaml)).installation, { skip });
+  /** Runs only these checks, since all of them take hundreds of requests. */
+  const checking = (...ids: string[]) => {
+    const others = PREFLIGHT_CHECKS.map(({ id }) => id).filter((id) => !ids.includes(id));
+    return async (yaml: string) => byId(await run(yaml, others));
+  };
   const service = (id: string, spec: object) => {
     const [namespace, name] = id.split('/');
     return {
@@ -48,10 +54,7 @@ describeUnless(noControlPlane())('check', () => {
       { subresource: 'status' },
     );
 
-  const bed = useCluster({
-    loadBalancer: '192.0.2.10',
-    apiServerFlags: ['--enable-admission-plugins=DenyServiceExternalIPs'],
-  });
+  const bed = useCluster({ loadBalancer: '192.0.2.10' });
   beforeAll(() => void (cluster = bed.cluster));
   beforeEach(bed.empty);
 
@@ -71,7 +74,8 @@ describeUnless(noControlPlane())('check', () => {
     const env = await cluster.restrictedUser([
       { apiGroups: [''], resources: ['nodes', 'services'], verbs: ['*'] },
     ]);
-    const checks = await check(kourier(), env);
+    const { installation } = await synthesized(kourier());
+    const checks = byId(await runPreflight(await connectTo(env), installation));
     expect(checks.rights.status).toBe('fail');
     expect(textOf(checks.rights)).toMatch(
       /you may not get, patch, create [\w., ]*customresourcedefinitions.apiextensions.k8s.io/,
@@ -85,8 +89,9 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('holds clusterDomain against CoreDNS and the kubelet', async () => {
+    const check = checking('cluster-domain');
     await faults.configMap('kube-system/kubelet-config', { kubelet: 'clusterDomain: wgs.local\n' });
-    expect(await detectClusterDomain(await connectTo(cluster.env))).toBe('wgs.local');
+    expect(await detectClusterDomain(await connection())).toBe('wgs.local');
     await faults.configMap('kube-system/coredns', corefile('wgs.local'));
     expect((await check(kourier()))['cluster-domain']).toMatchObject({
       status: 'fail',
@@ -96,6 +101,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('warns of a small node, and fails only when the requests do not fit', async () => {
+    const check = checking('node-size', 'capacity');
     await resize({ cpu: '2', memory: '4Gi' });
     expect(await check(kourier())).toMatchObject({
       'node-size': { status: 'warn' },
@@ -116,6 +122,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('counts the Istio that istioctl will install, and sees a taint', async () => {
+    const check = checking('capacity', 'istioctl');
     await resize({ memory: '2Gi' });
     const checks = await check('version: "1.22"');
     expect(textOf(checks.capacity)).toContain('no room');
@@ -130,6 +137,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test("sees a pod range that covers the nodes, and a node's address in externalIPs", async () => {
+    const check = checking('pod-cidr', 'external-ips');
     const yaml = kourier('', 'service: {externalIPs: [192.0.2.101]}');
     await faults.serve('crd.projectcalico.org', 'IPPool');
     await faults.create({
@@ -143,10 +151,6 @@ describeUnless(noControlPlane())('check', () => {
       "node node-1 has 192.0.2.101, in 192.0.0.0/16 (Calico's IPPool default)",
     ]);
     expect(checks['external-ips'].status).toBe('warn');
-    expect(checks['external-ips-allowed']).toMatchObject({
-      status: 'fail',
-      remedy: expect.stringContaining('NodePort'),
-    });
 
     await faults.configMap('kube-system/kube-proxy', { 'config.conf': 'mode: ipvs' });
     expect((await check(yaml))['external-ips'].status).toBe('fail');
@@ -155,6 +159,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('sees a node port that is taken, or out of range', async () => {
+    const check = checking('node-ports');
     await faults.create(
       service('default/other', { type: 'NodePort', ports: [{ port: 80, nodePort: 30080 }] }),
     );
@@ -171,6 +176,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('warns of IPv6 before 1.23, and of OpenShift without the setting', async () => {
+    const check = checking('ipv6', 'platform');
     await cluster.api.patch(
       'nodes',
       'node-1',
@@ -208,6 +214,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('fails on a stored version that the release drops', async () => {
+    const check = checking('stored-versions');
     const crd = structuredClone(
       (await synthesized(kourier('', '', '1.11'))).find(
         'CustomResourceDefinition',
@@ -226,6 +233,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test("judges an existing Istio's version, gateway and domain", async () => {
+    const check = checking('istio-version', 'istio-gateway', 'istio-cluster-domain', 'istio-owner');
     expect(idsWith('fail', await run(existingIstio()))).toEqual(['istio-version', 'istio-gateway']);
 
     await cluster.api.apply(namespace('mesh'));
@@ -265,6 +273,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('needs the CRDs and objects of cert-manager, Gateway API and Contour', async () => {
+    const check = checking('contour', 'gateway-api', 'cluster-issuer');
     const tls = 'domain: apps.example.com\ntls: {provider: cert-manager, issuer: corp}';
     const gatewayApi = `version: "1.22"\ningress: {provider: gateway-api, gatewayApi: {external: default/outer, local: default/inner}}\n${tls}`;
     const contour = 'version: "1.22"\ningress: {provider: contour, contour: {install: existing}}';
@@ -297,6 +306,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('asks Pod Security about our pods, and warns for workload namespaces', async () => {
+    const check = checking('pod-security');
     await cluster.api.apply(namespace('strict', { 'pod-security.kubernetes.io/enforce': 'restricted' }));
     await eventually('pods can be created', () => cluster.api.get('serviceaccounts', 'strict/default'));
     const outcome = async (more: string) => (await check(kourier(more)))['pod-security'];
@@ -327,21 +337,20 @@ describeUnless(noControlPlane())('check', () => {
         target: { kind: 'ServiceAccount', name: 'activator' },
         merge: { imagePullSecrets: [{ name: 'mine' }] },
       },
-      { target: { kind: 'Service', name: 'kourier' }, merge: { spec: { externalIPs: ['192.0.2.7'] } } },
     ];
-    const results = await check(
-      kourier(`config: ${JSON.stringify(raw)}\npatches: ${JSON.stringify(patches)}`),
+    const results = byId(
+      await run(kourier(`config: ${JSON.stringify(raw)}\npatches: ${JSON.stringify(patches)}`)),
     );
     expect(results).toMatchObject({
       'cert-manager': { status: 'fail', message: expect.stringContaining('system-internal-tls') },
       'cluster-issuer': { status: 'warn', message: expect.stringContaining('gone') },
       'pull-secrets': { status: 'warn', evidence: ['Secret knative-serving/mine does not exist'] },
-      'external-ips-allowed': { status: 'fail' },
       contour: { status: 'skip', applies: false },
     });
   });
 
   test('looks for the pull secret in workload namespaces too', async () => {
+    const check = checking('pull-secrets');
     const yaml = kourier(
       'namespace: old\nregistry: {pullSecrets: [regcred], workloadNamespaces: [default]}',
       'kourier: {namespace: old}',
@@ -371,6 +380,7 @@ describeUnless(noControlPlane())('check', () => {
   });
 
   test('lists the workloads that the guardrails reject, as the API server then does', async () => {
+    const check = checking('guardrail-workloads', 'guardrail-quota');
     const yaml = kourier('guardrails: {namespaces: [team], quota: {limits: {cpu: 8, memory: 8Gi}}}');
     const sized = (resources: object) => ({
       containers: [{ name: 'main', image: 'a.example/b', resources }],
@@ -393,7 +403,9 @@ describeUnless(noControlPlane())('check', () => {
     expect(checks['guardrail-quota'].message).toContain('team: 8 default pods (by limits.cpu), or 6 as');
 
     const teams = ['team', ...'abcdefghi'];
-    const many = await cluster.audit(() => check(kourier(`guardrails: {namespaces: [${teams}]}`)));
+    const many = await cluster.audit(async () =>
+      byId(await run(kourier(`guardrails: {namespaces: [${teams}]}`))),
+    );
     expect(many.result['guardrail-workloads'].evidence).toEqual([checks['guardrail-workloads'].evidence[0]]);
     expect(many.requests.filter(({ resource }) => resource === 'cronjobs')).toHaveLength(1);
 
@@ -487,7 +499,7 @@ describeUnless(noControlPlane())('check', () => {
     expect(idsWith('fail', await run(yaml.replace('1.22', '1.23')))).toEqual([]);
 
     const findings = await eventually('the webhook is registered', async () => {
-      const all = await diagnose(await connectTo(cluster.env));
+      const all = await diagnose(await connection());
       return byId(all)['webhook-reachable'].status === 'pass' && all;
     });
     expect(findings.filter(({ status }) => status === 'fail' || status === 'warn')).toEqual([]);

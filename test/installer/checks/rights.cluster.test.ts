@@ -10,22 +10,26 @@ import { folderWith } from '../../support/files.js';
 import { configFile, KOURIER, NS } from '../../support/installs.js';
 import { istioctlStandIn } from '../../support/istioctl.js';
 import { useCluster } from '../../support/lifecycle.js';
+import { schemalessFolder, schemalessPath } from '../../support/schemaless.js';
 import { describeUnless } from '../../support/skip.js';
-import { EVENTING_OFFICIAL } from '../../support/third-party.js';
 import { timedOut } from '../../support/timed-out.js';
-import { noUpstream, upstreamPath } from '../../support/upstream.js';
+import { noUpstream } from '../../support/upstream.js';
 
 const own = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'own', namespace: NS } };
 const secret = { ...own, stringData: { a: 'b' } };
 const CONFIG = {
   ...KOURIER,
   ingress: { provider: 'kourier', service: { type: 'NodePort', nodePorts: { http: 30080 } } },
-  eventing: EVENTING_OFFICIAL,
   podSecurity: 'restricted',
   manifests: [secret],
   guardrails: { namespaces: ['team'] },
 };
-const input = (changes: object = {}) => ['--config', configFile({ ...CONFIG, ...changes })];
+let eventingFolder: string | undefined;
+
+function input(changes: object = {}) {
+  const source = join((eventingFolder ??= schemalessFolder('eventing', '1.22.2')), '{file}');
+  return ['--config', configFile({ ...CONFIG, eventing: { manifest: { source } }, ...changes })];
+}
 
 function folderOf(names: string[], more?: (chart: Chart) => unknown) {
   const app = new App({ outdir: folderWith() });
@@ -91,32 +95,6 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
     await revoke('apply');
   });
 
-  test('for apply check, install and reconfigure', async () => {
-    await installed();
-    const changed = input({ config: { observability: { 'metrics-protocol': 'prometheus' } }, manifests: [] });
-    const env = await granted('--for=apply', ...input());
-    const { checks } = await json(['check', ...changed], env);
-    expect(checks).toContainEqual(expect.objectContaining({ id: 'rights', status: 'pass' }));
-    expect(barred(checks)).toEqual([]);
-    expect(await json(['apply', ...changed], env)).toMatchObject({
-      ready: true,
-      changes: expect.arrayContaining([expect.objectContaining({ action: 'prune', name: 'own' })]),
-      restarts: expect.arrayContaining([expect.anything()]),
-    });
-  });
-
-  test('for apply and diff cover what istioctl installs', async () => {
-    await bed.empty();
-    const manifest = upstreamPath('net-istio', '1.22.0', 'istio.yaml');
-    const path = istioctlStandIn({ version: '1.29.2', manifest }).env(bed.cluster.env.PATH);
-    const config = ['--config', configFile({ version: '1.22.0', ingress: { version: '1.22.0' } })];
-    const env = { ...(await granted('--for=apply', ...config)), ...path };
-    expect(await json(['apply', ...config], env)).toMatchObject({ ready: true });
-    await revoke('apply');
-    await granted('--for=diff', ...config);
-    expect(await json(['diff', ...config], env)).toMatchObject({ exitCode: 0, changed: false });
-  });
-
   test('without escalate and bind, check and the dry run fail, and apply writes nothing', async () => {
     await bed.empty();
     const config = configFile(KOURIER);
@@ -136,6 +114,32 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
     });
     for (const flags of [['--dry-run'], []])
       expect(await bed.refuse(['apply', '--config', config, ...flags], undefined, env)).toContain('rights');
+  });
+
+  test('for apply and diff cover what istioctl installs', async () => {
+    await bed.empty();
+    const manifest = schemalessPath('net-istio', '1.22.0', 'istio.yaml');
+    const path = istioctlStandIn({ version: '1.29.2', manifest }).env(bed.cluster.env.PATH);
+    const config = ['--config', configFile({ version: '1.22.0', ingress: { version: '1.22.0' } })];
+    const env = { ...(await granted('--for=apply', ...config)), ...path };
+    expect(await json(['apply', ...config], env)).toMatchObject({ ready: true });
+    await revoke('apply');
+    await granted('--for=diff', ...config);
+    expect(await json(['diff', ...config], env)).toMatchObject({ exitCode: 0, changed: false });
+  });
+
+  test('for apply check, install and reconfigure', async () => {
+    await installed();
+    const changed = input({ config: { observability: { 'metrics-protocol': 'prometheus' } }, manifests: [] });
+    const env = await granted('--for=apply', ...input());
+    const { checks } = await json(['check', ...changed], env);
+    expect(checks).toContainEqual(expect.objectContaining({ id: 'rights', status: 'pass' }));
+    expect(barred(checks)).toEqual([]);
+    expect(await json(['apply', ...changed], env)).toMatchObject({
+      ready: true,
+      changes: expect.arrayContaining([expect.objectContaining({ action: 'prune', name: 'own' })]),
+      restarts: expect.arrayContaining([expect.anything()]),
+    });
   });
 
   test("for diff read no Secret but the user's, and all that view lacks is named at once", async () => {

@@ -15,16 +15,17 @@ import { folderWith } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
 import { kubernetesPrograms } from '../../support/programs.js';
 import { startServer, type TestServer } from '../../support/server.js';
+import { schemalessPath } from '../../support/schemaless.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
-import { noUpstream, upstreamPath } from '../../support/upstream.js';
+import { noUpstream } from '../../support/upstream.js';
 
 const SERVICES = 'services.serving.knative.dev';
 
-const CONFIG = `version: 1.22.0
+const config = () => `version: 1.22.0
 ingress:
   version: 1.22.0
-  istio: {install: manifest, manifest: {source: ${upstreamPath('net-istio', '1.22.0', 'istio.yaml')}}, sidecarInjection: true}
+  istio: {install: manifest, manifest: {source: ${schemalessPath('net-istio', '1.22.0', 'istio.yaml')}}, sidecarInjection: true}
 highAvailability: {replicas: 2}
 registry: {mirrors: {ghcr.io: mirror.example.com/gh}}
 `;
@@ -65,7 +66,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
 
   beforeAll(async () => {
     ({ cluster } = bed);
-    ({ installation } = await synthesized(CONFIG));
+    ({ installation } = await synthesized(config()));
     gateway = await startServer(async (_request, response) => {
       response.writeHead(await answer((await cluster.api.list(SERVICES))[0])).end('Hello World!\n');
     });
@@ -140,30 +141,6 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
     });
   });
 
-  test('calls again only once the pods are gone', async () => {
-    const podsAtCall: number[] = [];
-    answer = async ({ metadata }) => {
-      podsAtCall.push(
-        (await cluster.api.list('pods', { namespace: 'default' })).filter(
-          (pod) => !pod.metadata.deletionTimestamp,
-        ).length,
-      );
-      if (podsAtCall.length > 1) return 200;
-      await cluster.api.create(revisionDeployment('default', metadata.name));
-      await eventually(
-        'the pod exists',
-        async () => (await cluster.api.list('pods', { namespace: 'default' }))[0],
-      );
-      return 200;
-    };
-    const scaleDown = eventually(
-      'it has looked twice',
-      () => commands.filter((line) => line.includes('/pods?')).length >= 2,
-    ).then(() => cluster.kubectl(['delete', 'deployments', '--all', '-n', 'default']));
-    const [result] = await Promise.all([run({ scaleToZero: true }), scaleDown]);
-    expect([result.scaledToZero, podsAtCall]).toEqual([true, [0, 0]]);
-  });
-
   test('refuses bad input before it leaves anything behind', async () => {
     await expect(run({ image: 'not an image' })).rejects.toMatchObject({ exitCode: 2 });
     await expect(run({ namespace: 'absent' })).rejects.toMatchObject({
@@ -206,5 +183,29 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
     await eventually('it is being called', () => gateway.requests.length > 0);
     child.kill('SIGINT');
     expect(await child).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('interrupted') });
+  });
+
+  test('calls again only once the pods are gone', async () => {
+    const podsAtCall: number[] = [];
+    answer = async ({ metadata }) => {
+      podsAtCall.push(
+        (await cluster.api.list('pods', { namespace: 'default' })).filter(
+          (pod) => !pod.metadata.deletionTimestamp,
+        ).length,
+      );
+      if (podsAtCall.length > 1) return 200;
+      await cluster.api.create(revisionDeployment('default', metadata.name));
+      await eventually(
+        'the pod exists',
+        async () => (await cluster.api.list('pods', { namespace: 'default' }))[0],
+      );
+      return 200;
+    };
+    const scaleDown = eventually(
+      'it has looked twice',
+      () => commands.filter((line) => line.includes('/pods?')).length >= 2,
+    ).then(() => cluster.kubectl(['delete', 'deployments', '--all', '-n', 'default']));
+    const [result] = await Promise.all([run({ scaleToZero: true }), scaleDown]);
+    expect([result.scaledToZero, podsAtCall]).toEqual([true, [0, 0]]);
   });
 });

@@ -102,8 +102,14 @@ export class Faults {
     const plural = `${kind.toLowerCase().replace(/([^aeiou])y$/, '$1ie')}s`;
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     const annotations = { 'api-approved.kubernetes.io': 'unapproved, for a test' };
-    const isListed = async () =>
-      Boolean(await this.cluster().api.get('apiservices.apiregistration.k8s.io', `v1.${group}`));
+    const isListed = async () => {
+      const { api } = this.cluster();
+      const { groups } = await api.request('GET', '/apis');
+      const { resources } = await api.request('GET', `/apis/${group}/v1`);
+      return (
+        groups.some(({ name }: any) => name === group) && resources.some((one: any) => one.kind === kind)
+      );
+    };
     await this.create({
       apiVersion: 'apiextensions.k8s.io/v1',
       kind: 'CustomResourceDefinition',

@@ -1,6 +1,7 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { useCluster } from '../lifecycle.js';
+import { withoutSchemas } from '../schemaless.js';
 import { describeUnless } from '../skip.js';
 import { noUpstream } from '../upstream.js';
 import { type Cluster, eventually, installOfficial, knativeService, noControlPlane } from './index.js';
@@ -14,7 +15,7 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
   const bed = useCluster({ loadBalancer: '192.0.2.10' });
   beforeAll(() => void (cluster = bed.cluster));
   const installed = bed.state(bed.empty, () =>
-    installOfficial(cluster, { version: '1.22.0', provider: 'istio' }),
+    installOfficial(cluster, { version: '1.22.0', provider: 'istio', edit: withoutSchemas }),
   );
   beforeEach(installed);
 
