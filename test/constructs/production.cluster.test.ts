@@ -1,15 +1,16 @@
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { restrictPods } from '../../constructs/base/customize/pod-security.js';
 import { podSecurityProblems } from '../../constructs/policy/pod-security.js';
 import { componentOf } from '../../core/markers.js';
-import { toYamlStream } from '../../core/yaml.js';
+import { parseManifests, toYamlStream } from '../../core/yaml.js';
 import { cli } from '../support/cli.js';
 import { type Cluster, eventually, noControlPlane } from '../support/cluster/index.js';
 import { folderWith, ROOT } from '../support/files.js';
 import { useCluster } from '../support/lifecycle.js';
 import { defaultDeny, installWith, MODES } from '../support/network.js';
+import { schemalessPath } from '../support/schemaless.js';
 import { describeUnless } from '../support/skip.js';
 import { synthesized } from '../support/synth.js';
 import { find, standIn } from '../support/third-party.js';
@@ -97,48 +98,27 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     );
   }
 
-  test('the official budget with one replica blocks an eviction, and highAvailability allows it', async () => {
-    await installed();
-    expect((await evictActivator(1)).stderr).toContain("would violate the pod's disruption budget");
-
-    await apply(`${KOURIER}highAvailability: {replicas: 3}`);
-    expect(await evictActivator(3)).toMatchObject({ exitCode: 0 });
-  });
-
-  test('a pod with no resources gets the defaults, and the one that would pass the quota is refused', async () => {
-    await installed();
-    await apply(`${KOURIER}guardrails: {namespaces: [team-a, team-b], quota: {limits: {cpu: 4}}}`);
-    await eventually('the namespace can take pods', async () => {
-      const quota = await cluster.api.get('resourcequotas', 'team-a/knative-guardrails');
-      return quota.status?.used && (await cluster.api.get('serviceaccounts', 'team-a/default'));
-    });
-    const run = (name: string) =>
-      cluster.tryKubectl(['run', name, '--namespace=team-a', '--image=example.com/a']);
-
-    expect([await run('one'), await run('two')]).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }]);
-    expect((await cluster.api.get('pods', 'team-a/one')).spec.containers[0].resources).toEqual({
-      requests: { cpu: '100m', memory: '128Mi' },
-      limits: { cpu: '1', memory: '256Mi' },
-    });
-    expect((await run('three')).stderr).toContain('exceeded quota');
-
-    await apply(KOURIER);
-    expect(await cluster.api.get('resourcequotas', 'team-a/knative-guardrails')).toBeUndefined();
-    expect((await cluster.api.get('namespaces', 'team-b')).metadata.deletionTimestamp).toBeUndefined();
-    expect(await cluster.api.get('pods', 'team-a/one')).toBeDefined();
-  });
+  async function findings(command: string, config: object) {
+    const { stdout, stderr } = await bed.run([command, '-o', 'json'], JSON.stringify(config));
+    for (const secret of [KEY, btoa(KEY)]) expect(`${stdout}${stderr}`).not.toContain(secret);
+    const { checks } = JSON.parse(stdout as string);
+    return Object.fromEntries(checks.map((check: any) => [check.id, check]));
+  }
 
   test('podSecurity refuses exactly the pods that the API server refuses', async () => {
-    await installed();
-    await apply(`${KOURIER}podSecurity: restricted`);
+    await bed.empty();
     const namespace = 'knative-serving';
-    const labelled = await cluster.api.get('namespaces', namespace);
+    const { objects } = await synthesized(`${KOURIER}podSecurity: restricted`);
+    const labelled = await cluster.api.create(find(objects, 'Namespace', namespace));
+    await eventually('pods can be created', () => cluster.api.get('serviceaccounts', `${namespace}/default`));
     const official = [
       ['eventing', '1.23.0', 'eventing-core.yaml'],
       ['net-istio', '1.20.4', 'istio.yaml'],
       ['net-contour', '1.11.5', 'contour.yaml'],
       ['cert-manager', '1.8.0', 'cert-manager.yaml'],
-    ].flatMap((file) => upstreamObjects(...file));
+    ].flatMap(([component, version, file]) =>
+      parseManifests(readFileSync(schemalessPath(component, version, file), 'utf8'), file),
+    );
     const pods = official
       .filter(({ kind }) => /^(Deployment|DaemonSet|StatefulSet|Job)$/.test(kind))
       .map(({ spec }) => ({
@@ -197,67 +177,6 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       expect([pod, isRefused]).toEqual([pod, ours.length > 0]);
       if (fitted.includes(pod)) expect(ours).toEqual([]);
     }
-  });
-
-  async function findings(command: string, config: object) {
-    const { stdout, stderr } = await bed.run([command, '-o', 'json'], JSON.stringify(config));
-    for (const secret of [KEY, btoa(KEY)]) expect(`${stdout}${stderr}`).not.toContain(secret);
-    const { checks } = JSON.parse(stdout as string);
-    return Object.fromEntries(checks.map((check: any) => [check.id, check]));
-  }
-
-  test('on tainted nodes an upgrade from 1.14 finishes, keeps the internal CA, and prunes manifests', async () => {
-    await bed.empty();
-    for (const name of await bed.names('nodes'))
-      await cluster.api.patch('nodes', name, {
-        spec: { taints: [{ key: 'dedicated', effect: 'NoSchedule' }] },
-      });
-    const source = upstreamPath('cert-manager', '1.18.0', 'cert-manager.yaml');
-    const base = {
-      version: '1.15',
-      ingress: { provider: 'kourier', service: SERVICE },
-      tls: { internal: true, certManager: { install: 'manifest', manifest: { source } } },
-      workloads: { '*': EVERY, controller: { env: { NODE: { fieldRef: { fieldPath: 'spec.nodeName' } } } } },
-      manifests: [PRIORITY],
-    };
-    const team = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'team' } };
-    const own = [custom('Cup', 'ours'), custom('Jar', 'ours'), crdOf('Cup'), crdOf('Jar'), team, PRIORITY];
-    await apply(JSON.stringify({ ...base, version: '1.14', manifests: own }));
-    await cluster.api.create(custom('Jar', 'theirs'));
-    // As cert-manager would.
-    await cluster.api.create(tlsSecret('cert-manager', 'knative-selfsigned-ca'));
-    const authority = async () =>
-      [
-        await cluster.api.get('clusterissuers.cert-manager.io', 'knative-selfsigned-issuer'),
-        await cluster.api.get('certificates.cert-manager.io', 'cert-manager/knative-selfsigned-ca'),
-      ].map(({ metadata }) => metadata.uid);
-    const before = await authority();
-
-    const stranded = {
-      ...base,
-      workloads: { ...base.workloads, migrate: { nodeSelector: { pool: 'none' } } },
-    };
-    expect(await bed.refuse(['upgrade'], JSON.stringify(stranded))).toMatch(
-      /no node takes the pod of the Job\s+knative-serving\/storage-version/,
-    );
-    await bed.succeed(['upgrade'], JSON.stringify(base));
-
-    const jobs = await cluster.api.list('jobs', {
-      namespace: 'knative-serving',
-      labels: '!cdk8s-knative/image-proof',
-    });
-    expect(jobs.map(({ status }) => status.succeeded)).toEqual([1, 1]);
-    expect(await authority()).toEqual(before);
-    expect((await cluster.api.get('configmaps', 'knative-serving/knative-trust-bundle')).data).toEqual({
-      'ca.crt': CERTIFICATE,
-    });
-    expect(await bed.names('jars.example.com')).toEqual(['theirs']);
-    expect((await cluster.api.get('namespaces', 'team')).metadata.deletionTimestamp).toBeUndefined();
-    await eventually(
-      'the empty CRD is gone',
-      async () => !(await bed.names('customresourcedefinitions')).includes('cups.example.com'),
-    );
-    await bed.succeed(['diff'], JSON.stringify(base));
   });
 
   test('the API server takes what each key adds, under strict validation with the published CRDs', async () => {
@@ -322,6 +241,60 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     expect((await strictly([{ ...issuer, spec: { ...issuer.spec, misspelt: 1 } }])).stderr).toContain(
       'unknown field',
     );
+  });
+
+  test('on tainted nodes an upgrade from 1.14 finishes, keeps the internal CA, and prunes manifests', async () => {
+    await bed.empty();
+    for (const name of await bed.names('nodes'))
+      await cluster.api.patch('nodes', name, {
+        spec: { taints: [{ key: 'dedicated', effect: 'NoSchedule' }] },
+      });
+    const source = schemalessPath('cert-manager', '1.18.0', 'cert-manager.yaml');
+    const base = {
+      version: '1.15',
+      ingress: { provider: 'kourier', service: SERVICE },
+      tls: { internal: true, certManager: { install: 'manifest', manifest: { source } } },
+      workloads: { '*': EVERY, controller: { env: { NODE: { fieldRef: { fieldPath: 'spec.nodeName' } } } } },
+      manifests: [PRIORITY],
+    };
+    const team = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'team' } };
+    const own = [custom('Cup', 'ours'), custom('Jar', 'ours'), crdOf('Cup'), crdOf('Jar'), team, PRIORITY];
+    await apply(JSON.stringify({ ...base, version: '1.14', manifests: own }));
+    await cluster.api.create(custom('Jar', 'theirs'));
+    // As cert-manager would.
+    await cluster.api.create(tlsSecret('cert-manager', 'knative-selfsigned-ca'));
+    const authority = async () =>
+      [
+        await cluster.api.get('clusterissuers.cert-manager.io', 'knative-selfsigned-issuer'),
+        await cluster.api.get('certificates.cert-manager.io', 'cert-manager/knative-selfsigned-ca'),
+      ].map(({ metadata }) => metadata.uid);
+    const before = await authority();
+
+    const stranded = {
+      ...base,
+      workloads: { ...base.workloads, migrate: { nodeSelector: { pool: 'none' } } },
+    };
+    expect(await bed.refuse(['upgrade'], JSON.stringify(stranded))).toMatch(
+      /no node takes the pod of the Job\s+knative-serving\/storage-version/,
+    );
+    await bed.succeed(['upgrade'], JSON.stringify(base));
+
+    const jobs = await cluster.api.list('jobs', {
+      namespace: 'knative-serving',
+      labels: '!cdk8s-knative/image-proof',
+    });
+    expect(jobs.map(({ status }) => status.succeeded)).toEqual([1, 1]);
+    expect(await authority()).toEqual(before);
+    expect((await cluster.api.get('configmaps', 'knative-serving/knative-trust-bundle')).data).toEqual({
+      'ca.crt': CERTIFICATE,
+    });
+    expect(await bed.names('jars.example.com')).toEqual(['theirs']);
+    expect((await cluster.api.get('namespaces', 'team')).metadata.deletionTimestamp).toBeUndefined();
+    await eventually(
+      'the empty CRD is gone',
+      async () => !(await bed.names('customresourcedefinitions')).includes('cups.example.com'),
+    );
+    await bed.succeed(['diff'], JSON.stringify(base));
   });
 
   test("a revision injects, a gateway whose image is auto waits for it, and the certificate's key is never shown", async () => {
@@ -398,74 +371,105 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     });
   });
 
-  describe('network policies and monitors', () => {
-    const KEYS = 'networkPolicies: {namespaces: [team-a]}\nmonitoring: {prometheus: true, dashboards: true}';
+  async function expectGuardrails() {
+    await eventually('the namespace can take pods', async () => {
+      const quota = await cluster.api.get('resourcequotas', 'team-a/knative-guardrails');
+      return quota.status?.used && (await cluster.api.get('serviceaccounts', 'team-a/default'));
+    });
+    const run = (name: string) =>
+      cluster.tryKubectl(['run', name, '--namespace=team-a', '--image=example.com/a']);
+
+    expect([await run('one'), await run('two')]).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }]);
+    expect((await cluster.api.get('pods', 'team-a/one')).spec.containers[0].resources).toEqual({
+      requests: { cpu: '100m', memory: '128Mi' },
+      limits: { cpu: '1', memory: '256Mi' },
+    });
+    expect((await run('three')).stderr).toContain('exceeded quota');
+  }
+
+  /** Policies and monitors of each provider and each generation of metrics. */
+  async function expectStrictValidation() {
+    const variants = [
+      { ...MODES.kourier, version: '1.11', domain: 'example.com', tls: { selfSigned: true } },
+      { ...MODES.istioctl, version: '1.19' },
+      MODES.contour,
+      MODES['gateway-api'],
+    ];
+    const keys = {
+      networkPolicies: { namespaces: ['a'], alreadyIsolated: ['a'] },
+      monitoring: { prometheus: true },
+    };
+    const objects = (await Promise.all(variants.map((variant) => installWith(variant, keys))))
+      .flatMap((install) => install.objects)
+      .filter(
+        (object) => /network-policies|monitoring/.test(componentOf(object)!) && object.metadata.namespace,
+      )
+      .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'default' } }));
+    const flags = ['--validate=strict', '--dry-run=server', '-o', 'name', '-f', '-'];
+    const created = await cluster.kubectl(['create', ...flags], toYamlStream(objects));
+    expect(created.trim().split('\n')).toHaveLength(objects.length);
+  }
+
+  test('check names what policies and monitors lack; they and the guardrails are applied, in force and pruned', async () => {
     const run = (command: string, yaml: string) =>
       cli([command, '-o', 'json'], { env: cluster.env, cwd: folderWith({ 'knative.yaml': yaml }) });
-    async function addCrds() {
-      await cluster.kubectl([
-        'apply',
-        '--server-side',
-        '-f',
-        upstreamPath('prometheus-operator/0.93.0/crds.yaml'),
-      ]);
-      await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
-    }
-
-    test('check names what they lack, and they are applied, stored as written and pruned', async () => {
-      await installed();
-      await cluster.api.apply(defaultDeny('knative-serving'));
-      await cluster.api.apply({
-        apiVersion: 'discovery.k8s.io/v1',
-        kind: 'EndpointSlice',
-        metadata: {
-          namespace: 'kube-system',
-          name: 'dns',
-          labels: { 'kubernetes.io/service-name': 'kube-dns' },
-        },
-        addressType: 'IPv4',
-        endpoints: [],
-        ports: [{ port: 1053, protocol: 'UDP' }],
-      });
-      const { exitCode, stdout } = await run('check', `${KOURIER}monitoring: {prometheus: true}`);
-      expect(exitCode).toBe(1);
-      expect(stdout).toContain("lacks the Prometheus Operator's PodMonitor and PrometheusRule");
-      expect(stdout).toContain('the API server to knative-serving/webhook, port 8443');
-      expect(stdout).toContain('to DNS, port 1053, for');
-
-      await addCrds();
-      await apply(KOURIER + KEYS);
-      expect(await run('diff', KOURIER + KEYS)).toMatchObject({ exitCode: 0 });
-      expect(await cluster.api.get('networkpolicies', 'team-a/knative-queue-proxy')).toBeDefined();
-      expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toHaveLength(7);
-
-      await apply(KOURIER);
-      expect(await cluster.api.list('networkpolicies')).toMatchObject([{ metadata: { name: 'deny' } }]);
-      expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toEqual([]);
+    await installed();
+    await cluster.api.apply(defaultDeny('knative-serving'));
+    await cluster.api.apply({
+      apiVersion: 'discovery.k8s.io/v1',
+      kind: 'EndpointSlice',
+      metadata: {
+        namespace: 'kube-system',
+        name: 'dns',
+        labels: { 'kubernetes.io/service-name': 'kube-dns' },
+      },
+      addressType: 'IPv4',
+      endpoints: [],
+      ports: [{ port: 1053, protocol: 'UDP' }],
     });
+    const { exitCode, stdout } = await run('check', `${KOURIER}monitoring: {prometheus: true}`);
+    expect(exitCode).toBe(1);
+    expect(stdout).toContain("lacks the Prometheus Operator's PodMonitor and PrometheusRule");
+    expect(stdout).toContain('the API server to knative-serving/webhook, port 8443');
+    expect(stdout).toContain('to DNS, port 1053, for');
 
-    test('strict validation accepts those of each provider and each generation of metrics', async () => {
-      await installed();
-      await addCrds();
-      const variants = [
-        { ...MODES.kourier, version: '1.11', domain: 'example.com', tls: { selfSigned: true } },
-        { ...MODES.istioctl, version: '1.19' },
-        MODES.contour,
-        MODES['gateway-api'],
-      ];
-      const keys = {
-        networkPolicies: { namespaces: ['a'], alreadyIsolated: ['a'] },
-        monitoring: { prometheus: true },
-      };
-      const objects = (await Promise.all(variants.map((variant) => installWith(variant, keys))))
-        .flatMap((install) => install.objects)
-        .filter(
-          (object) => /network-policies|monitoring/.test(componentOf(object)!) && object.metadata.namespace,
-        )
-        .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'default' } }));
-      const flags = ['--validate=strict', '--dry-run=server', '-o', 'name', '-f', '-'];
-      const created = await cluster.kubectl(['create', ...flags], toYamlStream(objects));
-      expect(created.trim().split('\n')).toHaveLength(objects.length);
+    await cluster.kubectl([
+      'apply',
+      '--server-side',
+      '-f',
+      upstreamPath('prometheus-operator/0.93.0/crds.yaml'),
+    ]);
+    await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+    await expectStrictValidation();
+
+    const restricted = `${KOURIER}podSecurity: restricted\n`;
+    const keys = [
+      'networkPolicies: {namespaces: [team-c]}',
+      'monitoring: {prometheus: true, dashboards: true}',
+      'guardrails: {namespaces: [team-a, team-b], quota: {limits: {cpu: 4}}}',
+    ].join('\n');
+    await apply(restricted + keys);
+    expect(await run('diff', restricted + keys)).toMatchObject({ exitCode: 0 });
+    expect((await cluster.api.get('namespaces', 'knative-serving')).metadata.labels).toMatchObject({
+      'pod-security.kubernetes.io/enforce': 'restricted',
     });
+    expect(await cluster.api.get('networkpolicies', 'team-c/knative-queue-proxy')).toBeDefined();
+    expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toHaveLength(7);
+    await expectGuardrails();
+
+    await apply(restricted);
+    expect(await cluster.api.list('networkpolicies')).toMatchObject([{ metadata: { name: 'deny' } }]);
+    expect(await cluster.api.list('podmonitors.monitoring.coreos.com')).toEqual([]);
+    expect(await cluster.api.get('resourcequotas', 'team-a/knative-guardrails')).toBeUndefined();
+    expect((await cluster.api.get('namespaces', 'team-b')).metadata.deletionTimestamp).toBeUndefined();
+    expect(await cluster.api.get('pods', 'team-a/one')).toBeDefined();
+  });
+
+  test('the official budget with one replica blocks an eviction, and highAvailability allows it', async () => {
+    await installed();
+    expect((await evictActivator(1)).stderr).toContain("would violate the pod's disruption budget");
+
+    await apply(`${KOURIER}highAvailability: {replicas: 3}`);
+    expect(await evictActivator(3)).toMatchObject({ exitCode: 0 });
   });
 });

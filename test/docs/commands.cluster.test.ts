@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cli, freshCli } from '../support/cli.js';
+import { cli } from '../support/cli.js';
 import { eventually, knativeService, noControlPlane } from '../support/cluster/index.js';
 import { folderWith, readTree } from '../support/files.js';
 import { KNATIVE_SERVICES, useCluster } from '../support/lifecycle.js';
@@ -13,6 +13,8 @@ const OPERATOR_FILE = { 'knative-serving.yaml': filesOf('docs/operator.md')['kna
 const FLEET = filesOf('docs/fleets.md');
 const SHOP = knativeService('shop', 'shop');
 const APPS = { 'apps/shop.yaml': JSON.stringify(SHOP) };
+// The install is of the newest release, so there is no route to an earlier one.
+const EXPECTED_STOP = /There is no terminal to ask on|downgrade of the minor|no unfinished step/;
 
 describeUnless(noControlPlane())("the manual's commands, on a real control plane", () => {
   const bed = useCluster({ loadBalancer: '192.0.2.20' });
@@ -31,7 +33,7 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
     for (const block of blocksOf(GETTING_STARTED)) {
       if (block.language === 'yaml') writeFileSync(join(cwd, 'knative.yaml'), block.code);
       for (const args of commandsIn(block)) {
-        const { exitCode, stderr } = await freshCli(args[0] === 'apply' ? [...args, '--yes'] : args, {
+        const { exitCode, stderr } = await cli(args[0] === 'apply' ? [...args, '--yes'] : args, {
           cwd,
           env,
         });
@@ -57,11 +59,10 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
     expect(runs.filter(({ args, exitCode }) => exitCode !== (args[0] === 'diff' ? 1 : 0))).toEqual([]);
   });
 
-  // Without --yes, a command that would change the cluster gets as far as its question.
-  test.each(shownCommands.filter((line) => !needsInternet(line)))(
-    '`%s` runs against that install',
-    async (line) => {
-      const { project } = await gettingStarted();
+  /** Without --yes, a command that would change the cluster gets as far as its question. So they share a state. */
+  async function expectToRun(lines: string[], project: Record<string, string>) {
+    const failures = [];
+    for (const line of lines) {
       const args = line
         .split(' ')
         .filter((word) => word !== '--yes')
@@ -75,7 +76,6 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
           ? OPERATOR_FILE
           : { ...project, ...FLEET, ...APPS, 'knative/knative.yaml': project['knative.yaml'] };
       const cwd = folderWith(files);
-      if (line.includes('--namespace shop')) await deployShop();
       if (args.includes('--check'))
         await cli(
           args.filter((word) => word !== '--check'),
@@ -83,11 +83,26 @@ describeUnless(noControlPlane())("the manual's commands, on a real control plane
         );
 
       const { exitCode, stderr } = await cli(args, { cwd, env });
-      const outcome = exitCode === 0 ? 'done' : stderr;
-      // The install is of the newest release, so there is no route to an earlier one.
-      expect(outcome).toMatch(
-        /^done$|There is no terminal to ask on|downgrade of the minor|no unfinished step/,
-      );
-    },
-  );
+      if (exitCode !== 0 && !EXPECTED_STOP.test(String(stderr))) failures.push({ line, exitCode, stderr });
+    }
+    expect(lines).not.toEqual([]);
+    expect(failures).toEqual([]);
+  }
+
+  const lines = shownCommands.filter((line) => !needsInternet(line));
+  const needsShop = (line: string) => line.includes('--namespace shop');
+
+  test('each command runs against that install', async () => {
+    const { project } = await gettingStarted();
+    await expectToRun(
+      lines.filter((line) => !needsShop(line)),
+      project,
+    );
+  });
+
+  test("each command for a team's namespace runs once that has an app", async () => {
+    const { project } = await gettingStarted();
+    await deployShop();
+    await expectToRun(lines.filter(needsShop), project);
+  });
 });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect as dial, type AddressInfo } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa, execaSync } from 'execa';
 import { failureOf } from '../../../installer/kube/api-error.js';
 import { refTo } from '../../../installer/kube/resources.js';
@@ -11,9 +11,10 @@ import { applyObject } from '../../../installer/kube/write.js';
 import { CLI, cli } from '../../support/cli.js';
 import { connectTo } from '../../support/cluster/faults.js';
 import { envWith, kubeconfigOf, startFront, withPlugin } from '../../support/cluster/front.js';
-import { eventually, noControlPlane, startCluster, type Cluster } from '../../support/cluster/index.js';
+import { eventually, noControlPlane, type Cluster } from '../../support/cluster/index.js';
 import { folderWith, ROOT } from '../../support/files.js';
 import { commandsFor, configFile, inventoryOf, KOURIER, NS } from '../../support/installs.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { programOnPath } from '../../support/programs.js';
 import { describeUnless } from '../../support/skip.js';
 
@@ -40,31 +41,11 @@ describeUnless(noControlPlane(), script.missing)('the connection', () => {
       }
     });
 
-  beforeAll(async () => {
-    cluster = await startCluster();
-    await applied(KOURIER);
-  });
-  afterAll(() => cluster?.stop());
-
-  test('an apply logs in once, and prunes whatever a kuberc says of `delete`', async () => {
-    const kuberc = {
-      apiVersion: 'kubectl.config.k8s.io/v1beta1',
-      kind: 'Preference',
-      defaults: [{ command: 'delete', options: [{ name: 'interactive', default: 'true' }] }],
-    };
-    const { env, runs } = withPlugin(cluster);
-    await applied({ ...KOURIER, extensions: { hpa: true } });
-    const result = await run(
-      { ...env, HOME: folderWith({ '.kube/kuberc': JSON.stringify(kuberc) }) },
-      'apply',
-      '--yes',
-    );
-    expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2 pruned') });
-    expect(runs()).toBe(1);
-    expect(await cluster.api.get('deployments', `${NS}/autoscaler-hpa`)).toBeUndefined();
-    expect(await cluster.api.get('leases', 'kube-system/cdk8s-knative')).toBeUndefined();
-    expect(JSON.stringify((await inventoryOf(cluster)).objects)).not.toContain('autoscaler-hpa');
-  });
+  const bed = useCluster();
+  beforeAll(() => void (cluster = bed.cluster));
+  beforeEach(
+    bed.state(bed.empty, async () => void (await applied({ ...KOURIER, extensions: { hpa: true } }))),
+  );
 
   test("a plugin's warning is shown, and is no failure where a kind is not served yet", async () => {
     const { env } = withPlugin(cluster, 'echo "this plugin is deprecated" >&2');
@@ -250,5 +231,24 @@ describeUnless(noControlPlane(), script.missing)('the connection', () => {
     expect(count(/watch=true/)).toBeGreaterThan(0);
     // Before each watch, once it has stayed silent, and after the event.
     expect(count(/configmaps\/awaited$/)).toBeLessThanOrEqual(2 * count(/watch=true/) + 1);
+  });
+
+  test('an apply logs in once, and prunes whatever a kuberc says of `delete`', async () => {
+    const kuberc = {
+      apiVersion: 'kubectl.config.k8s.io/v1beta1',
+      kind: 'Preference',
+      defaults: [{ command: 'delete', options: [{ name: 'interactive', default: 'true' }] }],
+    };
+    const { env, runs } = withPlugin(cluster);
+    const result = await run(
+      { ...env, HOME: folderWith({ '.kube/kuberc': JSON.stringify(kuberc) }) },
+      'apply',
+      '--yes',
+    );
+    expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2 pruned') });
+    expect(runs()).toBe(1);
+    expect(await cluster.api.get('deployments', `${NS}/autoscaler-hpa`)).toBeUndefined();
+    expect(await cluster.api.get('leases', 'kube-system/cdk8s-knative')).toBeUndefined();
+    expect(JSON.stringify((await inventoryOf(cluster)).objects)).not.toContain('autoscaler-hpa');
   });
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { parseYaml } from '../../../core/yaml.js';
 import { TUNING_FILES } from '../../../synth/extras/tuning.js';
@@ -8,9 +8,9 @@ import {
   NEWEST_KUBERNETES,
   noControlPlane,
   OLDEST_KUBERNETES,
-  startCluster,
 } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
+import { useCluster } from '../../support/lifecycle.js';
 import { kubernetesPrograms } from '../../support/programs.js';
 import { describeUnless } from '../../support/skip.js';
 import { tunedFlags } from '../../support/tuning.js';
@@ -21,17 +21,18 @@ for (const kubernetes of [OLDEST_KUBERNETES, NEWEST_KUBERNETES]) {
   describeUnless(noControlPlane(kubernetes))(`on Kubernetes ${kubernetes}`, () => {
     const { files, ...flags } = tunedFlags(BOTH, kubernetes);
 
-    test('the controller manager and the scheduler start with the flags, and place a pod', async () => {
-      const cluster = await startCluster({ kubernetes, ...flags });
-      try {
+    describe('with the flags', () => {
+      const bed = useCluster({ kubernetes, ...flags });
+
+      test('the controller manager and the scheduler start, and place a pod', async () => {
+        await bed.empty();
+        const { cluster } = bed;
         await cluster.kubectl(['create', 'deployment', 'app', '--image=app.test/app']);
         const pod = await eventually('a pod is placed', async () =>
           (await cluster.api.list('pods')).find(({ spec }: any) => spec.nodeName),
         );
         expect(pod.metadata.labels.app).toBe('app');
-      } finally {
-        await cluster.stop();
-      }
+      });
     });
 
     test('kubeadm knows every field of both files', async () => {

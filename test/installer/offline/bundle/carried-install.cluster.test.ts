@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { sha256Of } from '../../../../io/checksum.js';
 import { replaceableImages } from '../../../../constructs/base/customize/images.js';
 import { QUEUE_PROXY_IMAGES } from '../../../../constructs/serving/core/configuration.js';
 import { knFor, platformOf } from '../../../../installer/offline/tools/assets.js';
-import { FAST_CONTROLLERS, noControlPlane, startCluster } from '../../../support/cluster/index.js';
+import { noControlPlane } from '../../../support/cluster/index.js';
 import { cli } from '../../../support/cli.js';
 import { folderWith, readTree, ROOT } from '../../../support/files.js';
+import { useCluster } from '../../../support/lifecycle.js';
 import { noRegistries, startAirGap, type AirGap } from '../../../support/offline.js';
 import { serveFiles } from '../../../support/server.js';
 import { describeUnless } from '../../../support/skip.js';
@@ -84,9 +85,12 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
     expect(readTree(join(home, 'dist'))).toEqual(readTree(join(outside.home, 'dist')));
   });
 
-  test('is all that apply needs, and every image that it runs is on the mirror', async () => {
-    const cluster = await startCluster({ controllerManagerFlags: FAST_CONTROLLERS });
-    try {
+  describe('on a control plane', () => {
+    const bed = useCluster();
+
+    test('is all that apply needs, and every image that it runs is on the mirror', async () => {
+      await bed.empty();
+      const { cluster } = bed;
       const env = { ...gap.machine(['crane']).env, ...cluster.env };
       await succeeds(cli(['apply', '--config', 'out/knative.yaml', '--yes'], { cwd: inside.home, env }));
       const running = await cluster.kubectl([
@@ -115,8 +119,6 @@ describeUnless(noRegistries, noControlPlane())('a bundle of a configuration', ()
       for (const [repository, tag] of names.map((name) => name.split(':'))) {
         expect(await gap.inside.wholeDigest(`kn/${repository}`, tag)).toBeDefined();
       }
-    } finally {
-      await cluster.stop();
-    }
+    });
   });
 });
