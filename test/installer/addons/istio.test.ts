@@ -1,6 +1,9 @@
 import { expect, test } from '@jest/globals';
+import { istioManifest } from '../../support/installs.js';
+import { describeUnless } from '../../support/skip.js';
 import { afterApply, installationOf, planFor } from '../../support/survey.js';
 import { standInPath } from '../../support/third-party.js';
+import { noUpstream } from '../../support/upstream.js';
 
 const withIstio = (istio: object, more: object = {}) =>
   installationOf({
@@ -40,4 +43,25 @@ test.each([
   };
   const external = [{ differences: [difference], record: () => ({}) }];
   expect(restarted(await planFor(installation, afterApply(installation), { external }))).toEqual(names);
+});
+
+test.each([
+  ['1.11.1', false],
+  ['1.22.1', true],
+])('whether TLS turned on later restarts the controller of %s: %s', async (version, restarts) => {
+  const config = { version, domain: 'apps.example.com' };
+  const certManager = { install: 'manifest', manifest: { source: standInPath('cert-manager') } };
+  const tls = { provider: 'cert-manager', issuer: 'ours', selfSigned: true, certManager };
+  const survey = afterApply(await withIstio(INJECTED, config));
+  const plan = await planFor(await withIstio(INJECTED, { ...config, tls }), survey);
+  expect(restarted(plan).includes('controller')).toBe(restarts);
+});
+
+describeUnless(noUpstream)("Istio's official manifest", () => {
+  test('each object fits in the annotation where plain kubectl apply keeps a copy', async () => {
+    const { objects } = await installationOf({ ingress: istioManifest('1.22.0') });
+    const sizes = objects.map((object) => Buffer.byteLength(JSON.stringify(object)));
+    // An object's annotations may hold 256 KiB in all.
+    expect(Math.max(...sizes)).toBeLessThan(250 * 1024);
+  });
 });

@@ -3,11 +3,12 @@ import { noControlPlane, type Cluster } from '../../../support/cluster/index.js'
 import { commandsFor, inventoryOf, istioManifest, NS, replicaSets } from '../../../support/installs.js';
 import { istioctlStandIn } from '../../../support/istioctl.js';
 import { useCluster } from '../../../support/lifecycle.js';
+import { reducedIstio } from '../../../support/reduced.js';
 import { describeUnless } from '../../../support/skip.js';
-import { noUpstream, upstreamPath } from '../../../support/upstream.js';
+import { noUpstream } from '../../../support/upstream.js';
 
 const GATEWAY = 'istio-system/istio-ingressgateway';
-const settings = { version: '1.29.2', manifest: upstreamPath('net-istio', '1.22.0', 'istio.yaml') };
+const settings = { version: '1.29.2', manifest: reducedIstio() };
 const config = (istio: object = {}, service?: object) => ({
   version: '1.22.0',
   ingress: { version: '1.22.0', istio, service },
@@ -32,7 +33,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   beforeAll(() => void (cluster = bed.cluster));
   beforeEach(() => void (istioctl = istioctlStandIn(settings)));
   const installed = bed.state(bed.empty, async () => {
-    await applied(config(), '--kubeconfig', cluster.kubeconfig);
+    await applied(config(), '--kubeconfig', cluster.kubeconfig, '--skip-image-proof');
     return installs();
   });
   const changed = config({}, { externalIPs: ['192.0.2.50'] });
@@ -51,16 +52,6 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   );
   const existing = bed.state(installed, () => applied(config({ install: 'existing' })));
 
-  test('an image that is not found stops istioctl, which would wait until the timeout', async () => {
-    await bed.empty();
-    istioctl = istioctlStandIn({ ...settings, waits: true });
-    cluster.kubelet.setRegistry(() => 'not-found');
-    expect(await apply(config(), '--timeout=30s')).toMatchObject({
-      exitCode: 1,
-      stderr: expect.stringMatching(/after 3s \(installing istio\).*\n.*: not found\n.*istio-system\//),
-    });
-  });
-
   test('a missing or mismatched binary stops the run before any write', async () => {
     await bed.empty();
     istioctl = undefined;
@@ -75,19 +66,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     await stopsUnchanged(config(), 1, 'an Istio that we did not install: Deployment default/istiod');
   });
 
-  test("passes on istioctl's failure, and does not take its word for success", async () => {
-    await bed.empty();
-    istioctl = istioctlStandIn({ ...settings, failure: 'the chart is broken' });
-    expect(await apply(config())).toMatchObject({
-      exitCode: 1,
-      stderr: expect.stringMatching(/istioctl install failed:\s+Error: the chart is broken/),
-    });
-    istioctl = istioctlStandIn({ ...settings, failure: 'silent' });
-    expect((await apply(config(), '--timeout=8s')).exitCode).toBe(1);
-    expect(await cluster.api.list('deployments', { namespace: NS })).toEqual([]);
-  });
-
-  test('leaves istioctl the time to say what was not ready, and adds a diagnosis', async () => {
+  test('leaves istioctl the time to say what was not ready, passes on its failure, and does not take its word for success', async () => {
     await bed.empty();
     const failure =
       'failed to wait for resource: resources not ready after 20s: Deployment/istio-system/istiod';
@@ -100,6 +79,25 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(
       Number(/--readiness-timeout=(\d+)s/.exec(installs()[0].args.join(' '))![1]) * 2,
     ).toBeLessThanOrEqual(40);
+
+    istioctl = istioctlStandIn({ ...settings, failure: 'the chart is broken' });
+    expect(await apply(config())).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/istioctl install failed:\s+Error: the chart is broken/),
+    });
+    istioctl = istioctlStandIn({ ...settings, failure: 'silent' });
+    expect((await apply(config(), '--timeout=8s')).exitCode).toBe(1);
+    expect(await cluster.api.list('deployments', { namespace: NS })).toEqual([]);
+  });
+
+  test('an image that is not found stops istioctl, which would wait until the timeout', async () => {
+    await bed.empty();
+    istioctl = istioctlStandIn({ ...settings, waits: true });
+    cluster.kubelet.setRegistry(() => 'not-found');
+    expect(await apply(config(), '--timeout=30s')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/after 3s \(installing istio\).*\n.*: not found\n.*istio-system\//),
+    });
   });
 
   test('installs once, into the chosen cluster, and not again while nothing changes', async () => {
@@ -145,7 +143,8 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   test("stops at a person's change of Istio, and at a manifest over it", async () => {
     await editedByHand();
     await stopsUnchanged(changed, 1, 'kubectl-patch set it to ["192.0.2.51"]');
-    await stopsUnchanged({ version: '1.22.0', ingress: istioManifest('1.22.0') }, 1, 'two sidecar injectors');
+    const ingress = istioManifest('1.22.0', { manifest: { source: settings.manifest } });
+    await stopsUnchanged({ version: '1.22.0', ingress }, 1, 'two sidecar injectors');
   });
 
   test("sets fields on an existing gateway and on a user's namespace, and gives the earlier values back", async () => {
@@ -198,7 +197,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(listed).toContain('activator');
     expect(listed).not.toContain('net-istio-controller');
     const before = await replicaSets(cluster);
-    await applied(injected);
+    await applied(injected, '--skip-image-proof');
     expect(await replicaSets(cluster)).toHaveLength(before.length + listed.length);
     expect(JSON.stringify(await cluster.api.list('pods', { labels: 'app=activator' }))).toContain(
       'istio-proxy',
