@@ -14,7 +14,7 @@ guardrails: {namespaces: [team-a, team-b], quota: {requests: {cpu: 3}}}`;
 describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () => {
   const bed = useCluster({ loadBalancer: '192.0.2.10' });
   const installed = bed.state(bed.empty, async () => {
-    await bed.succeed(['apply'], CONFIG);
+    await bed.succeed(['apply', '--skip-image-proof'], CONFIG);
     const service = await bed.deployService('shop');
     await bed.cluster.kubectl(['run', 'job', '-n', 'team-a', '--image=registry.example.com/job']);
     return service;
@@ -29,6 +29,22 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     const shown = (await bed.succeed(['uninstall', '--stop-traffic', '--dry-run'])).stdout as string;
     const { writes, result } = await bed.cluster.audit(() => bed.succeed(['uninstall', '--stop-traffic']));
     return { service, shown, writes, result };
+  });
+  const reinstalled = bed.state(stopped, async ({ service }) => {
+    await bed.succeed(['apply', '--skip-image-proof'], CONFIG);
+    return service;
+  });
+  const killedAndFinished = bed.state(reinstalled, async () => {
+    const running = bed.run(['uninstall', '--stop-traffic']);
+    await eventually(
+      'the webhooks are gone',
+      async () => (await bed.names('mutatingwebhookconfigurations')).length === 0,
+    );
+    running.kill('SIGKILL');
+    await running;
+    const between = await bed.status();
+    await bed.succeed(['uninstall', '--stop-traffic']);
+    return between;
   });
 
   test('on an empty cluster, status says no and uninstall has nothing to do', async () => {
@@ -53,8 +69,22 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     );
   });
 
-  test('status exits 1, and names a workload that is down or missing', async () => {
+  test('while a Service exists, uninstall is refused', async () => {
     await installed();
+    expect(await bed.refuse(['uninstall'])).toMatch(/default\/shop[^]*--stop-traffic[^]*--purge/);
+  });
+
+  test('so it is while a Route that no Service owns exists; and status exits 1, naming what is down or missing', async () => {
+    await installed();
+    await bed.cluster.api.delete(KNATIVE_SERVICES, 'default/shop');
+    await bed.cluster.api.create({
+      apiVersion: 'serving.knative.dev/v1',
+      kind: 'Route',
+      metadata: { name: 'split', namespace: 'default' },
+      spec: { traffic: [{ configurationName: 'blue', percent: 100 }] },
+    });
+    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Route would stop: default/split\n');
+
     bed.cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'CrashLoopBackOff');
     await bed.cluster.api.delete('deployments', 'knative-serving/autoscaler');
     await eventually(
@@ -65,23 +95,6 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     const { exitCode, stdout } = await bed.run(['status']);
     expect(exitCode).toBe(1);
     expect(stdout).toMatch(/activator .* not ready\n.*autoscaler .* missing/);
-  });
-
-  test('while a Service exists, uninstall is refused', async () => {
-    await installed();
-    expect(await bed.refuse(['uninstall'])).toMatch(/default\/shop[^]*--stop-traffic[^]*--purge/);
-  });
-
-  test('so it is while a Route that no Service owns exists', async () => {
-    await installed();
-    await bed.cluster.api.delete(KNATIVE_SERVICES, 'default/shop');
-    await bed.cluster.api.create({
-      apiVersion: 'serving.knative.dev/v1',
-      kind: 'Route',
-      metadata: { name: 'split', namespace: 'default' },
-      spec: { traffic: [{ configurationName: 'blue', percent: 100 }] },
-    });
-    expect(await bed.refuse(['uninstall'])).toContain('the traffic of 1 Route would stop: default/split\n');
   });
 
   test('after "yes", nothing goes that was not shown', async () => {
@@ -130,8 +143,7 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
   });
 
   test('after a reinstall the Service is still there', async () => {
-    const { service } = await stopped();
-    await bed.succeed(['apply'], CONFIG);
+    const service = await reinstalled();
     expect((await bed.cluster.api.get(KNATIVE_SERVICES, 'default/shop')).metadata.uid).toBe(
       service.metadata.uid,
     );
@@ -139,21 +151,12 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
   });
 
   test('an uninstall that was killed is finished by the next', async () => {
-    await installed();
-    const running = bed.run(['uninstall', '--stop-traffic']);
-    await eventually(
-      'the webhooks are gone',
-      async () => (await bed.names('mutatingwebhookconfigurations')).length === 0,
-    );
-    running.kill('SIGKILL');
-    await running;
-    expect(await bed.status()).toMatchObject({ unfinished: 'uninstall' });
-    await bed.succeed(['uninstall', '--stop-traffic']);
+    expect(await killedAndFinished()).toMatchObject({ unfinished: 'uninstall' });
     expect(await bed.names('deployments')).toEqual([]);
   });
 
   test('a purge lists what is lost, and does not hang on finalizers that no controller will clear', async () => {
-    await stopped();
+    await killedAndFinished();
     await bed.cluster.api.delete('secrets', 'knative-serving/cloudflare-token-admin');
     const { stderr } = await bed.succeed(['uninstall', '--purge']);
     expect(stderr).toContain('will be lost, with their Revisions:\n  Service default/shop\n');

@@ -1,32 +1,30 @@
 import { expect, test } from '@jest/globals';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { noControlPlane } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { istioctlStandIn } from '../../../support/istioctl.js';
 import { useCluster } from '../../../support/lifecycle.js';
+import { reducedIstio } from '../../../support/reduced.js';
 import { describeUnless } from '../../../support/skip.js';
-import { noUpstream, upstreamPath } from '../../../support/upstream.js';
+import { noUpstream } from '../../../support/upstream.js';
 
 describeUnless(noControlPlane(), noUpstream)('an Istio that istioctl installed', () => {
   const bed = useCluster();
-  const istioctl = istioctlStandIn({
-    version: '1.22.2',
-    manifest: upstreamPath('net-istio/1.16.0/istio.yaml'),
-  });
-  const newer = istioctlStandIn({ version: '1.24.2', manifest: upstreamPath('net-istio/1.17.0/istio.yaml') });
+  const istioctlOf = (version: string) => istioctlStandIn({ version, manifest: reducedIstio(version) });
+  const istioctl = istioctlOf('1.22.2');
   const cache = folderWith();
   const env = (folder = cache) => ({ ...istioctl.env(bed.cluster.env.PATH), CDK8S_KNATIVE_CACHE: folder });
-  const installed = bed.state(bed.empty, () => bed.succeed(['apply'], 'version: 1.16', env()));
+  const installed = bed.state(bed.empty, () =>
+    bed.succeed(['apply', '--skip-image-proof'], 'version: 1.16', env()),
+  );
   const upgraded = bed.state(installed, async () => {
-    const tested = readFileSync(upstreamPath('net-istio/1.16.0/istio.yaml'), 'utf8');
-    const skipped = join(folderWith({ 'istio.yaml': tested.replaceAll('1.22.2', '1.23.6') }), 'istio.yaml');
-    const between = istioctlStandIn({ version: '1.23.6', manifest: skipped });
+    const [between, newer] = [istioctlOf('1.23.6'), istioctlOf('1.24.2')];
     mkdirSync(join(cache, 'tools/istioctl'), { recursive: true });
     symlinkSync(between.folder, join(cache, 'tools/istioctl/1.23.6'));
     symlinkSync(newer.folder, join(cache, 'tools/istioctl/1.24.2'));
 
-    await bed.succeed(['upgrade'], 'version: 1.17', env());
+    await bed.succeed(['upgrade', '--skip-image-proof'], 'version: 1.17', env());
     return [between, newer].flatMap(({ calls }) => calls()).filter(({ args }) => args[0] === 'install');
   });
 

@@ -31,45 +31,40 @@ const SHARED = ['cert-manager', 'cert-manager-webhook', ...ISTIO];
 
 describeUnless(noControlPlane())('software that others use', () => {
   const bed = useCluster({ loadBalancer: '192.0.2.10' });
-  const installed = bed.state(bed.empty, () => bed.succeed(['apply'], ISTIO_AND_TLS));
-  const used = bed.state(installed, () =>
-    Promise.all([ROUTE, CERTIFICATE].map((each) => bed.cluster.api.create(each))),
-  );
+  const installed = bed.state(bed.empty, () => bed.succeed(['apply', '--skip-image-proof'], ISTIO_AND_TLS));
   const running = async () =>
     (await bed.names('deployments')).filter((name: string) => SHARED.includes(name));
 
-  test('stays through a switch, is no change afterwards, and goes with --remove-shared', async () => {
-    await used();
-    const { stderr } = await bed.succeed(['apply'], KOURIER);
+  test('stays whole through a switch, even if its first user comes after the plan, and goes with --remove-shared', async () => {
+    await installed();
+    const { api, kubelet } = bed.cluster;
+    const injectors = async () =>
+      (await bed.names('mutatingwebhookconfigurations')).filter((name: string) => name.startsWith('istio'));
+    const before = await injectors();
+    await api.create(CERTIFICATE);
+    const resume = kubelet.setOutcome({ namespace: 'kourier-system' }, 'NeverReady');
+    const applying = bed.succeed(['apply', '--skip-image-proof'], KOURIER);
+    await eventually('the work has begun', () => api.get('namespaces', 'kourier-system'));
+    await api.create(ROUTE);
+    resume();
+    const { stderr } = await applying;
     expect(stderr).toContain('istio stays: it is used by VirtualService default/legacy;');
     expect(stderr).toContain('cert-manager stays: it is used by Certificate default/legacy;');
     expect(await running()).toEqual(SHARED);
+    expect(await injectors()).toEqual(before);
     expect(await bed.names('clusterissuers.cert-manager.io')).toEqual(['ours']);
-    expect((await bed.succeed(['diff'], KOURIER)).stdout).toContain('No changes.');
+    const later = await bed.succeed(['diff'], KOURIER);
+    expect(later.stdout).toContain('No changes.');
+    expect(later.stderr).toContain('istio stays');
 
     await bed.succeed(['apply', '--remove-shared'], KOURIER);
     expect(await running()).toEqual([]);
     expect(await bed.names('virtualservices.networking.istio.io')).toEqual(['legacy']);
   });
 
-  test('stays whole when its first user comes after the plan', async () => {
-    await installed();
-    const injectors = async () =>
-      (await bed.names('mutatingwebhookconfigurations')).filter((name: string) => name.startsWith('istio'));
-    const before = await injectors();
-    const resume = bed.cluster.kubelet.setOutcome({ namespace: 'kourier-system' }, 'NeverReady');
-    const applying = bed.succeed(['apply'], KOURIER);
-    await eventually('the work has begun', () => bed.cluster.api.get('namespaces', 'kourier-system'));
-    await bed.cluster.api.create(ROUTE);
-    resume();
-    expect((await applying).stderr).toContain('istio stays');
-    expect(await running()).toEqual(ISTIO);
-    expect(await injectors()).toEqual(before);
-    expect((await bed.succeed(['diff'], KOURIER)).stderr).toContain('istio stays');
-  });
-
   test('outlasts a purge with its webhooks and CRDs, until --remove-shared', async () => {
-    await used();
+    await installed();
+    await Promise.all([ROUTE, CERTIFICATE].map((each) => bed.cluster.api.create(each)));
     await bed.succeed(['uninstall', '--purge']);
     expect(await bed.names('deployments')).toEqual(SHARED);
     expect(await bed.names('validatingwebhookconfigurations')).toContain('cert-manager-webhook');
