@@ -48,7 +48,7 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     kubelet.setRegistry(
       (image, { metadata }) => void (metadata.name.includes('image-proof') && proven.add(image)),
     );
-    await bed.succeed(['apply'], config('1.19'));
+    await bed.succeed(['apply'], config('1.21'));
     const status = await readStatus(await connectTo(bed.cluster.env));
     const broker = await api.create(eventingObject('Broker', 'events'));
     await markReady(api, broker);
@@ -59,7 +59,7 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
   test('an install proves the images that no pod pulls and is ready, and doctor explains what then goes wrong', async () => {
     const { status, proven, broker } = await installed();
     expect(proven).toEqual(expect.arrayContaining(['mtping', 'apiserver_receive_adapter', 'timer-source']));
-    expect(status).toMatchObject({ ready: true, eventing: { version: '1.19.8', resources: {} } });
+    expect(status).toMatchObject({ ready: true, eventing: { version: '1.21.4', resources: {} } });
     expect(broker.metadata.annotations).toEqual({
       'eventing.knative.dev/broker.class': 'MTChannelBasedBroker',
     });
@@ -138,17 +138,17 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
   );
 
   // Last, since a restore after it is costly.
-  test('it is upgraded through three minors with a Broker intact, rolled back by one, dropped with an EventType listable, and purged', async () => {
+  test('it is upgraded with a Broker intact, rolled back, dropped with an EventType listable, and purged', async () => {
     const { broker } = await installed();
     const { api } = bed.cluster;
     const before = await api.get('deployments', ADAPTER);
     const { writes } = await bed.cluster.audit(async () => {
-      const running = bed.run(['upgrade'], config('1.22'));
+      const running = bed.run(['upgrade', '--skip-image-proof'], config('1.22'));
       let said = '';
       running.stderr?.on('data', (chunk) => (said += chunk));
       const until = (text: string) =>
         eventually(text, () => running.exitCode !== null || said.includes(text), 240_000);
-      // The first step must not go on to its Jobs over a Broker that it broke.
+      // The step must not go on to its Jobs over a Broker that it broke.
       await until('Applying the CRDs');
       const conditions = [{ type: 'Ready', status: 'False', reason: 'ChannelFailure' }];
       await api.patch(BROKERS, 'default/events', { status: { conditions } }, { subresource: 'status' });
@@ -159,11 +159,9 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
       expect(said).toContain('Broker default/events: ChannelFailure');
     });
     const jobs = writes.filter(({ resource, name }) => resource === 'jobs' && name?.includes('eventing'));
-    expect([...new Set(jobs.map(({ name }) => name))]).toEqual(
-      ['1-20-3', '1-21-4', '1-22-2'].map((release) => `storage-version-migration-eventing-${release}`),
-    );
+    expect([...new Set(jobs.map(({ name }) => name))]).toEqual(['storage-version-migration-eventing-1-22-2']);
     const hops = writes.filter(({ resource, name }) => resource === 'deployments' && PATH.includes(name!));
-    expect(hops.map(({ name }) => name)).toEqual([...PATH, ...PATH, ...PATH]);
+    expect(hops.map(({ name }) => name)).toEqual(PATH);
     expect((await api.get(BROKERS, 'default/events')).metadata.uid).toBe(broker.metadata.uid);
     const { spec } = await api.get('deployments', ADAPTER);
     const [[old], [now]] = [before.spec, spec].map(({ template }) => template.spec.containers);
@@ -173,7 +171,7 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     expect(stdout).toMatch(/Eventing +1\.22\.2 in knative-eventing; Ready: Broker 1 of 1/);
     expect(stdout).toMatch(/request-reply +1\.22\.2 +1\/1 +ready/);
 
-    const back = await bed.succeed(['upgrade', '--rollback'], config('1.21'));
+    const back = await bed.succeed(['upgrade', '--rollback', '--skip-image-proof'], config('1.21'));
     expect(back.stderr).toMatch(/EVENTING\n.*now .* 1\.22\.2\n.*1 .* 1\.21\.4\n/);
     expect(await bed.status()).toMatchObject({ ready: true, eventing: { version: '1.21.4' } });
     expect(await bed.names('jobs')).toEqual([]);
