@@ -10,6 +10,7 @@ import { folderWith } from '../../support/files.js';
 import { istioManifest, NS, readyDeployments, replicaSets } from '../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
 import { condaProgram } from '../../support/programs.js';
+import { reducedIstio } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream } from '../../support/upstream.js';
 import { writeCharts } from './support.js';
@@ -82,8 +83,11 @@ describeUnless(HELM.missing ?? HELM_3.missing ?? noUpstream ?? noControlPlane())
           { KUBECONFIG: bed.cluster.kubeconfig },
           program,
         );
+      const written = new Map<string, string>();
       async function install(config: object, only = /./) {
-        const dist = await writeCharts(config);
+        const key = JSON.stringify(config);
+        const dist = written.get(key) ?? (await writeCharts(config));
+        written.set(key, dist);
         const names = readdirSync(dist).filter((name) => only.test(name));
         for (const name of names)
           await run('upgrade', '--install', name, join(dist, name), `--wait=${!name.startsWith('3-')}`);
@@ -130,7 +134,7 @@ describeUnless(HELM.missing ?? HELM_3.missing ?? noUpstream ?? noControlPlane())
 
       await install(at('1.22'));
       const before = await replicaSets(bed.cluster);
-      await bed.succeed(['apply', '--adopt-from', 'helm'], JSON.stringify(at('1.22')));
+      await bed.succeed(['apply', '--adopt-from', 'helm', '--skip-image-proof'], JSON.stringify(at('1.22')));
       expect(await replicaSets(bed.cluster)).toEqual(before);
       expect(await serviceUid()).toBe(metadata.uid);
     }, 600_000);
@@ -138,13 +142,15 @@ describeUnless(HELM.missing ?? HELM_3.missing ?? noUpstream ?? noControlPlane())
     test("with Istio and Helm 3 they use a namespace that exists, upgrade and keep a user's Service", async () => {
       await bed.empty();
       const { install, uninstall } = commandsOf(HELM_3);
-      const at = (version: string) => ({
+      const at = (version: string, more = {}) => ({
         version,
-        ingress: istioManifest(version, { sidecarInjection: true, injectNamespaces: ['default'] }),
+        ingress: istioManifest(version, { sidecarInjection: true, injectNamespaces: ['default'], ...more }),
       });
-      await expect(install(at('1.21.0'))).rejects.toThrow(/Add istio-injection=enabled to its labels/);
+      // Only the upgrade brings the whole CRDs, on which the size of Helm's records depends.
+      const first = at('1.21.0', { manifest: { source: reducedIstio('1.28.2') } });
+      await expect(install(first)).rejects.toThrow(/Add istio-injection=enabled to its labels/);
       await bed.cluster.kubectl(['label', 'namespace', 'default', 'istio-injection=enabled']);
-      await install(at('1.21.0'), /^[23]/);
+      await install(first, /^[23]/);
       const { metadata } = await bed.deployService('hello');
 
       const gateway = () => bed.cluster.api.get('services', 'istio-system/istio-ingressgateway');

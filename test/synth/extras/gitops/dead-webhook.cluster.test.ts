@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { parseManifests, toYamlStream } from '../../../../core/yaml.js';
+import { settled } from '../../../support/cluster/faults.js';
 import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { NS } from '../../../support/installs.js';
 import { useCluster } from '../../../support/lifecycle.js';
@@ -7,17 +8,22 @@ import { describeUnless } from '../../../support/skip.js';
 import { underEngine } from './support.js';
 
 const KOURIER = 'ingress: {provider: kourier}';
-const MEND = 'workloads: {webhook: {env: {MENDED: "yes"}}}';
+const mend = (value: string) => `workloads: {webhook: {env: {MENDED: ${value}}}}`;
 const VALIDATOR = 'config.webhook.serving.knative.dev';
 
 describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () => {
   const bed = useCluster();
   const kubectl = (line: string) => bed.cluster.kubectl([...line.split(' '), '-n', NS]);
-  const apply = (objects: any[], ...flags: string[]) =>
-    bed.cluster.kubectl(
+  let hasCrds = false;
+  /** No commit here changes a CRD, and no webhook judges one, so only the first sync sends them. */
+  async function apply(objects: any[], ...flags: string[]) {
+    const sent = objects.filter(({ kind }) => !hasCrds || kind !== 'CustomResourceDefinition');
+    if (sent.length === 0) return;
+    await bed.cluster.kubectl(
       ['apply', '--server-side', '--force-conflicts', '--field-manager=engine', ...flags, '-f', '-'],
-      toYamlStream(objects),
+      toYamlStream(sent),
     );
+  }
   const webhookIs = (state: 'up' | 'down') =>
     eventually(`the webhook is ${state}`, async () => {
       const { webhooks } = await bed.cluster.api.get('validatingwebhookconfigurations', VALIDATOR);
@@ -46,28 +52,17 @@ describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () =>
     const waveOf = ({ metadata }: any) => Number(metadata.annotations['argocd.argoproj.io/sync-wave']);
     for (let wave = 0; wave <= waveOf(find('Deployment', 'webhook')); wave++) {
       const due = objects.filter((object) => waveOf(object) === wave);
-      if (due.length > 0) await apply(due);
+      await apply(due);
     }
   }
 
-  const synced = bed.state(bed.empty, async () => {
-    await flux();
+  async function recovered() {
     await webhookIs('up');
-  });
+    await settled(bed.cluster);
+  }
 
-  test.each(Object.entries({ flux, argocd }))(
-    'under %s, what was deleted comes back, and a mended Deployment applies',
-    async (_name, sync) => {
-      await synced();
-      await kubectl('delete configmap/config-defaults service/webhook');
-      await restart();
-      await sync(MEND);
-      await webhookIs('up');
-    },
-  );
-
-  test('a webhook that runs still denies, and one that a value crashed takes the commit that corrects it', async () => {
-    await synced();
+  /** A webhook that runs still denies, and one that a value crashed takes the commit that corrects it. */
+  async function correctAnInvalidValue() {
     const invalid =
       'patches: [{target: {kind: ConfigMap, name: config-autoscaler}, merge: {data: {min-scale: "-1"}}}]';
     await expect(flux(invalid)).rejects.toThrow('denied the request');
@@ -78,18 +73,39 @@ describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () =>
     recover();
     await flux();
     await kubectl('delete pods -l app=webhook');
-    await webhookIs('up');
-  });
+    await recovered();
+  }
 
-  test("with an older synth's failurePolicy nothing applies, until that configuration is deleted", async () => {
-    await synced();
+  /** What was deleted comes back, and a mended Deployment applies. */
+  async function putBackWhatWasDeleted(sync: typeof flux) {
+    await kubectl('delete configmap/config-defaults service/webhook');
+    await restart();
+    await sync(mend(sync.name));
+    await recovered();
+  }
+
+  /** With an older synth's failurePolicy nothing applies, until that configuration is deleted. */
+  async function getPastAnOlderPolicy() {
     const patch = { webhooks: [{ name: VALIDATOR, failurePolicy: 'Fail' }] };
     await kubectl(`patch validatingwebhookconfiguration ${VALIDATOR} -p ${JSON.stringify(patch)}`);
     await kubectl('delete configmap config-defaults');
     await restart();
-    await expect(flux(MEND)).rejects.toThrow('failed calling webhook');
+    await expect(flux(mend('older'))).rejects.toThrow('failed calling webhook');
     await kubectl(`delete validatingwebhookconfiguration ${VALIDATOR}`);
-    await flux(MEND);
-    await webhookIs('up');
+    await flux(mend('older'));
+    await recovered();
+  }
+
+  // Each part ends with a sound install, which spares a restore.
+  test('a sync recovers from an invalid value, from deleted objects and from an older failurePolicy', async () => {
+    await bed.empty();
+    await flux();
+    hasCrds = true;
+    await recovered();
+
+    await correctAnInvalidValue();
+    await putBackWhatWasDeleted(flux);
+    await getPastAnOlderPolicy();
+    await putBackWhatWasDeleted(argocd);
   });
 });

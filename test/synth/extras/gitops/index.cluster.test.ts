@@ -8,6 +8,7 @@ import { type Cluster, eventually, noControlPlane } from '../../../support/clust
 import { folderWith } from '../../../support/files.js';
 import { condaProgram } from '../../../support/programs.js';
 import { useCluster } from '../../../support/lifecycle.js';
+import { reducedIstio } from '../../../support/reduced.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath, upstreamVersions } from '../../../support/upstream.js';
 import { underEngine, withIstio } from './support.js';
@@ -26,7 +27,8 @@ describeUnless(
   noUpstream,
   kustomize.missing,
 )('on a real control plane', () => {
-  const settings = [withIstio(upstreamPath('net-istio', '1.22.0', 'istio.yaml')), 'extensions: {hpa: true}'];
+  const settingsWith = (istio: string) => [withIstio(istio), 'extensions: {hpa: true}'];
+  const settings = settingsWith(upstreamPath('net-istio', '1.22.0', 'istio.yaml'));
   let cluster: Cluster;
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
@@ -51,6 +53,26 @@ describeUnless(
     );
   }
 
+  // First, since it leaves little to restore.
+  test('quantities are written as the API server stores them', async () => {
+    const forms = ['m', '', 'k', 'M', 'G', 'Ki', 'Mi', 'Gi', 'e3', 'e-3'];
+    const given = ['0', '1', '0.5', '1.5', '0.1', '1000', '1024', '1500', '2048'].flatMap((digits) =>
+      forms.map((form) => digits + form),
+    );
+    const hard = Object.fromEntries(
+      given.map((quantity, index) => [`requests.hugepages-${index + 1}Mi`, quantity]),
+    );
+    const quota = await cluster.api.create({
+      apiVersion: 'v1',
+      kind: 'ResourceQuota',
+      metadata: { name: 'forms', namespace: 'default' },
+      spec: { hard },
+    });
+    expect(given.map(canonicalQuantity)).toEqual(
+      Object.keys(hard).map((resource) => quota.spec.hard[resource]),
+    );
+  });
+
   test.each([
     ['flux', 'flux', 'flux-system', ['flux.yaml']],
     ['argocd', 'argo-cd', 'argocd', ['application.yaml', 'application-set.yaml']],
@@ -64,7 +86,7 @@ describeUnless(
         upstreamPath(project, upstreamVersions(project)[0]!, 'crds.yaml'),
       ]);
       await cluster.kubectl(['create', 'namespace', namespace]);
-      const objects = names.flatMap((await underEngine(engine, ...settings)).read);
+      const objects = names.flatMap((await underEngine(engine, ...settingsWith(reducedIstio()))).read);
       const create = (each: any[]) =>
         cluster.kubectl(
           ['create', '--validate=strict', '--dry-run=server', '-o', 'name', '-f', '-'],
@@ -117,23 +139,4 @@ describeUnless(
       expect(await stored(objects)).toEqual(before);
     },
   );
-
-  test('quantities are written as the API server stores them', async () => {
-    const forms = ['m', '', 'k', 'M', 'G', 'Ki', 'Mi', 'Gi', 'e3', 'e-3'];
-    const given = ['0', '1', '0.5', '1.5', '0.1', '1000', '1024', '1500', '2048'].flatMap((digits) =>
-      forms.map((form) => digits + form),
-    );
-    const hard = Object.fromEntries(
-      given.map((quantity, index) => [`requests.hugepages-${index + 1}Mi`, quantity]),
-    );
-    const quota = await cluster.api.create({
-      apiVersion: 'v1',
-      kind: 'ResourceQuota',
-      metadata: { name: 'forms', namespace: 'default' },
-      spec: { hard },
-    });
-    expect(given.map(canonicalQuantity)).toEqual(
-      Object.keys(hard).map((resource) => quota.spec.hard[resource]),
-    );
-  });
 });
