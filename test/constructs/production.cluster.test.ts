@@ -10,7 +10,7 @@ import { type Cluster, eventually, noControlPlane } from '../support/cluster/ind
 import { folderWith, ROOT } from '../support/files.js';
 import { useCluster } from '../support/lifecycle.js';
 import { defaultDeny, installWith, MODES } from '../support/network.js';
-import { schemalessPath } from '../support/schemaless.js';
+import { reducedPath } from '../support/reduced.js';
 import { describeUnless } from '../support/skip.js';
 import { synthesized } from '../support/synth.js';
 import { find, standIn } from '../support/third-party.js';
@@ -117,7 +117,7 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       ['net-contour', '1.11.5', 'contour.yaml'],
       ['cert-manager', '1.8.0', 'cert-manager.yaml'],
     ].flatMap(([component, version, file]) =>
-      parseManifests(readFileSync(schemalessPath(component, version, file), 'utf8'), file),
+      parseManifests(readFileSync(reducedPath(`${component}/${version}/${file}`), 'utf8'), file),
     );
     const pods = official
       .filter(({ kind }) => /^(Deployment|DaemonSet|StatefulSet|Job)$/.test(kind))
@@ -249,7 +249,7 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
       await cluster.api.patch('nodes', name, {
         spec: { taints: [{ key: 'dedicated', effect: 'NoSchedule' }] },
       });
-    const source = schemalessPath('cert-manager', '1.18.0', 'cert-manager.yaml');
+    const source = reducedPath('cert-manager/1.18.0/cert-manager.yaml');
     const base = {
       version: '1.15',
       ingress: { provider: 'kourier', service: SERVICE },

@@ -31,7 +31,7 @@ import {
 import { folderWith } from '../../support/files.js';
 import { NS } from '../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
-import { schemalessPath } from '../../support/schemaless.js';
+import { reducedPath } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { timedOut } from '../../support/timed-out.js';
 import { noUpstream } from '../../support/upstream.js';
@@ -137,7 +137,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
 
   test.each(['istio', 'contour'])('finds nothing with %s', async (provider) => {
     await bed.empty();
-    const source = schemalessPath(`net-${provider}`, RELEASE, `${provider}.yaml`);
+    const source = reducedPath(`net-${provider}/${RELEASE}/${provider}.yaml`);
     await install(provider, `${provider}: ${JSON.stringify({ install: 'manifest', manifest: { source } })}`);
     await expectNoFinding();
   });

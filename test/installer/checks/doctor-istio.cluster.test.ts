@@ -17,7 +17,7 @@ import {
 import { type Cluster, eventually, installOfficial, noControlPlane } from '../../support/cluster/index.js';
 import { useConnection } from '../../support/cluster/shared-connection.js';
 import { useCluster } from '../../support/lifecycle.js';
-import { withoutSchemas } from '../../support/schemaless.js';
+import { withoutSchemas } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { noUpstream } from '../../support/upstream.js';
 

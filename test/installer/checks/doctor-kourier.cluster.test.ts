@@ -29,7 +29,7 @@ import {
 import { useConnection } from '../../support/cluster/shared-connection.js';
 import { folderWith, readTree } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
-import { withoutSchemas } from '../../support/schemaless.js';
+import { withoutSchemas } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { noUpstream } from '../../support/upstream.js';

@@ -10,7 +10,7 @@ import { folderWith } from '../../support/files.js';
 import { configFile, KOURIER, NS } from '../../support/installs.js';
 import { istioctlStandIn } from '../../support/istioctl.js';
 import { useCluster } from '../../support/lifecycle.js';
-import { schemalessFolder, schemalessPath } from '../../support/schemaless.js';
+import { reducedFolder, reducedPath } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { timedOut } from '../../support/timed-out.js';
 import { noUpstream } from '../../support/upstream.js';
@@ -27,7 +27,7 @@ const CONFIG = {
 let eventingFolder: string | undefined;
 
 function input(changes: object = {}) {
-  const source = join((eventingFolder ??= schemalessFolder('eventing', '1.22.2')), '{file}');
+  const source = join((eventingFolder ??= reducedFolder('eventing/1.22.2')), '{file}');
   return ['--config', configFile({ ...CONFIG, eventing: { manifest: { source } }, ...changes })];
 }
 
@@ -118,7 +118,7 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
 
   test('for apply and diff cover what istioctl installs', async () => {
     await bed.empty();
-    const manifest = schemalessPath('net-istio', '1.22.0', 'istio.yaml');
+    const manifest = reducedPath('net-istio/1.22.0/istio.yaml');
     const path = istioctlStandIn({ version: '1.29.2', manifest }).env(bed.cluster.env.PATH);
     const config = ['--config', configFile({ version: '1.22.0', ingress: { version: '1.22.0' } })];
     const env = { ...(await granted('--for=apply', ...config)), ...path };

@@ -15,17 +15,17 @@ import { folderWith } from '../../support/files.js';
 import { useCluster } from '../../support/lifecycle.js';
 import { kubernetesPrograms } from '../../support/programs.js';
 import { startServer, type TestServer } from '../../support/server.js';
-import { schemalessPath } from '../../support/schemaless.js';
+import { reducedPath } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { synthesized } from '../../support/synth.js';
 import { noUpstream } from '../../support/upstream.js';
 
 const SERVICES = 'services.serving.knative.dev';
 
-const config = () => `version: 1.22.0
+const CONFIG = `version: 1.22.0
 ingress:
   version: 1.22.0
-  istio: {install: manifest, manifest: {source: ${schemalessPath('net-istio', '1.22.0', 'istio.yaml')}}, sidecarInjection: true}
+  istio: {install: manifest, manifest: {source: ${reducedPath('net-istio/1.22.0/istio.yaml')}}, sidecarInjection: true}
 highAvailability: {replicas: 2}
 registry: {mirrors: {ghcr.io: mirror.example.com/gh}}
 `;
@@ -66,7 +66,7 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
 
   beforeAll(async () => {
     ({ cluster } = bed);
-    ({ installation } = await synthesized(config()));
+    ({ installation } = await synthesized(CONFIG));
     gateway = await startServer(async (_request, response) => {
       response.writeHead(await answer((await cluster.api.list(SERVICES))[0])).end('Hello World!\n');
     });

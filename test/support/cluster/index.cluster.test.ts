@@ -1,7 +1,7 @@
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { useCluster } from '../lifecycle.js';
-import { withoutSchemas } from '../schemaless.js';
+import { withoutSchemas } from '../reduced.js';
 import { describeUnless } from '../skip.js';
 import { noUpstream } from '../upstream.js';
 import { type Cluster, eventually, installOfficial, knativeService, noControlPlane } from './index.js';
