@@ -216,7 +216,7 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
 
     const other = folderOf(
       ['wiki'],
-      (chart) => new k8s.KubeServiceAccount(chart, 'wiki', { metadata: { name: 'wiki' } }),
+      (chart) => new k8s.KubeServiceAccount(chart, 'account', { metadata: { name: 'wiki' } }),
     );
     const { exitCode, stderr } = await json(['apply', ...other], env);
     expect(exitCode).toBe(2);
