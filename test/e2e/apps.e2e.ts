@@ -117,9 +117,9 @@ test('an app that has left its folder is named until --prune deletes it, with it
   expect(await kubectl(['get', claim, '--output=name'])).toContain(domain);
 
   expect(await json(['apply', '--prune', dist])).toMatchObject({ ready: true, left: [] });
-  expect(await kubectl(['get', 'ksvc/blog', `domainmapping/${domain}`, claim, '--ignore-not-found'])).toBe(
-    '',
-  );
+  expect(await kubectl(['get', 'ksvc/blog', claim, '--ignore-not-found'])).toBe('');
+  // It has a finalizer, which Knative's controller clears.
+  await kubectl(['wait', '--for=delete', `domainmapping/${domain}`, '--timeout=30s']);
   await eventually('it no longer answers', async () => !(await answers('blog')));
   expect([await answers('wiki'), await answers('other')]).toEqual([true, true]);
   expect(await json(['diff', dist])).toMatchObject({ changes: [], left: [] });
