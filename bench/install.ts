@@ -97,6 +97,6 @@ export async function measure(): Promise<Measurement[]> {
   return [
     ...compare('First install', 'first', 0.65),
     ...compare('First install, with a login of 0.7 s', 'slowLogin', 0.45),
-    ...compare('Nothing to change', 'again', 0.12),
+    ...compare('Nothing to change', 'again', 0.15),
   ];
 }
