@@ -167,8 +167,11 @@ beforeAll(async () => {
   });
   await removeClient();
   await kubectl(['wait', '--for=create', 'serviceaccount/default']);
-  const overrides = '--overrides={"spec": {"terminationGracePeriodSeconds": 1}}';
-  await kubectl(['run', 'client', `--image=${BUSYBOX}`, overrides, '--command', '--', 'sleep', '7200']);
+  // With no request, a busy node gives it too little CPU to keep up its rate.
+  const containers = [{ name: 'client', resources: { requests: { cpu: '50m' } } }];
+  const spec = { terminationGracePeriodSeconds: 1, containers };
+  const overrides = ['--override-type=strategic', `--overrides=${JSON.stringify({ spec })}`];
+  await kubectl(['run', 'client', `--image=${BUSYBOX}`, ...overrides, '--command', '--', 'sleep', '7200']);
   await kubectl(['wait', 'pod/client', '--for=condition=Ready', '--timeout=5m']);
 });
 
