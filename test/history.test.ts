@@ -7,7 +7,7 @@ import { configAt } from '../constructs/base/props/at-release.js';
 import { Knative, NetContour, NetGatewayApi, NetIstio, NetKourier } from '../constructs/index.js';
 import { isKind, keyOf, type Manifest } from '../core/manifest.js';
 import { RELEASE_FILES } from '../releases/files/index.js';
-import { isKnown, resolveVersion } from '../releases/index.js';
+import { isKnown, resolveVersion, versionsOf } from '../releases/index.js';
 import { PROVIDERS } from '../releases/providers/index.js';
 import { atLeast, minorOf } from '../releases/version.js';
 import { asComparable } from '../scripts/releases/allowances.js';
@@ -52,6 +52,10 @@ describeUnless(noUpstream)('a release that is hidden from the product, with all 
   const elsewhere = { ...examples[0]!, namespace: 'serverless', kubernetes: { minVersion: '1.25' } };
   const thirdParty = { istio: standIn('istio') };
   const layers = new Map<string, Manifest[]>();
+
+  test('is each one from 1.12.0 to the newest that we know', () => {
+    expect(since112('serving')).toEqual(expect.arrayContaining(['1.12.0', versionsOf('serving').at(-1)]));
+  });
 
   for (const version of since112('serving')) {
     test(`Serving ${version} gives the model's objects for every example`, async () => {
