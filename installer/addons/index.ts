@@ -12,12 +12,12 @@ import { hasRollout, type Workload } from '../kube/pods.js';
 import { certManager } from './cert-manager/index.js';
 import type { AddOn, InstallLookups } from './common/add-on.js';
 import { listPossibleUsers } from './common/users.js';
+import { contour } from './contour/index.js';
 import { eventing } from './eventing/index.js';
 import { isMadeByEventing, listEventingObjects } from './eventing/objects.js';
 import { istio } from './istio/index.js';
 
-/** Contour needs nothing beyond its descriptor. */
-export const ADD_ONS: readonly AddOn[] = [istio, certManager, eventing];
+export const ADD_ONS: readonly AddOn[] = [certManager, istio, contour, eventing];
 
 export function installLookupsIn(cluster: Cluster): InstallLookups {
   return {

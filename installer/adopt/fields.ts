@@ -1,24 +1,24 @@
 import { copyField, formatFieldPath, isEmpty, valueAt, type FieldPath } from '../../core/field-path.js';
+import { HELM_POLICY } from '../../core/keep.js';
 import { isKind, withoutAnnotations, type Manifest } from '../../core/manifest.js';
-import { MANAGER, OWNER_ANNOTATION } from '../../core/markers.js';
-import { isSame, LAST_APPLIED } from '../engine/fields/compare.js';
 import {
-  beyond,
-  only,
-  stepsOf,
-  union,
-  unnamedFields,
-  without,
-  type FieldSet,
-} from '../engine/fields/field-set.js';
+  isBookkeeping,
+  isUsersOwn,
+  MANAGED_BY_LABEL,
+  MANAGER,
+  OWNER_ANNOTATION,
+} from '../../core/markers.js';
+import { isSame, LAST_APPLIED } from '../engine/fields/compare.js';
+import { stepsOf, union, without, type FieldSet } from '../engine/fields/field-set.js';
 import { fieldsOf, isOurApply, managersOf, ownersOf, setOf, type Owner } from '../engine/fields/owners.js';
 import { predictApply } from '../engine/fields/predict.js';
 import { wasAppliedByUs } from '../engine/ownership.js';
 import type { Adoption, Lookups } from '../engine/types.js';
 import { addedFields } from '../knative/added-fields.js';
-import { installerOf, isAdoptionSource, withoutMarks } from '../knative/installers.js';
-import { controllerFields } from '../knative/live-values.js';
-import { BEFORE_ADOPTION, isHandEdit, isInstaller, isKubectl } from '../knative/managers.js';
+import { installerOf, isAdoptionSource, isOperatorReference } from '../knative/installers.js';
+import { BEFORE_ADOPTION, isInstaller, isKubectl } from '../knative/managers.js';
+import { webhooksOf } from '../kube/webhooks.js';
+import { beyond, only, unnamedFields } from './field-sets.js';
 
 const EXAMPLE: readonly FieldPath[] = [
   ['data', '_example'],
@@ -159,5 +159,41 @@ function isExcluded(path: FieldPath, desired: Manifest): boolean {
   const groups = isKind(desired, 'PodDisruptionBudget') ? [BUDGETS] : ALTERNATIVES;
   return groups.some(
     (group) => group.includes(path.at(-1)) && group.some((other) => has(other) !== undefined),
+  );
+}
+
+/** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
+export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
+  // A user's keep annotation stays after Helm's marks are gone.
+  const kept = desired && isUsersOwn(desired) ? HELM_POLICY : undefined;
+  const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
+    const isMark = ([key, value]: [string, string]): boolean =>
+      key !== kept &&
+      (isBookkeeping(key) || (key === MANAGED_BY_LABEL && value === 'Helm')) &&
+      desired?.metadata[section]?.[key] !== value;
+    const entries = live.metadata[section];
+    return entries && Object.fromEntries(Object.entries(entries).filter((entry) => !isMark(entry)));
+  };
+  const ownerReferences = live.metadata.ownerReferences?.filter((owner) => !isOperatorReference(owner));
+  const marks = { labels: rest('labels'), annotations: rest('annotations'), ownerReferences };
+  return { ...live, metadata: { ...live.metadata, ...marks } };
+}
+
+/** Values that a controller maintains, even where the files once gave the same ones. */
+export function controllerFields(live: Manifest): FieldPath[] {
+  if (isKind(live, 'Deployment')) return [['spec', 'replicas']];
+  if (isKind(live, 'Secret')) return [['data']];
+  if (isKind(live, 'ClusterRole') && live.aggregationRule) return [['rules']];
+  return webhooksOf(live).flatMap(({ name }) => [
+    ['webhooks', { name }, 'rules'],
+    ['webhooks', { name }, 'clientConfig', 'caBundle'],
+  ]);
+}
+
+/** A person's change of single fields, as opposed to the apply of a whole file. */
+export function isHandEdit(owner: Owner): boolean {
+  return (
+    /^kubectl-(edit|patch|set|label|annotate|replace)$/.test(owner.manager ?? '') ||
+    (isKubectl(owner) && owner.subresource === 'scale')
   );
 }

@@ -11,9 +11,10 @@ import {
   MANAGER,
 } from '../../core/markers.js';
 import type { Installation } from '../../core/settings.js';
+import { listed } from '../../core/text.js';
 import { thirdPartyNamed } from '../../releases/third-parties/index.js';
 import { isOurs } from '../engine/ownership.js';
-import type { Found } from '../engine/types.js';
+import type { Found, ObjectChange } from '../engine/types.js';
 import { installerOf, isAdoptionSource, type AdoptionSource } from '../knative/installers.js';
 import type { Survey } from '../knative/plan/types.js';
 import { needsAdoption } from './fields.js';
@@ -87,4 +88,13 @@ function useExistingHints(objects: readonly Manifest[]): string[] {
       (component) =>
         `To use the ${component} that is there as it is, set ${thirdPartyNamed(component).configKey.join('.')}.install to existing.`,
     );
+}
+
+export function appsNotAdopted(objects: readonly ObjectChange[]): Refused | undefined {
+  const names = objects.filter(({ adoption }) => adoption).map(({ object }) => nameOf(object));
+  if (names.length === 0) return undefined;
+  return new Refused(
+    `the cluster has ${listed(names)} from other means than \`cdk8s-knative apply\``,
+    'Review `cdk8s-knative diff`, then take over with `apply --adopt`.',
+  );
 }

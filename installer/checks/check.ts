@@ -62,6 +62,3 @@ export function resultOf(
 
 /** True for a check that the cluster kept from running, as it does when a right is missing. */
 export const couldNotRun = ({ status, remedy }: CheckResult): boolean => status === 'skip' && remedy !== '';
-
-/** A missing right. An admission rule that refuses an object answers with the same code. */
-export const isForbidden = ({ detail }: ApiError): boolean => /is forbidden: User "/.test(detail);

@@ -1,8 +1,7 @@
 import type { OwnerReference } from 'kubernetes-types/meta/v1.js';
 import { Refused } from '../../core/errors.js';
-import { HELM_POLICY } from '../../core/keep.js';
 import type { Manifest } from '../../core/manifest.js';
-import { APPLICATION, isBookkeeping, isUsersOwn, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
+import { APPLICATION, MANAGED_BY_LABEL, NAME_LABEL } from '../../core/markers.js';
 import { managersOf } from '../engine/fields/owners.js';
 import { wasAppliedByUs } from '../engine/ownership.js';
 import type { FoundKnative } from './discover.js';
@@ -88,23 +87,6 @@ export function isOperatorReference({ kind }: OwnerReference): boolean {
 
 export function isAdoptionSource(id: Manager | undefined): id is AdoptionSource {
   return id === 'operator' || id === 'helm';
-}
-
-/** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
-export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
-  // A user's keep annotation stays after Helm's marks are gone.
-  const kept = desired && isUsersOwn(desired) ? HELM_POLICY : undefined;
-  const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
-    const isMark = ([key, value]: [string, string]): boolean =>
-      key !== kept &&
-      (isBookkeeping(key) || (key === MANAGED_BY_LABEL && value === 'Helm')) &&
-      desired?.metadata[section]?.[key] !== value;
-    const entries = live.metadata[section];
-    return entries && Object.fromEntries(Object.entries(entries).filter((entry) => !isMark(entry)));
-  };
-  const ownerReferences = live.metadata.ownerReferences?.filter((owner) => !isOperatorReference(owner));
-  const marks = { labels: rest('labels'), annotations: rest('annotations'), ownerReferences };
-  return { ...live, metadata: { ...live.metadata, ...marks } };
 }
 
 /** Knative's own files never carry this label, so there it does count. */

@@ -13,7 +13,6 @@ import { controlledWorkload, isUsersOwn } from '../../core/markers.js';
 import { hasLabels } from '../../core/selectors.js';
 import { isSame } from '../engine/fields/compare.js';
 import { isUs, ownersOf, type Owner } from '../engine/fields/owners.js';
-import { webhooksOf } from '../kube/webhooks.js';
 import { isController, isKubectl } from './managers.js';
 
 /** `desired` without a claim on the values that controllers keep changing. `scalers` are the HPAs that will exist. */
@@ -73,17 +72,6 @@ function asControlled(desired: Typed<'Deployment'>, live: Typed<'Deployment'>): 
       container.env = env;
   }
   return object;
-}
-
-/** Values that a controller maintains, even where the files once gave the same ones. */
-export function controllerFields(live: Manifest): FieldPath[] {
-  if (isKind(live, 'Deployment')) return [['spec', 'replicas']];
-  if (isKind(live, 'Secret')) return [['data']];
-  if (isKind(live, 'ClusterRole') && live.aggregationRule) return [['rules']];
-  return webhooksOf(live).flatMap(({ name }) => [
-    ['webhooks', { name }, 'rules'],
-    ['webhooks', { name }, 'clientConfig', 'caBundle'],
-  ]);
 }
 
 /** True for a value that a controller wrote, and that we would only change because it is no longer the controller's. */

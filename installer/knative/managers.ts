@@ -23,14 +23,6 @@ export function isInstaller(owner: Owner): boolean {
   );
 }
 
-/** A person's change of single fields, as opposed to the apply of a whole file. */
-export function isHandEdit(owner: Owner): boolean {
-  return (
-    /^kubectl-(edit|patch|set|label|annotate|replace)$/.test(owner.manager ?? '') ||
-    (isKubectl(owner) && owner.subresource === 'scale')
-  );
-}
-
 /** A manager is named after its program. A person's tool may be called anything, so only these count as controllers. */
 const CONTROLLER =
   /(^|[-_./])(controller|operator|manager|webhook|(ca)?injector|reloader|pilot-discovery|admissionsenforcer)($|[-_./])/i;

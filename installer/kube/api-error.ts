@@ -95,3 +95,6 @@ export async function ignoring<Value>(
   const failure = await failureOf(request);
   return failure && (reasons === ANY_FAILURE || reasons.includes(failure.reason)) ? undefined : request;
 }
+
+/** A missing right. An admission rule that refuses an object answers with the same code. */
+export const isForbidden = ({ detail }: ApiError): boolean => /is forbidden: User "/.test(detail);

@@ -10,6 +10,7 @@ import { readPublicPart } from '../../kube/certificates.js';
 import { named } from '../../kube/resources.js';
 import { forEach, patchObject } from '../../kube/write.js';
 import type { AddOn } from '../common/add-on.js';
+import { certificateReferences } from './references.js';
 
 const KEY = 'ca.crt';
 /** The pods of an IntegrationSource or an IntegrationSink trust this one file, of all that the bundles hold. */
@@ -18,6 +19,7 @@ const CONNECTORS_KEY = 'knative-eventing-bundle.pem';
 type Bundle = Typed<'ConfigMap'>;
 
 export const certManager: AddOn = {
+  references: certificateReferences,
   stages: (plan) => ({ prune: [{ gates: [(session) => fillTrustBundles(session, plan)] }] }),
 };
 

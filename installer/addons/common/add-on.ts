@@ -10,12 +10,16 @@ import { Cluster } from '../../kube/cluster.js';
 import type { Workload } from '../../kube/pods.js';
 import type { Right } from '../../kube/rights.js';
 import type { LiveCheck, PlannedCheck } from './checks.js';
+import type { ConfigData, KnativeFacts, Reference } from './references.js';
 
 /** What the add-ons ask the cluster, beside what the engine does. */
 export interface InstallLookups extends Lookups {
   possibleUsers(party: ThirdParty): Promise<readonly Manifest[]>;
   eventingObjects(): Promise<readonly Manifest[]>;
 }
+
+/** The kinds without which a controller cannot start: by its Deployment's name, and then by API version. */
+export type WatchedKinds = Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
 
 type PossibleRefusals = Promise<readonly (Refused | false | undefined)[]>;
 
@@ -29,6 +33,9 @@ export interface AddOn {
   readonly checks?: readonly PlannedCheck[];
   /** Its part of `doctor`. */
   readonly diagnoses?: readonly LiveCheck[];
+  readonly watchedKinds?: WatchedKinds;
+  /** The objects that Serving's ConfigMaps name for it, which must be there. */
+  references?(data: ConfigData, knative: KnativeFacts): Reference[];
   /** What another program does for it. This runs beside the survey. */
   external?(
     cluster: Cluster,

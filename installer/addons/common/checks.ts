@@ -1,7 +1,8 @@
-import { findNamed, type Typed } from '../../../core/manifest.js';
-import type { Installation } from '../../../core/settings.js';
+import { configMapData, findNamed, type Typed } from '../../../core/manifest.js';
+import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
 import { NoEvidence, type Check } from '../../engine/check.js';
+import type { FoundKnative } from '../../knative/discover.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
 import type { Pod, Workload } from '../../kube/pods.js';
@@ -16,6 +17,11 @@ export interface PlannedInstall extends Installation {
 /** What `doctor` has found of an install. */
 export interface LiveInstall {
   readonly snapshot: Snapshot;
+  readonly settings: ResolvedSettings | undefined;
+  /** The namespace whose apps alone are judged. */
+  readonly scope?: string;
+  /** Skips the check that asks, when there is none. */
+  readonly knative: FoundKnative;
   system(kind: 'ConfigMap'): Promise<Typed<'ConfigMap'>[]>;
   workloads(): Promise<Workload[]>;
   systemPods(): Promise<{ readonly pod: Pod; readonly workload: Workload }[]>;
@@ -62,4 +68,14 @@ export async function allPods(context: LiveInstall): Promise<OwnedPod[]> {
     ...system.map(({ pod, workload }) => ({ pod, owner: qualified(workload), isSystem: true })),
     ...users.map((pod) => ({ pod, owner: serviceOf(pod), isSystem: false })),
   ];
+}
+
+/** The data of one of Knative's ConfigMaps, whichever key or patch made it. */
+export function finishedConfig(context: PlannedInstall, name: string): Record<string, string> {
+  return configMapData(context.objects, name, context.settings.namespace);
+}
+
+export function releaseIn({ knative }: LiveInstall): string {
+  if (knative.version) return knative.version;
+  throw new NoEvidence("Knative's Deployments carry no release label");
 }

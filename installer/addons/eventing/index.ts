@@ -36,6 +36,16 @@ export const eventing: AddOn = {
       !stopTraffic && (await losesEvents(plan, lookups)),
     ];
   },
+  watchedKinds: {
+    'eventing-controller': {
+      'eventing.knative.dev/v1': ['Broker', 'Trigger'],
+      'messaging.knative.dev/v1': ['Channel', 'Subscription'],
+      'flows.knative.dev/v1': ['Parallel', 'Sequence'],
+      'sources.knative.dev/v1': ['ApiServerSource', 'ContainerSource', 'PingSource', 'SinkBinding'],
+    },
+    'imc-controller': { 'messaging.knative.dev/v1': ['InMemoryChannel'] },
+  },
+
   jobs: migrationJobs,
   restarts: pathRestarts,
   stages: (plan) => ({

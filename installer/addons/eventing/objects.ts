@@ -11,6 +11,7 @@ import type { Cluster } from '../../kube/cluster.js';
 import { named, refTo, type CustomObject } from '../../kube/resources.js';
 import { listWhere, storedResources } from '../../kube/served.js';
 import type { Snapshot } from '../../kube/snapshot.js';
+import type { LiveInstall } from '../common/checks.js';
 
 export const EVENTING_CONTROLLER_REF = refTo('Deployment', {
   name: EVENTING_CONTROLLER,
@@ -19,6 +20,12 @@ export const EVENTING_CONTROLLER_REF = refTo('Deployment', {
 
 export async function runningController(snapshot: Snapshot): Promise<Manifest | undefined> {
   return named(await snapshot.within(EVENTING_NAMESPACE, 'Deployment'), EVENTING_CONTROLLER);
+}
+
+/** Eventing's CRDs outlast it, so they alone do not show that it is meant to run. */
+export async function expectedController({ snapshot, settings }: LiveInstall): Promise<Manifest | undefined> {
+  const mayRun = settings ? settings.eventing : await snapshot.serves(EVENTING.apiGroup);
+  return mayRun ? runningController(snapshot) : undefined;
 }
 
 /** Every object that needs Eventing to run, of whichever CRD. For the whole cluster, it rejects unless it sees all. */
@@ -46,4 +53,10 @@ export function isOfEventing(object: Pick<ObjectRef, 'apiVersion'>): boolean {
 /** True for what Eventing's controllers made for another of its objects. */
 export function isMadeByEventing({ metadata }: Manifest): boolean {
   return (metadata.ownerReferences ?? []).some(isOfEventing);
+}
+
+export function eventingObjects(snapshot: Snapshot, namespace?: string): Promise<CustomObject[]> {
+  return snapshot.once(`Eventing's objects in ${namespace}`, () =>
+    listEventingObjects(snapshot.cluster, namespace),
+  );
 }

@@ -9,6 +9,7 @@ import type { Lookups } from '../../engine/types.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
 import type { AddOn } from '../common/add-on.js';
 import { ISTIO_CHECKS } from './checks.js';
+import { istioReferences } from './config.js';
 import { ISTIO_DIAGNOSES } from './diagnoses.js';
 import { isOurIstiod, istiodVersion, listIstiods, type IstioInventory } from './istiod.js';
 import { istioctlWorkloads, istioRights } from './needs.js';
@@ -21,6 +22,12 @@ type Istiod = Typed<'Deployment'>;
 export const istio: AddOn = {
   checks: ISTIO_CHECKS,
   diagnoses: ISTIO_DIAGNOSES,
+  references: istioReferences,
+  watchedKinds: {
+    'net-istio-controller': {
+      'networking.istio.io/v1beta1': ['Gateway', 'VirtualService', 'DestinationRule'],
+    },
+  },
   external: planIstioctl,
   unlisted: istioctlWorkloads,
   rights: istioRights,

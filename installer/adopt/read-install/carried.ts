@@ -3,8 +3,9 @@ import { containersOf, isKind, type Manifest } from '../../../core/manifest.js';
 import { controlledWorkload, isBookkeeping, isShared } from '../../../core/markers.js';
 import { changedFields, isSame, type FieldChange } from '../../engine/fields/compare.js';
 import { isUs, ownersOf } from '../../engine/fields/owners.js';
-import { controllerFields, withoutControllersFields } from '../../knative/live-values.js';
+import { withoutControllersFields } from '../../knative/live-values.js';
 import { isInstaller, isKubectl } from '../../knative/managers.js';
+import { controllerFields } from '../fields.js';
 import { isServerDefault } from './defaults.js';
 
 /** What tells the application, its release and its manager. The model decides these. */

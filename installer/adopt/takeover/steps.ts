@@ -5,10 +5,11 @@ import { LAST_APPLIED } from '../../engine/fields/compare.js';
 import { union } from '../../engine/fields/field-set.js';
 import { setOf, type Owner } from '../../engine/fields/owners.js';
 import type { Session } from '../../engine/session.js';
-import { installerOf, withoutMarks, type AdoptionSource } from '../../knative/installers.js';
+import { installerOf, type AdoptionSource } from '../../knative/installers.js';
 import { BEFORE_ADOPTION, HELM_MANAGER, OPERATOR_MANAGER } from '../../knative/managers.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { forEach, replaceObject } from '../../kube/write.js';
+import { withoutMarks } from '../fields.js';
 
 /** A step that is repeated through failures that may pass. */
 export function step(description: string, title: string, work: (cluster: Cluster) => Promise<unknown>): Step {

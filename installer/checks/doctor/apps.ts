@@ -1,10 +1,10 @@
 import type { Manifest } from '../../../core/manifest.js';
 import { printable } from '../../../core/text.js';
+import { explain } from '../../addons/eventing/explain.js';
 import { isOfEventing } from '../../addons/eventing/objects.js';
 import { isReady, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { appsIn, revisionPods } from '../shared/apps.js';
-import { explain } from './eventing.js';
 import { explainRoute } from './routes.js';
 import { causesOf, troubledServices } from './service-trouble.js';
 

@@ -3,22 +3,19 @@ import { withOwnKeys } from '../../../core/config-keys/own-keys.js';
 import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName } from '../../../core/settings.js';
 import { counted, listed } from '../../../core/text.js';
-import { EVENTING_KEYS } from '../../../releases/config-keys/eventing.js';
 import { CONFIG_MAPS, SERVING_KEYS, shortName } from '../../../releases/config-keys/index.js';
 import { isKnown, isKnownMinor } from '../../../releases/index.js';
-import { OTEL } from '../../../releases/minors.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { watchedConfigMaps } from '../../../releases/serving.js';
-import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { atLeast } from '../../../releases/version.js';
+import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { certManagerKey, hasBuiltInCertManager } from '../../addons/cert-manager/switches.js';
+import { releaseIn } from '../../addons/common/checks.js';
+import { eventingConfigMaps, eventingKeyProblems } from '../../addons/eventing/config-maps.js';
 import { fail, pass, warn } from '../../engine/check.js';
-import { releaseOf } from '../../knative/discover.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { named, refTo } from '../../kube/resources.js';
-import { certManagerKey, hasBuiltInCertManager } from '../shared/release.js';
 import { DoctorContext, type DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
-import { releaseIn } from './release.js';
 
 export const configMaps: DoctorCheck = {
   id: 'config-maps',
@@ -65,44 +62,6 @@ async function stillNeeded(context: DoctorContext, absent: NamespacedName[]): Pr
   return absent.filter(
     (one) =>
       recorded.has(keyOf(refTo('ConfigMap', one))) || seen.some(({ text }) => text.includes(`"${one.name}"`)),
-  );
-}
-
-/** Those that Eventing's programs watch. `references` judges the others. */
-async function eventingConfigMaps(context: DoctorContext): Promise<string[]> {
-  const controller = await context.eventingController();
-  if (!controller) return [];
-  const hasChannel = (await context.workloads()).some(({ metadata }) => metadata.name === 'imc-controller');
-  return [
-    ...[
-      'br-defaults',
-      'features',
-      'kreference-mapping',
-      'logging',
-      'observability',
-      'ping-defaults',
-      'sugar',
-    ].map((name) => `config-${name}`),
-    'default-ch-webhook',
-    ...(atLeast(releaseOf(controller) ?? OTEL, OTEL) ? [] : ['config-tracing']),
-    ...(hasChannel ? ['config-imc-event-dispatcher'] : []),
-  ];
-}
-
-/** A live ConfigMap does not show which keys its release has, so only the values of known keys are judged. */
-async function eventingKeyProblems(context: DoctorContext): Promise<{ key: string; line: string }[]> {
-  const controller = await context.eventingController();
-  if (!controller) return [];
-  const release = releaseOf(controller) ?? releaseIn(context);
-  const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
-    Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
-  );
-  const catalog = withOwnKeys(EVENTING_KEYS, live, release);
-  return live.flatMap(({ metadata: { name }, data = {} }) =>
-    liveKeyComplaints(name, data, release, catalog).map(({ key, message, remedy }) => ({
-      key,
-      line: `${EVENTING_NAMESPACE}/${name}, ${key}: ${message}; ${remedy}`,
-    })),
   );
 }
 

@@ -7,7 +7,7 @@ import type { Gateways } from '../../../releases/providers/descriptor.js';
 import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { runningController } from '../../addons/eventing/objects.js';
+import { expectedController } from '../../addons/eventing/objects.js';
 import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
 import { NoEvidence, type Check } from '../../engine/check.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
@@ -88,12 +88,6 @@ export class DoctorContext {
     return named(await this.snapshot.within(this.knative.namespace, 'ConfigMap'), configMap)?.data ?? {};
   }
 
-  /** Eventing's CRDs outlast it, so they alone do not show that it is meant to run. */
-  async eventingController(): Promise<Manifest | undefined> {
-    const mayRun = this.settings ? this.settings.eventing : await this.snapshot.serves(EVENTING.apiGroup);
-    return mayRun ? runningController(this.snapshot) : undefined;
-  }
-
   gateways(): Promise<Gateways> {
     return gatewayServicesOf(this.snapshot, this.knative);
   }
@@ -112,7 +106,7 @@ export class DoctorContext {
         ...gateways.map(({ namespace }) => namespace),
         ...istiods.map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
-        (await ignoring(FORBIDDEN, this.eventingController())) && EVENTING_NAMESPACE,
+        (await ignoring(FORBIDDEN, expectedController(this))) && EVENTING_NAMESPACE,
         ...THIRD_PARTIES.flatMap((thirdParty) => {
           const chosen = settings && thirdParty.settingsIn(settings);
           return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];

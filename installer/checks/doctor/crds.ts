@@ -1,12 +1,14 @@
 import { groupOf, keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { listed, qualified } from '../../../core/text.js';
 import { isKnownMinor } from '../../../releases/index.js';
+import type { WatchedKinds } from '../../addons/common/add-on.js';
+import { isServed } from '../../addons/common/subject.js';
+import { ADD_ONS } from '../../addons/index.js';
 import { fail, pass, skip } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { isServing } from '../../kube/pods.js';
 import { pluralOf, refTo } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { isServed } from '../rules/subject.js';
 import type { DoctorCheck } from './context.js';
 
 /** The kinds without which each controller cannot start, by API version. */
@@ -22,18 +24,10 @@ const SERVING_KINDS = {
   ],
   'caching.internal.knative.dev/v1alpha1': ['Image'],
 };
-const KINDS_BY_CONTROLLER: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>> = {
-  controller: SERVING_KINDS,
-  'net-istio-controller': { 'networking.istio.io/v1beta1': ['Gateway', 'VirtualService', 'DestinationRule'] },
-  'net-contour-controller': { 'projectcontour.io/v1': ['HTTPProxy'] },
-  'eventing-controller': {
-    'eventing.knative.dev/v1': ['Broker', 'Trigger'],
-    'messaging.knative.dev/v1': ['Channel', 'Subscription'],
-    'flows.knative.dev/v1': ['Parallel', 'Sequence'],
-    'sources.knative.dev/v1': ['ApiServerSource', 'ContainerSource', 'PingSource', 'SinkBinding'],
-  },
-  'imc-controller': { 'messaging.knative.dev/v1': ['InMemoryChannel'] },
-};
+const KINDS_BY_CONTROLLER = ADD_ONS.reduce<WatchedKinds>(
+  (all, { watchedKinds }) => ({ ...all, ...watchedKinds }),
+  { controller: SERVING_KINDS },
+);
 
 export const crds: DoctorCheck = {
   id: 'crds',

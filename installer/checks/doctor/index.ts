@@ -1,11 +1,13 @@
+import { eventingRelease, eventingResources, eventingWebhook } from '../../addons/eventing/diagnoses.js';
+import { eventingDefaults, eventingTls } from '../../addons/eventing/rules.js';
 import { ADD_ONS } from '../../addons/index.js';
+import { istioConfig } from '../../addons/istio/config.js';
 import { isFault, type Check, type Outcome, type Status } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection } from '../connection.js';
-import { eventingDefaults, eventingTls } from '../rules/eventing.js';
 import { hostPorts } from '../rules/host-ports.js';
-import { istioConfig, kourierBootstrap } from '../rules/networking.js';
+import { kourierBootstrap } from '../rules/networking.js';
 import { references } from '../rules/references.js';
 import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
@@ -23,7 +25,6 @@ import { live } from './subject.js';
 import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 import * as activator from './activator.js';
 import * as admission from './admission.js';
-import * as eventing from './eventing.js';
 import * as ingress from './ingress.js';
 import * as release from './release.js';
 import * as services from './services.js';
@@ -47,7 +48,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   crds,
   configMaps,
   release.releaseSkew,
-  eventing.eventingRelease,
+  eventingRelease,
   release.staleWorkloads,
   imagePull,
   live(hostPorts),
@@ -73,7 +74,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   webhooks.webhookOrphans,
   webhooks.webhookReachable,
   webhooks.webhookCertificate,
-  eventing.eventingWebhook,
+  eventingWebhook,
   ...ADD_ONS.flatMap(({ diagnoses = [] }) => diagnoses),
   ingress.ingressClass,
   ingress.gatewayApi,
@@ -94,7 +95,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   routes,
   domainMappings,
   services.domain,
-  eventing.eventingResources,
+  eventingResources,
   loggedErrors,
   finalizers,
   disruptionBudgets,
@@ -123,7 +124,7 @@ export const NAMESPACE_CHECKS: readonly DoctorCheck[] = [
   services.services,
   routes,
   domainMappings,
-  eventing.eventingResources,
+  eventingResources,
 ];
 
 /**

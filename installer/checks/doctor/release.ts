@@ -2,14 +2,16 @@ import { orError } from '../../../core/errors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { minorOf } from '../../../releases/version.js';
-import { fail, NoEvidence, pass, skip, warn } from '../../engine/check.js';
+import { certManagerKey, hasBuiltInCertManager } from '../../addons/cert-manager/switches.js';
+import { releaseIn } from '../../addons/common/checks.js';
+import { fail, pass, skip, warn } from '../../engine/check.js';
 import { findKnative, releaseOf } from '../../knative/discover.js';
 import { retiredWorkloads } from '../../knative/leftovers.js';
 import { ApiError } from '../../kube/api-error.js';
 import { envOf, isServing } from '../../kube/pods.js';
-import { certManagerKey, hasBuiltInCertManager, judgeIPv6, judgeKubernetes } from '../shared/release.js';
+import { judgeIPv6, judgeKubernetes } from '../shared/release.js';
 import { API_FAILURE } from './api-access.js';
-import type { DoctorCheck, DoctorContext } from './context.js';
+import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
 
 export const installed: DoctorCheck = {
@@ -45,11 +47,6 @@ export const installedForApps: DoctorCheck = {
         );
   },
 };
-
-export function releaseIn({ knative }: DoctorContext): string {
-  if (knative.version) return knative.version;
-  throw new NoEvidence("Knative's Deployments carry no release label");
-}
 
 export const kubernetesVersion: DoctorCheck = {
   id: 'kubernetes-version',

@@ -1,13 +1,13 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import type { Explained } from '../../addons/eventing/explain.js';
 import { fail, notApplicable, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { ownRoutes } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import type { Explained } from './eventing.js';
 
 export const domainMappings: DoctorCheck = {
   id: 'domain-mappings',

@@ -1,8 +1,8 @@
 import type { Typed } from '../../../core/manifest.js';
 import { qualified } from '../../../core/text.js';
+import { checkOf, type Rule, type Subject } from '../../addons/common/subject.js';
 import { bothOf, slashName } from '../../knative/gateways.js';
 import { isSelectedBy } from '../../kube/pods.js';
-import { checkOf, type Rule, type Subject } from '../rules/subject.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
 /** A rule, on the live objects. */

@@ -2,13 +2,11 @@ import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
 import { qualified } from '../../../core/text.js';
-import type { NamespacedName } from '../../../releases/types.js';
 import { backendOf, servingWebhooks, type ServingWebhook } from '../../knative/leftovers.js';
-import { ANY_FAILURE, failureOf, ignoring } from '../../kube/api-error.js';
+import { classify } from '../../knative/webhooks.js';
+import { ANY_FAILURE, failureOf, ignoring, isForbidden } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { isForbidden } from '../check.js';
-import { webhookNamedIn } from '../rules/webhooks.js';
 import type { DoctorContext } from './context.js';
 
 export interface Probe {
@@ -50,17 +48,6 @@ async function probe(context: DoctorContext, webhook: ServingWebhook): Promise<P
     ? 'the dry run did not end'
     : (failure?.detail.replace(/^Internal error occurred: /, '') ?? '');
   return [{ ...facts, result: failure ? classify(detail, webhook.service) : 'answered', detail }];
-}
-
-/** What an error says of the webhooks behind `service`. It may be about someone else's, which was called first. */
-export function classify(error: string, { namespace }: Pick<NamespacedName, 'namespace'>): Probe['result'] {
-  const called = /Post "https:\/\/[^./"]+\.([^./"]+)\.svc/.exec(error)?.[1] ?? namespace;
-  if (called !== namespace || !(webhookNamedIn(error) ?? '.knative.dev').endsWith('.knative.dev'))
-    return 'untested';
-  if (/denied the request/.test(error)) return 'answered';
-  if (!/failed calling webhook|failed to call webhook|did not end|request did not complete/.test(error))
-    return 'untested';
-  return /x509|tls: |unable to load root certificates/.test(error) ? 'certificate' : 'unreachable';
 }
 
 async function sampleFor(context: DoctorContext, webhook: ServingWebhook): Promise<Manifest | undefined> {

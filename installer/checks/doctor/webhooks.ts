@@ -8,6 +8,7 @@ import {
   describeOrphan,
   orphanWebhooks,
 } from '../../knative/leftovers.js';
+import { remedyFor } from '../../knative/webhooks.js';
 import { parseCertificate } from '../../kube/certificates.js';
 import { isServing } from '../../kube/pods.js';
 import type { DoctorCheck } from './context.js';
@@ -59,15 +60,6 @@ export const webhookReachable: DoctorCheck = {
     );
   },
 };
-
-export function remedyFor(errors: string): string {
-  if (/no endpoints available/.test(errors))
-    return "Mend the webhook's pods: its Service has no Ready endpoint.";
-  if (/address is not allowed/i.test(errors)) {
-    return 'The control plane cannot reach the pod addresses of an overlay CNI. Set workloads.webhook.hostNetwork: true.';
-  }
-  return "Let the control plane reach the webhook's pods on TCP port 8443: open the firewall (on a private GKE cluster, add a rule) and any NetworkPolicy, and put .svc in the API server's NO_PROXY. Or set workloads.webhook.hostNetwork: true.";
-}
 
 export const webhookCertificate: DoctorCheck = {
   id: 'webhook-certificate',

@@ -1,5 +1,5 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { configMapData, ofKind, type Typed } from '../../../core/manifest.js';
+import { ofKind, type Typed } from '../../../core/manifest.js';
 import { labelledForInjection } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
@@ -20,11 +20,6 @@ export function workloadNamespaces({ registry, guardrails, istio }: ResolvedSett
   const injected = istio?.injectNamespaces.filter((name) => name !== EVENTING_NAMESPACE);
   const listed = [registry.workloadNamespaces, guardrails?.namespaces, injected];
   return [...new Set(listed.flatMap((names) => names ?? []))];
-}
-
-/** The data of one of Knative's ConfigMaps, whichever key or patch made it. */
-export function finishedConfig(context: PreflightContext, name: string): Record<string, string> {
-  return configMapData(context.objects, name, context.settings.namespace);
 }
 
 /** The namespaces that the install labels for Istio's sidecar. */

@@ -2,13 +2,14 @@ import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isKind, nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
+import { finishedConfig } from '../../addons/common/checks.js';
 import { sidecarOf } from '../../addons/istio/needs.js';
 import { notApplicable, NotApplicable, pass, warn } from '../../engine/check.js';
 import type { ReadKind } from '../../kube/resources.js';
 import { isLive } from '../../kube/pods.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
-import { finishedConfig, injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
+import { injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
 
 const WORKLOAD_KINDS: readonly ReadKind[] = [
   'CronJob',

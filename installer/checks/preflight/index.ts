@@ -1,22 +1,24 @@
 import { CannotRun } from '../../../core/errors.js';
 import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
+import { certManagerCrds, internalCa, wildcardIssuer } from '../../addons/cert-manager/checks.js';
+import { eventingDefaults, eventingTls } from '../../addons/eventing/rules.js';
 import { ADD_ONS } from '../../addons/index.js';
+import { istioConfig } from '../../addons/istio/config.js';
 import { skip } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection, kubectlVersion, readVersions } from '../connection.js';
-import { eventingDefaults, eventingTls } from '../rules/eventing.js';
 import { hostPorts } from '../rules/host-ports.js';
 import { issuerReferences, otherReferences } from '../rules/references.js';
 import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
 import { capacity, jobPlacement, nodeSize } from './capacity.js';
-import { internalCa, tlsSecret, wildcardIssuer } from './certificates.js';
+import { tlsSecret } from './certificates.js';
 import { clusterDomain, kubernetesVersion, openShift } from './cluster.js';
 import type { PreflightCheck } from './context.js';
-import { certManager, contour, gatewayApi, prometheusOperator } from './dependencies.js';
+import { gatewayApi, prometheusOperator } from './dependencies.js';
 import { guardrailQuota, guardrailWorkloads } from './guardrails.js';
 import { otherInstall, staleLeases, staleWorkloads, storedVersions, webhookOrphans } from './leftovers.js';
 import { ownManifests } from './manifests.js';
@@ -25,7 +27,7 @@ import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } f
 import { podSecurity } from './pod-security.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
-import { ingressClass, istioConfig, kourierBootstrap } from '../rules/networking.js';
+import { ingressClass, kourierBootstrap } from '../rules/networking.js';
 import { planned } from './subject.js';
 
 export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
@@ -54,9 +56,8 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   staleWorkloads,
   storedVersions,
   ...ADD_ONS.flatMap(({ checks = [] }) => checks),
-  contour,
   gatewayApi,
-  certManager,
+  certManagerCrds,
   planned(issuerReferences),
   wildcardIssuer,
   internalCa,

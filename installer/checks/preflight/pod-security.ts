@@ -1,11 +1,10 @@
 import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
-import { labelsAfterApply } from '../../addons/common/checks.js';
+import { finishedConfig, labelsAfterApply } from '../../addons/common/checks.js';
 import { fail, NoEvidence, pass, warn } from '../../engine/check.js';
 import { failureOf } from '../../kube/api-error.js';
 import { applyObject } from '../../kube/write.js';
 import {
-  finishedConfig,
   injectedNamespaces,
   workloadNamespaces,
   type PreflightCheck,

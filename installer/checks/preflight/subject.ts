@@ -2,10 +2,10 @@ import { ofKind } from '../../../core/manifest.js';
 import { isFromManifests, phaseOf } from '../../../core/markers.js';
 import { tlsSecretOf } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
+import { checkOf, type Rule, type Subject } from '../../addons/common/subject.js';
 import { unlistedWorkloads } from '../../addons/index.js';
 import { slashName } from '../../knative/gateways.js';
 import { hasRollout } from '../../kube/pods.js';
-import { checkOf, type Rule, type Subject } from '../rules/subject.js';
 import type { PreflightCheck, PreflightContext } from './context.js';
 
 /** A rule, on the objects that an apply would leave. */

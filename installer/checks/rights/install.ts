@@ -2,6 +2,7 @@ import { groupOf, ofKind, podTemplateOf, type ObjectRef, type Typed } from '../.
 import { isFromManifests, isShared, isUsersOwn, phaseOf } from '../../../core/markers.js';
 import { tlsSecretOf, type Installation } from '../../../core/settings.js';
 import { EVENTING, EVENTING_NAMESPACE, needsEventing } from '../../../releases/third-parties/eventing.js';
+import { isCertificate, issuerOf } from '../../addons/cert-manager/references.js';
 import { ADD_ONS, unlistedWorkloads } from '../../addons/index.js';
 import { LOCK, STATE_NAMESPACE } from '../../engine/lock.js';
 import { usedAs, USER_KINDS } from '../../engine/use.js';
@@ -12,7 +13,6 @@ import { SERVICES_CRD } from '../../knative/progress.js';
 import { everyProbe, PROBE_NAME } from '../../knative/stages/probes.js';
 import { hasRollout } from '../../kube/pods.js';
 import { definedBy, refTo, type ReadKind, type Resource } from '../../kube/resources.js';
-import { isCertificate, issuerOf } from '../rules/references.js';
 import { podReferences, servingReferences } from '../rules/serving-references.js';
 import { grantingRights } from './granting.js';
 import { logsIn, optional, rightsByName, rightsOn, type Right } from '../../kube/rights.js';

@@ -1,8 +1,7 @@
 import type { Manifest } from '../../../core/manifest.js';
-import { ApiError, ANY_FAILURE, ignoring } from '../../kube/api-error.js';
+import { ANY_FAILURE, ApiError, ignoring, isForbidden } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { deniedAmong } from '../../kube/reviews.js';
-import { isForbidden } from '../check.js';
 import { neededToGrant } from './granting.js';
 import { describeRights, type Right } from '../../kube/rights.js';
 

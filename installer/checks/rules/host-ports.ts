@@ -1,10 +1,10 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
 import { listed, counted, qualified } from '../../../core/text.js';
 import { ofKind } from '../../../core/manifest.js';
+import type { Rule, Subject } from '../../addons/common/subject.js';
 import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { isLive, podsOf, replicasOf, type Workload } from '../../kube/pods.js';
 import { admits, mayGrow } from '../shared/placement.js';
-import type { Rule, Subject } from './subject.js';
 
 /** A workload whose pods take ports of their nodes. */
 interface Claim {

@@ -1,13 +1,12 @@
-import { listed } from '../../../core/config-keys/expectation.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
+import { configDataOf, knativeOf, type Rule } from '../../addons/common/subject.js';
 import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { DEFAULT_INGRESS_CLASS, providerOfClass } from '../../knative/discover.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { isReady, named } from '../../kube/resources.js';
-import { configDataOf, knativeOf, type Rule } from './subject.js';
 
 export const ingressClass: Rule = {
   id: 'ingress-class',
@@ -68,24 +67,6 @@ export const kourierBootstrap: Rule = {
       `Kourier's gateway looks for net-kourier-controller in ${sought}, but it runs in ${namespace}`,
       `Correct the address in the ConfigMap ${qualified(bootstrap)} and restart the gateway, or apply with namespace: ${namespace}.`,
       { workloads: [`${home}/${KOURIER_GATEWAY}`] },
-    );
-  },
-};
-
-export const istioConfig: Rule = {
-  id: 'istio-config',
-  about: '`config-istio` names its gateways in one form only.',
-  async run(subject) {
-    const { provider, namespace } = knativeOf(subject);
-    if (provider !== 'istio') return notApplicable('the install does not use net-istio');
-    const keys = Object.keys(await configDataOf(subject, PROVIDERS.istio.configMap));
-    const lists = keys.filter((key) => key === 'external-gateways' || key === 'local-gateways');
-    const older = keys.filter((key) => /^(local-)?gateway\./.test(key));
-    if (lists.length === 0 || older.length === 0) return pass('config-istio has one form of gateway keys');
-    return fail(
-      `config-istio has ${listed(lists)} beside the older ${listed(older)}, which net-istio refuses`,
-      'Remove the older keys from config-istio.',
-      { workloads: [`${namespace}/${PROVIDERS.istio.controller}`] },
     );
   },
 };

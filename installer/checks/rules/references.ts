@@ -1,21 +1,13 @@
-import { textAt } from '../../../core/embedded-yaml.js';
 import { orError } from '../../../core/errors.js';
-import {
-  groupOf,
-  nameOf,
-  typeOf,
-  type Manifest,
-  type ObjectRef,
-  type Typed,
-} from '../../../core/manifest.js';
+import { groupOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { certificatesOf, issuerOf } from '../../addons/cert-manager/references.js';
+import type { Reference } from '../../addons/common/references.js';
+import { faultOf, knativeOf, MISSING, type Rule, type Subject } from '../../addons/common/subject.js';
 import { fail, notApplicable, pass, warn, type Outcome } from '../../engine/check.js';
 import { ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
-import { RESOURCES, type CustomObject } from '../../kube/resources.js';
-import { podReferences, servingReferences, type Reference } from './serving-references.js';
-import { faultOf, knativeOf, MISSING, type Rule, type Subject } from './subject.js';
+import { podReferences, servingReferences } from './serving-references.js';
 
 const isIssuer = ({ to }: Reference): boolean => to.kind.endsWith('Issuer');
 
@@ -63,36 +55,6 @@ async function referencesOf(subject: Subject): Promise<Reference[]> {
     ...ofEventing.flatMap((workload) => podReferences(workload, eventingAccounts)),
     ...certificates.flatMap(issuerOf),
   ].filter(({ to }) => !subject.isJudgedElsewhere(to));
-}
-
-/** cert-manager's Certificates: all that an apply writes, or the live ones in these namespaces. */
-export async function certificatesOf(
-  { snapshot, planned }: Subject,
-  namespaces: readonly string[],
-): Promise<CustomObject[]> {
-  if (planned) return planned.filter(isCertificate);
-  if (!(await snapshot.serves(CERT_MANAGER.apiGroup))) return [];
-  const reads = namespaces.map((namespace) =>
-    ignoring(FORBIDDEN, snapshot.within(namespace, 'Certificate.cert-manager')),
-  );
-  return (await Promise.all(reads)).flatMap((certificates) => certificates ?? []);
-}
-
-export const isCertificate = (object: Manifest): object is CustomObject =>
-  typeOf(object) === typeOf(RESOURCES['Certificate.cert-manager']);
-
-export function issuerOf(certificate: CustomObject): Reference[] {
-  const [name, kind = 'Issuer', group = CERT_MANAGER.apiGroup] = ['name', 'kind', 'group'].map((field) =>
-    textAt(certificate.spec, 'issuerRef', field),
-  );
-  if (!name || group !== CERT_MANAGER.apiGroup) return [];
-  const { namespace } = certificate.metadata;
-  const metadata = { name, namespace: kind === 'Issuer' ? namespace : undefined };
-  const remedy =
-    namespace === EVENTING_NAMESPACE
-      ? "Set tls.internal: true, which brings Eventing's Certificates with their issuer."
-      : undefined;
-  return [{ from: nameOf(certificate), to: { apiVersion: certificate.apiVersion, kind, metadata }, remedy }];
 }
 
 async function judge(subject: Subject, all: readonly Reference[]): Promise<Outcome> {

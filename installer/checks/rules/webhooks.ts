@@ -3,17 +3,17 @@ import { valueAt } from '../../../core/field-path.js';
 import { groupOf, keyOf, ofKind, type Manifest, type WebhookConfiguration } from '../../../core/manifest.js';
 import { componentOf, MANAGER } from '../../../core/markers.js';
 import { selects } from '../../../core/selectors.js';
+import type { Rule, Subject } from '../../addons/common/subject.js';
 import { fail, pass, warn } from '../../engine/check.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { slashName } from '../../knative/gateways.js';
-import { isServingWebhook } from '../../knative/webhooks.js';
+import { isServingWebhook, webhookNamedIn } from '../../knative/webhooks.js';
 import { probeFor } from '../../knative/stages/probes.js';
 import { failureOf } from '../../kube/api-error.js';
 import { named, pluralOf, refTo, RESOURCES } from '../../kube/resources.js';
 import { listWebhookConfigurations, webhooksOf, type Webhook } from '../../kube/webhooks.js';
 import { applyObject } from '../../kube/write.js';
 import { readyEndpoints } from '../shared/endpoints.js';
-import type { Rule, Subject } from './subject.js';
 
 interface AdmissionRule {
   readonly apiGroups?: readonly string[];
@@ -26,11 +26,6 @@ interface Gate {
   readonly configuration: WebhookConfiguration;
   readonly webhook: Webhook;
   readonly objects: readonly Manifest[];
-}
-
-/** The webhook that an error of the API server says it could not call. */
-export function webhookNamedIn(error: string): string | undefined {
-  return /failed calling webhook "([^"]+)"/.exec(error)?.[1];
 }
 
 export const blockingWebhooks: Rule = {

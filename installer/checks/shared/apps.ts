@@ -1,5 +1,5 @@
 import { REVISION_LABEL } from '../../../core/markers.js';
-import { isMadeByEventing, listEventingObjects } from '../../addons/eventing/objects.js';
+import { eventingObjects, isMadeByEventing } from '../../addons/eventing/objects.js';
 import { isLive, type Pod } from '../../kube/pods.js';
 import type { CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
@@ -18,12 +18,6 @@ export async function appsIn(snapshot: Snapshot, namespace: string): Promise<Cus
 /** The Routes that no Knative Service owns. */
 export function ownRoutes(snapshot: Snapshot, namespace?: string): Promise<CustomObject[]> {
   return snapshot.list('Route.knative', { namespace, labelSelector: '!serving.knative.dev/service' });
-}
-
-export function eventingObjects(snapshot: Snapshot, namespace?: string): Promise<CustomObject[]> {
-  return snapshot.once(`Eventing's objects in ${namespace}`, () =>
-    listEventingObjects(snapshot.cluster, namespace),
-  );
 }
 
 export async function revisionPods(snapshot: Snapshot, namespace?: string): Promise<Pod[]> {

@@ -7,9 +7,6 @@ import { isIPv6First } from '../../kube/network.js';
 
 const FIRST_WITH_IPV6 = '1.23';
 
-const SWITCHES = ['external-domain-tls', 'auto-tls', 'cluster-local-domain-tls', 'system-internal-tls'];
-const BUILT_IN_FROM = '1.15';
-
 /** `lowered` is the value of KUBERNETES_MIN_VERSION, which replaces the release's own minimum. */
 export function judgeKubernetes(server: string, release: string, lowered: string | undefined): Outcome {
   const own = minimumKubernetes(release);
@@ -26,27 +23,6 @@ export function judgeKubernetes(server: string, release: string, lowered: string
     `Knative ${release} is made for Kubernetes ${own} or later, and starts on ${server} only because the minimum is lowered`,
     'Upgrade Kubernetes when you can.',
   );
-}
-
-export function hasBuiltInCertManager(release: string): boolean {
-  return atLeast(release, BUILT_IN_FROM);
-}
-
-/** The key of `config-network` for which a release needs cert-manager, if one does. */
-export function certManagerKey(
-  network: Readonly<Record<string, string>>,
-  release: string,
-): string | undefined {
-  const isOn = (key: string): boolean => /^(enabled|true)$/i.test(network[key] ?? '');
-  // The built-in controller starts, or exits, whatever the class.
-  if (hasBuiltInCertManager(release)) {
-    return (
-      [...SWITCHES, 'autoTLS', 'internal-encryption'].find(isOn) ??
-      ['namespace-wildcard-cert-selector'].find((key) => network[key])
-    );
-  }
-  const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
-  return certificateClass.startsWith('cert-manager') ? SWITCHES.find(isOn) : undefined;
 }
 
 export async function judgeIPv6(snapshot: Snapshot, version: string, provider?: Provider): Promise<Outcome> {

@@ -3,7 +3,7 @@ import { Refused } from '../../../core/errors.js';
 import { keyOf, ofKind, typeOf, type Manifest } from '../../../core/manifest.js';
 import { adoptionOf } from '../../adopt/fields.js';
 import { withKeptFields } from '../../adopt/kept-fields.js';
-import { managedElsewhere } from '../../adopt/refusals.js';
+import { appsNotAdopted, managedElsewhere } from '../../adopt/refusals.js';
 import { tooManyObjects } from '../../engine/inventory.js';
 import { differencesIn, lookupsIn, planChanges } from '../../engine/plan.js';
 import { changeOf } from '../../engine/report.js';
@@ -21,14 +21,7 @@ import { Cluster } from '../../kube/cluster.js';
 import { refOf } from '../../kube/resources.js';
 import type { ChangeReport } from '../report.js';
 import { describeUnrecorded, isRecordOf, readRecords, RECORD_RIGHTS, type Records } from './records.js';
-import {
-  appsNotAdopted,
-  missingNamespaces,
-  stillDeleting,
-  takesDomain,
-  touchesInstall,
-  unservedKinds,
-} from './refusals.js';
+import { missingNamespaces, stillDeleting, takesDomain, touchesInstall, unservedKinds } from './refusals.js';
 
 /** A folder that holds only apps. */
 export interface Folder {

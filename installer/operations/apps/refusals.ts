@@ -73,15 +73,6 @@ export function touchesInstall(
   );
 }
 
-export function appsNotAdopted(objects: readonly ObjectChange[]): Refused | undefined {
-  const names = objects.filter(({ adoption }) => adoption).map(({ object }) => nameOf(object));
-  if (names.length === 0) return undefined;
-  return new Refused(
-    `the cluster has ${listed(names)} from other means than \`cdk8s-knative apply\``,
-    'Review `cdk8s-knative diff`, then take over with `apply --adopt`.',
-  );
-}
-
 /** A claim may be another team's without any folder's name on it. */
 export function takesDomain(objects: readonly ObjectChange[]): Refused | undefined {
   const taken = objects.filter(

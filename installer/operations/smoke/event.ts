@@ -9,7 +9,7 @@ import {
   EVENTING,
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
-import { explain } from '../../checks/doctor/eventing.js';
+import { explain } from '../../addons/eventing/explain.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';

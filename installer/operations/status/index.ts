@@ -2,6 +2,7 @@ import { orError } from '../../../core/errors.js';
 import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
+import { eventingStatus, hasEventing, type EventingStatus } from '../../addons/eventing/status.js';
 import { wasAppliedByUs } from '../../engine/ownership.js';
 import { notReadyApps } from '../../knative/stages/apps.js';
 import { findKnative, userServices, type FoundKnative } from '../../knative/discover.js';
@@ -23,7 +24,6 @@ import { ANY_FAILURE, ApiError, FORBIDDEN, ignoring, isAnswer } from '../../kube
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { named, refTo } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { eventingStatus, hasEventing, type EventingStatus } from './eventing.js';
 import { quotaUse, type QuotaUse } from './quota.js';
 import { workloadsOf, type WorkloadStatus } from './workloads.js';
 

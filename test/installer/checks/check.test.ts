@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { formatFindings } from '../../../cli/text/findings.js';
+import { certManagerKey } from '../../../installer/addons/cert-manager/switches.js';
 import { outcomeOf, resultOf } from '../../../installer/checks/check.js';
-import { certManagerKey } from '../../../installer/checks/shared/release.js';
 import { notApplicable, skip } from '../../../installer/engine/check.js';
 
 test('a check that throws is a warning, which the short report shows', async () => {

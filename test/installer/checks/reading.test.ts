@@ -5,10 +5,10 @@ import { resultOf } from '../../../installer/checks/check.js';
 import { classifyDial } from '../../../installer/checks/doctor/activator-link.js';
 import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
 import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';
-import { remedyFor } from '../../../installer/checks/doctor/webhooks.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/release.js';
+import { remedyFor } from '../../../installer/knative/webhooks.js';
 import { zonesOf } from '../../../installer/kube/cluster-domain.js';
 
 const FAILED = 'Websocket connection could not be established';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { explain } from '../../../../installer/checks/doctor/eventing.js';
+import { explain } from '../../../installer/addons/eventing/explain.js';
 
 const object = (kind: string, conditions: string[][], more: object = {}): any => ({
   apiVersion: 'eventing.knative.dev/v1',

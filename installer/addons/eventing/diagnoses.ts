@@ -1,37 +1,27 @@
-import { redact } from '../../../core/disclosure/redact.js';
-import { textAt } from '../../../core/embedded-yaml.js';
 import { nameOf, typeOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { counted, listed } from '../../../core/text.js';
-import {
-  BROKER_CLASS_ANNOTATION,
-  CHANNEL_BASED_BROKER,
-  EVENTING,
-  EVENTING_NAMESPACE,
-} from '../../../releases/third-parties/eventing.js';
+import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
-import { isMadeByEventing } from '../../addons/eventing/objects.js';
 import { fail, NotApplicable, pass, skip, warn } from '../../engine/check.js';
 import { releaseOf } from '../../knative/discover.js';
-import { failureOf } from '../../kube/api-error.js';
-import { conditionOf, isReady, named, type CustomObject } from '../../kube/resources.js';
+import { classify, remedyFor } from '../../knative/webhooks.js';
+import { failureOf, isForbidden } from '../../kube/api-error.js';
+import { conditionOf, isReady, named } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { isForbidden } from '../check.js';
-import { eventingObjects } from '../shared/apps.js';
-import type { DoctorCheck, DoctorContext } from './context.js';
-import { releaseIn } from './release.js';
-import { classify } from './webhook-probe.js';
-import { remedyFor } from './webhooks.js';
+import { releaseIn, type LiveCheck, type LiveInstall } from '../common/checks.js';
+import { explain } from './explain.js';
+import { eventingObjects, expectedController, isMadeByEventing } from './objects.js';
 
 const WEBHOOK = `${EVENTING_NAMESPACE}/eventing-webhook`;
 
-async function controllerIn(context: DoctorContext): Promise<Manifest | undefined> {
-  const controller = await context.eventingController();
+async function controllerIn(context: LiveInstall): Promise<Manifest | undefined> {
+  const controller = await expectedController(context);
   if (!controller && !context.settings?.eventing) throw new NotApplicable('the install has no Eventing');
   return controller;
 }
 
-export const eventingRelease: DoctorCheck = {
+export const eventingRelease: LiveCheck = {
   id: 'eventing-release',
   about: "Eventing is installed where the configuration has it, and is of Serving's minor.",
   async run(context) {
@@ -52,7 +42,7 @@ export const eventingRelease: DoctorCheck = {
   },
 };
 
-export const eventingWebhook: DoctorCheck = {
+export const eventingWebhook: LiveCheck = {
   id: 'eventing-webhook',
   about: "The API server reaches and trusts Eventing's webhooks, in a dry run.",
   symptomOf: ['workloads', 'crds'],
@@ -91,7 +81,7 @@ export const eventingWebhook: DoctorCheck = {
   },
 };
 
-export const eventingResources: DoctorCheck = {
+export const eventingResources: LiveCheck = {
   id: 'eventing-resources',
   about: 'Every Broker, Trigger, channel, source, sink and flow is Ready. It says why one is not.',
   symptomOf: ['workloads', 'eventing-release', 'eventing-webhook'],
@@ -117,80 +107,3 @@ export const eventingResources: DoctorCheck = {
     return found.some(({ isInSpec }) => isInSpec) ? { ...outcome, because: [] } : outcome;
   },
 };
-
-/** What to do about each condition, the likeliest root cause first. */
-const REMEDIES: Readonly<Record<string, string>> = {
-  BrokerReady: "Mend the Trigger's Broker first.",
-  TriggerChannelReady:
-    "Point the Broker's spec.config at a ConfigMap whose channel-template-spec names a channel that is installed.",
-  IngressReady: 'Mend the pods of mt-broker-ingress.',
-  FilterReady: 'Mend the pods of mt-broker-filter.',
-  SubscriberResolved:
-    'Point spec.subscriber at something that exists and has an address, such as a Ready Service.',
-  SinkProvided: 'Point spec.sink at something that exists and has an address, such as a Ready Broker.',
-  DeadLetterSinkResolved: 'Point spec.delivery.deadLetterSink at something that exists and has an address.',
-  DependencyReady: "Mend the source that the Trigger's annotation knative.dev/dependency names.",
-  SufficientPermissions: "Let the source's ServiceAccount get, list and watch its resources.",
-  Deployed: "See the pods of the source's adapter: their image, pull secrets and log.",
-  ReceiveAdapterReady: "See the pods of the source's Deployment: their image, pull secrets and log.",
-};
-
-export interface Explained {
-  readonly object: CustomObject;
-  readonly why: string;
-  readonly remedy?: string;
-  /** The cause is in what the object names. */
-  readonly isInSpec?: boolean;
-}
-
-/** Why an object is not Ready. `all` are the objects that it may wait for: those of the namespace `scope`, or of every one. */
-export function explain(object: CustomObject, all: readonly CustomObject[], scope?: string): Explained {
-  const open = object.status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
-  // One that is False stops the others, which then stay Unknown.
-  const candidates = open.some(isFalse) ? open.filter(isFalse) : open;
-  const telling =
-    Object.keys(REMEDIES).flatMap((type) => candidates.filter((one) => one.type === type))[0] ??
-    candidates[0];
-  const missing = object.kind === 'Trigger' ? missingBroker(object, all, scope) : undefined;
-  if (missing) {
-    const remedy = "Create the Broker in the Trigger's namespace, or correct spec.broker.";
-    return { object, why: `its Broker ${missing} does not exist`, remedy, isInSpec: true };
-  }
-  if (telling) {
-    const { type, reason, message } = telling;
-    const said = message ? redact(message, [object]) : type === 'SinkProvided' && aboutSink(object);
-    const why = [reason, said].filter(Boolean).join(': ');
-    return { object, why, remedy: REMEDIES[type], isInSpec: /^Sink|Resolved$|Permissions$/.test(type) };
-  }
-  const brokerClass = object.kind === 'Broker' && object.metadata.annotations?.[BROKER_CLASS_ANNOTATION];
-  if (!brokerClass) return { object, why: 'no controller has reconciled it' };
-  return {
-    object,
-    why: `no controller has reconciled its class, ${brokerClass}`,
-    remedy:
-      brokerClass === CHANNEL_BASED_BROKER
-        ? 'Mend mt-broker-controller, or install it with eventing.broker: in-memory.'
-        : 'Install the broker of that class, or create the Broker again with another.',
-  };
-}
-
-/** A source's condition may have a reason and no message. */
-function aboutSink(source: CustomObject): string {
-  const target = ['kind', 'name'].flatMap((field) => textAt(source, 'spec', 'sink', 'ref', field) ?? []);
-  return `its sink ${[...target, 'does not exist, or has no address'].join(' ')}`;
-}
-
-const isFalse = ({ status }: { status: string }): boolean => status === 'False';
-
-function missingBroker(
-  trigger: CustomObject,
-  all: readonly CustomObject[],
-  scope?: string,
-): string | undefined {
-  const name = textAt(trigger, 'spec', 'brokerRef', 'name') ?? textAt(trigger, 'spec', 'broker');
-  const namespace = textAt(trigger, 'spec', 'brokerRef', 'namespace') ?? trigger.metadata.namespace;
-  const exists = all.some(
-    ({ kind, metadata }) => kind === 'Broker' && metadata.name === name && metadata.namespace === namespace,
-  );
-  return exists || (scope && scope !== namespace) ? undefined : name;
-}

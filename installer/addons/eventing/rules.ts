@@ -13,7 +13,7 @@ import { EVENTING_SERVER_SECRETS } from '../../../releases/tls.js';
 import { fail, NotApplicable, notApplicable, pass, warn } from '../../engine/check.js';
 import { ANY_FAILURE, ApiError, ignoring } from '../../kube/api-error.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
-import { certificatesOf } from './references.js';
+import { certificatesOf } from '../cert-manager/references.js';
 import {
   faultOf,
   find,
@@ -23,7 +23,7 @@ import {
   workloadNamed,
   type Rule,
   type Subject,
-} from './subject.js';
+} from '../common/subject.js';
 
 /** The Deployment that reconciles each class of Broker that we know. */
 const BROKER_CONTROLLERS: Readonly<Record<string, string>> = {

@@ -1,10 +1,10 @@
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../kube/api-error.js';
-import { isReady, type CustomObject } from '../../kube/resources.js';
-import { type Snapshot } from '../../kube/snapshot.js';
 import { releaseOf } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
-import { isMadeByEventing, listEventingObjects, runningController } from '../../addons/eventing/objects.js';
+import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../kube/api-error.js';
+import { isReady, type CustomObject } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import { isMadeByEventing, listEventingObjects, runningController } from './objects.js';
 
 export interface EventingStatus {
   /** The release of its controller. */

@@ -1,0 +1,47 @@
+import { liveKeyComplaints } from '../../../core/config-keys/index.js';
+import { withOwnKeys } from '../../../core/config-keys/own-keys.js';
+import { EVENTING_KEYS } from '../../../releases/config-keys/eventing.js';
+import { OTEL } from '../../../releases/minors.js';
+import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { atLeast } from '../../../releases/version.js';
+import { releaseOf } from '../../knative/discover.js';
+import { releaseIn, type LiveInstall } from '../common/checks.js';
+import { expectedController } from './objects.js';
+
+/** Those that Eventing's programs watch. `references` judges the others. */
+export async function eventingConfigMaps(context: LiveInstall): Promise<string[]> {
+  const controller = await expectedController(context);
+  if (!controller) return [];
+  const hasChannel = (await context.workloads()).some(({ metadata }) => metadata.name === 'imc-controller');
+  return [
+    ...[
+      'br-defaults',
+      'features',
+      'kreference-mapping',
+      'logging',
+      'observability',
+      'ping-defaults',
+      'sugar',
+    ].map((name) => `config-${name}`),
+    'default-ch-webhook',
+    ...(atLeast(releaseOf(controller) ?? OTEL, OTEL) ? [] : ['config-tracing']),
+    ...(hasChannel ? ['config-imc-event-dispatcher'] : []),
+  ];
+}
+
+/** A live ConfigMap does not show which keys its release has, so only the values of known keys are judged. */
+export async function eventingKeyProblems(context: LiveInstall): Promise<{ key: string; line: string }[]> {
+  const controller = await expectedController(context);
+  if (!controller) return [];
+  const release = releaseOf(controller) ?? releaseIn(context);
+  const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
+    Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
+  );
+  const catalog = withOwnKeys(EVENTING_KEYS, live, release);
+  return live.flatMap(({ metadata: { name }, data = {} }) =>
+    liveKeyComplaints(name, data, release, catalog).map(({ key, message, remedy }) => ({
+      key,
+      line: `${EVENTING_NAMESPACE}/${name}, ${key}: ${message}; ${remedy}`,
+    })),
+  );
+}
