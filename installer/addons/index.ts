@@ -14,7 +14,7 @@ import type { AddOn, InstallLookups } from './common/add-on.js';
 import { listPossibleUsers } from './common/users.js';
 import { contour } from './contour/index.js';
 import { eventing } from './eventing/index.js';
-import { isMadeByEventing, listEventingObjects } from './eventing/objects.js';
+import { listEventingObjects, listUsersObjects } from './eventing/objects.js';
 import { istio } from './istio/index.js';
 
 export const ADD_ONS: readonly AddOn[] = [certManager, istio, contour, eventing];
@@ -56,9 +56,9 @@ export function waitForDependencies(
 
 /** Everything that takes traffic through the install, but for what another such object owns. */
 export async function listTraffic(cluster: Cluster, hasEventing: boolean): Promise<Manifest[]> {
-  const [serving, events] = await Promise.all([
+  const lists = await Promise.all([
     listServingTraffic(cluster),
-    hasEventing ? listEventingObjects(cluster) : [],
+    hasEventing ? listUsersObjects(cluster) : [],
   ]);
-  return [...serving, ...events.filter((object) => !isMadeByEventing(object))];
+  return lists.flat();
 }

@@ -131,7 +131,7 @@ function afterAdoption(live: Manifest, desired: Manifest, dryRun?: Manifest): Ma
 }
 
 /** With kubectl's annotation, the next `kubectl apply` of the old files would take them for the last state. */
-function unmarked(live: Manifest, desired: Manifest): Manifest {
+export function unmarked(live: Manifest, desired?: Manifest): Manifest {
   const { metadata } = withoutMarks(live, desired);
   const { [LAST_APPLIED]: lastApplied, ...annotations } = metadata.annotations ?? {};
   return { ...live, metadata: { ...metadata, annotations } };
@@ -163,7 +163,7 @@ function isExcluded(path: FieldPath, desired: Manifest): boolean {
 }
 
 /** `live` without the labels, annotations and owner references of Helm and the Operator, but for those that `desired` has. */
-export function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
+function withoutMarks(live: Manifest, desired?: Manifest): Manifest {
   // A user's keep annotation stays after Helm's marks are gone.
   const kept = desired && isUsersOwn(desired) ? HELM_POLICY : undefined;
   const rest = (section: 'labels' | 'annotations'): Record<string, string> | undefined => {
@@ -191,7 +191,7 @@ export function controllerFields(live: Manifest): FieldPath[] {
 }
 
 /** A person's change of single fields, as opposed to the apply of a whole file. */
-export function isHandEdit(owner: Owner): boolean {
+function isHandEdit(owner: Owner): boolean {
   return (
     /^kubectl-(edit|patch|set|label|annotate|replace)$/.test(owner.manager ?? '') ||
     (isKubectl(owner) && owner.subresource === 'scale')

@@ -22,7 +22,7 @@ export const INVENTORY_FORMAT_VERSION = 1;
 /** A format 1 inventory, compressed because a ConfigMap would not hold it. */
 const COMPRESSED_FORMAT_VERSION = 2;
 
-export const MOST_OBJECTS = 10_000;
+const MOST_OBJECTS = 10_000;
 /** A ConfigMap holds 1 MiB. */
 const MOST_BYTES = 1_000_000;
 const KEY = 'inventory.json';

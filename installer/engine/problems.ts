@@ -1,4 +1,5 @@
 import { listed } from '../../core/text.js';
+import { groupBy } from '../kube/lists.js';
 
 const MOST_SUBJECTS = 6;
 
@@ -22,14 +23,11 @@ export const isExplained = (problem: Problem): problem is Explained => typeof pr
 
 /** A text for each cause, with what it affects below it, and then the other problems. */
 export function describeProblems(problems: readonly Problem[]): string[] {
-  const explained = problems.filter(isExplained);
-  const causes = [...new Set(explained.map(({ cause }) => cause))].map((cause) => {
-    const same = explained.filter((problem) => problem.cause === cause);
-    const subjects = [...new Set(same.map(({ subject }) => subject))];
-    const lines = subjects.slice(0, MOST_SUBJECTS).map((subject) => {
-      const owners = same.filter((problem) => problem.subject === subject).map(({ owner }) => owner);
-      return `${subject} (${listed(owners)})`;
-    });
+  const causes = [...groupBy(problems.filter(isExplained), ({ cause }) => cause)].map(([cause, same]) => {
+    const subjects = [...groupBy(same, ({ subject }) => subject)];
+    const lines = subjects
+      .slice(0, MOST_SUBJECTS)
+      .map(([subject, all]) => `${subject} (${listed(all.map(({ owner }) => owner))})`);
     if (subjects.length > lines.length) lines.push(`and ${subjects.length - lines.length} more`);
     return [cause, ...lines].join('\n  ');
   });

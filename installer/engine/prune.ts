@@ -28,7 +28,7 @@ import {
   type Removals,
   type RemovalScope,
 } from './types.js';
-import { keptFor, mayRun, usedAs, usesOf } from './use.js';
+import { keptFor, mayRun, usableAmong, usedAs, usesOf } from './use.js';
 
 const MARKERS = [MANAGED_BY_LABEL, COMPONENT_LABEL, PHASE_LABEL];
 /** How long a controller that is about to go gets to clear its finalizers. */
@@ -111,6 +111,17 @@ export async function prune(
   return { removals: removals.filter(({ object }) => !stays.has(object)), kept: [...kept, ...held] };
 }
 
+/** Prunes as a step of a run, and returns the plan as it then stands. */
+export async function pruneStep<Plan extends Changes>(
+  session: Session,
+  plan: Plan,
+  planned: readonly Removal[],
+): Promise<Plan> {
+  if (planned.length === 0) return plan;
+  const done = await session.progress.step('Pruning', () => prune(session, planned, plan.scope));
+  return withPruned(session, plan, planned, done);
+}
+
 /** The changes with what `prune` did in place of what was planned for it. It tells where the two differ. */
 export function withPruned<Plan extends Changes>(
   { progress }: Session,
@@ -165,12 +176,9 @@ async function stillThere(cluster: Cluster, objects: readonly Manifest[]): Promi
 
 /** Gives the pods that are on their way out time to end. Returns what they then still use. */
 async function waitForUsers(session: Session, objects: readonly Manifest[]): Promise<Kept[]> {
-  const usable = objects.flatMap((object) => {
-    const ref = usedAs(object);
-    return ref ? [{ object, ref }] : [];
-  });
-  const keys = new Set(usable.map(({ ref }) => keyOf(ref)));
-  const namespaces = [...new Set(usable.map(({ ref }) => ref.metadata.namespace))];
+  const usable = usableAmong(objects);
+  const keys = new Set(usable.map(({ key }) => key));
+  const namespaces = [...new Set(usable.map(({ namespace }) => namespace))];
   const pods = await waitAtMost(
     session,
     session.deadline.remaining / 2,
@@ -180,8 +188,8 @@ async function waitForUsers(session: Session, objects: readonly Manifest[]): Pro
         .flat()
         .filter((pod) => mayRun(pod) && usesOf(pod).some((key) => keys.has(key))),
   );
-  return usable.flatMap(({ object, ref }) => {
-    const pod = pods.find((each) => usesOf(each).includes(keyOf(ref)));
+  return usable.flatMap(({ object, key }) => {
+    const pod = pods.find((each) => usesOf(each).includes(key));
     return pod ? keptFor(object, `${nameOf(pod)} still uses it`) : [];
   });
 }

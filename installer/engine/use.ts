@@ -1,18 +1,12 @@
-import type { PodSpec } from 'kubernetes-types/core/v1.js';
 import { orError } from '../../core/errors.js';
-import { valueAt } from '../../core/field-path.js';
-import { isKind, isRecord, keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
+import { isKind, keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { ApiError, isAnswer } from '../kube/api-error.js';
-import { isLive, sourcesOf, type Pod } from '../kube/pods.js';
+import { hasFinished, isLive, podSpecOf, sourcesOf, type Pod } from '../kube/pods.js';
 import { refTo } from '../kube/resources.js';
 import type { Kept, Lookups, RemovalScope } from './types.js';
 
 /** A workload at zero has no pod to show what it will need. */
 export const USER_KINDS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'CronJob'] as const;
-const POD_PATHS = [
-  ['spec', 'template', 'spec'],
-  ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
-];
 
 interface Ancestors {
   /** The object's owner, that one's owner, and so on, as far as they can be read. */
@@ -53,11 +47,19 @@ export function usedAs(object: Manifest): ObjectRef | undefined {
   return kinds.some((kind) => isKind(object, kind)) ? object : undefined;
 }
 
+/** Those of the objects that a pod can use, each with the key and the namespace of what it would name. */
+export function usableAmong(
+  objects: readonly Manifest[],
+): { object: Manifest; key: string; namespace?: string }[] {
+  return objects.flatMap((object) => {
+    const ref = usedAs(object);
+    return ref ? [{ object, key: keyOf(ref), namespace: ref.metadata.namespace }] : [];
+  });
+}
+
 /** The keys of all that a pod, or the pods of a workload of any kind, would name. */
 export function usesOf(user: Manifest): string[] {
-  const pod = (
-    isKind(user, 'Pod') ? user.spec : POD_PATHS.map((path) => valueAt(user, path)).find(isRecord)
-  ) as PodSpec | undefined;
+  const pod = podSpecOf(user);
   if (!pod) return [];
   const { volumes = [], imagePullSecrets = [], serviceAccountName } = pod;
   const sources = [...sourcesOf(pod), ...volumes.flatMap(({ projected }) => projected?.sources ?? [])];
@@ -79,8 +81,7 @@ export function usesOf(user: Manifest): string[] {
 /** True for a pod whose containers may still run. One that is past its grace period is on a lost node. */
 export function mayRun(pod: Pod): boolean {
   const { deletionTimestamp } = pod.metadata;
-  const hasEnded = ['Succeeded', 'Failed'].includes(pod.status?.phase ?? '');
-  return !hasEnded && !(deletionTimestamp && Date.parse(deletionTimestamp) < Date.now());
+  return !hasFinished(pod) && !(deletionTimestamp && Date.parse(deletionTimestamp) < Date.now());
 }
 
 /** Of the objects that would go, those that a pod or a workload goes on using, or may. */
@@ -89,10 +90,7 @@ export async function findUsed(
   { staying, changing, alsoGoing = [] }: RemovalScope,
   lookups: Lookups,
 ): Promise<Kept[]> {
-  const usable = going.flatMap((object) => {
-    const ref = usedAs(object);
-    return ref ? [{ object, key: keyOf(ref), namespace: ref.metadata.namespace }] : [];
-  });
+  const usable = usableAmong(going);
   if (usable.length === 0) return [];
   const keys = new Set(usable.map(({ key }) => key));
   const leaving = new Set([...going, ...alsoGoing].map(keyOf));

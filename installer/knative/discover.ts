@@ -1,5 +1,5 @@
 import { redact } from '../../core/disclosure/redact.js';
-import type { Manifest, Typed } from '../../core/manifest.js';
+import { typeOf, type Manifest, type Typed } from '../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, VERSION_LABEL } from '../../core/markers.js';
 import { DEFAULT_NAMESPACE, type Provider } from '../../core/settings.js';
 import { qualified } from '../../core/text.js';
@@ -7,7 +7,7 @@ import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from '../../releases/prov
 import { bareVersion } from '../../releases/version.js';
 import { FORBIDDEN, ignoring } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
-import { conditionOf, named, type ObjectOf } from '../kube/resources.js';
+import { conditionOf, named, RESOURCES, type ObjectOf } from '../kube/resources.js';
 import { type Snapshot } from '../kube/snapshot.js';
 
 export const SERVING_WEBHOOK = 'webhook.serving.knative.dev';
@@ -114,4 +114,8 @@ export async function userServices(cluster: Cluster): Promise<UserService[]> {
       const said = message && redact(message, [service]);
       return { id: qualified(service), isReady: status === 'True', reason: said ?? reason };
     });
+}
+
+export function isKnativeService(object: Manifest): boolean {
+  return typeOf(object) === typeOf(RESOURCES['Service.knative']);
 }

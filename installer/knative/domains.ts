@@ -89,3 +89,8 @@ export function onlyHostName(settings: ResolvedSettings, gateway: Manifest | und
     `Set domain to a domain of your own, and point a wildcard CNAME record at ${hostName}.`,
   );
 }
+
+export function describeAwaitedAddress(settings: ResolvedSettings, live: LiveObjects): string[] {
+  if (settings.domain !== MAGIC_DOMAIN || magicDomainOf(liveGateway(settings, live), undefined)) return [];
+  return ['the gateway has no IP address yet; apply waits for one, and then writes the sslip.io domain'];
+}

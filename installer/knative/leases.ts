@@ -5,7 +5,7 @@ import { deleteObjects } from '../kube/write.js';
 const BUCKET = /\d\d-of-(\d\d)$/;
 
 /** The Leases of Knative's leader election: one for each reconciler and bucket. */
-export async function listKnativeLeases(cluster: Cluster, namespace: string): Promise<Typed<'Lease'>[]> {
+async function listKnativeLeases(cluster: Cluster, namespace: string): Promise<Typed<'Lease'>[]> {
   const leases = await cluster.list('Lease', { namespace });
   return leases.filter(({ metadata }) => BUCKET.test(metadata.name));
 }

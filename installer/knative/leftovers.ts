@@ -2,6 +2,7 @@ import type { Typed, WebhookConfiguration } from '../../core/manifest.js';
 import type { NamespacedName } from '../../core/settings.js';
 import { qualified } from '../../core/text.js';
 import { atLeast } from '../../releases/version.js';
+import { filterAsync } from '../kube/lists.js';
 import { isSelectedBy } from '../kube/pods.js';
 import type { Snapshot } from '../kube/snapshot.js';
 import { listWebhookConfigurations } from '../kube/webhooks.js';
@@ -34,20 +35,18 @@ export async function backendOf(
 }
 
 export async function orphanWebhooks(snapshot: Snapshot): Promise<ServingWebhook[]> {
-  const webhooks = await servingWebhooks(snapshot);
-  const backends = await Promise.all(webhooks.map((webhook) => backendOf(snapshot, webhook)));
-  return webhooks.filter((_, index) => !backends[index]);
+  return filterAsync(await servingWebhooks(snapshot), async (one) => !(await backendOf(snapshot, one)));
 }
 
 export function describeOrphan({ configuration, service }: ServingWebhook): string {
   return `${configuration.kind} ${configuration.metadata.name} calls ${qualified({ metadata: service })}`;
 }
 
-export function deleteOrphans(orphans: readonly ServingWebhook[]): string {
+export function deleteOrphans(orphans: readonly Pick<ServingWebhook, 'configuration'>[]): string {
   const names = orphans.map(
     ({ configuration: { kind, metadata } }) => `${kind.toLowerCase()}/${metadata.name}`,
   );
-  return `kubectl delete ${names.join(' ')}`;
+  return `kubectl delete ${[...new Set(names)].join(' ')}`;
 }
 
 /** Knative's Leases whose holder is gone. A holder is named `POD_SUFFIX`; the installer's lock is not. */

@@ -17,7 +17,7 @@ export function revisionDeployments(cluster: Cluster): Promise<RevisionDeploymen
   return cluster.list('Deployment', { labelSelector: REVISION_LABEL });
 }
 
-export function pendingUserPods(cluster: Cluster): Promise<Typed<'Pod'>[]> {
+function pendingUserPods(cluster: Cluster): Promise<Typed<'Pod'>[]> {
   return cluster.list('Pod', { labelSelector: REVISION_LABEL, fieldSelector: PENDING });
 }
 

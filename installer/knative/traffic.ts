@@ -3,6 +3,7 @@ import { groupOf, typeOf, type Manifest } from '../../core/manifest.js';
 import { counted, listed, qualified } from '../../core/text.js';
 import { needsEventing } from '../../releases/third-parties/eventing.js';
 import type { Cluster } from '../kube/cluster.js';
+import { groupBy } from '../kube/lists.js';
 import { RESOURCES, type Resource } from '../kube/resources.js';
 import { listWhere } from '../kube/served.js';
 
@@ -43,15 +44,13 @@ export function trafficWouldStop(traffic: readonly Manifest[], remedy: string): 
 }
 
 function byKind(traffic: readonly Manifest[]): { count: string; objects: Manifest[] }[] {
-  return [...new Map(traffic.map(({ apiVersion, kind }) => [typeOf({ apiVersion, kind }), kind]))].map(
-    ([type, kind]) => {
-      const objects = traffic.filter((object) => typeOf(object) === type);
-      const { noun = kind, plural } = TRAFFIC_KINDS.find(({ resource }) => typeOf(resource) === type) ?? {};
-      const count =
-        plural && objects.length > 1 ? `${objects.length} ${plural}` : counted(objects.length, noun);
-      return { count, objects };
-    },
-  );
+  return [...groupBy(traffic, typeOf)].map(([type, objects]) => {
+    const [{ kind }] = objects;
+    const { noun = kind, plural } = TRAFFIC_KINDS.find(({ resource }) => typeOf(resource) === type) ?? {};
+    const count =
+      plural && objects.length > 1 ? `${objects.length} ${plural}` : counted(objects.length, noun);
+    return { count, objects };
+  });
 }
 
 /** True for a kind whose objects stop serving when the install goes. */

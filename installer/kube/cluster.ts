@@ -4,6 +4,7 @@ import type { APIResource } from 'kubernetes-types/meta/v1.js';
 import pMap from 'p-map';
 import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { ApiError, FORBIDDEN, ignoring, NOT_SERVED } from './api-error.js';
+import { groupsOf } from './lists.js';
 import type { KubectlProxy } from './proxy.js';
 import { readJson, send, type ApiRequest } from './request.js';
 import {
@@ -68,6 +69,7 @@ const WORTH_A_LIST = 3;
 /** From so many namespaces on, a kind is listed once for all. */
 const WORTH_A_WIDE_LIST = 10;
 const ABSENT = ['NotFound', NOT_SERVED];
+const AS_TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
 
 /** The one way to a cluster, and its one reader. Every request has a deadline. */
 export class Cluster {
@@ -131,6 +133,11 @@ export class Cluster {
     return ignoring(ABSENT, this.request<Answer>({ action: `read ${what}`, method: 'GET', path, query }));
   }
 
+  /** What `kubectl get` would print of the objects at a path: some columns, and their metadata. */
+  getTable<Table>(action: string, path: string, query?: ApiRequest['query']): Promise<Table> {
+    return this.request({ action, method: 'GET', path, query, accept: AS_TABLE });
+  }
+
   /** Undefined too where the cluster lacks the kind. */
   async get<Found extends Manifest = Manifest>(ref: ObjectRef): Promise<Found | undefined> {
     const location = await ignoring(ABSENT, this.locate(ref));
@@ -160,11 +167,9 @@ export class Cluster {
     const found = new Map<string, Manifest>();
     const unread = new Map(refs.map((ref) => [keyOf(ref), ref]));
     const listEach = async (isWide: boolean): Promise<void> => {
-      const groups = new Map<string, ObjectRef[]>();
-      for (const ref of unread.values()) {
-        const name = [ref.apiVersion, ref.kind, isWide ? '' : ref.metadata.namespace].join();
-        if (!groups.get(name)?.push(ref)) groups.set(name, [ref]);
-      }
+      const groups = groupsOf(unread.values(), (ref) =>
+        [ref.apiVersion, ref.kind, isWide ? '' : ref.metadata.namespace].join(),
+      );
       const isWorthIt = (group: readonly ObjectRef[]): boolean =>
         isWide
           ? new Set(group.map(({ metadata }) => metadata.namespace)).size >= WORTH_A_WIDE_LIST
@@ -178,7 +183,7 @@ export class Cluster {
           if (unread.get(key)?.apiVersion === object.apiVersion && unread.delete(key)) found.set(key, object);
         }
       };
-      await pMap([...groups.values()].filter(isWorthIt), list, { concurrency: READS_AT_ONCE });
+      await pMap(groups.filter(isWorthIt), list, { concurrency: READS_AT_ONCE });
     };
     // With no selector, a list of all namespaces could be far longer than what is asked for.
     if (labelSelector) await listEach(true);

@@ -1,6 +1,7 @@
 import type { ContainerStatus, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { redact } from '../../core/disclosure/redact.js';
-import { allContainers, isKind, type Manifest, type Typed } from '../../core/manifest.js';
+import { valueAt } from '../../core/field-path.js';
+import { allContainers, isKind, isRecord, type Manifest, type Typed } from '../../core/manifest.js';
 import { controlledWorkload } from '../../core/markers.js';
 import { hasLabels, selects } from '../../core/selectors.js';
 import { conditionOf } from './resources.js';
@@ -9,10 +10,18 @@ export type Pod = Typed<'Pod'>;
 export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'> | Typed<'StatefulSet'>;
 
 export const SIDECAR = 'istio-proxy';
+const POD_PATHS = [
+  ['spec', 'template', 'spec'],
+  ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
+];
+
+export function hasFinished({ status }: Pod): boolean {
+  return status?.phase === 'Succeeded' || status?.phase === 'Failed';
+}
 
 /** Neither finished nor on its way out. */
-export function isLive({ metadata, status }: Pod): boolean {
-  return !metadata.deletionTimestamp && status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
+export function isLive(pod: Pod): boolean {
+  return !pod.metadata.deletionTimestamp && !hasFinished(pod);
 }
 
 export function podsOf(workload: Workload, pods: readonly Pod[]): Pod[] {
@@ -30,6 +39,14 @@ export function statusesOf({ status }: Pod): ContainerStatus[] {
 
 /** From Istio 1.27 the sidecar is an init container that keeps running. */
 export const hasSidecar = (pod: Pod): boolean => allContainers(pod.spec).some(({ name }) => name === SIDECAR);
+
+/** What a pod runs, or the pods of a workload of any kind. */
+export function podSpecOf(object: Manifest): PodSpec | undefined {
+  const spec = isKind(object, 'Pod')
+    ? object.spec
+    : POD_PATHS.map((path) => valueAt(object, path)).find(isRecord);
+  return spec as PodSpec | undefined;
+}
 
 export function envOf(workload: Workload | undefined, name: string): string | undefined {
   return allContainers(workload?.spec?.template.spec)

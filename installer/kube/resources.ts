@@ -21,6 +21,7 @@ const API_VERSIONS = {
   HorizontalPodAutoscaler: 'autoscaling/v2',
   Job: 'batch/v1',
   Lease: 'coordination.k8s.io/v1',
+  LimitRange: 'v1',
   MutatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
   Namespace: 'v1',
   NetworkPolicy: 'networking.k8s.io/v1',
@@ -29,6 +30,7 @@ const API_VERSIONS = {
   Pod: 'v1',
   PodDisruptionBudget: 'policy/v1',
   ReplicaSet: 'apps/v1',
+  ResourceQuota: 'v1',
   Role: 'rbac.authorization.k8s.io/v1',
   RoleBinding: 'rbac.authorization.k8s.io/v1',
   Service: 'v1',
@@ -42,6 +44,7 @@ const API_VERSIONS = {
   'Gateway.gateway-api': 'gateway.networking.k8s.io/v1',
   'HTTPRoute.gateway-api': 'gateway.networking.k8s.io/v1',
   'PeerAuthentication.istio': 'security.istio.io/v1beta1',
+  'ClusterResourceQuota.openshift': 'quota.openshift.io/v1',
   'Broker.knative': 'eventing.knative.dev/v1',
   'ClusterDomainClaim.knative': 'networking.internal.knative.dev/v1alpha1',
   'Configuration.knative': 'serving.knative.dev/v1',
@@ -118,6 +121,13 @@ export function conditionOf(
   type: string,
 ): Condition | undefined {
   return object.status?.conditions?.find((condition) => condition.type === type);
+}
+
+/** The conditions that say why an object is not ready. One that is False stops the others, which then stay Unknown. */
+export function openConditions({ status }: CustomObject): Condition[] {
+  const open = status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
+  const failed = open.filter((one) => one.status === 'False');
+  return failed.length > 0 ? failed : open;
 }
 
 export function isReady(object: Parameters<typeof conditionOf>[0]): boolean {

@@ -1,5 +1,6 @@
 import { groupOf, ofKind, typeOf, type Manifest, type ObjectRef } from '../../core/manifest.js';
 import { clusterScopedKinds } from '../../core/scope.js';
+import { groupsOf } from './lists.js';
 import { definedBy, pluralOf, RESOURCES, type ReadKind, type Resource } from './resources.js';
 import type { Action } from './reviews.js';
 
@@ -60,8 +61,8 @@ export function logsIn(namespace?: string): Right {
 
 /** A line for each set of verbs in each place, such as `you may not get, patch deployments.apps, services in knative-serving`. */
 export function describeRights(rights: readonly Right[]): string[] {
-  const types = groupBy(rights, ({ resource, group, namespace }) => `${namespace} ${resource} ${group}`);
-  const lines = groupBy(types, (same) => `${same[0].namespace} ${verbsOf(same)}`);
+  const types = groupsOf(rights, ({ resource, group, namespace }) => `${namespace} ${resource} ${group}`);
+  const lines = groupsOf(types, (same) => `${same[0].namespace} ${verbsOf(same)}`);
   return lines.map((all) => {
     const [first] = all;
     const { namespace } = first[0];
@@ -76,13 +77,3 @@ export function describeRights(rights: readonly Right[]): string[] {
 }
 
 const verbsOf = (rights: readonly Right[]): string => [...new Set(rights.map(({ verb }) => verb))].join(', ');
-
-/** In the order in which each key first appears. */
-export function groupBy<Item>(items: Iterable<Item>, keyFor: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}

@@ -79,6 +79,10 @@ export class Snapshot {
     return !namespaces || named(namespaces, namespace) !== undefined;
   }
 
+  discover(apiVersion: string): ReturnType<Cluster['discover']> {
+    return this.once(`discover ${apiVersion}`, () => this.cluster.discover(apiVersion));
+  }
+
   /** Whether the cluster serves an API group, such as `cert-manager.io`. */
   async serves(group: string): Promise<boolean> {
     const discovery = await this.get<{ groups: { name: string }[] }>('/apis');

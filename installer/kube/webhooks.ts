@@ -49,3 +49,9 @@ export function serversOf(
     ),
   );
 }
+
+export interface AdmissionRule {
+  readonly apiGroups?: readonly string[];
+  readonly resources?: readonly string[];
+  readonly operations?: readonly string[];
+}

@@ -21,8 +21,8 @@ export function applyObject(cluster: Cluster, object: Manifest, options?: WriteO
   return write(cluster, object, { method: 'PATCH', contentType, query: { force: 'true' } }, options);
 }
 
-export function createObject(cluster: Cluster, object: Manifest, options?: WriteOptions): Promise<Manifest> {
-  return write(cluster, object, { method: 'POST' }, options);
+export function createObject(cluster: Cluster, object: Manifest): Promise<Manifest> {
+  return write(cluster, object, { method: 'POST' });
 }
 
 /** Writes an object back as it was read, with changes. One that has changed meanwhile fails. */

@@ -1,6 +1,7 @@
 import type { PolicyRule, Subject } from 'kubernetes-types/rbac/v1.js';
 import type { Manifest } from '../../core/manifest.js';
-import { groupBy, RBAC_GROUP, type Right } from '../kube/rights.js';
+import { groupsOf } from '../kube/lists.js';
+import { RBAC_GROUP, type Right } from '../kube/rights.js';
 
 export interface RoleOptions {
   /** Of each role and binding. */
@@ -19,7 +20,7 @@ export function rolesFor(
   const placed = rights.map((right) =>
     pending.includes(right.namespace ?? '') ? { ...right, namespace: undefined } : right,
   );
-  return groupBy(withoutCovered(placed), ({ namespace = '' }) => namespace)
+  return groupsOf(withoutCovered(placed), ({ namespace = '' }) => namespace)
     .sort(([a], [b]) => compare(a.namespace ?? '', b.namespace ?? ''))
     .flatMap((inOnePlace) => {
       const [{ namespace }] = inOnePlace;
@@ -58,19 +59,15 @@ function withoutCovered(rights: readonly Right[]): Right[] {
 function rulesFor(rights: readonly Right[]): PolicyRule[] {
   const sorted = (items: readonly (string | undefined)[]): string[] =>
     items.filter((item) => item !== undefined).sort(compare);
-  const objects = groupBy(rights, ({ group, resource, name }) => JSON.stringify([group, resource, name])).map(
-    (same) => ({
-      ...same[0],
-      verbs: sorted(same.map(({ verb }) => verb)),
-    }),
-  );
-  const kinds = groupBy(objects, ({ group, resource, name, verbs }) =>
+  const byObject = groupsOf(rights, ({ group, resource, name }) => JSON.stringify([group, resource, name]));
+  const objects = byObject.map((same) => ({ ...same[0], verbs: sorted(same.map(({ verb }) => verb)) }));
+  const kinds = groupsOf(objects, ({ group, resource, name, verbs }) =>
     JSON.stringify([group, resource, name === undefined, verbs]),
   ).map((same) => ({
     ...same[0],
     names: sorted(same.map(({ name }) => name)),
   }));
-  return groupBy(kinds, ({ group, names, verbs }) => JSON.stringify([group, names, verbs]))
+  return groupsOf(kinds, ({ group, names, verbs }) => JSON.stringify([group, names, verbs]))
     .map((same) => {
       const [{ group, names, verbs }] = same;
       return {

@@ -1,6 +1,8 @@
 import type { ObjectRef } from '../../core/manifest.js';
 import type { Takeover } from '../adopt/takeover/steps.js';
+import { differencesIn } from '../engine/plan.js';
 import { changeOf, type ReportedChange } from '../engine/report.js';
+import type { Changes } from '../engine/types.js';
 import type { AdoptionSource } from '../knative/installers.js';
 import { differencesOf, type ApplyPlan, type Restart } from '../knative/plan/types.js';
 import { refOf } from '../kube/resources.js';
@@ -21,20 +23,32 @@ export interface ChangeReport {
   readonly refusals: readonly { readonly message: string; readonly remedy?: string }[];
 }
 
-export function reportOf(plan: ApplyPlan & { readonly takeover?: Takeover }): ChangeReport {
-  const changes = differencesOf(plan).map(changeOf);
-  const { takeover } = plan;
-  const steps = takeover?.steps.map(({ description }) => description) ?? [];
+export function reportOfChanges(
+  plan: Changes,
+  version: string,
+  differences = differencesIn(plan),
+): ChangeReport {
   return {
-    version: plan.installation.settings.version,
-    changed:
-      changes.length > 0 || plan.restarts.length > 0 || (steps.length > 0 && plan.refusals.length === 0),
-    changes,
+    version,
+    changed: differences.length > 0,
+    changes: differences.map(changeOf),
     left: plan.left.map(refOf),
-    restarts: plan.restarts,
-    userPodsRestartFor: plan.userPodsRestartFor,
-    ...(takeover && steps.length > 0 && { takeover: { from: takeover.source, steps } }),
+    restarts: [],
+    userPodsRestartFor: [],
     warnings: plan.warnings,
     refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),
+  };
+}
+
+export function reportOf(plan: ApplyPlan & { readonly takeover?: Takeover }): ChangeReport {
+  const { installation, restarts, userPodsRestartFor, takeover } = plan;
+  const report = reportOfChanges(plan, installation.settings.version, differencesOf(plan));
+  const steps = takeover?.steps.map(({ description }) => description) ?? [];
+  return {
+    ...report,
+    changed: report.changed || restarts.length > 0 || (steps.length > 0 && plan.refusals.length === 0),
+    restarts,
+    userPodsRestartFor,
+    ...(takeover && steps.length > 0 && { takeover: { from: takeover.source, steps } }),
   };
 }

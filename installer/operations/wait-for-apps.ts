@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { nameOf, typeOf, type Manifest } from '../../core/manifest.js';
+import { nameOf, type Manifest } from '../../core/manifest.js';
 import { REVISION_LABEL } from '../../core/markers.js';
 import { printable } from '../../core/text.js';
 import {
@@ -9,11 +9,12 @@ import {
   type Trouble,
 } from '../checks/doctor/service-trouble.js';
 import { NotReady, type Session } from '../engine/session.js';
+import { isKnativeService } from '../knative/discover.js';
 import { awaitedAmong, waitForApps, type AppliedApp } from '../knative/stages/apps.js';
 import { ANY_FAILURE, ignoring } from '../kube/api-error.js';
 import type { Cluster } from '../kube/cluster.js';
 import { isLive, type Pod } from '../kube/pods.js';
-import { isReady, RESOURCES, type CustomObject } from '../kube/resources.js';
+import { isReady, type CustomObject } from '../kube/resources.js';
 import { Snapshot } from '../kube/snapshot.js';
 
 /** No container fails sooner, and many waits are over by then. */
@@ -61,17 +62,13 @@ function tellingCauses({
 
 async function troublesOf(cluster: Cluster, objects: readonly Manifest[]): Promise<Trouble[]> {
   const services = unreadyServices([
-    ...(await cluster.getMostlyLabelled(objects.filter(isService))).values(),
+    ...(await cluster.getMostlyLabelled(objects.filter(isKnativeService))).values(),
   ]);
   return troubledServices(new Snapshot(cluster), services, await podsOf(cluster, services));
 }
 
-function isService(object: Manifest): boolean {
-  return typeOf(object) === typeOf(RESOURCES['Service.knative']);
-}
-
 function unreadyServices(live: readonly Manifest[]): CustomObject[] {
-  return (live.filter(isService) as CustomObject[]).filter((service) => !isReady(service));
+  return (live.filter(isKnativeService) as CustomObject[]).filter((service) => !isReady(service));
 }
 
 async function podsOf(cluster: Cluster, services: readonly Manifest[]): Promise<Pod[]> {

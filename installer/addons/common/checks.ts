@@ -1,12 +1,12 @@
 import { configMapData, findNamed, type Typed } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import { qualified } from '../../../core/text.js';
-import { NoEvidence, type Check } from '../../engine/check.js';
+import { listed, qualified } from '../../../core/text.js';
+import { fail, NoEvidence, pass, warn, type Check, type Outcome } from '../../engine/check.js';
 import type { FoundKnative } from '../../knative/discover.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
 import type { Pod, Workload } from '../../kube/pods.js';
-import { named } from '../../kube/resources.js';
+import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 
 /** What is to be installed, and the cluster as it is. */
@@ -78,4 +78,30 @@ export function finishedConfig(context: PlannedInstall, name: string): Record<st
 export function releaseIn({ knative }: LiveInstall): string {
   if (knative.version) return knative.version;
   throw new NoEvidence("Knative's Deployments carry no release label");
+}
+
+export interface Explained {
+  readonly object: CustomObject;
+  readonly why: string;
+  readonly remedy?: string;
+  /** The cause is in what the object names. */
+  readonly isInSpec?: boolean;
+}
+
+/** The verdict on `total` objects, of which those `found` are not Ready. `resourceOf` is kubectl's name for a kind. */
+export function judgeUnready(
+  found: readonly Explained[],
+  total: string,
+  idOf: (object: CustomObject) => string,
+  resourceOf: (object: CustomObject) => string,
+): Outcome {
+  const objects = found.map(({ object }) => object);
+  if (!objects[0]) return pass(`all of ${total} are Ready`);
+  const { namespace, name } = objects[0].metadata;
+  const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
+  return (objects.some((object) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn)(
+    `${found.length} of ${total} not Ready: ${listed(objects.map(idOf))}`,
+    `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${resourceOf(objects[0])} -n ${namespace} ${name}`,
+    { evidence: found.map(({ object, why }) => `${idOf(object)}: ${why}`) },
+  );
 }

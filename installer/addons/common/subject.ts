@@ -88,11 +88,7 @@ export async function isServed(
       spec.names.kind === type.kind &&
       spec.versions.some(({ name, served }) => served && `${spec.group}/${name}` === type.apiVersion),
   );
-  if (isBrought) return true;
-  const served = await snapshot.once(`discover ${type.apiVersion}`, () =>
-    snapshot.cluster.discover(type.apiVersion),
-  );
-  return served.some(({ kind }) => kind === type.kind);
+  return isBrought || (await snapshot.discover(type.apiVersion)).some(({ kind }) => kind === type.kind);
 }
 
 /** The Secret itself, a Certificate for it, or such as an ExternalSecret or a SealedSecret. */
@@ -109,12 +105,7 @@ export function makesSecret(
 
 /** As a table with no object, so that neither its data nor an annotation that copies it is sent. */
 async function hasSecret(cluster: Cluster, ref: ObjectRef): Promise<boolean> {
-  const table = cluster.request<object>({
-    action: `read the name of the Secret ${qualified(ref)}`,
-    method: 'GET',
-    path: (await cluster.locate(ref)).path,
-    query: { includeObject: 'None' },
-    accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
-  });
+  const action = `read the name of the Secret ${qualified(ref)}`;
+  const table = cluster.getTable<object>(action, (await cluster.locate(ref)).path, { includeObject: 'None' });
   return (await ignoring(['NotFound'], table)) !== undefined;
 }

@@ -13,6 +13,7 @@ import { isUs, ownersOf } from '../../engine/fields/owners.js';
 import { isOurs } from '../../engine/ownership.js';
 import { isMadeByKnative, matches } from '../../knative/patterns.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { isLive } from '../../kube/pods.js';
 import { listWhere, storedResources } from '../../kube/served.js';
 
 const INGRESS_CLASS_TYPE = 'IngressClass.networking.k8s.io';
@@ -101,9 +102,8 @@ export function othersThan(ours: readonly Manifest[]): (object: Manifest) => boo
 
 /** A pod that was asked to stop, or has. Any other object may need its controller to clear a finalizer. */
 function hasEnded(object: Manifest): boolean {
-  const isLeaving = object.metadata.deletionTimestamp !== undefined;
-  if (isKind(object, 'Pod')) return isLeaving || ['Succeeded', 'Failed'].includes(object.status?.phase ?? '');
-  return isLeaving && isKind(object, 'Namespace');
+  if (isKind(object, 'Pod')) return !isLive(object);
+  return object.metadata.deletionTimestamp !== undefined && isKind(object, 'Namespace');
 }
 
 /** A label that we set does not count as use, since we remove it. What we applied from a user's own chart is the user's. */

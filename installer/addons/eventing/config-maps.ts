@@ -1,10 +1,12 @@
 import { liveKeyComplaints } from '../../../core/config-keys/index.js';
 import { withOwnKeys } from '../../../core/config-keys/own-keys.js';
+import type { Typed } from '../../../core/manifest.js';
 import { EVENTING_KEYS } from '../../../releases/config-keys/eventing.js';
 import { OTEL } from '../../../releases/minors.js';
 import { EVENTING_CONFIG_MAPS, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { atLeast } from '../../../releases/version.js';
 import { releaseOf } from '../../knative/discover.js';
+import { Snapshot } from '../../kube/snapshot.js';
 import { releaseIn, type LiveInstall } from '../common/checks.js';
 import { expectedController } from './objects.js';
 
@@ -34,9 +36,7 @@ export async function eventingKeyProblems(context: LiveInstall): Promise<{ key: 
   const controller = await expectedController(context);
   if (!controller) return [];
   const release = releaseOf(controller) ?? releaseIn(context);
-  const live = (await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
-    Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
-  );
+  const live = await liveConfigMaps(context.snapshot);
   const catalog = withOwnKeys(EVENTING_KEYS, live, release);
   return live.flatMap(({ metadata: { name }, data = {} }) =>
     liveKeyComplaints(name, data, release, catalog).map(({ key, message, remedy }) => ({
@@ -44,4 +44,10 @@ export async function eventingKeyProblems(context: LiveInstall): Promise<{ key: 
       line: `${EVENTING_NAMESPACE}/${name}, ${key}: ${message}; ${remedy}`,
     })),
   );
+}
+
+/** Those of its namespace that are Eventing's own. */
+export async function liveConfigMaps(snapshot: Snapshot): Promise<Typed<'ConfigMap'>[]> {
+  const all = await snapshot.within(EVENTING_NAMESPACE, 'ConfigMap');
+  return all.filter(({ metadata }) => Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name));
 }

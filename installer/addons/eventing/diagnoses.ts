@@ -1,15 +1,15 @@
 import { nameOf, typeOf, type Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
-import { counted, listed } from '../../../core/text.js';
+import { counted } from '../../../core/text.js';
 import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { minorOf } from '../../../releases/version.js';
 import { fail, NotApplicable, pass, skip, warn } from '../../engine/check.js';
 import { releaseOf } from '../../knative/discover.js';
 import { classify, remedyFor } from '../../knative/webhooks.js';
 import { failureOf, isForbidden } from '../../kube/api-error.js';
-import { conditionOf, isReady, named } from '../../kube/resources.js';
+import { isReady, named } from '../../kube/resources.js';
 import { applyObject } from '../../kube/write.js';
-import { releaseIn, type LiveCheck, type LiveInstall } from '../common/checks.js';
+import { judgeUnready, releaseIn, type LiveCheck, type LiveInstall } from '../common/checks.js';
 import { explain } from './explain.js';
 import { eventingObjects, expectedController, isMadeByEventing } from './objects.js';
 
@@ -93,16 +93,8 @@ export const eventingResources: LiveCheck = {
       .filter((object) => !isReady(object))
       .map((object) => explain(object, all, context.scope));
     if (own.length === 0) return skip('there is no Broker, Trigger or source to judge');
-    if (!found[0]) return pass(`all of ${counted(own.length, 'object')} are Ready`);
-    const first = found[0].object;
-    const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
-    const outcome = (
-      found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn
-    )(
-      `${found.length} of ${counted(own.length, 'object')} not Ready: ${listed(found.map(({ object }) => nameOf(object)))}`,
-      `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${typeOf(first).toLowerCase()} -n ${first.metadata.namespace} ${first.metadata.name}`,
-      { evidence: found.map(({ object, why }) => `${nameOf(object)}: ${why}`) },
-    );
+    const resourceOf = (object: Manifest): string => typeOf(object).toLowerCase();
+    const outcome = judgeUnready(found, counted(own.length, 'object'), nameOf, resourceOf);
     // A workload that is down does not explain a wrong reference.
     return found.some(({ isInSpec }) => isInSpec) ? { ...outcome, because: [] } : outcome;
   },

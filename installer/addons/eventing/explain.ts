@@ -1,7 +1,8 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { BROKER_CLASS_ANNOTATION, CHANNEL_BASED_BROKER } from '../../../releases/third-parties/eventing.js';
-import type { CustomObject } from '../../kube/resources.js';
+import { openConditions, type CustomObject } from '../../kube/resources.js';
+import type { Explained } from '../common/checks.js';
 
 /** What to do about each condition, the likeliest root cause first. */
 const REMEDIES: Readonly<Record<string, string>> = {
@@ -20,19 +21,9 @@ const REMEDIES: Readonly<Record<string, string>> = {
   ReceiveAdapterReady: "See the pods of the source's Deployment: their image, pull secrets and log.",
 };
 
-export interface Explained {
-  readonly object: CustomObject;
-  readonly why: string;
-  readonly remedy?: string;
-  /** The cause is in what the object names. */
-  readonly isInSpec?: boolean;
-}
-
 /** Why an object is not Ready. `all` are the objects that it may wait for: those of the namespace `scope`, or of every one. */
 export function explain(object: CustomObject, all: readonly CustomObject[], scope?: string): Explained {
-  const open = object.status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
-  // One that is False stops the others, which then stay Unknown.
-  const candidates = open.some(isFalse) ? open.filter(isFalse) : open;
+  const candidates = openConditions(object);
   const telling =
     Object.keys(REMEDIES).flatMap((type) => candidates.filter((one) => one.type === type))[0] ??
     candidates[0];
@@ -64,8 +55,6 @@ function aboutSink(source: CustomObject): string {
   const target = ['kind', 'name'].flatMap((field) => textAt(source, 'spec', 'sink', 'ref', field) ?? []);
   return `its sink ${[...target, 'does not exist, or has no address'].join(' ')}`;
 }
-
-const isFalse = ({ status }: { status: string }): boolean => status === 'False';
 
 function missingBroker(
   trigger: CustomObject,

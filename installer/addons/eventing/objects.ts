@@ -46,6 +46,11 @@ export async function listEventingObjects(cluster: Cluster, namespace?: string):
   return (await Promise.all(lists)).flatMap((objects) => objects?.filter(isStaying) ?? []);
 }
 
+/** What users made for Eventing, such as Brokers, in the whole cluster. */
+export async function listUsersObjects(cluster: Cluster): Promise<CustomObject[]> {
+  return (await listEventingObjects(cluster)).filter((object) => !isMadeByEventing(object));
+}
+
 export function isOfEventing(object: Pick<ObjectRef, 'apiVersion'>): boolean {
   return EVENTING_GROUPS.includes(groupOf(object));
 }

@@ -2,9 +2,10 @@ import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js'
 import { releaseOf } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../kube/api-error.js';
+import { groupBy } from '../../kube/lists.js';
 import { isReady, type CustomObject } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import { isMadeByEventing, listEventingObjects, runningController } from './objects.js';
+import { listUsersObjects, runningController } from './objects.js';
 
 export interface EventingStatus {
   /** The release of its controller. */
@@ -26,19 +27,15 @@ export async function hasEventing(snapshot: Snapshot, inventory: Inventory | und
 export async function eventingStatus(snapshot: Snapshot): Promise<EventingStatus> {
   const [controller, objects] = await Promise.all([
     runningController(snapshot),
-    ignoring(ANY_FAILURE, listEventingObjects(snapshot.cluster)),
+    ignoring(ANY_FAILURE, listUsersObjects(snapshot.cluster)),
   ]);
-  const resources = objects && countByKind(objects.filter((object) => !isMadeByEventing(object)));
+  const resources = objects && countByKind(objects);
   return { version: releaseOf(controller), namespace: EVENTING_NAMESPACE, resources };
 }
 
 function countByKind(objects: readonly CustomObject[]): EventingStatus['resources'] {
-  const kinds = [...new Set(objects.map(({ kind }) => kind))].sort();
+  const kinds = [...groupBy(objects, ({ kind }) => kind)].sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(
-    kinds.map((kind) => {
-      const all = objects.filter((object) => object.kind === kind);
-      const ready = all.filter(isReady);
-      return [kind, { ready: ready.length, total: all.length }];
-    }),
+    kinds.map(([kind, all]) => [kind, { ready: all.filter(isReady).length, total: all.length }]),
   );
 }

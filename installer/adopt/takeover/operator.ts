@@ -5,6 +5,7 @@ import { MANAGER } from '../../../core/markers.js';
 import { formatLabels } from '../../../core/selectors.js';
 import { counted, listed } from '../../../core/text.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { hasFinished } from '../../kube/pods.js';
 import { pluralOf } from '../../kube/resources.js';
 import { deleteObject, forEach, patchObject, replaceObject } from '../../kube/write.js';
 import { installerOf, isOperatorReference, OPERATOR_KINDS } from '../../knative/installers.js';
@@ -232,7 +233,7 @@ async function stillRunning(cluster: Cluster, deployments: readonly Deployment[]
     ...live.filter((each) => countOf(each) > 0).map((each) => `${nameOf(each)}: is scaled up`),
     ...pods
       .flat()
-      .filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed')
+      .filter((pod) => !hasFinished(pod))
       .map((pod) => `${nameOf(pod)}: has not ended`),
     ...(await heldLeases(cluster)).map((lease) => `${nameOf(lease)}: is held`),
   ];

@@ -1,7 +1,6 @@
 import type { Refused } from '../../../core/errors.js';
 import { isKind, nameOf, type Manifest } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
-import { LAST_APPLIED } from '../../engine/fields/compare.js';
 import { union } from '../../engine/fields/field-set.js';
 import { setOf, type Owner } from '../../engine/fields/owners.js';
 import type { Session } from '../../engine/session.js';
@@ -9,7 +8,7 @@ import { installerOf, type AdoptionSource } from '../../knative/installers.js';
 import { BEFORE_ADOPTION, HELM_MANAGER, OPERATOR_MANAGER } from '../../knative/managers.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { forEach, replaceObject } from '../../kube/write.js';
-import { withoutMarks } from '../fields.js';
+import { unmarked } from '../fields.js';
 
 /** A step that is repeated through failures that may pass. */
 export function step(description: string, title: string, work: (cluster: Cluster) => Promise<unknown>): Step {
@@ -23,8 +22,7 @@ export function step(description: string, title: string, work: (cluster: Cluster
 
 /** An object that we do not take over, with no sign of its installer left. */
 export function withoutInstaller(live: Manifest): Manifest {
-  const { metadata } = withoutMarks(live);
-  const { [LAST_APPLIED]: lastApplied, ...annotations } = metadata.annotations ?? {};
+  const { metadata } = unmarked(live);
   const isFormer = ({ manager = '' }: Owner): boolean =>
     manager === BEFORE_ADOPTION || OPERATOR_MANAGER.test(manager) || HELM_MANAGER.test(manager);
   const owners = metadata.managedFields ?? [];
@@ -36,7 +34,7 @@ export function withoutInstaller(live: Manifest): Manifest {
     fieldsV1: union(former.map(setOf)),
   }));
   const managedFields = [...renamed, ...owners.filter((owner) => !isFormer(owner))];
-  return { ...live, metadata: { ...metadata, annotations, managedFields } };
+  return { ...live, metadata: { ...metadata, managedFields } };
 }
 
 /** A namespace that was there before us is never ours as a whole, so no later write would remove its marks. */

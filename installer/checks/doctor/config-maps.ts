@@ -13,6 +13,7 @@ import { releaseIn } from '../../addons/common/checks.js';
 import { eventingConfigMaps, eventingKeyProblems } from '../../addons/eventing/config-maps.js';
 import { fail, pass, warn } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
+import { filterAsync, groupBy } from '../../kube/lists.js';
 import { named, refTo } from '../../kube/resources.js';
 import { DoctorContext, type DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
@@ -34,17 +35,16 @@ export const configMaps: DoctorCheck = {
       ...wanted.map((name) => ({ namespace, name })),
       ...(await eventingConfigMaps(context)).map((name) => ({ namespace: EVENTING_NAMESPACE, name })),
     ];
-    const found = await Promise.all(
-      expected.map(async (one) => named(await context.snapshot.within(one.namespace, 'ConfigMap'), one.name)),
+    const absent = await filterAsync(
+      expected,
+      async (one) => !named(await context.snapshot.within(one.namespace, 'ConfigMap'), one.name),
     );
-    const absent = expected.filter((_, index) => !found[index]);
     const lost = isKnownMinor('serving', release) ? absent : await stillNeeded(context, absent);
     if (lost.length === 0) return pass(`all ${expected.length - absent.length} are there`);
     const missing = lost.map(({ name }) => name);
     const { seen } = await findInLogs(context, new RegExp(`configmaps? "(${missing.join('|')})" not found`));
-    const lacks = [...new Set(lost.map((one) => one.namespace))].map(
-      (home) =>
-        `${home} lacks the ConfigMap ${listed(lost.filter((one) => one.namespace === home).map(({ name }) => name))}`,
+    const lacks = [...groupBy(lost, (one) => one.namespace)].map(
+      ([home, all]) => `${home} lacks the ConfigMap ${listed(all.map(({ name }) => name))}`,
     );
     return fail(
       `${lacks.join(', and ')}, so the pods that read it exit when they next start`,

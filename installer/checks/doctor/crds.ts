@@ -6,6 +6,7 @@ import { isServed } from '../../addons/common/subject.js';
 import { ADD_ONS } from '../../addons/index.js';
 import { fail, pass, skip } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
+import { filterAsync } from '../../kube/lists.js';
 import { isServing } from '../../kube/pods.js';
 import { pluralOf, refTo } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -40,16 +41,13 @@ export const crds: DoctorCheck = {
       ),
     );
     if (wanted.length === 0) return skip('no controller is installed');
-    const served = await Promise.all(wanted.map((type) => isServed({ snapshot }, type)));
-    const unserved = wanted.filter((_, index) => !served[index]);
+    const unserved = await filterAsync(wanted, async (type) => !(await isServed({ snapshot }, type)));
     const version = context.knativeIfAny?.version;
     // A minor that we do not know may have dropped a kind or one of its versions.
-    const isNeeded = await Promise.all(
-      unserved.map(
-        async (type) => !version || isKnownMinor('serving', version) || !type.isUp || isLost(snapshot, type),
-      ),
+    const missing = await filterAsync(
+      unserved,
+      async (type) => !version || isKnownMinor('serving', version) || !type.isUp || isLost(snapshot, type),
     );
-    const missing = unserved.filter((_, index) => isNeeded[index]);
     if (missing.length === 0) return pass(`all ${wanted.length - unserved.length} are there`);
     return fail(
       `the cluster lacks the CRD of ${listed(missing.map(({ kind }) => kind))}, without which ${listed(missing.map(({ workload }) => workload))} cannot work`,

@@ -8,7 +8,7 @@ import { named, RESOURCES, type ReadKind } from '../../kube/resources.js';
 import { classOf } from '../rules/networking.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
-export const FINALIZED_KINDS = [
+const FINALIZED_KINDS = [
   'Route.knative',
   'Ingress.knative',
   'DomainMapping.knative',

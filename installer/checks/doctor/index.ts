@@ -17,7 +17,6 @@ import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context
 import { crds } from './crds.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
-import { tlsSecret } from './ingress.js';
 import { loggedErrors } from './logged-errors.js';
 import { activatorMemory, memory } from './memory.js';
 import { domainMappings, httpRoutes, routes } from './routes.js';
@@ -81,7 +80,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   ingress.gatewayEndpoints,
   ingress.gatewayAddress,
   ingress.externalIPs,
-  tlsSecret,
+  ingress.tlsSecret,
   podRanges,
   release.ipv6,
   live(references),
@@ -111,7 +110,7 @@ const CHECKS_WITHOUT_KNATIVE: readonly DoctorCheck[] = [
 ];
 
 /** For one namespace, with the rights of its admin. */
-export const NAMESPACE_CHECKS: readonly DoctorCheck[] = [
+const NAMESPACE_CHECKS: readonly DoctorCheck[] = [
   connection,
   release.installedForApps,
   imagePull,

@@ -14,7 +14,7 @@ const EXITED = 'Container failed with: ';
 
 export const revisionOf = ({ metadata }: Pod): string | undefined => metadata.labels?.[REVISION_LABEL];
 
-export const latestRevisionOf = (service: CustomObject): string | undefined =>
+const latestRevisionOf = (service: CustomObject): string | undefined =>
   textAt(service.status, 'latestCreatedRevisionName');
 
 /** The Revisions that take a Service's traffic, or are meant to. */

@@ -1,11 +1,11 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import type { Explained } from '../../addons/eventing/explain.js';
-import { fail, notApplicable, pass, skip, warn, type Outcome } from '../../engine/check.js';
+import { judgeUnready, type Explained } from '../../addons/common/checks.js';
+import { fail, notApplicable, pass, skip, type Outcome } from '../../engine/check.js';
 import { KNATIVE_HTTP_ROUTES, refusalOf } from '../../knative/http-routes.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
-import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
+import { isReady, openConditions, type CustomObject } from '../../kube/resources.js';
 import { ownRoutes } from '../shared/apps.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
 
@@ -60,28 +60,16 @@ export const httpRoutes: DoctorCheck = {
 
 function judge(kind: string, all: readonly CustomObject[], found: readonly Explained[]): Outcome {
   if (all.length === 0) return skip(`there is no ${kind} to judge`);
-  if (!found[0]) return pass(`all of ${counted(all.length, kind)} are Ready`);
-  const { namespace, name } = found[0].object.metadata;
-  const remedies = [...new Set(found.flatMap(({ remedy }) => remedy ?? []))];
-  return (found.some(({ object }) => conditionOf(object, 'Ready')?.status === 'False') ? fail : warn)(
-    `${found.length} of ${counted(all.length, kind)} not Ready: ${listed(found.map(({ object }) => qualified(object)))}`,
-    `${remedies.join(' ') || 'Mend what the conditions name.'} For more: kubectl describe ${kind.toLowerCase()}s.serving.knative.dev -n ${namespace} ${name}`,
-    { evidence: found.map(({ object, why }) => `${qualified(object)}: ${why}`) },
-  );
+  const resource = `${kind.toLowerCase()}s.serving.knative.dev`;
+  return judgeUnready(found, counted(all.length, kind), qualified, () => resource);
 }
 
-export function isUnready(object: CustomObject): boolean {
+function isUnready(object: CustomObject): boolean {
   return !isReady(object) && !object.metadata.deletionTimestamp;
 }
 
-/** One that is False stops the others, which then stay Unknown. */
-function mainCondition({ status }: CustomObject): Condition | undefined {
-  const open = status?.conditions?.filter((one) => one.status !== 'True' && one.reason) ?? [];
-  return open.find((one) => one.status === 'False') ?? open[0];
-}
-
 export function explainRoute(object: CustomObject): Explained {
-  const { reason, message } = mainCondition(object) ?? {};
+  const { reason, message } = openConditions(object)[0] ?? {};
   const why =
     [reason, message && redact(message, [object])].filter(Boolean).join(': ') ||
     'the controller has not reconciled it';
@@ -117,7 +105,7 @@ export function explainMapping(
   object: CustomObject,
   claims: ReadonlyMap<string, string | undefined> | undefined,
 ): Explained {
-  if (!claims || mainCondition(object)?.reason !== 'DomainAlreadyClaimed') return explainRoute(object);
+  if (!claims || openConditions(object)[0]?.reason !== 'DomainAlreadyClaimed') return explainRoute(object);
   const holder = claims.get(object.metadata.name);
   if (holder === object.metadata.namespace) return explainRoute(object);
   return holder

@@ -1,6 +1,7 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { qualified } from '../../../core/text.js';
 import { serviceOf } from '../../knative/revisions.js';
+import { groupBy } from '../../kube/lists.js';
 import type { Pod } from '../../kube/pods.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
@@ -74,8 +75,7 @@ export async function troublesByStatus(
   services: readonly CustomObject[],
   all: readonly Pod[],
 ): Promise<Trouble[]> {
-  const podsOf = new Map<string, Pod[]>();
-  for (const pod of all) podsOf.set(serviceOf(pod), [...(podsOf.get(serviceOf(pod)) ?? []), pod]);
+  const podsOf = groupBy(all, serviceOf);
 
   const judged = services.map(async (service): Promise<Trouble[]> => {
     if (service.metadata.deletionTimestamp) return [];

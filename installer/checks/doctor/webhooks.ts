@@ -10,6 +10,7 @@ import {
 } from '../../knative/leftovers.js';
 import { remedyFor } from '../../knative/webhooks.js';
 import { parseCertificate } from '../../kube/certificates.js';
+import { filterAsync } from '../../kube/lists.js';
 import { isServing } from '../../kube/pods.js';
 import type { DoctorCheck } from './context.js';
 import { detailsOf, findInLogs } from './log-lines.js';
@@ -109,15 +110,10 @@ export const staleLeases: DoctorCheck = {
     if (down.length === 0) return pass('the webhooks run, so no Lease is in their way');
     const { seen } = await findInLogs(context, /server key missing/);
     const leases = await abandonedLeases(context.snapshot, namespace);
-    const running = await Promise.all(
-      down.map(async ({ metadata }) =>
-        (await context.podsOf(metadata.name)).some(({ status }) => status?.phase === 'Running'),
-      ),
-    );
-    const blocked = down.filter(
-      ({ metadata: { name } }, index) =>
-        running[index] && leases.some(({ metadata }) => metadata.name.startsWith(`${name}.`)),
-    );
+    const blocked = await filterAsync(down, async ({ metadata: { name } }) => {
+      const runs = (await context.podsOf(name)).some(({ status }) => status?.phase === 'Running');
+      return runs && leases.some(({ metadata }) => metadata.name.startsWith(`${name}.`));
+    });
     if (blocked.length === 0) return pass("no running webhook's Lease is held by a pod that is gone");
     return fail(
       `a stale Lease keeps ${listed(blocked.map(qualified))} from making its certificate: it is killed before the Lease frees`,

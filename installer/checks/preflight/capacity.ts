@@ -6,6 +6,7 @@ import { listed, qualified } from '../../../core/text.js';
 import { minorDistance } from '../../../releases/version.js';
 import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { findKnative, liveIn } from '../../knative/discover.js';
+import { filterAsync } from '../../kube/lists.js';
 import { replicasOf } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
@@ -74,9 +75,10 @@ export const capacity: PreflightCheck = {
   about: "The install's pods, with their sidecars, fit into what the nodes have free.",
   async run(context) {
     const { snapshot } = context;
-    const planned = plannedWorkloads(context);
-    const running = await Promise.all(planned.map((workload) => isRunning(snapshot, workload)));
-    const toPlace = planned.filter((_, index) => !running[index]);
+    const toPlace = await filterAsync(
+      plannedWorkloads(context),
+      async (one) => !(await isRunning(snapshot, one)),
+    );
     if (toPlace.length === 0) return pass('every workload runs already, with the same requests');
     const nodes = await snapshot.list('Node');
     if (nodes.length === 0) return warn('the cluster has no node, so no pod can start', 'Add a node.');

@@ -2,6 +2,7 @@ import { containersOf, ofKind } from '../../../core/manifest.js';
 import { listed } from '../../../core/text.js';
 import { knownClusterDomains } from '../../addons/common/checks.js';
 import { fail, pass, warn } from '../../engine/check.js';
+import { filterAsync } from '../../kube/lists.js';
 import { named } from '../../kube/resources.js';
 import { judgeKubernetes } from '../shared/release.js';
 import type { PreflightCheck } from './context.js';
@@ -46,8 +47,7 @@ export const openShift: PreflightCheck = {
   id: 'platform',
   about: '`platform` says `openshift` on OpenShift, and nowhere else.',
   async run({ snapshot, settings }) {
-    const served = await Promise.all(OPENSHIFT_GROUPS.map((group) => snapshot.serves(group)));
-    const groups = OPENSHIFT_GROUPS.filter((_, index) => served[index]);
+    const groups = await filterAsync(OPENSHIFT_GROUPS, (group) => snapshot.serves(group));
     if (groups.length > 0 && settings.platform !== 'openshift') {
       return warn(
         `this looks like OpenShift (it serves ${listed(groups)}), which refuses pods with fixed user ids, such as the gateway's`,

@@ -1,4 +1,5 @@
 import { isPodGroup, type Flow, type Peer } from '../../../releases/network.js';
+import { groupBy } from '../../kube/lists.js';
 import { policiesAgainst, type End, type Policy } from '../shared/network-policy.js';
 import type { FlowEnds } from './flow-ends.js';
 
@@ -22,11 +23,7 @@ export async function cutsOf(
   ends: FlowEnds,
   policies: readonly Policy[],
 ): Promise<Cut[]> {
-  const byNamespace = new Map<string | undefined, Policy[]>();
-  for (const policy of policies) {
-    const { namespace } = policy.metadata;
-    byNamespace.set(namespace, [...(byNamespace.get(namespace) ?? []), policy]);
-  }
+  const byNamespace = groupBy(policies, ({ metadata }) => metadata.namespace);
 
   async function between(flow: Flow, from: Peer, to: Peer): Promise<Cut[]> {
     const endsOf = async (peer: Peer): Promise<End[]> =>

@@ -1,4 +1,4 @@
-import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
+import type { Container } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
 import { isKind, nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
@@ -6,7 +6,7 @@ import { finishedConfig } from '../../addons/common/checks.js';
 import { sidecarOf } from '../../addons/istio/needs.js';
 import { notApplicable, NotApplicable, pass, warn } from '../../engine/check.js';
 import type { ReadKind } from '../../kube/resources.js';
-import { isLive } from '../../kube/pods.js';
+import { isLive, podSpecOf } from '../../kube/pods.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import { injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
@@ -153,7 +153,9 @@ async function rejections(snapshot: Snapshot, guards: ReadonlyMap<string, Guard>
 }
 
 function rejectionsOf(workload: Manifest, { rules, sidecars }: Guard): Rejection[] {
-  const { containers = [], initContainers = [] } = podSpecOf(workload) ?? {};
+  const { containers: given = [], initContainers = [] } = podSpecOf(workload) ?? {};
+  // A Knative Service may leave its container unnamed.
+  const containers = given.map((one) => ({ ...one, name: one.name || 'user-container' }));
   return [
     ...refusalsOf([...containers, ...(workload.kind === 'Service' ? sidecars : [])], rules),
     ...initContainers.flatMap((init) => refusalsOf([init], rules)),
@@ -164,16 +166,4 @@ function isFinished(object: Manifest): boolean {
   return object.kind === 'Pod'
     ? !isLive(object as Typed<'Pod'>)
     : valueAt(object, ['status', 'completionTime']) !== undefined;
-}
-
-function podSpecOf({ kind, spec }: Manifest): PodSpec | undefined {
-  const holder = kind === 'CronJob' ? valueAt(spec, ['jobTemplate', 'spec']) : spec;
-  const pod = (kind === 'Pod' ? spec : valueAt(holder, ['template', 'spec'])) as PodSpec | undefined;
-  // A Knative Service may leave its container unnamed.
-  return (
-    pod && {
-      ...pod,
-      containers: pod.containers.map((one) => ({ ...one, name: one.name || 'user-container' })),
-    }
-  );
 }

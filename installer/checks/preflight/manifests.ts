@@ -43,10 +43,7 @@ async function kindFault(
     const isServed = crd.spec.versions.some(({ name, served }) => served && apiVersion.endsWith(`/${name}`));
     return isServed ? undefined : `its CRD does not serve ${apiVersion}`;
   }
-  const resources = await snapshot.once(`discover ${apiVersion}`, () =>
-    snapshot.cluster.discover(apiVersion),
-  );
-  const served = resources.find((resource) => resource.kind === kind);
+  const served = (await snapshot.discover(apiVersion)).find((resource) => resource.kind === kind);
   if (!served) return `the cluster does not serve ${kind} in ${apiVersion}`;
   return served.namespaced && !metadata.namespace
     ? 'its kind needs a namespace, and it names none'

@@ -3,6 +3,7 @@ import { listed } from '../../../core/text.js';
 import { finishedConfig, labelsAfterApply } from '../../addons/common/checks.js';
 import { fail, NoEvidence, pass, warn } from '../../engine/check.js';
 import { failureOf } from '../../kube/api-error.js';
+import { filterAsync } from '../../kube/lists.js';
 import { applyObject } from '../../kube/write.js';
 import {
   injectedNamespaces,
@@ -53,13 +54,12 @@ export const podSecurity: PreflightCheck = {
   },
 };
 
-async function withLevel(
+function withLevel(
   context: PreflightContext,
   namespaces: readonly string[],
   test: (level: string | undefined) => boolean,
 ): Promise<string[]> {
-  const labels = await Promise.all(namespaces.map((name) => labelsAfterApply(context, name)));
-  return namespaces.filter((_, index) => test(labels[index]?.[ENFORCE]));
+  return filterAsync(namespaces, async (name) => test((await labelsAfterApply(context, name))[ENFORCE]));
 }
 
 /** Asks the API server, by a dry run of one pod of each workload in a namespace that enforces a level. */

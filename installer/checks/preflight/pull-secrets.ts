@@ -10,6 +10,7 @@ import { unnamedSecrets } from './pull-accounts.js';
 
 const PULL_SECRET_TYPES = ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'];
 
+type Rows = { readonly rows: { cells: string[]; object: Manifest }[] | null };
 type Gap = NamespacedName & { readonly problem: string };
 
 export const pullSecrets: PreflightCheck = {
@@ -82,13 +83,8 @@ function wantedSecrets(context: PreflightContext, users: readonly string[]): Nam
 
 /** As a table, which tells where each Secret is and its type, so that its data is never sent. */
 async function gapsOf(snapshot: Snapshot, name: string, namespaces: readonly string[]): Promise<Gap[]> {
-  const { rows } = await snapshot.cluster.request<{ rows: { cells: string[]; object: Manifest }[] | null }>({
-    action: 'read the pull secrets',
-    method: 'GET',
-    path: '/api/v1/secrets',
-    query: { fieldSelector: `metadata.name=${name}` },
-    accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
-  });
+  const query = { fieldSelector: `metadata.name=${name}` };
+  const { rows } = await snapshot.cluster.getTable<Rows>('read the pull secrets', '/api/v1/secrets', query);
   const types = new Map(rows?.map(({ cells: [, type], object }) => [object.metadata.namespace, type]));
   return namespaces.flatMap((namespace) => {
     const type = types.get(namespace);

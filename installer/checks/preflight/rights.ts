@@ -1,6 +1,7 @@
 import { isShared } from '../../../core/markers.js';
 import { listed } from '../../../core/text.js';
 import { fail, pass, warn } from '../../engine/check.js';
+import { filterAsync } from '../../kube/lists.js';
 import { rightsToApply } from '../rights/install.js';
 import { missingRights, remedyForRights } from '../rights/missing.js';
 import { describeRights, rightsByName } from '../../kube/rights.js';
@@ -13,15 +14,13 @@ export const rights: PreflightCheck = {
   async run(context) {
     const { snapshot, objects, postInstall } = context;
     // A user's namespace is created only where it is missing.
-    const shared = objects.filter(isShared);
-    const exists = await Promise.all(shared.map(({ metadata }) => snapshot.mayHave(metadata.name)));
-    const creating = rightsByName(
-      ['create'],
-      shared.filter((_, index) => !exists[index]),
+    const absent = await filterAsync(
+      objects.filter(isShared),
+      async ({ metadata }) => !(await snapshot.mayHave(metadata.name)),
     );
     const { needed, others } = await missingRights(
       snapshot.cluster,
-      [...rightsToApply(context), ...creating],
+      [...rightsToApply(context), ...rightsByName(['create'], absent)],
       [...objects, ...postInstall],
     );
     if (needed.length > 0) {

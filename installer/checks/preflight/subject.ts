@@ -11,7 +11,7 @@ import type { PreflightCheck, PreflightContext } from './context.js';
 /** A rule, on the objects that an apply would leave. */
 export const planned = (rule: Rule): PreflightCheck => checkOf(rule, plannedSubject);
 
-export function plannedSubject(context: Omit<PreflightContext, 'versions'>): Subject {
+function plannedSubject(context: Omit<PreflightContext, 'versions'>): Subject {
   const { snapshot, settings, objects } = context;
   const { namespace, version, ingress, registry } = settings;
   const filledByOthers = ofKind(unlistedWorkloads(context), 'Deployment').map(

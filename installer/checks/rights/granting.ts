@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import { isKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { filterAsync } from '../../kube/lists.js';
 import { pluralOf, refTo } from '../../kube/resources.js';
 import { allows, ownRules } from '../../kube/reviews.js';
 import { RBAC_GROUP, rightsByName, type Right } from '../../kube/rights.js';
@@ -35,8 +36,7 @@ export async function neededToGrant(
       concurrency: 16,
     }),
   );
-  const needed = granting.map(async (right) => {
-    const { resource, name, namespace } = right;
+  return filterAsync(granting, async ({ resource, name, namespace }) => {
     const ref =
       name &&
       refTo(resource === 'roles' ? 'Role' : 'ClusterRole', {
@@ -51,9 +51,8 @@ export async function neededToGrant(
       ref && (objects.filter(isRole).find(isIt) ?? (await ignoring(FORBIDDEN, cluster.get<Role>(ref))));
     // A role that gathers others' rules may come to hold any.
     const rules = role && !role.aggregationRule ? (role.rules ?? []) : [EVERYTHING];
-    return rules.every((rule) => holds(held.get(namespace) ?? [], rule)) ? [] : [right];
+    return !rules.every((rule) => holds(held.get(namespace) ?? [], rule));
   });
-  return (await Promise.all(needed)).flat();
 }
 
 const EVERYTHING = { verbs: ['*'], apiGroups: ['*'], resources: ['*'] };

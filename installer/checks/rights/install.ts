@@ -20,7 +20,6 @@ import { revisionRights } from './revisions.js';
 
 const WEBHOOK_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'] as const;
 const SECRETS = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets' };
-const LIMIT_RANGES = { apiVersion: 'v1', kind: 'LimitRange', plural: 'limitranges' };
 
 /** What `diff` reads. It has no dry run among it, which would take the right to write. */
 export function rightsToDiff(installation: Installation): Right[] {
@@ -89,7 +88,7 @@ export function rightsToApply(installation: Installation): Right[] {
       ...rightsOn(['create', 'get', 'list', 'watch', 'delete'], ['Job']),
       ...rightsOn(['watch'], ['Pod', 'Deployment']),
       ...rightsOn(['get'], ['ServiceAccount', 'Namespace']),
-      ...rightsOn(['list'], ['Event', LIMIT_RANGES]),
+      ...rightsOn(['list'], ['Event', 'LimitRange']),
       ...homes.flatMap((namespace) => [
         ...rightsOn(['list', 'delete'], ['Pod', 'Lease'], { namespace }),
         ...rightsOn(['list'], ['ReplicaSet'], { namespace }),
@@ -163,33 +162,13 @@ export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
   const probe = (home: string, kinds: readonly (ReadKind | Resource)[]): Right[] =>
     rightsOn(['create', 'patch'], kinds, { namespace: home, name: PROBE_NAME });
   return [
-    ...rightsOn(
-      ['list'],
-      [
-        ...([
-          'Node',
-          'Namespace',
-          'Deployment',
-          'ReplicaSet',
-          'Pod',
-          'Event',
-          'Service',
-          'EndpointSlice',
-        ] as const),
-        ...WEBHOOK_KINDS,
-        ...([
-          'Service.knative',
-          'Configuration.knative',
-          'Revision.knative',
-          'Route.knative',
-          'DomainMapping.knative',
-          'Ingress.knative',
-        ] as const),
-        ...(['ClusterDomainClaim.knative', 'PeerAuthentication.istio', 'IPPool.calico'] as const),
-        ...(gatewayApi ? (['Gateway.gateway-api', 'HTTPRoute.gateway-api'] as const) : []),
-        ...eventingKinds,
-      ],
-    ),
+    ...rightsOn(['list'], ['Node', 'Namespace', 'Deployment', 'ReplicaSet', 'Pod', 'Event', 'Service']),
+    ...rightsOn(['list'], ['EndpointSlice', ...WEBHOOK_KINDS]),
+    ...rightsOn(['list'], ['Service.knative', 'Configuration.knative', 'Revision.knative', 'Route.knative']),
+    ...rightsOn(['list'], ['DomainMapping.knative', 'Ingress.knative', 'ClusterDomainClaim.knative']),
+    ...rightsOn(['list'], ['PeerAuthentication.istio', 'IPPool.calico']),
+    ...rightsOn(['list'], gatewayApi ? ['Gateway.gateway-api', 'HTTPRoute.gateway-api'] : []),
+    ...rightsOn(['list'], eventingKinds),
     ...rightsOn(['get'], ['Revision.knative']),
     ...rightsByName(['get'], ofKind(objects, 'CustomResourceDefinition')),
     logsIn(),

@@ -7,19 +7,19 @@ import type { Rule, Subject } from '../../addons/common/subject.js';
 import { fail, pass, warn } from '../../engine/check.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { slashName } from '../../knative/gateways.js';
+import { deleteOrphans } from '../../knative/leftovers.js';
 import { isServingWebhook, webhookNamedIn } from '../../knative/webhooks.js';
 import { probeFor } from '../../knative/stages/probes.js';
 import { failureOf } from '../../kube/api-error.js';
 import { named, pluralOf, refTo, RESOURCES } from '../../kube/resources.js';
-import { listWebhookConfigurations, webhooksOf, type Webhook } from '../../kube/webhooks.js';
+import {
+  listWebhookConfigurations,
+  webhooksOf,
+  type AdmissionRule,
+  type Webhook,
+} from '../../kube/webhooks.js';
 import { applyObject } from '../../kube/write.js';
 import { readyEndpoints } from '../shared/endpoints.js';
-
-interface AdmissionRule {
-  readonly apiGroups?: readonly string[];
-  readonly resources?: readonly string[];
-  readonly operations?: readonly string[];
-}
 
 /** Someone else's webhook without whose answer some of our objects cannot be written. */
 interface Gate {
@@ -44,9 +44,7 @@ export const blockingWebhooks: Rule = {
 
     const orphans = down.filter(({ state }) => state === GONE);
     const kinds = down.flatMap(({ objects }) => objects.map(({ kind }) => kind));
-    const names = orphans.map(
-      ({ configuration: { kind, metadata } }) => `${kind.toLowerCase()}/${metadata.name}`,
-    );
+
     // Pods that are not Ready may be back before they are needed.
     const isCertain = down.some(
       ({ error, state, webhook }) => error ?? (state === GONE && !valueAt(webhook, ['matchConditions'])),
@@ -55,7 +53,7 @@ export const blockingWebhooks: Rule = {
       `the webhook ${listed(down.map(({ webhook }) => webhook.name))} cannot be called, which blocks each ${listed(kinds)} that it should admit`,
       [
         orphans.length > 0 &&
-          `Install again what it belongs to, or delete the leftover: kubectl delete ${[...new Set(names)].join(' ')}`,
+          `Install again what it belongs to, or delete the leftover: ${deleteOrphans(orphans)}`,
         orphans.length < down.length && "Mend the webhook's pods, or the API server's way to them.",
       ]
         .filter(Boolean)
@@ -65,19 +63,13 @@ export const blockingWebhooks: Rule = {
         workloads: kinds.includes('Deployment')
           ? CORE_WORKLOADS.map((name) => `${subject.knative?.namespace}/${name}`)
           : [],
-        evidence: down.flatMap(
-          ({
-            configuration,
-            webhook: {
-              clientConfig: { service },
-            },
-            state,
-            error,
-          }) => [
+        evidence: down.flatMap(({ configuration, webhook, state, error }) => {
+          const { service } = webhook.clientConfig;
+          return [
             `${configuration.kind} ${configuration.metadata.name} calls ${service ? `the Service ${slashName(service)}` : 'a URL'}${state ? `, which ${state}` : ''}`,
             ...(error ? [error] : []),
-          ],
-        ),
+          ];
+        }),
       },
     );
   },
@@ -89,16 +81,10 @@ async function gatesOf(subject: Subject): Promise<Gate[]> {
     .filter((configuration) => !isServingWebhook(configuration) && !isMendedByApply(subject, configuration))
     .flatMap((configuration) => webhooksOf(configuration).map((webhook) => ({ configuration, webhook })))
     .filter(
-      ({
-        webhook: {
-          failurePolicy,
-          rules,
-          clientConfig: { service },
-        },
-      }) =>
+      ({ webhook: { failurePolicy, rules, clientConfig } }) =>
         failurePolicy !== 'Ignore' &&
         rules?.length &&
-        !(service && subject.isJudgedElsewhere(refTo('Service', service))),
+        !(clientConfig.service && subject.isJudgedElsewhere(refTo('Service', clientConfig.service))),
     );
   if (candidates.length === 0) return [];
   const namespaces = [...ofKind(planned ?? [], 'Namespace'), ...(await snapshot.list('Namespace'))];

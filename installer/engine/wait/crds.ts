@@ -1,5 +1,6 @@
 import { isKind, nameOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { failureOf } from '../../kube/api-error.js';
+import { filterAsync } from '../../kube/lists.js';
 import { conditionOf, definedBy } from '../../kube/resources.js';
 import type { Session } from '../session.js';
 
@@ -11,10 +12,9 @@ export async function waitForCrds(
   const wanted = crds.filter((crd) => crd.spec.versions.some(({ served }) => served));
   if (wanted.length === 0) return;
   await session.waitUntil('Waiting for the CRDs', async (cluster) => {
-    const failures = await Promise.all(
-      wanted.map((crd) => failureOf(cluster.locate({ ...definedBy(crd), metadata: crd.metadata }))),
+    const missing = await filterAsync(wanted, (crd) =>
+      failureOf(cluster.locate({ ...definedBy(crd), metadata: crd.metadata })),
     );
-    const missing = wanted.filter((_, index) => failures[index]);
     // Discovery cannot be watched, so the CRDs are.
     await cluster.getAll(missing);
     return missing.map((crd) => `${nameOf(crd)}: not served yet`);

@@ -9,7 +9,7 @@ import { Cluster } from '../../kube/cluster.js';
 import { hasRollout, heldPods, replicasOf, rolloutProblem } from '../../kube/pods.js';
 import { conditionOf, type CustomObject } from '../../kube/resources.js';
 
-const AS_TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
+type Columns = { readonly columnDefinitions?: { name: string }[] };
 
 /** Why an object is not ready. Undefined when it is, or when its kind does not tell. */
 export type Readiness = (live: Manifest | undefined, ref: ObjectRef) => string | undefined;
@@ -34,14 +34,9 @@ export async function readinessOf(cluster: Cluster, refs: readonly ObjectRef[]):
   const reporting = await pMap(
     samples,
     async ([type, ref]) => {
-      const reading = cluster.locate(ref).then(({ path }) =>
-        cluster.request<{ columnDefinitions?: { name: string }[] }>({
-          action: `read ${nameOf(ref)}`,
-          method: 'GET',
-          path,
-          accept: AS_TABLE,
-        }),
-      );
+      const reading = cluster
+        .locate(ref)
+        .then(({ path }) => cluster.getTable<Columns>(`read ${nameOf(ref)}`, path));
       const table = await ignoring(['NotFound', NOT_SERVED], reading);
       return table?.columnDefinitions?.some(({ name }) => /^ready$/i.test(name)) === false ? [] : [type];
     },

@@ -1,14 +1,10 @@
 import { isEmpty, valueAt } from '../../../core/field-path.js';
-import { isRecord, typeOf, type Manifest } from '../../../core/manifest.js';
+import { isRecord, type Manifest } from '../../../core/manifest.js';
 import type { KeyPath } from '../../../core/problem.js';
 import { parseQuantity } from '../../../core/quantity.js';
 import { REVISIONS_ANNOTATION, type NamedTemplate } from '../../../core/revisions.js';
 import { parseJson } from '../../../core/text.js';
-import { RESOURCES } from '../../kube/resources.js';
-
-export function isKnativeService(object: Manifest): boolean {
-  return typeOf(object) === typeOf(RESOURCES['Service.knative']);
-}
+import { isKnativeService } from '../discover.js';
 
 /** The templates that a Service describes. Undefined where its annotation is no list of them. */
 export function describedBy({ metadata }: Manifest): NamedTemplate[] | undefined {

@@ -7,11 +7,21 @@ import { formatPath } from '../../../core/problem.js';
 import { REVISIONS_ANNOTATION, type NamedTemplate } from '../../../core/revisions.js';
 import { listed, printable } from '../../../core/text.js';
 import { lacksNewAccount } from '../../engine/dry-run.js';
+import { planChanges } from '../../engine/plan.js';
 import { rejected } from '../../engine/refusals.js';
-import type { Changes, Lookups, ObjectChange } from '../../engine/types.js';
+import type {
+  ChangeFlags,
+  Changes,
+  Difference,
+  Found,
+  Lookups,
+  ObjectChange,
+  ObjectSet,
+} from '../../engine/types.js';
 import { ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { refTo } from '../../kube/resources.js';
-import { describedBy, firstDifference, isKnativeService } from './described.js';
+import { isKnativeService } from '../discover.js';
+import { describedBy, firstDifference, withoutDescriptions } from './described.js';
 import { makeRevisions, sharesIn, withSpec } from './make.js';
 
 interface Verdict {
@@ -21,15 +31,17 @@ interface Verdict {
   readonly warnings: string[];
 }
 
-/**
- * `changes`, with each Knative Service making the described Revisions that its traffic lacks, and refused for any other.
- * `wanted` still holds the descriptions.
- */
-export async function withEarlierRevisions(
-  changes: Changes,
-  wanted: readonly Manifest[],
+/** The set's changes, with each Knative Service making the described Revisions that its traffic lacks, and refused for any other. */
+export async function planWithRevisions(
+  set: ObjectSet,
+  found: Found,
   lookups: Lookups,
+  flags: ChangeFlags,
+  external?: readonly Difference[],
 ): Promise<Changes> {
+  const wanted = set.objects;
+  const sent = { ...set, objects: wanted.map(withoutDescriptions) };
+  const changes = await planChanges(sent, found, lookups, flags, external);
   const described = new Map(wanted.filter(isKnativeService).map((each) => [keyOf(each), describedBy(each)]));
   const coming = new Set(wanted.flatMap((object) => revisionMadeBy(object) ?? []));
   const changing = changes.objects.filter(({ action }) => action !== 'none').map(({ object }) => object);

@@ -106,7 +106,7 @@ export function differencesOf(plan: ApplyPlan): Difference[] {
 
 /** The plan's changes of one phase. */
 export function inPhase(
-  { objects }: ApplyPlan,
+  { objects }: Changes,
   phase: Phase,
   isWanted: (object: Manifest) => boolean = () => true,
 ): ObjectChange[] {

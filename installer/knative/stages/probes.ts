@@ -3,7 +3,7 @@ import { MANAGER } from '../../../core/markers.js';
 import type { WebhookSample } from '../../../releases/third-parties/descriptor.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
 import { RESTRICTED_CONTEXT } from '../../kube/pods.js';
-import type { Webhook } from '../../kube/webhooks.js';
+import type { AdmissionRule, Webhook } from '../../kube/webhooks.js';
 
 export const PROBE_NAME = `${MANAGER}-probe`;
 // A dry run pulls nothing.
@@ -12,11 +12,6 @@ const LABELS = { app: PROBE_NAME };
 export const PROBE_POD = {
   containers: [{ ...CONTAINER, name: 'probe', securityContext: RESTRICTED_CONTEXT }],
 };
-
-interface Rule {
-  readonly apiGroups?: readonly string[];
-  readonly resources?: readonly string[];
-}
 
 /** A small valid object of each kind that one of the webhooks admits. */
 const SAMPLES: readonly WebhookSample[] = [
@@ -61,7 +56,7 @@ function refOfSample(
 /** An object whose creation the API server must put to this webhook, if we know one. */
 export function probeFor({ rules = [], objectSelector }: Webhook, namespace: string): Manifest | undefined {
   const sample = SAMPLES.find(({ group, resource }) =>
-    (rules as Rule[]).some(
+    (rules as AdmissionRule[]).some(
       ({ apiGroups = [], resources = [] }) =>
         apiGroups.includes(group) &&
         resources.some((name) => [resource, '*'].includes(name.replace(/\/\*$/, ''))),

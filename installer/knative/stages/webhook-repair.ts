@@ -14,7 +14,7 @@ import type { ApiError } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { podsOf } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { serversOf, webhooksOf } from '../../kube/webhooks.js';
+import { serversOf, webhooksOf, type AdmissionRule } from '../../kube/webhooks.js';
 import { applyObject, forEach, patchObject } from '../../kube/write.js';
 import { hasCrashed, replaceCrashedPods } from './crashed-pods.js';
 import type { ApplyPlan } from '../plan/types.js';
@@ -168,7 +168,7 @@ function suspendValidation(session: Session, configurations: readonly WebhookCon
     forEach((await cluster.getAll(configurations)).values(), async (live) => {
       const webhooks = webhooksOf(live)
         .filter(({ rules }) =>
-          (rules as { resources?: string[] }[] | undefined)?.some(({ resources }) =>
+          (rules as AdmissionRule[] | undefined)?.some(({ resources }) =>
             resources?.some((name) => /^configmaps\b/.test(name)),
           ),
         )

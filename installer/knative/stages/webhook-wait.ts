@@ -9,7 +9,6 @@ import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import type { Session } from '../../engine/session.js';
 import { waitForRollouts } from '../../engine/wait/workloads.js';
 import { failureOf } from '../../kube/api-error.js';
-import type { LiveObjects } from '../../kube/cluster.js';
 import { serversOf, webhooksOf, type Webhook } from '../../kube/webhooks.js';
 import { applyObject } from '../../kube/write.js';
 import { isAwaited } from '../webhooks.js';
@@ -31,7 +30,7 @@ export interface WebhookGate {
 }
 
 /** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
-export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<LiveObjects> {
+export async function waitForWebhooks(session: Session, gate: WebhookGate): Promise<void> {
   const { title, objects, namespace, workloads = [], probes = [] } = gate;
   const configurations = objects.filter(isWebhookConfiguration).filter(isAwaited);
   const refs = new Set([
@@ -39,9 +38,9 @@ export async function waitForWebhooks(session: Session, gate: WebhookGate): Prom
     ...configurations.flatMap((object) => serversOf(object, objects)),
     ...configurations,
   ]);
-  if (refs.size + probes.length === 0) return new Map();
+  if (refs.size + probes.length === 0) return;
 
-  return waitForRollouts(session, title, [...refs], async (live) => {
+  await waitForRollouts(session, title, [...refs], async (live) => {
     const webhooks = configurations
       .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
       .flatMap(webhooksOf);

@@ -1,5 +1,5 @@
-import { CannotRun } from '../../../core/errors.js';
-import { CopyFailed } from '../copier/failure.js';
+import { CannotRun, orError } from '../../../core/errors.js';
+import { CopyFailed, MAY_BE_ABSENT } from '../copier/failure.js';
 import { atDigest, atTag, type Copier } from '../copier/index.js';
 import { parseManifest } from '../copier/layout.js';
 import type { Attachment } from './types.js';
@@ -63,10 +63,6 @@ async function childrenOf(copier: Copier, reference: string): Promise<string[]> 
 
 /** One list saves a request for each possible tag. A proxy may serve no list, and then each has to be tried. */
 async function listedTags(copier: Copier, image: string): Promise<Set<string> | undefined> {
-  try {
-    return new Set(await copier.tagsOf(image));
-  } catch (error) {
-    if (error instanceof CopyFailed && ['missing', 'denied', 'other'].includes(error.kind)) return undefined;
-    throw error;
-  }
+  const tags = await orError(CopyFailed, copier.tagsOf(image), ({ kind }) => MAY_BE_ABSENT.includes(kind));
+  return tags instanceof CopyFailed ? undefined : new Set(tags);
 }

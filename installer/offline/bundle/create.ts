@@ -1,6 +1,7 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix, resolve, relative, sep } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { create as createTar } from 'tar';
 import { CannotRun, ExplainedError, Refused } from '../../../core/errors.js';
@@ -167,9 +168,7 @@ async function releaseOf(file: string): Promise<string | undefined> {
   try {
     for await (const entry of readArchive(file)) {
       if (entry.path !== DESCRIPTION_FILE) break;
-      const chunks: Buffer[] = [];
-      for await (const chunk of entry.chunks()) chunks.push(Buffer.from(chunk));
-      return parseDescription(Buffer.concat(chunks).toString()).version;
+      return parseDescription((await buffer(entry.chunks())).toString()).version;
     }
   } catch (error) {
     if (!(error instanceof ExplainedError)) throw error;

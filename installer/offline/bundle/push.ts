@@ -31,7 +31,8 @@ export function pushBundle(
   options: PushOptions,
 ): Promise<{ description: BundleDescription; images: DeliveredImage[] }> {
   const { progress, signal } = options;
-  return withScratch(async (scratch) => {
+  // In the cache, because the temporary folder is often in memory.
+  return withTemporaryFolder(cachePath('bundles', 'push-'), async (scratch) => {
     const bundle = await progress.step(`Verifying ${file}`, (detail) =>
       unpackBundle(file, join(scratch, 'bundle'), { signal, detail }),
     );
@@ -120,9 +121,4 @@ async function checksumIfPresent(file: string): Promise<string | undefined> {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new CannotRun(`cannot write ${file}: ${messageOf(error)}`, 'Name another folder with --out.');
   }
-}
-
-/** The folder is in the cache, because the temporary folder is often in memory. */
-function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  return withTemporaryFolder(cachePath('bundles', 'push-'), work);
 }

@@ -117,3 +117,6 @@ function hideCredentials(text: string): string {
     .replace(/\b(Basic|Bearer) [\w.~+/-]{12,}=*/g, '$1 ***')
     .replace(/\/\/[^/\s]*@/g, '//');
 }
+
+/** Many registries answer "denied" for a repository that does not exist yet. */
+export const MAY_BE_ABSENT: readonly FailureKind[] = ['missing', 'denied', 'other'];

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CannotRun, Refused } from '../../../core/errors.js';
+import { CannotRun, orError, Refused } from '../../../core/errors.js';
 import { formatImage, parseImage, type ImageReference } from '../../../core/image.js';
 import type { Progress } from '../../../core/progress.js';
 import { withTemporaryFolder } from '../../../io/atomic.js';
@@ -64,10 +64,7 @@ export class Copier {
   }
 
   async digestOf(image: string): Promise<string> {
-    const stdout = await this.run(() => this.dialect.digest(image), [image], {
-      timeoutMs: LOOKUP_TIMEOUT_MS,
-    });
-    return this.dialect.readDigest(stdout);
+    return this.dialect.readDigest(await this.lookUp(image, () => this.dialect.digest(image)));
   }
 
   /** Undefined after a failure of one of the kinds that stand for "absent". */
@@ -75,12 +72,8 @@ export class Copier {
     image: string,
     absent: readonly FailureKind[] = ['missing'],
   ): Promise<string | undefined> {
-    try {
-      return await this.digestOf(image);
-    } catch (error) {
-      if (error instanceof CopyFailed && absent.includes(error.kind)) return undefined;
-      throw error;
-    }
+    const found = await orError(CopyFailed, this.digestOf(image), ({ kind }) => absent.includes(kind));
+    return found instanceof CopyFailed ? undefined : found;
   }
 
   /** Checks what has arrived. */
@@ -94,16 +87,13 @@ export class Copier {
   }
 
   manifestOf(image: string): Promise<string> {
-    return this.run(() => this.dialect.manifest(image), [image], { timeoutMs: LOOKUP_TIMEOUT_MS });
+    return this.lookUp(image, () => this.dialect.manifest(image));
   }
 
   /** The tags of the image's repository. */
   async tagsOf(image: string): Promise<string[]> {
     const repository = formatImage({ ...referenceOf(image), tag: undefined, digest: undefined });
-    const stdout = await this.run(() => this.dialect.tags(repository), [image], {
-      timeoutMs: LOOKUP_TIMEOUT_MS,
-    });
-    return this.dialect.readTags(stdout);
+    return this.dialect.readTags(await this.lookUp(image, () => this.dialect.tags(repository)));
   }
 
   /** What the referrers API of the image's repository lists for a digest; undefined where there is no such API. */
@@ -146,6 +136,10 @@ export class Copier {
   /** Pushes the one image in `folder`. */
   async push(folder: string, target: string): Promise<void> {
     await this.run(() => this.dialect.push(target), [target], { cwd: folder });
+  }
+
+  private lookUp(image: string, argsOf: () => string[]): Promise<string> {
+    return this.run(argsOf, [image], { timeoutMs: LOOKUP_TIMEOUT_MS });
   }
 
   private async run(

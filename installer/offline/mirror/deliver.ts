@@ -1,9 +1,7 @@
 import type { ImagePair } from '../../../core/mirror.js';
 import type { DeliveredAttachment } from '../attachments/types.js';
+import { MAY_BE_ABSENT } from '../copier/failure.js';
 import { atDigest, atTag, referenceOf, type Copier } from '../copier/index.js';
-
-/** Many registries answer "denied" for a repository that does not exist yet. The push will tell. */
-const MAY_BE_ABSENT = ['missing', 'denied', 'other'] as const;
 
 export interface PinnedImage extends ImagePair {
   readonly digest: string;

@@ -1,7 +1,7 @@
 import { componentOf, isCustomResource, isFromManifests, isUsersOwn } from '../../../core/markers.js';
 import type { WaitOptions } from '../../../core/progress.js';
 import { ADD_ONS, restartsOfAddOns, waitForDependencies } from '../../addons/index.js';
-import { prune, withPruned } from '../../engine/prune.js';
+import { pruneStep } from '../../engine/prune.js';
 import { Session } from '../../engine/session.js';
 import { runStages, withInsertions, type Gate, type Stages } from '../../engine/stages.js';
 import { prunedBy, type Removal } from '../../engine/types.js';
@@ -53,13 +53,7 @@ export async function executePlan(
   let plan = planned;
   let usersReady = (): Promise<void> => Promise.resolve();
   let settled!: Awaited<ReturnType<typeof resolveAccess>>;
-  const pruning =
-    (removals: readonly Removal[]): Gate =>
-    async (session) => {
-      if (removals.length === 0) return;
-      const done = await session.progress.step('Pruning', () => prune(session, removals, plan.scope));
-      plan = withPruned(session, plan, removals, done);
-    };
+
   const stages: Stages = [
     {
       name: 'start',
@@ -85,7 +79,7 @@ export async function executePlan(
       name: 'prune',
       gates: [
         (session) => removeStaleBuckets(session, plan),
-        pruning(early),
+        async (session) => (plan = await pruneStep(session, plan, early)),
         ...(beforeJobs ? [beforeJobs] : []),
       ],
     },
@@ -113,9 +107,8 @@ export async function executePlan(
         // The install is complete by now, even if the apps then fail.
         (session) => recordResult(session, plan, settled.amended, late),
         (session) => waitForAppsOrExplain(session, awaited, ignoreServices),
-        ...onlyIf(late.length > 0, pruning(late), (session) =>
-          recordResult(session, plan, settled.amended, []),
-        ),
+        async (session) => (plan = await pruneStep(session, plan, late)),
+        ...onlyIf(late.length > 0, (session) => recordResult(session, plan, settled.amended, [])),
       ],
     },
   ];

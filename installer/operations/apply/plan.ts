@@ -1,26 +1,21 @@
 import { Refused } from '../../../core/errors.js';
-import { isKind, keyOf, nameOf, type Manifest } from '../../../core/manifest.js';
+import { keyOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf, INSTALL_OWNER } from '../../../core/markers.js';
-import { MAGIC_DOMAIN, type Installation } from '../../../core/settings.js';
+import type { Installation } from '../../../core/settings.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import type { InstallLookups } from '../../addons/common/add-on.js';
 import { ADD_ONS, installLookupsIn, restartsOfAddOns } from '../../addons/index.js';
 import { addressInUse, findInUse, keepPoliciesOf, type SharedScope } from '../../addons/common/shared.js';
-import { adoptionOf } from '../../adopt/fields.js';
-import { KEEP_ANNOTATION, overriddenFields, withKeptFields } from '../../adopt/kept-fields.js';
 import { adoptionSourceOf, managedElsewhere, notAdopted } from '../../adopt/refusals.js';
+import { adoptionWarnings, isAdoptedNamespace, withAdoption } from '../../adopt/rules.js';
 import type { Takeover } from '../../adopt/takeover/steps.js';
 import { tooManyObjects } from '../../engine/inventory.js';
-import { wasAppliedByUs } from '../../engine/ownership.js';
-import { planChanges } from '../../engine/plan.js';
-import { prunedBy, type Rules } from '../../engine/types.js';
+import { prunedBy } from '../../engine/types.js';
 import { usedAs } from '../../engine/use.js';
-import { liveGateway, magicDomainOf, onlyHostName, withMagicDomain } from '../../knative/domains.js';
-import { withoutDescriptions } from '../../knative/earlier-revisions/described.js';
-import { withEarlierRevisions } from '../../knative/earlier-revisions/index.js';
-import { planEffects, rolledBy } from '../../knative/plan/effects.js';
+import { describeAwaitedAddress, liveGateway, onlyHostName, withMagicDomain } from '../../knative/domains.js';
+import { planWithRevisions } from '../../knative/earlier-revisions/index.js';
+import { planEffects } from '../../knative/plan/effects.js';
 import { describeUnclaimed, describeUnread } from '../../knative/installed.js';
-import { installerOf, isAdoptionSource } from '../../knative/installers.js';
 import { lacksNeededPart } from '../../knative/plan/needed-parts.js';
 import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
 import { installRules, isFromOwnChart } from '../../knative/plan/rules.js';
@@ -80,18 +75,24 @@ export async function decide(
   const state = withoutObjects(found, [...orphans, ...leaving]);
   const leftovers = external.flatMap((part) => part.leftovers ?? []);
   const sharing = sharingOf(installation, state, leftovers, options);
+  const rules = withAdoption(lookups, {
+    ...installRules(installation, state),
+    ownsPresentValues: (object) => isAdoptedNamespace(object, settings, state),
+    findInUse: async (going) =>
+      sharing.removeShared
+        ? []
+        : [...(await findInUse(going, sharing, lookups)), ...keepPoliciesOf(leftovers, going)],
+  });
   const set = {
     ...installation,
     owner: INSTALL_OWNER,
-    objects: desired.map(withoutDescriptions),
+    objects: desired,
     occasional: postInstall,
     leftovers: options.removeShared ? leftovers : [],
-    rules: rulesOf(installation, state, lookups, sharing, leftovers),
+    rules,
   };
   const byOthers = external.flatMap((part) => part.differences ?? []);
-  const changes = await planChanges(set, state, lookups, options, byOthers).then((planned) =>
-    withEarlierRevisions(planned, desired, lookups),
-  );
+  const changes = await planWithRevisions(set, state, lookups, options, byOthers);
   // The engine has named the users of what it would have deleted, and spared.
   const overruled = await findInUse(
     options.removeShared ? prunedBy(changes.removals) : leftovers,
@@ -118,7 +119,8 @@ export async function decide(
     refusals: await refusalsOf(plan, found, lookups, options, loss),
     restarts: [...new Set([...plan.restarts, ...restartsOfAddOns(plan)])],
     warnings: [
-      ...warningsOf(plan),
+      ...adoptionWarnings(plan),
+      ...describeAwaitedAddress(settings, state.live),
       ...external.flatMap((part) => part.warnings ?? []),
       ...(takeover?.warnings ?? []),
       ...describeUnclaimed(state),
@@ -143,31 +145,6 @@ function sharingOf(
     ours: [...recorded, ...leftovers],
     planned: objects.filter((object) => !componentOf(object) && !live.has(keyOf(object))),
     removeShared,
-  };
-}
-
-function rulesOf(
-  installation: Installation,
-  state: Survey,
-  lookups: InstallLookups,
-  sharing: SharedScope,
-  leftovers: readonly Manifest[],
-): Rules {
-  const rules = installRules(installation, state);
-  const [controller] = state.controllers;
-  const isAdoption =
-    controller !== undefined &&
-    (!wasAppliedByUs(controller) || isAdoptionSource(installerOf(controller)?.id));
-  return {
-    ...rules,
-    prepare: (desired, live) => rules.prepare?.(withKeptFields(desired, live), live) ?? desired,
-    adoptionOf: (live, desired) => adoptionOf(live, desired, lookups),
-    ownsPresentValues: (object) =>
-      isAdoption && isKind(object, 'Namespace') && object.metadata.name === installation.settings.namespace,
-    findInUse: async (going) =>
-      sharing.removeShared
-        ? []
-        : [...(await findInUse(going, sharing, lookups)), ...keepPoliciesOf(leftovers, going)],
   };
 }
 
@@ -207,24 +184,4 @@ async function refusalsOf(
     onlyHostName(settings, liveGateway(settings, plan.live)),
     ...plan.refusals,
   ].filter((refusal) => typeof refusal === 'object');
-}
-
-function* warningsOf({
-  installation: { settings, objects: configured },
-  objects,
-  live,
-}: ApplyPlan): Iterable<string> {
-  const adopted = objects.filter(({ adoption }) => adoption);
-  const rolled = rolledBy(adopted);
-  for (const { object } of adopted.filter(({ object }) => rolled.has(keyOf(object)))) {
-    yield `the configuration differs from the running ${nameOf(object)}, so taking it over replaces its pods`;
-  }
-  for (const object of configured) {
-    for (const field of overriddenFields(object, live.get(keyOf(object)))) {
-      yield `${nameOf(object)} keeps the cluster's ${field}, which differs from the configuration's; to apply that, take the field out of ${KEEP_ANNOTATION}`;
-    }
-  }
-  if (settings.domain === MAGIC_DOMAIN && !magicDomainOf(liveGateway(settings, live), undefined)) {
-    yield 'the gateway has no IP address yet; apply waits for one, and then writes the sslip.io domain';
-  }
 }

@@ -1,23 +1,24 @@
 import { ofKind } from '../../../core/manifest.js';
-import { phaseOf, type Phase } from '../../../core/markers.js';
+import { phaseOf } from '../../../core/markers.js';
 import { counted } from '../../../core/text.js';
 import { withAllMissingRights } from '../../checks/rights/missing.js';
 import { isSame } from '../../engine/fields/compare.js';
 import { entriesAfter, entriesBefore } from '../../engine/inventory.js';
-import { prune, withPruned } from '../../engine/prune.js';
+import { pruneStep } from '../../engine/prune.js';
 import { NotReady, Session } from '../../engine/session.js';
 import { runStages } from '../../engine/stages.js';
-import type { ObjectChange } from '../../engine/types.js';
 import { waitForCrds } from '../../engine/wait/crds.js';
 import { writeForeignFields } from '../../engine/write.js';
+import { inPhase } from '../../knative/plan/types.js';
 import type { AppliedApp } from '../../knative/stages/apps.js';
 import { Cluster } from '../../kube/cluster.js';
 import { Deadline, retrying } from '../../kube/retry.js';
 import type { ApplyRunOptions, ApplyResult } from '../apply/index.js';
 import { PlanChanged, whenConfirmed } from '../change.js';
 import { ChangeRefused, TimedOut } from '../errors.js';
+import { reportOfChanges } from '../report.js';
 import { waitForAppsOrExplain } from '../wait-for-apps.js';
-import { planApps, reportOfApps, type AppsPlan, type Folder } from './plan.js';
+import { planApps, type AppsPlan, type Folder } from './plan.js';
 import { writeRecords } from './records.js';
 import { lacksRights, rightsToApplyApps } from './rights.js';
 
@@ -69,59 +70,37 @@ async function executeApps(
   planned: AppsPlan,
   { ignoreServices }: ApplyRunOptions,
 ): Promise<ApplyResult> {
-  const { objects, foreignFields, removals, scope, records } = planned;
-  const inPhase = (phase: Phase): ObjectChange[] => objects.filter(({ object }) => phaseOf(object) === phase);
-  const crds = inPhase('crds').filter(({ needsWrite }) => needsWrite);
+  const { objects, foreignFields, removals, records } = planned;
+  const all = objects.map(({ object }) => object);
+  const crds = inPhase(planned, 'crds').filter(({ needsWrite }) => needsWrite);
+  const newCrds = ofKind(
+    crds.map(({ object }) => object),
+    'CustomResourceDefinition',
+  );
   const hasWrites = objects.some(({ needsWrite }) => needsWrite);
   let plan = planned;
   let apps: AppliedApp[] = [];
   await runStages(session, [
     {
       title: 'Applying the namespaces',
-      changes: inPhase('namespaces'),
+      changes: inPhase(planned, 'namespaces'),
       gates: [
         (each) => writeForeignFields(each, foreignFields),
         async (each) => hasWrites && writeRecords(each, records, entriesBefore(plan)),
       ],
     },
-    {
-      title: 'Applying the CRDs',
-      changes: crds,
-      gates: [
-        (each) =>
-          waitForCrds(
-            each,
-            ofKind(
-              crds.map(({ object }) => object),
-              'CustomResourceDefinition',
-            ),
-          ),
-      ],
-    },
+    { title: 'Applying the CRDs', changes: crds, gates: [(each) => waitForCrds(each, newCrds)] },
     {
       title: 'Applying your apps',
       changes: objects.filter(({ object }) => !['crds', 'namespaces'].includes(phaseOf(object))),
       gates: [
         (each) => writeRecords(each, records, entriesAfter(plan, removals)),
-        async (each) =>
-          (apps = await waitForAppsOrExplain(
-            each,
-            objects.map(({ object }) => object),
-            ignoreServices,
-          )),
+        async (each) => (apps = await waitForAppsOrExplain(each, all, ignoreServices)),
         // What may replace it is ready by now.
-        async (each) => {
-          if (removals.length === 0) return;
-          plan = withPruned(
-            each,
-            plan,
-            removals,
-            await each.progress.step('Pruning', () => prune(each, removals, scope)),
-          );
-          await writeRecords(each, records, entriesAfter(plan));
-        },
+        async (each) => (plan = await pruneStep(each, plan, removals)),
+        async (each) => removals.length > 0 && writeRecords(each, records, entriesAfter(plan)),
       ],
     },
   ]);
-  return { ...reportOfApps(plan, planned.report.version), ready: true, domains: [], dnsRecords: [], apps };
+  return { ...reportOfChanges(plan, planned.report.version), ready: true, domains: [], dnsRecords: [], apps };
 }

@@ -1,16 +1,13 @@
 import pMap from 'p-map';
 import { Refused } from '../../../core/errors.js';
 import { keyOf, ofKind, typeOf, type Manifest } from '../../../core/manifest.js';
-import { adoptionOf } from '../../adopt/fields.js';
-import { withKeptFields } from '../../adopt/kept-fields.js';
 import { appsNotAdopted, managedElsewhere } from '../../adopt/refusals.js';
+import { withAdoption } from '../../adopt/rules.js';
 import { tooManyObjects } from '../../engine/inventory.js';
-import { differencesIn, lookupsIn, planChanges } from '../../engine/plan.js';
-import { changeOf } from '../../engine/report.js';
-import type { Changes, Rules } from '../../engine/types.js';
+import { lookupsIn } from '../../engine/plan.js';
+import type { Changes } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
-import { withoutDescriptions } from '../../knative/earlier-revisions/described.js';
-import { withEarlierRevisions } from '../../knative/earlier-revisions/index.js';
+import { planWithRevisions } from '../../knative/earlier-revisions/index.js';
 import { readInventory } from '../../knative/inventory.js';
 import { isControllersValue, losesReplicas, withoutControllersFields } from '../../knative/live-values.js';
 import { isGenerated } from '../../knative/patterns.js';
@@ -18,8 +15,7 @@ import type { PlanOptions } from '../../knative/plan/types.js';
 import { SERVICES_CRD } from '../../knative/progress.js';
 import { FORBIDDEN, ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import { Cluster } from '../../kube/cluster.js';
-import { refOf } from '../../kube/resources.js';
-import type { ChangeReport } from '../report.js';
+import { reportOfChanges, type ChangeReport } from '../report.js';
 import { describeUnrecorded, isRecordOf, readRecords, RECORD_RIGHTS, type Records } from './records.js';
 import { missingNamespaces, stillDeleting, takesDomain, touchesInstall, unservedKinds } from './refusals.js';
 
@@ -62,15 +58,12 @@ export async function planApps(
       (scaler) => !records.entries.has(keyOf(scaler)),
     ),
   ];
-  const rules: Rules = {
-    prepare: (desired, current) =>
-      withoutControllersFields(withKeptFields(desired, current), current, scalers),
-    adoptionOf: (current, desired) => adoptionOf(current, desired, lookups),
+  const rules = withAdoption(lookups, {
+    prepare: (desired, current) => withoutControllersFields(desired, current, scalers),
     mayOverwrite: isControllersValue,
     isGenerated: (object) => isGenerated(object) || isRecordOf(owner, object),
-  };
-  const set = { owner, objects: apps.map(withoutDescriptions), rules };
-  const changes = await withEarlierRevisions(await planChanges(set, found, lookups, options), apps, lookups);
+  });
+  const changes = await planWithRevisions({ owner, objects: apps, rules }, found, lookups, options);
 
   const { objects, foreignFields } = changes;
   const refusals = [
@@ -93,21 +86,7 @@ export async function planApps(
     ...changes.refusals,
   ].filter((refusal) => typeof refusal === 'object');
   const plan = { ...changes, records, refusals, warnings: [...changes.warnings, ...records.warnings] };
-  return { ...plan, report: reportOfApps(plan, releaseOf(crd) ?? '') };
-}
-
-export function reportOfApps(plan: Changes, version: string): ChangeReport {
-  const changes = differencesIn(plan).map(changeOf);
-  return {
-    version,
-    changed: changes.length > 0,
-    changes,
-    left: plan.left.map(refOf),
-    restarts: [],
-    userPodsRestartFor: [],
-    warnings: plan.warnings,
-    refusals: plan.refusals.map(({ message, remedy }) => ({ message, remedy })),
-  };
+  return { ...plan, report: reportOfChanges(plan, releaseOf(crd) ?? '') };
 }
 
 /** Each object with the namespace that it has in the cluster. A chart stamps its own on cluster-scoped objects too. */

@@ -52,7 +52,7 @@ export function isRecordOf(owner: string, object: Manifest): boolean {
   return keyOf(object) === keyOf(placeOf(owner, object.metadata.namespace));
 }
 
-export function homeOf({ kind, metadata }: ObjectRef): string | undefined {
+function homeOf({ kind, metadata }: ObjectRef): string | undefined {
   return kind === 'Namespace' ? metadata.name : metadata.namespace;
 }
 

@@ -1,5 +1,5 @@
 import { Refused } from '../../../core/errors.js';
-import { ofKind, podTemplateOf, typeOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { ofKind, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import { EVENTING } from '../../../releases/third-parties/eventing.js';
 import { isOfEventing } from '../../addons/eventing/objects.js';
 import { grantingRights } from '../../checks/rights/granting.js';
@@ -7,8 +7,9 @@ import { missingRights, remedyForRights } from '../../checks/rights/missing.js';
 import { revisionRights } from '../../checks/rights/revisions.js';
 import { prunedBy, type Changes } from '../../engine/types.js';
 import { usedAs, USER_KINDS } from '../../engine/use.js';
+import { isKnativeService } from '../../knative/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { pluralOf, RESOURCES } from '../../kube/resources.js';
+import { pluralOf } from '../../kube/resources.js';
 import { describeRights, logsIn, optional, rightsByName, rightsOn, type Right } from '../../kube/rights.js';
 import type { Folder } from './plan.js';
 import { placeOf } from './records.js';
@@ -49,7 +50,7 @@ export function rightsToApplyApps(folder: Folder): Right[] {
   const owned = objects.filter(({ kind }) => kind !== 'Namespace');
   const inEach = homesOf(objects).flatMap((namespace) => {
     const here = objects.filter(({ metadata }) => metadata.namespace === namespace);
-    const hasServices = here.some((object) => typeOf(object) === typeOf(RESOURCES['Service.knative']));
+    const hasServices = here.some(isKnativeService);
     return [
       ...rightsByName(['update', 'delete'], [placeOf(owner, namespace)]),
       // The request that creates the record has no name in its path.

@@ -101,11 +101,14 @@ async function getWithRetry(
       return { via, status, body: text };
     }
     if (retrying.hasPassed) {
-      const result = status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
-      throw new Refused(`${url.origin}, called through ${via}, ${result}`, remedyFor(answer));
+      throw new Refused(`${url.origin}, called through ${via}, ${describeAnswer(answer)}`, remedyFor(answer));
     }
     await pause(cluster.options.signal, attempt);
   }
+}
+
+export function describeAnswer({ status, text }: Answer): string {
+  return status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
 }
 
 function remedyFor({ status }: Answer): string {

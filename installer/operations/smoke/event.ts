@@ -19,7 +19,7 @@ import { Snapshot } from '../../kube/snapshot.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject } from '../../kube/write.js';
 import { isLive } from '../../kube/pods.js';
-import { send, timeFor, type Answer } from './call.js';
+import { describeAnswer, send, timeFor, type Answer } from './call.js';
 import { portOf, type SmokeContext } from './route.js';
 import { untilNoPod, type SmokeService } from './service.js';
 
@@ -179,10 +179,9 @@ async function loggedRequests(
   return (await Promise.all(signs)).flat();
 }
 
-function notArrived(url: URL, { status, text }: Answer): Refused {
-  const answer = status ? `answered ${status}${text && `: ${text}`}` : `did not answer: ${text}`;
+function notArrived(url: URL, answer: Answer): Refused {
   return new Refused(
-    `the event did not reach the Service; the Broker at ${url.origin} ${answer}`,
+    `the event did not reach the Service; the Broker at ${url.origin} ${describeAnswer(answer)}`,
     `See the logs of the Broker's pods in ${EVENTING_NAMESPACE}, and check NetworkPolicies and mTLS between them and the cluster-local gateway.`,
   );
 }

@@ -17,7 +17,7 @@ import { isLive, RESTRICTED_CONTEXT } from '../../kube/pods.js';
 
 const REMOVAL_PATIENCE_MS = 15_000;
 
-export const SMOKE_LABEL = `${MANAGER}/smoke`;
+const SMOKE_LABEL = `${MANAGER}/smoke`;
 
 const NOBODY = 65532;
 

@@ -1,5 +1,4 @@
 import type { ResourceQuotaStatus } from 'kubernetes-types/core/v1.js';
-import type { Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
@@ -19,20 +18,17 @@ interface ClusterResourceQuota {
 
 /** The guardrails' quota, summed over their namespaces. */
 export async function quotaUse(snapshot: Snapshot): Promise<QuotaUse[]> {
-  const read = async <Item>(path: string): Promise<Item[]> => {
-    const query = new URLSearchParams({ labelSelector: `${COMPONENT_LABEL}=guardrails` });
-    return (
-      (await ignoring(ANY_FAILURE, snapshot.get<{ items: Item[] }>(`${path}?${query.toString()}`)))?.items ??
-      []
-    );
-  };
-  const [namespaced, clusterWide] = await Promise.all([
-    read<Typed<'ResourceQuota'>>('/api/v1/resourcequotas'),
-    read<ClusterResourceQuota>('/apis/quota.openshift.io/v1/clusterresourcequotas'),
+  const query = { labelSelector: `${COMPONENT_LABEL}=guardrails` };
+  const [namespaced = [], clusterWide = []] = await Promise.all([
+    ignoring(ANY_FAILURE, snapshot.list('ResourceQuota', query)),
+    ignoring(ANY_FAILURE, snapshot.list('ClusterResourceQuota.openshift', query)),
   ]);
   const quotas: ResourceQuotaStatus[] = [
     ...namespaced.map(({ spec, status }) => ({ hard: spec?.hard, used: status?.used })),
-    ...clusterWide.map(({ spec, status }) => ({ hard: spec?.quota?.hard, used: status?.total?.used })),
+    ...(clusterWide as ClusterResourceQuota[]).map(({ spec, status }) => ({
+      hard: spec?.quota?.hard,
+      used: status?.total?.used,
+    })),
   ];
   const sum = (side: 'hard' | 'used', resource: string): string =>
     formatQuantity(

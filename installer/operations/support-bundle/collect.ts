@@ -3,11 +3,8 @@ import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
-import {
-  EVENTING,
-  EVENTING_CONFIG_MAPS,
-  EVENTING_NAMESPACE,
-} from '../../../releases/third-parties/eventing.js';
+import { EVENTING } from '../../../releases/third-parties/eventing.js';
+import { liveConfigMaps } from '../../addons/eventing/config-maps.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
 import { ApiError } from '../../kube/api-error.js';
@@ -117,11 +114,7 @@ export class Collection {
         for (const object of objects) this.eventingObjects.push(object);
         return objects;
       }),
-      this.add('system/eventing-configmaps', async () =>
-        (await snapshot.within(EVENTING_NAMESPACE, 'ConfigMap')).filter(({ metadata }) =>
-          Object.hasOwn(EVENTING_CONFIG_MAPS, metadata.name),
-        ),
-      ),
+      this.add('system/eventing-configmaps', () => liveConfigMaps(snapshot)),
     ]);
     return isKnown || !isOurs;
   }

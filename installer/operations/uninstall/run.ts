@@ -1,14 +1,15 @@
 import { Refused } from '../../../core/errors.js';
-import { keyOf, nameOf, typeOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { keyOf, nameOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { isOfEventing } from '../../addons/eventing/objects.js';
 import { recordedIstio } from '../../addons/istio/upgrade.js';
+import { isKnativeService } from '../../knative/discover.js';
 import { countTraffic } from '../../knative/traffic.js';
 import { withLock } from '../../engine/lock.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { refOf, RESOURCES } from '../../kube/resources.js';
+import { refOf } from '../../kube/resources.js';
 import { confirmChange, type ChangeOptions } from '../change.js';
 import { uninstall } from './index.js';
 import {
@@ -116,9 +117,7 @@ function reportOf(plan: UninstallPlan | undefined, context: string): RemovalRepo
     context,
     istioVersion: plan && !keepsIstio ? recordedIstio(plan.inventory) : undefined,
     restored: fieldsToRestore.filter(({ patch }) => patch).map(({ object }) => refOf(object)),
-    services: traffic
-      .filter((object) => typeOf(object) === typeOf(RESOURCES['Service.knative']))
-      .map(qualified),
+    services: traffic.filter(isKnativeService).map(qualified),
     traffic: countTraffic(traffic),
     warnings: plan?.sharing.removeShared ? inUse.map(({ message }) => message) : [],
   };

@@ -1,10 +1,8 @@
-import { redact } from '../../../core/disclosure/redact.js';
-import { nameOf } from '../../../core/manifest.js';
 import type { WaitOptions } from '../../../core/progress.js';
 import { describeRemovals } from '../../../core/removals.js';
 import type { Installation } from '../../../core/settings.js';
-import { printable, qualified } from '../../../core/text.js';
-import { isMadeByEventing, listEventingObjects } from '../../addons/eventing/objects.js';
+import { printable } from '../../../core/text.js';
+import { readyEventingObjects, waitForEventingObjects } from '../../addons/eventing/upgrade.js';
 import { releasesOf } from '../../addons/istio/upgrade.js';
 import { Session } from '../../engine/session.js';
 import { userServices } from '../../knative/discover.js';
@@ -12,7 +10,6 @@ import type { PlanOptions, StepOptions } from '../../knative/plan/types.js';
 import type { Releases, StepRecord } from '../../knative/progress.js';
 import { proveBeforeWrites, type ProofOptions } from '../../knative/stages/proof/index.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { conditionOf, isReady, type CustomObject } from '../../kube/resources.js';
 import { executePlan } from '../apply/execute.js';
 import { planApply, type InstallPlan } from '../apply/plan.js';
 import { reportOf } from '../report.js';
@@ -80,21 +77,12 @@ function planStep(session: Session, step: Installation, options: PlanOptions): P
 
 async function newRecord(session: Session, from: Releases, step: Installation): Promise<StepRecord> {
   const services = await session.withRetry('reading the Knative Services', userServices);
-  const objects = await session.withRetry("reading users' objects", (cluster) =>
-    eventingObjects(cluster, step),
-  );
-  const readyObjects = objects.filter(isReady).map(nameOf);
+  const readyObjects = await readyEventingObjects(session, step);
   return {
     from,
     readyServices: services.filter(({ isReady }) => isReady).map(({ id }) => id),
     ...(readyObjects.length > 0 && { readyObjects }),
   };
-}
-
-/** What users made for Eventing, such as Brokers, where the step has it. */
-async function eventingObjects(cluster: Cluster, { settings }: Installation): Promise<CustomObject[]> {
-  const objects = settings.eventing ? await listEventingObjects(cluster) : [];
-  return objects.filter((object) => !isMadeByEventing(object));
 }
 
 async function takeStep(
@@ -125,24 +113,5 @@ async function waitForServices(session: Session, awaited: ReadonlySet<string>): 
     (await userServices(cluster))
       .filter(({ id, isReady }) => awaited.has(id) && !isReady)
       .map(({ id, reason }) => `Knative Service ${id}: ${printable(reason ?? 'not Ready')}`),
-  );
-}
-
-async function waitForEventingObjects(
-  session: Session,
-  step: Installation,
-  awaited: ReadonlySet<string>,
-  ignored: readonly string[] = [],
-): Promise<void> {
-  if (awaited.size === 0) return;
-  await session.waitUntil('Waiting for the other objects that were Ready', async (cluster) =>
-    (await eventingObjects(cluster, step))
-      .filter(
-        (object) => awaited.has(nameOf(object)) && !ignored.includes(qualified(object)) && !isReady(object),
-      )
-      .map((object) => {
-        const { message, reason = 'not Ready' } = conditionOf(object, 'Ready') ?? {};
-        return `${nameOf(object)}: ${printable(redact(message ?? reason, [object]))}`;
-      }),
   );
 }

@@ -17,7 +17,6 @@ import { ownPlaces, userPlaces, type Place } from './places.js';
 
 const JOBS_AT_ONCE = 20;
 const REMOVAL = { signal: undefined, timeoutMs: 3000 };
-const LIMIT_RANGES = { apiVersion: 'v1', kind: 'LimitRange', plural: 'limitranges' };
 const WAIVER = 'If you know better, add --skip-image-proof.';
 
 export interface ProofOptions {
@@ -146,8 +145,8 @@ async function runProofs(session: Session, places: readonly Place[]): Promise<Pl
 }
 
 async function proofFor({ cluster, deadline }: Session, place: Place): Promise<Proof> {
-  const ranges = await ignoring(FORBIDDEN, cluster.list(LIMIT_RANGES, { namespace: place.namespace }));
-  const limits = ((ranges ?? []) as Typed<'LimitRange'>[]).flatMap(({ spec }) => spec?.limits ?? []);
+  const ranges = await ignoring(FORBIDDEN, cluster.list('LimitRange', { namespace: place.namespace }));
+  const limits = (ranges ?? []).flatMap(({ spec }) => spec?.limits ?? []);
   return { place, job: proofJob(place, limits, Math.ceil(deadline.remaining / 1000) + 1) };
 }
 
