@@ -3,7 +3,7 @@ import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { keyOf, type Files, type Manifest } from '../../../core/manifest.js';
 import { APPLICATION, NAME_LABEL, REVISION_LABEL } from '../../../core/markers.js';
 import { toYaml } from '../../../core/yaml.js';
-import { EVENTING } from '../../../releases/third-parties/eventing.js';
+import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { liveConfigMaps } from '../../addons/eventing/config-maps.js';
 import type { CheckResult } from '../../checks/check.js';
 import type { DoctorContext } from '../../checks/doctor/context.js';
@@ -116,7 +116,9 @@ export class Collection {
       }),
       this.add('system/eventing-configmaps', () => liveConfigMaps(snapshot)),
     ]);
-    return isKnown || !isOurs;
+    // Someone else's Eventing is among the system's pods too, where no settings say otherwise.
+    const namespaces = await this.attempt(() => this.context.namespaces());
+    return isKnown || !(isOurs || namespaces?.includes(EVENTING_NAMESPACE));
   }
 
   private async addCluster(): Promise<void> {
