@@ -1,10 +1,11 @@
 import { expect, test } from '@jest/globals';
-import { parseManifests, toYamlStream } from '../../../../core/yaml.js';
+import { parseManifests } from '../../../../core/yaml.js';
 import { settled } from '../../../support/cluster/faults.js';
 import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { NS } from '../../../support/installs.js';
 import { useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
+import { applyAs } from './engine.js';
 import { underEngine } from './support.js';
 
 const KOURIER = 'ingress: {provider: kourier}';
@@ -16,13 +17,9 @@ describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () =>
   const kubectl = (line: string) => bed.cluster.kubectl([...line.split(' '), '-n', NS]);
   let hasCrds = false;
   /** No commit here changes a CRD, and no webhook judges one, so only the first sync sends them. */
-  async function apply(objects: any[], ...flags: string[]) {
+  async function apply(objects: any[], dryRun = false) {
     const sent = objects.filter(({ kind }) => !hasCrds || kind !== 'CustomResourceDefinition');
-    if (sent.length === 0) return;
-    await bed.cluster.kubectl(
-      ['apply', '--server-side', '--force-conflicts', '--field-manager=engine', ...flags, '-f', '-'],
-      toYamlStream(sent),
-    );
+    await applyAs(bed.cluster.api, 'engine', sent, { force: true, dryRun });
   }
   const webhookIs = (state: 'up' | 'down') =>
     eventually(`the webhook is ${state}`, async () => {
@@ -40,7 +37,7 @@ describeUnless(noControlPlane())('a simulated engine, and a dead webhook', () =>
     for (const { spec } of read('flux.yaml')) {
       const folder = spec.path.replace('./knative/prod/', '');
       const objects = parseManifests(files[`${folder}/${folder.split('/').at(-1)}.yaml`]!, folder);
-      await apply(objects, '--dry-run=server');
+      await apply(objects, true);
       await apply(objects);
       if (folder.endsWith('workloads')) return;
     }

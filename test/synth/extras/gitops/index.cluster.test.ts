@@ -11,6 +11,7 @@ import { useCluster } from '../../../support/lifecycle.js';
 import { reducedIstio } from '../../../support/reduced.js';
 import { describeUnless } from '../../../support/skip.js';
 import { noUpstream, upstreamPath, upstreamVersions } from '../../../support/upstream.js';
+import { applyAs, readBack } from './engine.js';
 import { underEngine, withIstio } from './support.js';
 
 const OTHERS = [
@@ -34,19 +35,11 @@ describeUnless(
   beforeAll(() => void (cluster = bed.cluster));
   beforeEach(bed.empty);
 
-  const apply = (objects: any[], manager: string, ...flags: string[]) =>
-    cluster.kubectl(
-      ['apply', '--server-side', `--field-manager=${manager}`, ...flags, '-f', '-'],
-      toYamlStream(objects),
-    );
-
   /** Every object as it is stored, but for who manages its fields and what its controller reports. */
   async function stored(objects: any[]) {
-    const { items } = JSON.parse(
-      await cluster.kubectl(['get', '-o', 'json', '-f', '-'], toYamlStream(objects)),
-    );
+    const items = await readBack(cluster.api, objects);
     return Object.fromEntries(
-      items.map(({ status, metadata: { resourceVersion, ...metadata }, ...rest }: any) => [
+      items.map(({ status, metadata: { resourceVersion, managedFields, ...metadata }, ...rest }: any) => [
         nameOf({ ...rest, metadata }),
         { ...rest, metadata },
       ]),
@@ -116,7 +109,7 @@ describeUnless(
         );
         built.push(...phase);
         await eventually(`${spec.path} applies`, () =>
-          apply(phase, 'kustomize-controller', '--force-conflicts'),
+          applyAs(cluster.api, 'kustomize-controller', phase, { force: true }).then(() => true),
         );
         for (const { kind, name, namespace } of spec.healthChecks ?? []) {
           await eventually(`${name} is healthy`, async () => {
@@ -135,7 +128,7 @@ describeUnless(
           (object.metadata.name !== 'knative-serving-admin' || object.rules);
         return Object.values(all).every(isFilled) && all;
       });
-      await apply(objects, `another with ${title}`);
+      await applyAs(cluster.api, `another with ${title}`, objects);
       expect(await stored(objects)).toEqual(before);
     },
   );
