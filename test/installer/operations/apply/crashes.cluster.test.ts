@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { freePort } from '../../../support/cluster/daemon.js';
+import { settled } from '../../../support/cluster/faults.js';
 import { eventually, noControlPlane, type Cluster } from '../../../support/cluster/index.js';
 import { folderWith } from '../../../support/files.js';
 import { commandsFor, inventoryOf, NS } from '../../../support/installs.js';
@@ -22,6 +23,7 @@ const PHASES = [
   'Starting the dependencies',
   'Applying the custom resources that pods need',
   'Applying the workloads',
+  'Applying the custom resources',
 ];
 
 /** Resolves once a running command has printed `text`. */
@@ -58,7 +60,13 @@ describeUnless(noControlPlane())('apply under stress', () => {
 
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
-  const installed = bed.state(bed.empty, () => Promise.all([applied(CONFIG), applied(CONFIG)]));
+  let clean: object | undefined;
+  const installed = bed.state(bed.empty, async () => {
+    const runs = await Promise.all([applied(CONFIG), applied(CONFIG)]);
+    await settled(cluster);
+    clean = await recordedObjects();
+    return runs;
+  });
 
   test('with no cluster it exits 2, without waiting for its timeout', async () => {
     await bed.empty();
@@ -111,12 +119,13 @@ describeUnless(noControlPlane())('apply under stress', () => {
   });
 
   test('killed at each phase, with the API server restarted under it, it ends as a clean install does', async () => {
-    await installed();
-    const clean = await recordedObjects();
+    if (!clean) await installed();
     await bed.empty();
+    // No run can end before it is killed.
+    const release = cluster.kubelet.setOutcome({ labels: { app: 'activator' } }, 'NeverReady');
     for (const phase of PHASES) {
       const child = apply(CONFIG);
-      await printed(child, phase);
+      await printed(child, `${phase} ...`);
       child.kill('SIGKILL');
       await child;
       const recorded = (await inventoryOf(cluster)).objects.map(({ metadata }: any) => metadata.name);
@@ -124,6 +133,7 @@ describeUnless(noControlPlane())('apply under stress', () => {
       // Only to spare the wait for it to free itself.
       await cluster.api.delete('leases', LOCK);
     }
+    release();
     const last = apply(CONFIG);
     await printed(last, 'Applying the CRDs');
     await cluster.restartApiServer();
