@@ -13,8 +13,11 @@ const KUBELET_CONFIG = {
   metadata: { name: 'kubelet-config', namespace: 'kube-system' },
   data: { kubelet: 'clusterDomain: corp.local\n' },
 };
-const kourier = (version: string) => ({ version, ingress: { provider: 'kourier' } });
+const PLAIN = { version: '1.21.0', ingress: { provider: 'kourier' } };
+const DOMAIN = { clusterDomain: 'corp.local', kubernetes: { clusterDomainVariable: false } };
+const kourier = (version: string) => ({ ...PLAIN, ...DOMAIN, version });
 const contour = (more: object = {}) => ({
+  ...DOMAIN,
   version: '1.22.0',
   ingress: {
     provider: 'contour',
@@ -37,9 +40,12 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     const asAutoscaler = { manager: 'kube-controller-manager', subresource: 'scale' };
     await cluster.api.patch('deployments', `${NS}/activator`, { spec: { replicas: 2 } }, asAutoscaler);
     const before = await replicaSets(cluster);
-    const preview = await diff(kourier('1.21.0'));
-    await applied(kourier('1.21.0'), '--adopt');
-    return { before, preview };
+    const preview = await diff(PLAIN);
+    await cluster.api.create(KUBELET_CONFIG);
+    const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
+    const { stdout: shown } = await bed.run(['diff'], yaml);
+    await bed.succeed(['apply', '--adopt'], yaml);
+    return { before, preview, yaml, shown };
   });
   const interrupted = bed.state(adopted, async () => {
     cluster.kubelet.setOutcome({ name: 'storage-version-migration' }, 'NeverReady');
@@ -65,7 +71,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   test("is refused without --adopt, and with it when it is Helm's or the Operator's", async () => {
     await byHand();
     const refusal = async (...flags: string[]) => {
-      const { result, writes } = await cluster.audit<any>(() => apply(kourier('1.21.0'), ...flags));
+      const { result, writes } = await cluster.audit<any>(() => apply(PLAIN, ...flags));
       expect({ exitCode: result.exitCode, writes }).toEqual({ exitCode: 1, writes: [] });
       return result.stderr;
     };
@@ -79,7 +85,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
   test('may be given the other kind of budget as it is taken over', async () => {
     await byHand();
     const budget = {
-      ...kourier('1.21.0'),
+      ...PLAIN,
       workloads: { activator: { disruptionBudget: { maxUnavailable: 1 } } },
     };
     const { stdout, exitCode } = await apply(budget, '--adopt', '--dry-run');
@@ -87,11 +93,8 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
     expect(stdout).toContain('spec.minAvailable\n      - 80%');
   });
 
-  test("is described with the cluster's own domain and no patch, and adoption then restarts nothing", async () => {
-    await byHand();
-    await cluster.api.create(KUBELET_CONFIG);
-    const before = await bed.names('replicasets');
-    const yaml = (await bed.succeed(['init', '--from-cluster', '--stdout'])).stdout as string;
+  test("is described with the cluster's own domain and no patch", async () => {
+    const { yaml, shown } = await adopted();
     expect(parseYaml(yaml, 'knative.yaml')[0]).toEqual({
       formatVersion: 1,
       version: '1.21.0',
@@ -99,11 +102,8 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
       kubernetes: { clusterDomainVariable: false },
       ingress: { provider: 'kourier' },
     });
-    const { stdout } = await bed.run(['diff'], yaml);
-    expect(stdout).toMatch(/\d+ descriptions in its schema/);
-    expect(stdout).not.toContain('openAPIV3Schema');
-    await bed.succeed(['apply', '--adopt'], yaml);
-    expect(await bed.names('replicasets')).toEqual(before);
+    expect(shown).toMatch(/\d+ descriptions in its schema/);
+    expect(shown).not.toContain('openAPIV3Schema');
   });
 
   test('is taken over with no new ReplicaSet, and with the counts that autoscalers chose', async () => {
@@ -123,7 +123,7 @@ describeUnless(noControlPlane(), noUpstream)('an install made by hand, adopted a
       .map(({ resource, name }) => `${resource}/${name}`)
       .filter((name) => /^(deployments\/|configmaps\/config-deployment)/.test(name));
     expect(order.slice(0, 2)).toEqual(['deployments/controller', 'configmaps/config-deployment']);
-    expect(await apply({ version: '1.23', ingress: { provider: 'kourier' } })).toMatchObject({
+    expect(await apply(kourier('1.23'))).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('would skip a minor'),
     });
