@@ -8,9 +8,8 @@ import { cli } from '../../support/cli.js';
 import { knativeService, noControlPlane } from '../../support/cluster/index.js';
 import { folderWith } from '../../support/files.js';
 import { configFile, KOURIER, NS } from '../../support/installs.js';
-import { istioctlStandIn } from '../../support/istioctl.js';
 import { useCluster } from '../../support/lifecycle.js';
-import { reducedFolder, reducedPath } from '../../support/reduced.js';
+import { reducedFolder } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { timedOut } from '../../support/timed-out.js';
 import { noUpstream } from '../../support/upstream.js';
@@ -114,18 +113,6 @@ describeUnless(noControlPlane(), noUpstream)('the roles that rbac prints', () =>
     });
     for (const flags of [['--dry-run'], []])
       expect(await bed.refuse(['apply', '--config', config, ...flags], undefined, env)).toContain('rights');
-  });
-
-  test('for apply and diff cover what istioctl installs', async () => {
-    await bed.empty();
-    const manifest = reducedPath('net-istio/1.22.0/istio.yaml');
-    const path = istioctlStandIn({ version: '1.29.2', manifest }).env(bed.cluster.env.PATH);
-    const config = ['--config', configFile({ version: '1.22.0', ingress: { version: '1.22.0' } })];
-    const env = { ...(await granted('--for=apply', ...config)), ...path };
-    expect(await json(['apply', ...config], env)).toMatchObject({ ready: true });
-    await revoke('apply');
-    await granted('--for=diff', ...config);
-    expect(await json(['diff', ...config], env)).toMatchObject({ exitCode: 0, changed: false });
   });
 
   test('for apply check, install and reconfigure', async () => {

@@ -17,7 +17,7 @@ const config = (istio: object = {}, service?: object) => ({
 describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then as existing', () => {
   let cluster: Cluster;
   let istioctl: ReturnType<typeof istioctlStandIn> | undefined;
-  const { apply, applied, diff } = commandsFor(
+  const { run, apply, applied, diff } = commandsFor(
     () => cluster,
     () => istioctl?.env(cluster.env.PATH) ?? {},
   );
@@ -29,12 +29,27 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(writes).toEqual([]);
   }
 
+  /** The kubeconfig of a user who has the roles that rbac prints for this job. */
+  async function granted(job: string) {
+    const { KUBECONFIG } = await cluster.restrictedUser();
+    const { stdout } = await run('rbac', config(), `--for=${job}`, '--user=restricted');
+    await cluster.kubectl(['apply', '--server-side', '-f', '-'], stdout);
+    return KUBECONFIG;
+  }
+
   const bed = useCluster();
   beforeAll(() => void (cluster = bed.cluster));
   beforeEach(() => void (istioctl = istioctlStandIn(settings)));
   const installed = bed.state(bed.empty, async () => {
-    await applied(config(), '--kubeconfig', cluster.kubeconfig, '--skip-image-proof');
-    return installs();
+    const kubeconfig = await granted('apply');
+    const { stdout } = await applied(config(), '--kubeconfig', kubeconfig, '-o', 'json');
+    await cluster.kubectl([
+      'delete',
+      'clusterrolebindings,rolebindings',
+      '-A',
+      '--field-selector=metadata.name=cdk8s-knative-apply',
+    ]);
+    return { kubeconfig, report: JSON.parse(stdout), calls: installs() };
   });
   const changed = config({}, { externalIPs: ['192.0.2.50'] });
   const reinstalled = bed.state(installed, async () => {
@@ -101,7 +116,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
   });
 
   test('installs once, into the chosen cluster, and not again while nothing changes', async () => {
-    const calls = await installed();
+    const { kubeconfig, calls } = await installed();
     istioctl = istioctlStandIn(settings);
     await applied(config());
     expect(installs()).toEqual([]);
@@ -113,11 +128,24 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
         expect.any(String),
         '-y',
         expect.stringMatching(/^--readiness-timeout=\d+s$/),
-        `--kubeconfig=${cluster.kubeconfig}`,
+        `--kubeconfig=${kubeconfig}`,
         '--context=test',
       ],
       operator: { kind: 'IstioOperator', spec: { tag: '1.29.2' } },
     });
+  });
+
+  test('the roles that rbac prints for apply and diff cover what istioctl installs', async () => {
+    expect((await installed()).report).toMatchObject({ ready: true });
+    const { exitCode, stdout } = await run(
+      'diff',
+      config(),
+      '--kubeconfig',
+      await granted('diff'),
+      '-o',
+      'json',
+    );
+    expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({ exitCode: 0, changed: false });
   });
 
   test('diff covers Istio, and a change installs it again', async () => {
