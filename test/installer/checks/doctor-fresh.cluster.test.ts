@@ -29,12 +29,12 @@ import {
   waiting,
 } from '../../support/cluster/user-pods.js';
 import { folderWith } from '../../support/files.js';
-import { NS } from '../../support/installs.js';
+import { NS, readyDeployments } from '../../support/installs.js';
 import { KNATIVE_SERVICES, useCluster } from '../../support/lifecycle.js';
 import { reducedPath } from '../../support/reduced.js';
 import { describeUnless } from '../../support/skip.js';
 import { timedOut } from '../../support/timed-out.js';
-import { noUpstream } from '../../support/upstream.js';
+import { noUpstream, upstreamPath } from '../../support/upstream.js';
 
 const RELEASE = '1.22.0';
 const AS_STATUS = { subresource: 'status' };
@@ -51,8 +51,8 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
   beforeAll(() => void (cluster = bed.cluster));
 
   /** `section` goes under `ingress`, to take a third party's manifest from a file. */
-  async function install(provider: string, section = '') {
-    const { stdout } = await bed.succeed(['init', '--stdout', '--release', RELEASE, '--provider', provider]);
+  async function install(provider: string, section = '', release = RELEASE) {
+    const { stdout } = await bed.succeed(['init', '--stdout', '--release', release, '--provider', provider]);
     const yaml = String(stdout).replace(/^ingress:\n/m, (line) => `${line}${section && `  ${section}\n`}`);
     // What the proof leaves behind is the same for every provider.
     await bed.succeed(provider === 'kourier' ? ['apply'] : ['apply', '--skip-image-proof'], yaml);
@@ -112,9 +112,16 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
     ]);
   });
 
-  test('finds nothing with Gateway API', async () => {
+  test("finds nothing with Gateway API and the newest Knative, whose apply prints the chosen Gateway's address", async () => {
     await bed.empty();
-    await faults.serve('gateway.networking.k8s.io', 'Gateway', 'Namespaced');
+    await cluster.kubectl(['apply', '--server-side', '-f', upstreamPath('gateway-api/1.4.1/crds.yaml')]);
+    const addGateway = (metadata: object) =>
+      faults.create({
+        apiVersion: 'gateway.networking.k8s.io/v1',
+        kind: 'Gateway',
+        metadata,
+        spec: { gatewayClassName: 'mine', listeners: [{ name: 'http', port: 80, protocol: 'HTTP' }] },
+      });
     await faults.create(namespace('istio-system'));
     await faults.create(deployment('istio-system/gateway'));
     for (const [name, service] of [
@@ -122,7 +129,7 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
       ['knative-local-gateway', 'knative-local-gateway'],
     ]) {
       const metadata = { namespace: 'istio-system', name };
-      await faults.create({ apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway', metadata });
+      await addGateway(metadata);
       const spec = { selector: { app: 'gateway' }, ports: [{ port: 80 }] };
       await faults.create({
         apiVersion: 'v1',
@@ -131,8 +138,22 @@ describeUnless(noControlPlane(), noUpstream)('doctor, after init and apply', () 
         spec,
       });
     }
-    await install('gateway-api');
+    // The test's Kubernetes is this release's minimum.
+    await install('gateway-api', '', '1.23.0');
+    expect(await readyDeployments(cluster)).toContain('net-gateway-api-controller');
     await expectNoFinding();
+
+    await addGateway({ namespace: 'default', name: 'edge' });
+    const status = { addresses: [{ type: 'IPAddress', value: '2001:db8::1' }] };
+    await cluster.api.patch('gateways.gateway.networking.k8s.io', 'default/edge', { status }, AS_STATUS);
+    const gatewayApi = { className: 'mine', external: 'default/edge', local: 'default/edge' };
+    const config = {
+      version: '1.23.0',
+      domain: 'example.com',
+      ingress: { provider: 'gateway-api', gatewayApi },
+    };
+    const { stdout } = await bed.succeed(['apply'], JSON.stringify(config));
+    expect(stdout).toMatch(/\*\.example\.com +AAAA +2001:db8::1/);
   });
 
   test.each(['istio', 'contour'])('finds nothing with %s', async (provider) => {
