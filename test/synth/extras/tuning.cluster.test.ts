@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { describe, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { parseYaml } from '../../../core/yaml.js';
 import { TUNING_FILES } from '../../../synth/extras/tuning.js';
@@ -17,23 +17,25 @@ import { tunedFlags } from '../../support/tuning.js';
 
 const BOTH = ['fast-rollout', 'fast-node-failure'] as const;
 
+// The oldest Kubernetes runs with them in old-kubernetes.cluster.test.ts.
+describeUnless(noControlPlane())('with the flags', () => {
+  const { controllerManagerFlags, schedulerFlags } = tunedFlags(BOTH, NEWEST_KUBERNETES);
+  const bed = useCluster({ controllerManagerFlags, schedulerFlags });
+
+  test('the controller manager and the scheduler start, and place a pod', async () => {
+    await bed.empty();
+    const { cluster } = bed;
+    await cluster.kubectl(['create', 'deployment', 'app', '--image=app.test/app']);
+    const pod = await eventually('a pod is placed', async () =>
+      (await cluster.api.list('pods')).find(({ spec }: any) => spec.nodeName),
+    );
+    expect(pod.metadata.labels.app).toBe('app');
+  });
+});
+
 for (const kubernetes of [OLDEST_KUBERNETES, NEWEST_KUBERNETES]) {
   describeUnless(noControlPlane(kubernetes))(`on Kubernetes ${kubernetes}`, () => {
-    const { files, ...flags } = tunedFlags(BOTH, kubernetes);
-
-    describe('with the flags', () => {
-      const bed = useCluster({ kubernetes, ...flags });
-
-      test('the controller manager and the scheduler start, and place a pod', async () => {
-        await bed.empty();
-        const { cluster } = bed;
-        await cluster.kubectl(['create', 'deployment', 'app', '--image=app.test/app']);
-        const pod = await eventually('a pod is placed', async () =>
-          (await cluster.api.list('pods')).find(({ spec }: any) => spec.nodeName),
-        );
-        expect(pod.metadata.labels.app).toBe('app');
-      });
-    });
+    const { files } = tunedFlags(BOTH, kubernetes);
 
     test('kubeadm knows every field of both files', async () => {
       const cluster = files[TUNING_FILES.kubeadm]!;
