@@ -28,7 +28,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     return inventoryOf(bed.cluster);
   });
   const newer = bed.state(older, async (before) => {
-    expect((await bed.succeed(['upgrade'], yaml('1.22', true))).stdout).toContain('is ready');
+    expect((await bed.succeed(['upgrade', NO_PROOF], yaml('1.22', true))).stdout).toContain('is ready');
     return { before, after: await inventoryOf(bed.cluster) };
   });
   const restore = (inventory: object) =>
@@ -85,27 +85,6 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.refuse(['upgrade', '--rollback'], yaml('1.22'))).toContain('no unfinished step');
   });
 
-  test('a lost inventory is written anew and what it listed is pruned; after an uninstall, the minor before serves the Services', async () => {
-    const { before } = await newer();
-    await bed.cluster.api.delete('configmaps', INVENTORY);
-    expect(await bed.status()).toMatchObject({ ready: true, managedBy: 'cdk8s-knative' });
-    expect(await bed.refuse(['upgrade'], yaml('1.21'))).toContain('downgrade');
-    expect(await bed.refuse(['uninstall'])).toContain('its inventory is lost');
-    await bed.succeed(['apply'], yaml('1.22'));
-    expect(await deployments()).not.toContain('autoscaler-hpa');
-    expect(await inventoryOf(bed.cluster)).toMatchObject({ state: 'ready' });
-
-    await bed.deployService('shop');
-    await bed.succeed(['uninstall', '--stop-traffic']);
-    expect(await bed.refuse(['apply'], yaml('1.20'))).toContain('one minor at a time');
-    await bed.succeed(['apply', NO_PROOF], yaml('1.21'));
-    expect(await bed.status()).toMatchObject({
-      ready: true,
-      version: before.plan.version,
-      services: { ready: 1 },
-    });
-  });
-
   test('with no managed fields, only what both the record and the labels call ours is pruned', async () => {
     const { after } = await newer();
     const { api } = bed.cluster;
@@ -127,7 +106,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     const running = bed.run([...args, NO_PROOF], yaml(version));
     await eventually(
       'the pod is there',
-      async () => running.exitCode !== null || (await bed.cluster.api.list('pods')).some(isThere),
+      () => running.exitCode !== null || [...bed.cluster.kubelet.pods.values()].some(isThere),
     );
     running.kill('SIGINT');
     expect((await running).stderr).toContain('interrupted');
@@ -180,6 +159,26 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     expect(await bed.status()).toMatchObject({ ready: true, version: before.plan.version });
   });
 
+  const recordedAnew = bed.state(newer, async () => {
+    await bed.cluster.api.delete('configmaps', INVENTORY);
+    const withoutIt = {
+      status: await bed.status(),
+      upgrade: await bed.refuse(['upgrade'], yaml('1.21')),
+      uninstall: await bed.refuse(['uninstall']),
+    };
+    await bed.succeed(['apply'], yaml('1.22'));
+    return withoutIt;
+  });
+
+  test('a lost inventory is written anew, and what it listed is pruned', async () => {
+    const { status, upgrade, uninstall } = await recordedAnew();
+    expect(status).toMatchObject({ ready: true, managedBy: 'cdk8s-knative' });
+    expect(upgrade).toContain('downgrade');
+    expect(uninstall).toContain('its inventory is lost');
+    expect(await deployments()).not.toContain('autoscaler-hpa');
+    expect(await inventoryOf(bed.cluster)).toMatchObject({ state: 'ready' });
+  });
+
   describeUnless(noUpstream)('with a release that we do not know', () => {
     const SERVICE = 'default/shop';
     const future = () => {
@@ -198,7 +197,7 @@ describeUnless(noControlPlane())('files and records that the cluster contradicts
     const jobsOfFuture = () => bed.names('jobs', { labels: 'app.kubernetes.io/version=1.24.0' });
 
     test('an upgrade pauses there until the next one, and goes back once no object needs it', async () => {
-      await newer();
+      await recordedAnew();
       await bed.deployService('shop');
       const unknown = future();
       const { stdout, stderr } = await bed.succeed(['upgrade', '--pause', NO_PROOF, '-o', 'json'], unknown);

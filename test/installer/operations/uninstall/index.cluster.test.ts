@@ -31,8 +31,9 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     return { service, shown, writes, result };
   });
   const reinstalled = bed.state(stopped, async ({ service }) => {
-    await bed.succeed(['apply', '--skip-image-proof'], CONFIG);
-    return service;
+    const tooOld = await bed.refuse(['apply'], CONFIG.replace('1.22', '1.20'));
+    await bed.succeed(['apply', '--skip-image-proof'], CONFIG.replace('1.22', '1.21'));
+    return { service, tooOld };
   });
   const killedAndFinished = bed.state(reinstalled, async () => {
     const running = bed.run(['uninstall', '--stop-traffic']);
@@ -142,12 +143,13 @@ describeUnless(noControlPlane())('status, uninstall, reinstall and purge', () =>
     expect((await bed.succeed(['uninstall'])).stdout).toContain('Nothing of ours');
   });
 
-  test('after a reinstall the Service is still there', async () => {
-    const service = await reinstalled();
+  test('a reinstall may go back by one minor, and serves the same Service', async () => {
+    const { service, tooOld } = await reinstalled();
+    expect(tooOld).toContain('one minor at a time');
     expect((await bed.cluster.api.get(KNATIVE_SERVICES, 'default/shop')).metadata.uid).toBe(
       service.metadata.uid,
     );
-    expect(await bed.status()).toMatchObject({ ready: true, services: { ready: 1 } });
+    expect(await bed.status()).toMatchObject({ ready: true, version: '1.21.3', services: { ready: 1 } });
   });
 
   test('an uninstall that was killed is finished by the next', async () => {
