@@ -4,6 +4,7 @@ import { eventually, noControlPlane } from '../../../support/cluster/index.js';
 import { KNATIVE_SERVICES, useCluster } from '../../../support/lifecycle.js';
 import { describeUnless } from '../../../support/skip.js';
 import { synthesized } from '../../../support/synth.js';
+import { timedOut } from '../../../support/timed-out.js';
 
 const kourier = (version: string, more = '') => `version: ${version}\ningress: {provider: kourier}\n${more}`;
 const NO_PROOF = '--skip-image-proof';
@@ -19,12 +20,22 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
     await bed.succeed(['apply', NO_PROOF], kourier('1.11.1'));
     return bed.deployService('shop');
   });
-  const heldUp = bed.state(installed, async (service) => {
+  const rolledBack = bed.state(installed, async (service) => {
+    bed.cluster.kubelet.setOutcome(isActivatorOf('1.12'), 'ImagePullBackOff');
+    const failed = await timedOut(
+      bed.run(['upgrade', NO_PROOF], kourier('1.13')),
+      'Waiting for the workloads',
+    );
+    const between = await bed.status();
+    await bed.succeed(['upgrade', '--rollback', NO_PROOF], kourier('1.13'));
+    return { service, failed, between, after: await bed.status() };
+  });
+  const heldUp = bed.state(rolledBack, async ({ service }) => {
     const { api, knative, kubelet } = bed.cluster;
     const status = { storedVersions: ['v1alpha1', 'v1beta1'] };
     await api.patch('customresourcedefinitions', DOMAIN_MAPPINGS, { status }, { subresource: 'status' });
     const recover = kubelet.setOutcome(isActivatorOf('1.12'), 'NeverReady');
-    await interruptWhen(async () => (await api.list('pods')).some(isActivatorOf('1.12')));
+    await interruptWhen(() => [...kubelet.pods.values()].some(isActivatorOf('1.12')));
     // The next run has not seen the Service Ready, and waits for it all the same.
     const mend = knative.setOutcome({ name: 'shop' }, { status: 'False', message: 'out of stock' });
     await eventually('the Service is broken', async () => (await bed.status()).services.ready === 0);
@@ -50,7 +61,7 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   });
 
   /** Starts the step to 1.12, and presses Ctrl-C once something has happened. */
-  async function interruptWhen(hasHappened: (stderr: string) => Promise<boolean> | boolean) {
+  async function interruptWhen(hasHappened: (stderr: string) => boolean) {
     const running = bed.run(['upgrade', '--to', '1.12', NO_PROOF], kourier('1.22'));
     let stderr = '';
     running.stderr?.on('data', (chunk) => (stderr += chunk));
@@ -75,14 +86,10 @@ describeUnless(noControlPlane())('upgrade with Kourier', () => {
   });
 
   test('a step that fails can be rolled back to the very releases that ran before', async () => {
-    await installed();
-    bed.cluster.kubelet.setOutcome(isActivatorOf('1.12'), 'ImagePullBackOff');
-    const failed = await bed.run(['upgrade', '--timeout', '8s', NO_PROOF], kourier('1.13'));
+    const { failed, between, after } = await rolledBack();
     expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('--rollback') });
-    expect(await bed.status()).toMatchObject({ ready: false, unfinished: 'upgrade' });
-
-    await bed.succeed(['upgrade', '--rollback', NO_PROOF], kourier('1.13'));
-    expect(await bed.status()).toMatchObject({ ready: true, version: '1.11.1' });
+    expect(between).toMatchObject({ ready: false, unfinished: 'upgrade' });
+    expect(after).toMatchObject({ ready: true, version: '1.11.1' });
   });
 
   test('a stored version that 1.12 drops is migrated first, and a Service that the step breaks holds it up', async () => {
