@@ -6,5 +6,7 @@ export default {
   testMatch: ['**/*.cluster.test.ts'],
   // Much of a control-plane test is waiting for controllers.
   maxWorkers: 4,
+  testEnvironment: '<rootDir>/test/support/shared-sandbox/environment.js',
+  runtime: '<rootDir>/test/support/shared-sandbox/runtime.js',
   testSequencer: '<rootDir>/test/support/sequencer.js',
 };
