@@ -1,5 +1,4 @@
-import { expect, test } from '@jest/globals';
-import { execa } from 'execa';
+import { expect, jest, test } from '@jest/globals';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -39,11 +38,12 @@ test.each(
   const source = code
     .replace("'cdk8s-knative'", JSON.stringify(join(ROOT, 'api/library.ts')))
     .replace("'cdk8s'", JSON.stringify(createRequire(import.meta.url).resolve('cdk8s')));
-  const folder = folderWith({ 'app.mts': source });
-  await execa('tsx', [join(folder, 'app.mts')], {
-    cwd: ROOT,
-    preferLocal: true,
-    env: { CDK8S_OUTDIR: join(folder, 'dist') },
+  const folder = folderWith({ 'app.ts': source });
+  process.env.CDK8S_OUTDIR = join(folder, 'dist');
+  const log = jest.spyOn(console, 'log').mockImplementation(() => undefined);
+  await import(join(folder, 'app.ts')).finally(() => {
+    log.mockRestore();
+    delete process.env.CDK8S_OUTDIR;
   });
   const read = readFolder(join(folder, 'dist'));
   if (/new (Knative|ServingCore)\(/.test(code))
