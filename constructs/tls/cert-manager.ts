@@ -2,11 +2,21 @@ import type { Construct } from 'constructs';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import type { Container } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
-import { containersOf } from '../../core/manifest.js';
-import { CERT_MANAGER } from '../../releases/third-parties/cert-manager.js';
+import { containersOf, type Manifest } from '../../core/manifest.js';
+import {
+  CERT_MANAGER,
+  GATEWAY_API_FLAG,
+  isCertManagerController,
+} from '../../releases/third-parties/cert-manager.js';
 import type { ImageRules, ImageSite } from '../base/customize/images.js';
 
-export type CertManagerProps = ThirdPartyProps;
+export interface CertManagerProps extends ThirdPartyProps {
+  /**
+   * Lets it solve challenges through HTTPRoutes. It then needs Gateway API's CRDs to start.
+   * @default false
+   */
+  readonly gatewayApi?: boolean;
+}
 
 const SOLVER_FLAG = '--acme-http01-solver-image';
 
@@ -17,8 +27,19 @@ export const SOLVER_IMAGES: ImageRules = {
 /** cert-manager, from its `cert-manager.yaml`. */
 export class CertManager extends ThirdPartyComponent {
   constructor(scope: Construct, id: string, props: CertManagerProps) {
-    super(scope, id, CERT_MANAGER, props, { imageRules: SOLVER_IMAGES });
+    super(scope, id, CERT_MANAGER, props, {
+      imageRules: SOLVER_IMAGES,
+      adapt: props.gatewayApi ? enableGatewayApi : undefined,
+    });
   }
+}
+
+function enableGatewayApi(objects: Manifest[]): Manifest[] {
+  for (const controller of objects.filter(isCertManagerController)) {
+    const [container] = containersOf(controller);
+    if (container) container.args = [...(container.args ?? []), GATEWAY_API_FLAG];
+  }
+  return objects;
 }
 
 /** cert-manager starts solver pods from an image that a flag names, or else from its own release's. */

@@ -24,8 +24,15 @@ import {
 } from './modes.js';
 import { NetCertManager } from './net-certmanager.js';
 import { NetHttp01 } from './net-http01.js';
-import { internalProblems, issuerProblems, secretProblems, tlsWarnings, wildcardProblems } from './rules.js';
-import { certManagerVersion } from './solver.js';
+import {
+  internalProblems,
+  issuerProblems,
+  secretProblems,
+  solverProblems,
+  tlsWarnings,
+  wildcardProblems,
+} from './rules.js';
+import { certManagerVersion, solverGateway } from './solver.js';
 
 const BUILT_IN_CERT_MANAGER_SINCE = '1.15';
 
@@ -34,7 +41,14 @@ export const certificates: Feature = {
     tls: tlsSettings(config),
     ...(config.tls?.secret && { tlsSecret: config.tls.secret }),
   }),
-  rules: [releaseProblems, issuerProblems, secretProblems, wildcardProblems, internalProblems],
+  rules: [
+    releaseProblems,
+    issuerProblems,
+    solverProblems,
+    secretProblems,
+    wildcardProblems,
+    internalProblems,
+  ],
   warnings: tlsWarnings,
   derivedKeys: (config, settings) => [...tlsKeys(config, settings)],
   add,
@@ -66,8 +80,13 @@ function tlsAddOn(config: KnativeConfig, serving: string): 'net-http01' | 'net-c
 function add(scope: Construct, context: InstallContext): void {
   const { config, settings, thirdParty, props } = context;
   const { tls } = config;
+  const gateway = solverGateway(config, settings);
   if (thirdParty.certManager)
-    new CertManager(scope, 'cert-manager', { ...props, objects: thirdParty.certManager });
+    new CertManager(scope, 'cert-manager', {
+      ...props,
+      objects: thirdParty.certManager,
+      gatewayApi: Boolean(gateway),
+    });
   const addOn = tlsAddOn(config, settings.version);
   const version = addOn ? addOnRelease(addOn, settings.version, tls?.version) : settings.version;
   if (addOn === 'net-http01') {
@@ -80,6 +99,7 @@ function add(scope: Construct, context: InstallContext): void {
       ...props,
       tls,
       ingressProvider: settings.ingress.provider,
+      gateway,
       certManagerVersion: certManagerVersion(config, settings.version),
     });
   if (signsWithCertManager(config)) addInternal(scope, context, addOn !== undefined);

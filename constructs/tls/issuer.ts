@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { TlsConfig } from '../../config/types.js';
-import type { Provider } from '../../core/settings.js';
+import type { NamespacedName, Provider } from '../../core/settings.js';
 import { ClusterIssuer } from '../../imports/cert-manager.io.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { Component } from '../base/component.js';
@@ -19,6 +19,11 @@ export interface TlsIssuerProps extends Customization {
    * @default istio
    */
   readonly ingressProvider?: Provider;
+  /**
+   * With Gateway API, the external Gateway. cert-manager then routes its challenges itself.
+   * @default none
+   */
+  readonly gateway?: NamespacedName;
   /**
    * cert-manager's release. Its HTTP-01 solvers take `registry.pullSecrets` from 1.12.
    * @default one that takes them
@@ -58,10 +63,14 @@ function issuerSpec(props: TlsIssuerProps): object {
   };
 }
 
-function httpSolver({ ingressProvider = 'istio', workloads }: TlsIssuerProps): object {
+function httpSolver({ ingressProvider = 'istio', gateway, workloads, registry }: TlsIssuerProps): object {
+  const placement = Object.entries(placementOf(workloads?.[EVERY_WORKLOAD])).filter(([, value]) => value);
+  const needsTemplate = placement.length > 0 || Boolean(gateway && registry?.pullSecrets?.length);
+  const pod = needsTemplate && { podTemplate: { spec: structuredClone(Object.fromEntries(placement)) } };
+  // net-gateway-api adds a backend to a route only once it answers Knative's probe, which a solver never does.
+  if (gateway)
+    return { http01: { gatewayHTTPRoute: { parentRefs: [{ kind: 'Gateway', ...gateway }], ...pod } } };
   // Knative routes challenges itself. The class keeps other ingress controllers from claiming them.
   const ingressClass = ingressProvider === 'istio' ? 'istio' : PROVIDERS[ingressProvider].ingressClass;
-  const placement = Object.entries(placementOf(workloads?.[EVERY_WORKLOAD])).filter(([, value]) => value);
-  const podTemplate = { spec: structuredClone(Object.fromEntries(placement)) };
-  return { http01: { ingress: { class: ingressClass, ...(placement.length > 0 && { podTemplate }) } } };
+  return { http01: { ingress: { class: ingressClass, ...pod } } };
 }

@@ -12,7 +12,12 @@ import {
   securesEventing,
   WILDCARD_SELECTOR,
 } from './modes.js';
-import { certManagerVersion, SOLVER_PULL_SECRETS_SINCE } from './solver.js';
+import {
+  certManagerVersion,
+  ROUTE_SOLVER_SINCE,
+  SOLVER_PULL_SECRETS_SINCE,
+  solverGateway,
+} from './solver.js';
 
 export function* issuerProblems(config: KnativeConfig): Iterable<Problem> {
   const { tls } = config;
@@ -44,6 +49,16 @@ export function* issuerProblems(config: KnativeConfig): Iterable<Problem> {
         'name an existing ClusterIssuer in "issuer", or add "acme" with an email, or "selfSigned: true"; or name a certificate of yours in "secret"',
     };
   }
+}
+
+export function* solverProblems(config: KnativeConfig, settings: ResolvedSettings): Iterable<Problem> {
+  const version = certManagerVersion(config, settings.version);
+  if (!solverGateway(config, settings) || atLeast(version, ROUTE_SOLVER_SINCE)) return;
+  yield {
+    path: ['tls', 'certManager', 'version'],
+    message: `with Gateway API, an HTTP-01 challenge needs cert-manager ${ROUTE_SOLVER_SINCE}`,
+    remedy: `use ${ROUTE_SOLVER_SINCE}.0 or later, or add acme.dns01`,
+  };
 }
 
 export function* secretProblems({ tls }: KnativeConfig, { gatewayApi }: ResolvedSettings): Iterable<Problem> {

@@ -1,3 +1,5 @@
+import { isKind, type Manifest } from '../../core/manifest.js';
+import { hasLabels } from '../../core/selectors.js';
 import { certManagerFor } from '../minors.js';
 import type { Network, NetworkContext, PodGroup } from '../network.js';
 import { bareVersion } from '../version.js';
@@ -10,6 +12,17 @@ import {
 } from './descriptor.js';
 
 const GROUP = 'cert-manager.io';
+
+/** Without it, the controller solves no challenge through an HTTPRoute. */
+export const GATEWAY_API_FLAG = '--enable-gateway-api';
+
+export const CONTROLLER_LABELS = {
+  'app.kubernetes.io/name': 'cert-manager',
+  'app.kubernetes.io/component': 'controller',
+};
+
+export const isCertManagerController = (object: Manifest): boolean =>
+  isKind(object, 'Deployment') && hasLabels(object.metadata.labels, CONTROLLER_LABELS);
 
 export const CERT_MANAGER = {
   name: 'cert-manager',

@@ -6,21 +6,17 @@ import {
 } from '../../constructs/base/gitops/controller-fields.js';
 import { admitConfigMapsWhileDown } from '../../constructs/base/gitops/index.js';
 import { keptOnRemoval } from '../../constructs/base/gitops/kept.js';
-import { hasInternalTls, isSwitchedOn } from '../../constructs/base/gitops/order.js';
-import { ROUTING_CERTS } from '../../constructs/base/model/internal-tls.js';
 import { HELM_POLICY } from '../../core/keep.js';
 import { isKind, ofKind, type Manifest } from '../../core/manifest.js';
 import { componentOf, MANAGED_BY_LABEL, MANAGER } from '../../core/markers.js';
 import { knativeNamespaces, type Installation } from '../../core/settings.js';
 import { sha256Of } from '../../io/checksum.js';
 
-const CERTIFICATE_SWITCHES = ['external-domain-tls', 'auto-tls', 'autoTLS', 'cluster-local-domain-tls'];
 const LONGEST_JOB_NAME = 63;
 
 /** Copies of an install's objects and of its Jobs, fitted to Helm. */
 export function objectsForHelm({ objects, postInstall, settings }: Installation): Manifest[] {
-  const copies = JSON.parse(JSON.stringify([...objects, ...postInstall])) as Manifest[];
-  const all = copies.filter((object) => !isNeverReady(object, objects));
+  const all = JSON.parse(JSON.stringify([...objects, ...postInstall])) as Manifest[];
   for (const namespace of knativeNamespaces(settings)) {
     const readers = all.filter(({ metadata }) => metadata.namespace === namespace);
     const configMaps = ofKind(readers, 'ConfigMap');
@@ -39,19 +35,6 @@ export function objectsForHelm({ objects, postInstall, settings }: Installation)
     mark(object, kept.has(object) || isAggregatedRole(object));
   }
   return all;
-}
-
-/**
- * Serving always asks for the certificate of internal TLS. Any other TLS switch starts the controller that answers,
- * and with no issuer for it that reports "not Ready" for ever, which `--wait` would not get past.
- */
-function isNeverReady({ kind, metadata }: Manifest, objects: readonly Manifest[]): boolean {
-  return (
-    kind === 'Certificate' &&
-    metadata.name === ROUTING_CERTS &&
-    isSwitchedOn(CERTIFICATE_SWITCHES, objects) &&
-    !hasInternalTls(objects)
-  );
 }
 
 /**

@@ -38,15 +38,12 @@ async function forwarded<Result>(service: string[], port: number, work: (port: n
   const child = execa('kubectl', [...settings.clusterFlags, 'port-forward', ...service, `:${port}`], {
     reject: false,
   });
-  try {
-    for await (const line of child) {
-      const [, local] = /127\.0\.0\.1:(\d+)/.exec(line) ?? [];
-      if (local) return await work(Number(local));
-    }
-    throw new Error((await child).stderr);
-  } finally {
-    child.kill();
+  // Leaving the loop waits for the process, so it ends inside.
+  for await (const line of child) {
+    const [, local] = /127\.0\.0\.1:(\d+)/.exec(line) ?? [];
+    if (local) return await work(Number(local)).finally(() => child.kill());
   }
+  throw new Error((await child).stderr);
 }
 
 async function httpsGet(port: number, host: string, path: string, ca: string) {
@@ -145,10 +142,13 @@ describeUnless(certificates ? undefined : 'E2E_CERT_MANAGER is not set')('with c
     await kubectl(['wait', '--for=create', `secret/${spec.secretName}`, '--timeout=2m']);
     await servedIssuer(atob((await read(`secret/${spec.secretName}`)).data['tls.crt']));
     expect((await read('ksvc/hello')).status.url).toBe(`https://${HOST}`);
+    expect((await json(['doctor'])).checks.filter(({ status }) => status === 'warn')).toEqual([]);
   });
 
   test('an HTTP-01 challenge is solved by a pod with the pull secrets, and its certificate is served', async () => {
     await installed(to, { tls: { selfSigned: true, certManager } });
+    // As at a renewal, the challenge comes to a Service that is up.
+    await deployHello();
     const hostAliases = [{ ip: (await read(...gateway())).spec.clusterIP, hostnames: [HOST] }];
     const { server, caBundle, root } = await startPebble(hostAliases);
     const namespaces = (
@@ -172,17 +172,15 @@ describeUnless(certificates ? undefined : 'E2E_CERT_MANAGER is not set')('with c
         },
       ],
     });
-    await kubectl(['delete', 'secrets', '--field-selector=type=kubernetes.io/tls,metadata.name!=pebble']);
-    await cli(['apply']);
-
     let solver;
     const seen = until(async () => {
       [solver] = (await read('pods', '--selector=acme.cert-manager.io/http01-solver')).items;
       return solver ? undefined : 'no solver pod';
-    }, 120_000);
-    await Promise.all([deployHello(), seen]);
+    }, 300_000);
+    await Promise.all([cli(['apply']), seen]);
     expect(solver.spec.imagePullSecrets).toEqual([{ name: 'login' }]);
     expect(await servedIssuer(root)).toContain('Pebble Intermediate CA');
+    await kubectl(['wait', 'ksvc/hello', '--for=condition=Ready', '--timeout=2m']);
   });
 
   test('TLS inside the cluster gets its CA and bundle, and Eventing delivers with strict encryption', async () => {

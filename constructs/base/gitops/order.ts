@@ -1,9 +1,8 @@
-import { configMapData, isKind, type Manifest } from '../../../core/manifest.js';
+import { isKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf, PHASES, type Phase } from '../../../core/markers.js';
+import { hasInternalTls } from '../model/internal-tls.js';
 import { isUsersOwn } from './kept.js';
 import { isOfCertManager, lateObjects } from './late.js';
-
-const INTERNAL_TLS_KEYS = ['system-internal-tls', 'internal-encryption'];
 
 /** The phase by whose end an object can be ready. With internal TLS the activator waits for its Certificate. */
 export function readyPhaseOf(object: Manifest, objects: readonly Manifest[]): Phase {
@@ -27,14 +26,4 @@ export function syncWaves(objects: readonly Manifest[]): (object: Manifest) => n
     if (isUsersOwn(object) && isOfCertManager(object)) return PHASES.indexOf('config');
     return Math.min(PHASES.indexOf(readyPhaseOf(object, objects)), PHASES.indexOf('jobs'));
   };
-}
-
-export function hasInternalTls(objects: readonly Manifest[]): boolean {
-  return isSwitchedOn(INTERNAL_TLS_KEYS, objects);
-}
-
-/** True when one of these keys of config-network is on. */
-export function isSwitchedOn(keys: readonly string[], objects: readonly Manifest[]): boolean {
-  const network = configMapData(objects, 'config-network');
-  return keys.some((key) => /^(enabled|true)$/i.test(network[key] ?? ''));
 }

@@ -1,3 +1,4 @@
+import { configMapData, type Manifest } from '../../../core/manifest.js';
 import { Certificate } from '../../../imports/networking.internal.knative.dev.js';
 import { k8s } from '../k8s.js';
 import type { Labels, Part } from './part.js';
@@ -6,6 +7,9 @@ import type { Labels, Part } from './part.js';
 export const ROUTING_CERTS = 'routing-serving-certs';
 /** The certificate that older releases have in its place. */
 export const DATA_PLANE_CERTS = 'knative-serving-certs';
+
+const INTERNAL_SWITCHES = ['system-internal-tls', 'internal-encryption'];
+const DOMAIN_SWITCHES = ['external-domain-tls', 'auto-tls', 'autoTLS', 'cluster-local-domain-tls'];
 
 export const CERT_MANAGER_LABEL: Labels = { 'networking.knative.dev/certificate-provider': 'cert-manager' };
 
@@ -30,4 +34,25 @@ export function routingCertificate(part: Part, moreNames: string[] = []): void {
       },
       spec: { dnsNames: ['kn-routing', ...moreNames], secretName: ROUTING_CERTS },
     });
+}
+
+/**
+ * Any TLS switch starts the controller that answers that request. Only internal TLS needs it and is sure to have its
+ * issuer, without which it is never Ready and the controller logs an error for ever.
+ */
+export function dropIdleRoutingCertificate(objects: Manifest[]): void {
+  const index = objects.findIndex(
+    ({ kind, metadata }) => kind === 'Certificate' && metadata.name === ROUTING_CERTS,
+  );
+  if (index >= 0 && isSwitchedOn(DOMAIN_SWITCHES, objects) && !hasInternalTls(objects))
+    objects.splice(index, 1);
+}
+
+export function hasInternalTls(objects: readonly Manifest[]): boolean {
+  return isSwitchedOn(INTERNAL_SWITCHES, objects);
+}
+
+function isSwitchedOn(keys: readonly string[], objects: readonly Manifest[]): boolean {
+  const network = configMapData(objects, 'config-network');
+  return keys.some((key) => /^(enabled|true)$/i.test(network[key] ?? ''));
 }

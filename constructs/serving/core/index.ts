@@ -9,6 +9,7 @@ import { k8s } from '../../base/k8s.js';
 import {
   certificateSecret,
   DATA_PLANE_CERTS,
+  dropIdleRoutingCertificate,
   ROUTING_CERTS,
   routingCertificate,
 } from '../../base/model/internal-tls.js';
@@ -49,7 +50,10 @@ export class ServingCore extends Component {
         adapt: (serving) => adapt(serving, props),
         imageRules: QUEUE_PROXY_IMAGES,
       }),
-      configure: (objects) => configureController(objects, props),
+      configure(objects) {
+        configureController(objects, props);
+        dropIdleRoutingCertificate(objects);
+      },
     });
   }
 }

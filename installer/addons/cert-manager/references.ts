@@ -63,8 +63,10 @@ export function issuerOf(certificate: CustomObject): Reference[] {
   const [name, kind = 'Issuer', group = CERT_MANAGER.apiGroup] = ['name', 'kind', 'group'].map((field) =>
     textAt(certificate.spec, 'issuerRef', field),
   );
-  if (!name || group !== CERT_MANAGER.apiGroup) return [];
-  const { namespace } = certificate.metadata;
+  const { namespace, labels = {} } = certificate.metadata;
+  // Knative always asks for one of these. Its issuer counts only under its switch, as a reference of the configuration.
+  const isInternal = labels['networking.knative.dev/certificate-type'] === 'system-internal';
+  if (!name || group !== CERT_MANAGER.apiGroup || isInternal) return [];
   const metadata = { name, namespace: kind === 'Issuer' ? namespace : undefined };
   const remedy =
     namespace === EVENTING_NAMESPACE

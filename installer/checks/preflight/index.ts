@@ -1,7 +1,12 @@
 import { CannotRun } from '../../../core/errors.js';
 import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
-import { certManagerCrds, internalCa, wildcardIssuer } from '../../addons/cert-manager/checks.js';
+import {
+  certManagerCrds,
+  challengeRoute,
+  internalCa,
+  wildcardIssuer,
+} from '../../addons/cert-manager/checks.js';
 import { eventingDefaults, eventingTls } from '../../addons/eventing/rules.js';
 import { ADD_ONS } from '../../addons/index.js';
 import { istioConfig } from '../../addons/istio/config.js';
@@ -60,6 +65,7 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   certManagerCrds,
   planned(issuerReferences),
   wildcardIssuer,
+  challengeRoute,
   internalCa,
   tlsSecret,
   planned(ingressClass),

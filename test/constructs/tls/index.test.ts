@@ -1,6 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
+import { join } from 'node:path';
 import { differencesOf } from '../../../installer/knative/plan/types.js';
+import { ROOT } from '../../support/files.js';
 import { actionsOf, afterApply, installationOf, planFor } from '../../support/survey.js';
 import { problemsOf, synthesized } from '../../support/synth.js';
 
@@ -117,8 +119,52 @@ describe('HTTP-01 solvers', () => {
   });
 });
 
+describe('with Gateway API', () => {
+  const ingress = { provider: 'gateway-api', gatewayApi: { external: 'edge/public' } };
+  const certManager = {
+    install: 'manifest',
+    manifest: { source: join(ROOT, 'test/fixtures/cert-manager.yaml') },
+  };
+  const argsOf = ({ find }) => find('Deployment', 'cert-manager').spec.template.spec.containers[0].args ?? [];
+
+  test('cert-manager routes an HTTP-01 challenge itself', async () => {
+    const output = await built({ ingress, tls: { acme, certManager }, registry: { pullSecrets: ['login'] } });
+    const gatewayHTTPRoute = {
+      parentRefs: [{ kind: 'Gateway', namespace: 'edge', name: 'public' }],
+      podTemplate: { spec: { imagePullSecrets: [{ name: 'login' }] } },
+    };
+    expect(output.find('ClusterIssuer', 'knative-issuer').spec.acme.solvers).toEqual([
+      { http01: { gatewayHTTPRoute } },
+    ]);
+    expect(argsOf(output)).toContain('--enable-gateway-api');
+  });
+
+  test.each([{ selfSigned: true }, { acme: { ...acme, dns01: { cloudflare: {} } } }])(
+    'and needs no flag for %j',
+    async (tls) => {
+      expect(argsOf(await built({ ingress, tls: { ...tls, certManager } }))).not.toContain(
+        '--enable-gateway-api',
+      );
+    },
+  );
+});
+
 describe('TLS inside the cluster', () => {
   const raw = { network: { 'system-internal-tls': true } };
+
+  test.each([
+    [{}, 1],
+    [{ tls: { secret: 'own' } }, 1],
+    [{ tls: { internal: true, selfSigned: true } }, 1],
+    [{ tls: { selfSigned: true } }, 0],
+    [{ config: { network: { 'external-domain-tls': true } } }, 0],
+  ])(
+    "Knative's request for its certificate is left out where it could never be Ready: %j",
+    async (config, count) => {
+      const { objects } = await built(config);
+      expect(objects.filter(({ metadata }) => metadata.name === 'routing-serving-certs')).toHaveLength(count);
+    },
+  );
 
   test('stands alone, with no domain and nothing for outside names', async () => {
     const { network, find } = await built({ domain: undefined, tls: { internal: true } });
@@ -176,6 +222,10 @@ describe('TLS inside the cluster', () => {
 
 test.each([
   [{ tls: { secret: 'a', acme } }, /tls.acme.*none is issued/s],
+  [
+    { tls: { acme, certManager: { version: '1.15.0' } }, ingress: { provider: 'gateway-api' } },
+    /needs cert-manager 1.16/,
+  ],
   [{ tls: { secret: 'a' }, domain: undefined }, /needs a domain/],
   [{ tls: { secret: 'a', redirect: true }, ingress: { provider: 'gateway-api' } }, /writes no redirect/],
   [

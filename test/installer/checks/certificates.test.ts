@@ -3,7 +3,7 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ofKind } from '../../../core/manifest.js';
-import { internalCa, wildcardIssuer } from '../../../installer/addons/cert-manager/checks.js';
+import { challengeRoute, internalCa, wildcardIssuer } from '../../../installer/addons/cert-manager/checks.js';
 import { tlsSecret } from '../../../installer/checks/preflight/certificates.js';
 import { judgeCertificate, sampleHosts } from '../../../installer/checks/shared/tls-secret.js';
 import { publicPartOf } from '../../../installer/kube/certificates.js';
@@ -65,6 +65,30 @@ test.each([
   const list = async () => [{ metadata: { name: 'mine' }, spec }];
   expect(await outcome(wildcardIssuer, { tls: { issuer: 'mine', wildcard: true } }, { list })).toMatchObject({
     status,
+  });
+});
+
+test.each([
+  [{ ingress: {} }, ['--enable-gateway-api'], 'fail', /would be renewed/],
+  [{ gatewayHTTPRoute: {} }, ['--v=2'], 'fail', /lacks --enable-gateway-api/],
+  [{ gatewayHTTPRoute: {} }, ['--enable-gateway-api=false'], 'fail', /lacks --enable-gateway-api/],
+  [{ gatewayHTTPRoute: {} }, ['--enable-gateway-api'], 'pass', /routes the challenges/],
+  [{ gatewayHTTPRoute: {} }, ['--config=/config.yaml'], 'skip', /configuration file/],
+  [undefined, [], 'pass', /no HTTP-01 solver/],
+])('with Gateway API, the solver %j and the arguments %j', async (http01, args, status, message) => {
+  const objects = {
+    'ClusterIssuer.cert-manager': { metadata: { name: 'mine' }, spec: { acme: { solvers: [{ http01 }] } } },
+    Deployment: {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { name: 'cert-manager' },
+      spec: { template: { spec: { containers: [{ args }] } } },
+    },
+  };
+  const config = { ingress: { provider: 'gateway-api' }, tls: { issuer: 'mine' } };
+  expect(await outcome(challengeRoute, config, { list: async (kind) => [objects[kind]] })).toMatchObject({
+    status,
+    message: expect.stringMatching(message),
   });
 });
 

@@ -58,6 +58,17 @@ describe('issuers', () => {
     await expectBoth(both('cluster-issuer', installation, live, 'references'), statuses, text);
   });
 
+  test("an official install's idle request for internal TLS needs none", async () => {
+    const { objects } = await installationOf({ domain: 'example.com', tls: { issuer: 'mine' } });
+    const request = objectOf('cert-manager.io/v1', 'Certificate', 'knative-serving/routing-serving-certs', {
+      spec: { issuerRef: { kind: 'ClusterIssuer', name: 'knative-selfsigned-issuer' } },
+    });
+    const verdict = async () => (await after('references', [issuer('mine'), request, ...objects])).status;
+    expect(await verdict()).toBe('fail');
+    request.metadata.labels = { 'networking.knative.dev/certificate-type': 'system-internal' };
+    expect(await verdict()).toBe('pass');
+  });
+
   test('an own one can come only after the cert-manager that the install brings', async () => {
     const installation = await installationOf({ domain: 'example.com', tls: { issuer: 'mine' } });
     expect((await before('cluster-issuer', installation)).status).toBe('warn');

@@ -86,13 +86,11 @@ test('CRDs, namespaces and aggregated roles are kept, and the post-install Jobs 
   expect(kindsWith('helm.sh/hook')).toEqual(['Job']);
 });
 
-test('a TLS switch rolls the pods that read it, and the idle Certificate is left out', async () => {
+test('a TLS switch rolls the pods that read it', async () => {
   const objects = await objectsOf({ ...KOURIER, ...TLS });
   expect(find(objects, 'Deployment', 'controller').spec.template.metadata.annotations).toMatchObject({
     'cdk8s-knative/start-settings': 'external-domain-tls=Enabled',
   });
-  expect(find(objects, 'Certificate', 'routing-serving-certs')).toBeUndefined();
-  expect(find(await objectsOf(KOURIER), 'Certificate', 'routing-serving-certs')).toBeDefined();
 });
 
 test("a third party's Job gets a new name with a new template", async () => {
