@@ -26,6 +26,9 @@ export const ISTIO_GATEWAY_PORTS = [
 export const INJECTION_LABEL = 'istio-injection';
 export const REVISION_LABEL = 'istio.io/rev';
 export const TAG_LABEL = 'istio.io/tag';
+
+/** The field managers under which istioctl applies its objects, and then rewires the injector. */
+export const ISTIO_MANAGERS = { apply: 'istio-operator', patch: 'istioctl' } as const;
 /** The injector puts this label on each pod that it gives a sidecar. */
 export const SIDECAR_LABEL = 'security.istio.io/tlsMode';
 /** The injector puts the proxy's image in place of this word. */

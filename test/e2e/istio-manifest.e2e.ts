@@ -6,13 +6,13 @@ import { cli, configure, folder, installed, kubectl, purge, settings } from './c
 import {
   describeInstall,
   EARLIER_ISTIO,
-  expectHealthy,
-  expectServing,
   expectSettled,
+  expectWorking,
   EXTERNAL_IP,
   imageOf,
   istioctl,
   istioObjects,
+  noEarlierIstio,
   podOf,
   proxyOf,
   ISTIO,
@@ -39,9 +39,9 @@ function fromManifest(text: string, istio: object = {}, changes: object = {}) {
 const helm = async (...args: string[]) => (await execa('helm', args, { cwd: istioCharts })).stdout;
 const sidecarImage = async () => proxyOf(await podOf('app=activator', 'knative-serving')).image;
 
-describeInstall('manifest')('Istio from the output of istioctl', () => {
+describeInstall('manifest', noEarlierIstio)('Istio from the output of istioctl', () => {
   test('it installs, moves up by one minor, and is removed', async () => {
-    const generated = async (version: string) =>
+    const generated = async (version?: string) =>
       fromManifest(await istioctl(['manifest', 'generate'], version));
     configure(to, await generated(EARLIER_ISTIO));
     await purge();
@@ -51,9 +51,7 @@ describeInstall('manifest')('Istio from the output of istioctl', () => {
 
     await installed(to, await generated(ISTIO));
     expect(await sidecarImage()).toBe(imageOf('proxyv2'));
-    await expectSettled();
-    await expectHealthy();
-    await expectServing();
+    await expectWorking();
     await purge();
     expect(await istioObjects()).toEqual([]);
   });
@@ -80,9 +78,7 @@ describeInstall('manifest', noCharts)('Istio from its rendered charts', () => {
     await purge();
     await cli(['apply']);
     expect(proxyOf(await podOf('istio=ingress', 'istio-system')).image).toBe(imageOf('proxyv2'));
-    await expectSettled();
-    await expectHealthy();
-    await expectServing();
+    await expectWorking();
     await purge();
     expect(await istioObjects()).toEqual([]);
   });
@@ -125,9 +121,7 @@ describeInstall('existing', noCharts)('an Istio that Helm installed', () => {
       const before = await istioObjects();
       await installed(to, existing({ namespace: 'istio-ingress', gateway: GATEWAY, revision: REVISION }));
       expect(await sidecarImage()).toBe(imageOf('proxyv2'));
-      await expectSettled();
-      await expectHealthy();
-      await expectServing();
+      await expectWorking();
       await purge();
       expect(await istioObjects()).toEqual(before);
     } finally {

@@ -12,7 +12,8 @@ export const ISTIO = istioFor(settings.to);
 /** The newest tested Istio of the minor before. */
 export const EARLIER_ISTIO = versionsOf('net-istio')
   .map(istioFor)
-  .findLast((version) => Math.abs(minorDistance(version, ISTIO)) === 1 && version < ISTIO)!;
+  .findLast((version) => Math.abs(minorDistance(version, ISTIO)) === 1 && version < ISTIO);
+export const noEarlierIstio = EARLIER_ISTIO ? undefined : `no tested Istio is older than ${ISTIO}`;
 
 /** In the range for benchmarks, which no network routes. Only kube-proxy answers it. */
 export const EXTERNAL_IP = '198.18.0.81';
@@ -60,7 +61,7 @@ export async function expectSettled() {
 }
 
 /** A new Service answers through both gateways, so istiod has given each a listener, a route and endpoints. */
-export async function expectServing() {
+async function expectServing() {
   const local = await deployHello();
   const { host } = new URL((await read('ksvc/hello')).status.url);
   const wget = 'busybox timeout 30 wget -q -O - "$@"';
@@ -72,6 +73,13 @@ export async function expectHealthy() {
   const { checks } = await json(['doctor']);
   expect(checks).toContainEqual(expect.objectContaining({ id: 'sidecars', status: 'pass' }));
   expect(checks.filter(({ status }) => status === 'warn')).toEqual([]);
+}
+
+/** Nothing differs, `doctor` has no warning, and a Service answers. */
+export async function expectWorking() {
+  await expectSettled();
+  await expectHealthy();
+  await expectServing();
 }
 
 /** What has Istio's name anywhere, and all that is in its namespace but what Kubernetes puts there. */

@@ -21,12 +21,13 @@ import {
   describeInstall,
   EARLIER_ISTIO,
   expectHealthy,
-  expectServing,
   expectSettled,
+  expectWorking,
   EXTERNAL_IP,
   imageOf,
   istioctl,
   istioObjects,
+  noEarlierIstio,
   podOf,
   proxyOf,
   SIDECARS,
@@ -34,6 +35,7 @@ import {
 
 const { to, clusterDomain } = settings;
 const SYSTEM = '--namespace=istio-system';
+const TAG = 'mutatingwebhookconfiguration/istio-revision-tag-default';
 
 /** The bare-metal example, with this cluster's domain, mirror and address, and its pins only at its own release. */
 function bareMetal(istio: object = {}, changes: object = {}) {
@@ -63,15 +65,15 @@ describeInstall('istioctl')('Istio through istioctl', () => {
     expect((await read('peerauthentication/default', '--namespace=knative-serving')).spec.mtls.mode).toBe(
       'PERMISSIVE',
     );
-    await expectSettled();
-    await expectHealthy();
-    await expectServing();
+    await expectWorking();
   });
 
   test('istioctl analyze finds nothing', async () => {
     await installed(to, bareMetal());
-    const analyze = ['analyze', '--namespace=knative-serving', '--failure-threshold=Warning'];
-    expect(await istioctl([...analyze, ...settings.clusterFlags])).not.toMatch(/Warning|Error/);
+    await deployHello();
+    // The client is older than its namespace's label.
+    const flags = ['--all-namespaces', '--failure-threshold=Warning', '--suppress=IST0103=Pod *client*'];
+    expect(await istioctl(['analyze', ...flags, ...settings.clusterFlags])).not.toMatch(/Warning|Error/);
   });
 
   test("a changed setting reaches the sidecars of Knative's pods and of a Service's", async () => {
@@ -105,22 +107,37 @@ describeInstall('istioctl')('Istio through istioctl', () => {
 
   test('apply brings back what was deleted or edited by hand', async () => {
     await installed(to, bareMetal());
-    await kubectl([
-      'delete',
-      'hpa/istiod',
-      'mutatingwebhookconfiguration/istio-revision-tag-default',
-      SYSTEM,
-    ]);
+    // The Secrets of an earlier case go once no pod uses them.
+    await cli(['apply']);
+    const before = await istioObjects();
+    const lost = before.filter((name) =>
+      /autoscaler.*istiod|default-validator|^service.*tag-default/.test(name),
+    );
+    await kubectl(['delete', ...lost, SYSTEM]);
+    const ignore = [{ op: 'replace', path: '/webhooks/2/failurePolicy', value: 'Ignore' }];
+    await kubectl(['patch', TAG, '--type=json', `--patch=${JSON.stringify(ignore)}`]);
     await kubectl([
       'patch',
       'service/istio-ingressgateway',
       SYSTEM,
       '--patch={"spec": {"externalIPs": ["198.18.0.82"]}}',
     ]);
-    expect((await cli(['diff'], 1)).stdout).toMatch(/198\.18\.0\.82[^]*istio-revision-tag-default/);
+    const { changes } = await json(['diff'], 1);
+    expect(changes.map(({ action, name }) => `${action} ${name}`).sort()).toEqual(
+      [
+        ...lost.map((name) => `create ${name.split('/')[1]}`),
+        'update istio-ingressgateway',
+        'update istio-revision-tag-default',
+      ].sort(),
+    );
     await cli(['apply', '--force-conflicts']);
     expect((await read('service/istio-ingressgateway', SYSTEM)).spec.externalIPs).toEqual([EXTERNAL_IP]);
+    expect(await istioObjects()).toEqual(before);
     await expectSettled();
+
+    await kubectl(['delete', TAG]);
+    await cli(['apply']);
+    expect(await istioObjects()).toEqual(before);
   });
 
   test('uninstall leaves nothing of Istio', async () => {
@@ -143,8 +160,10 @@ describeInstall('istioctl')('Istio through istioctl', () => {
     await expectSettled();
     await expectHealthy();
   });
+});
 
-  test('Istio moves up by one minor, with its sidecars', async () => {
+describeInstall('istioctl', noEarlierIstio)('the Istio before', () => {
+  test('moves up by one minor, with its sidecars', async () => {
     await installed(to, bareMetal({ version: EARLIER_ISTIO }));
     await installed(to, bareMetal());
     for (const pod of [
@@ -152,7 +171,6 @@ describeInstall('istioctl')('Istio through istioctl', () => {
       await podOf('istio=ingressgateway', 'istio-system'),
     ])
       expect(proxyOf(pod).image).toBe(imageOf('proxyv2'));
-    await expectSettled();
-    await expectServing();
+    await expectWorking();
   });
 });

@@ -67,16 +67,25 @@ function withLabels(object, labels, name = object.metadata.name) {
   };
 }
 
-/** At the end it turns the injector off, and copies it to the tag `default`, which `manifest generate` does not print. */
+/** The tag `default`, which `manifest generate` does not print: copies of the webhooks, and from 1.28 of istiod's Service. */
+function defaultTag(all, injector) {
+  const tagged = (object, name) => withLabels(object, { 'istio.io/tag': 'default' }, name);
+  const validator = all.find(({ metadata }) => metadata.name.startsWith('istio-validator'));
+  const webhooks = validator.webhooks.map((webhook) => ({ ...webhook, name: 'validation.istio.io' }));
+  const service = all.find(({ kind, metadata }) => kind === 'Service' && metadata.name === 'istiod');
+  return [
+    tagged(injector, 'istio-revision-tag-default'),
+    tagged({ ...validator, webhooks }, 'istiod-default-validator'),
+    ...(Number(version.split('.')[1]) >= 28 ? [tagged(service, 'istiod-revision-tag-default')] : []),
+  ];
+}
+
+/** At the end it turns the injector off, and leaves its work to the tag. */
 function install() {
   const all = objects();
   const injector = all.find(({ kind }) => kind === 'MutatingWebhookConfiguration');
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: operator.metadata.namespace } };
-  apply([
-    namespace,
-    ...all,
-    withLabels(injector, { 'istio.io/tag': 'default' }, 'istio-revision-tag-default'),
-  ]);
+  apply([namespace, ...all, ...defaultTag(all, injector)]);
   const value = { matchLabels: { 'istio.io/deactivated': 'never-match' } };
   const patch = injector.webhooks.flatMap((_, index) =>
     ['namespaceSelector', 'objectSelector'].map((key) => ({
@@ -98,7 +107,11 @@ else {
   process.stderr.write(`${'   /|\\\n'.repeat(14)}\n- Processing resources for Istio core.\n`);
   if (!failure) {
     install();
+    process.stderr.write('✔ Istio core installed ⛵️\n- Processing resources for Istiod.\n');
     if (waits) await sleep(60_000);
+    process.stderr.write(
+      '✔ Istiod installed 🧠\n✔ Ingress gateways installed 🛬\n- Pruning removed resources\n✔ Installation complete\n',
+    );
   } else if (failure !== 'silent') {
     process.stderr.write(`Error: ${failure}\n`);
     process.exitCode = 1;

@@ -1,31 +1,17 @@
-import { valueAt } from '../../../core/field-path.js';
-import {
-  isKind,
-  isWebhookConfiguration,
-  keyOf,
-  type Manifest,
-  type ObjectRef,
-  type Typed,
-} from '../../../core/manifest.js';
+import { isKind, keyOf, type Manifest, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import type { Installation, IstioSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
-import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
 import { minorOf } from '../../../releases/version.js';
-import { conflictsIn } from '../../engine/diff.js';
-import { changedFields, digestOf, type FieldChange } from '../../engine/fields/compare.js';
-import { fieldsOf, isUs, type Owner } from '../../engine/fields/owners.js';
-import { predictApply } from '../../engine/fields/predict.js';
+import { digestOf } from '../../engine/fields/compare.js';
 import type { Problem } from '../../engine/problems.js';
 import { NotReady, Session } from '../../engine/session.js';
-import { wholeChange, type Difference } from '../../engine/types.js';
+import { wholeChange } from '../../engine/types.js';
 import { pullProblems } from '../../engine/wait/pulls.js';
-import { withoutControllersFields } from '../../knative/live-values.js';
-import { isController, isInstaller } from '../../knative/managers.js';
 import type { External, PlanOptions, Survey } from '../../knative/plan/types.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { rolloutProblem } from '../../kube/pods.js';
 import { refTo } from '../../kube/resources.js';
-import { webhooksOf } from '../../kube/webhooks.js';
+import { differenceOf, tagDifferences, tagObjects } from './drift.js';
 import { Istioctl, IstioctlFailed, requireIstioctl } from './istioctl.js';
 import { istiodVersion, type IstioInventory } from './istiod.js';
 import { listIstioctlObjects } from './objects.js';
@@ -79,13 +65,15 @@ async function compare(
   const digest = digestOf(operator);
   const isRecorded = inventory?.istioctl?.digest === digest;
   const essentials = istioEssentials(istio);
-  const tag = defaultTag(istio);
-  const live = await cluster.getAll([...generated, ...essentials, tag]);
-  const differences = generated
-    .map((object) => differenceOf(object, live.get(keyOf(object)), generated, isRecorded))
-    .filter(({ action }) => action !== 'none');
-  if ([...live.values()].some(isDeactivated) && !live.has(keyOf(tag)))
-    differences.push(wholeChange(tag, 'create', 'no pod gets a sidecar without it'));
+  const live = await cluster.getAll([
+    ...generated,
+    ...essentials,
+    ...tagObjects(istio).map(({ ref }) => ref),
+  ]);
+  const differences = [
+    ...generated.map((object) => differenceOf(object, live.get(keyOf(object)), generated, isRecorded)),
+    ...tagDifferences(istio, generated, live),
+  ].filter(({ action }) => action !== 'none');
   const isComplete = essentials.every((ref) => live.has(keyOf(ref)));
   if (differences.length === 0 && !(isRecorded && isComplete)) {
     const action = isComplete ? 'update' : 'create';
@@ -103,18 +91,6 @@ async function compare(
       istioctl: { version, namespace, digest: isDone || !needsInstall ? digest : undefined },
     }),
   };
-}
-
-/** `install` turns the injector that `generate` prints off, and gives its work to this one. */
-function defaultTag({ namespace }: IstioSettings): ObjectRef {
-  const suffix = namespace === ISTIO_NAMESPACE ? '' : `-${namespace}`;
-  return refTo('MutatingWebhookConfiguration', { name: `istio-revision-tag-default${suffix}` });
-}
-
-function isDeactivated(object: Manifest): boolean {
-  return webhooksOf(object).some(
-    ({ objectSelector }) => objectSelector?.matchLabels?.['istio.io/deactivated'],
-  );
 }
 
 async function install(
@@ -143,41 +119,4 @@ async function install(
   const running = istiod && istiodVersion(istiod);
   if (running && minorOf(running) !== minorOf(istio.version))
     progress.warn(`istiod's image says ${running}, though istioctl was to install ${istio.version}`);
-}
-
-/**
- * `install` does more than apply what `generate` prints: it adds labels, adapts to the cluster and rewires the injector.
- * So while the IstioOperator is the one installed, only what a person changed or removed counts as a difference.
- */
-function differenceOf(
-  object: Manifest,
-  live: Manifest | undefined,
-  all: readonly Manifest[],
-  isRecorded: boolean,
-): Difference {
-  if (!live) return wholeChange(object, 'create');
-  const isPerson = (owner: Owner): boolean =>
-    !isController(owner) && !isUs(owner) && !isInstaller(owner) && owner.manager !== 'istioctl';
-  const dropped = fieldsOf(live, ({ manager }) => manager === 'istio-operator');
-  const after = predictApply(live, withoutControllersFields(object, live, all), (owner) => !isPerson(owner), {
-    dropped,
-    isApplied: true,
-  });
-  const isYielded = ({ path, after: value }: FieldChange): boolean =>
-    value === undefined && valueAt(object, path) !== undefined;
-  const changes = changedFields(live, after).filter(
-    (change) => !isYielded(change) && !isInstallersOwn(live, change),
-  );
-  const conflicts = conflictsIn(live, changes, isPerson);
-  const isEdited = ({ path, before }: FieldChange): boolean =>
-    conflicts.some((conflict) => conflict.path === path) || (before === undefined && path[0] !== 'metadata');
-  const fields = isRecorded ? changes.filter(isEdited) : changes;
-  return { object, action: fields.length > 0 ? 'update' : 'none', fields, conflicts };
-}
-
-function isInstallersOwn(live: Manifest, { path }: FieldChange): boolean {
-  const [field, , name] = path;
-  if (field === 'metadata')
-    return typeof name === 'string' && /operator\.istio\.io\/|^istio\.io\/rev$/.test(name);
-  return isWebhookConfiguration(live) && (name === 'namespaceSelector' || name === 'objectSelector');
 }

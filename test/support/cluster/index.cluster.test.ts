@@ -50,14 +50,13 @@ describeUnless(noControlPlane(), noUpstream)('the test cluster', () => {
     cluster.kubelet.setOutcome({ name: 'hungry' }, 'OOMKilled');
     cluster.kubelet.setLogs({ name: 'hungry' }, { previous: 'one\ntwo\n' });
     await cluster.kubectl(['run', 'hungry', '--image=registry.example.com/hungry']);
-    const statuses = await eventually(
-      'the pod has run',
-      async () => (await cluster.api.get('pods', 'default/hungry')).status.containerStatuses,
-    );
-    expect(statuses).toMatchObject([
-      { lastState: { terminated: { reason: 'OOMKilled' } } },
-      { name: 'istio-proxy' },
-    ]);
+    await eventually('the pod has run', async () => {
+      expect((await cluster.api.get('pods', 'default/hungry')).status).toMatchObject({
+        containerStatuses: [{ lastState: { terminated: { reason: 'OOMKilled' } } }],
+        initContainerStatuses: [{ name: 'istio-init' }, { name: 'istio-proxy' }],
+      });
+      return true;
+    });
     expect(await cluster.kubectl(['logs', 'hungry', '-c', 'hungry', '--previous', '--tail=1'])).toBe('two');
   });
 

@@ -160,12 +160,19 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect(calls).toHaveLength(1);
   });
 
-  test('diff names the loss of the injector that istioctl adds to its manifest', async () => {
+  test('diff names an edit or the loss of what istioctl adds to its manifest', async () => {
     await installed();
-    await cluster.api.delete('mutatingwebhookconfigurations', 'istio-revision-tag-default');
-    expect((await diff(config())).changes).toEqual([
-      expect.objectContaining({ action: 'create', name: 'istio-revision-tag-default' }),
-    ]);
+    const tag = 'istio-revision-tag-default';
+    const actions = async () => (await diff(config())).changes.map(({ action, name }) => `${action} ${name}`);
+    const { webhooks } = await cluster.api.get('mutatingwebhookconfigurations', tag);
+    webhooks[0].namespaceSelector = { matchLabels: { only: 'here' } };
+    await cluster.api.patch('mutatingwebhookconfigurations', tag, { webhooks }, { manager: 'kubectl-edit' });
+    await cluster.api.delete('validatingwebhookconfigurations', 'istiod-default-validator');
+    await cluster.api.delete('services', 'istio-system/istiod-revision-tag-default');
+    const lost = ['create istiod-default-validator', 'create istiod-revision-tag-default'];
+    expect((await actions()).sort()).toEqual([...lost, `update ${tag}`]);
+    await cluster.api.delete('mutatingwebhookconfigurations', tag);
+    expect(await actions()).toContain(`create ${tag}`);
   });
 
   test("stops at a person's change of Istio, and at a manifest over it", async () => {

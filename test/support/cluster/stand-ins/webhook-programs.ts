@@ -75,7 +75,7 @@ const injectSidecar: Admit = ({ object: { metadata, spec } }) => {
   if (
     wish === 'false' ||
     spec.hostNetwork ||
-    spec.containers.some(({ name }: any) => name === 'istio-proxy')
+    [...spec.containers, ...(spec.initContainers ?? [])].some(({ name }) => name === 'istio-proxy')
   ) {
     return undefined;
   }
@@ -84,12 +84,15 @@ const injectSidecar: Admit = ({ object: { metadata, spec } }) => {
     image: 'docker.io/istio/proxyv2',
     resources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } },
   });
-  spec.containers.push(proxy('istio-proxy'));
-  (spec.initContainers ??= []).push(proxy('istio-init'));
+  // As Istio 1.29 on Kubernetes 1.34: the sidecar is an init container that keeps running.
+  (spec.initContainers ??= []).push(proxy('istio-init'), {
+    ...proxy('istio-proxy'),
+    restartPolicy: 'Always',
+  });
   (metadata.labels ??= {})['security.istio.io/tlsMode'] = 'istio';
   (metadata.annotations ??= {})['sidecar.istio.io/status'] = JSON.stringify({
-    initContainers: ['istio-init'],
-    containers: ['istio-proxy'],
+    initContainers: ['istio-init', 'istio-proxy'],
+    containers: null,
     revision: 'default',
   });
   return undefined;
