@@ -2,11 +2,12 @@ import type { Construct } from 'constructs';
 import { ThirdPartyComponent, type ThirdPartyProps } from '../base/third-party/index.js';
 import type { Container } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../core/image.js';
-import { containersOf, type Manifest } from '../../core/manifest.js';
+import { containersOf, ofKind, type Manifest } from '../../core/manifest.js';
+import { hasLabels } from '../../core/selectors.js';
 import {
   CERT_MANAGER,
+  CONTROLLER_LABELS,
   GATEWAY_API_FLAG,
-  isCertManagerController,
 } from '../../releases/third-parties/cert-manager.js';
 import type { ImageRules, ImageSite } from '../base/customize/images.js';
 
@@ -35,7 +36,8 @@ export class CertManager extends ThirdPartyComponent {
 }
 
 function enableGatewayApi(objects: Manifest[]): Manifest[] {
-  for (const controller of objects.filter(isCertManagerController)) {
+  for (const controller of ofKind(objects, 'Deployment')) {
+    if (!hasLabels(controller.metadata.labels, CONTROLLER_LABELS)) continue;
     const [container] = containersOf(controller);
     if (container) container.args = [...(container.args ?? []), GATEWAY_API_FLAG];
   }

@@ -1,5 +1,3 @@
-import { isKind, type Manifest } from '../../core/manifest.js';
-import { hasLabels } from '../../core/selectors.js';
 import { certManagerFor } from '../minors.js';
 import type { Network, NetworkContext, PodGroup } from '../network.js';
 import { bareVersion } from '../version.js';
@@ -20,9 +18,6 @@ export const CONTROLLER_LABELS = {
   'app.kubernetes.io/name': 'cert-manager',
   'app.kubernetes.io/component': 'controller',
 };
-
-export const isCertManagerController = (object: Manifest): boolean =>
-  isKind(object, 'Deployment') && hasLabels(object.metadata.labels, CONTROLLER_LABELS);
 
 export const CERT_MANAGER = {
   name: 'cert-manager',

@@ -331,7 +331,7 @@ describeUnless(noControlPlane(), noUpstream)('production settings on a real cont
     );
     const imagesOf = async (labels: string) =>
       (await cluster.api.list('pods', { labels })).flatMap(({ spec }) =>
-        spec.containers.map(({ image }: any) => image),
+        [...spec.containers, ...(spec.initContainers ?? [])].map(({ image }) => image),
       );
     expect(await imagesOf('istio=ingressgateway')).toEqual(['docker.io/istio/proxyv2']);
     expect(await imagesOf('app=activator')).toContain('docker.io/istio/proxyv2');

@@ -1,6 +1,6 @@
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf, PHASES, type Phase } from '../../../core/markers.js';
-import { hasInternalTls } from '../model/internal-tls.js';
+import { hasInternalTls } from '../edit/tls-switches.js';
 import { isUsersOwn } from './kept.js';
 import { isOfCertManager, lateObjects } from './late.js';
 

@@ -1,5 +1,6 @@
-import { configMapData, type Manifest } from '../../../core/manifest.js';
+import type { Manifest } from '../../../core/manifest.js';
 import { Certificate } from '../../../imports/networking.internal.knative.dev.js';
+import { hasDomainTls, hasInternalTls } from '../edit/tls-switches.js';
 import { k8s } from '../k8s.js';
 import type { Labels, Part } from './part.js';
 
@@ -7,9 +8,6 @@ import type { Labels, Part } from './part.js';
 export const ROUTING_CERTS = 'routing-serving-certs';
 /** The certificate that older releases have in its place. */
 export const DATA_PLANE_CERTS = 'knative-serving-certs';
-
-const INTERNAL_SWITCHES = ['system-internal-tls', 'internal-encryption'];
-const DOMAIN_SWITCHES = ['external-domain-tls', 'auto-tls', 'autoTLS', 'cluster-local-domain-tls'];
 
 export const CERT_MANAGER_LABEL: Labels = { 'networking.knative.dev/certificate-provider': 'cert-manager' };
 
@@ -44,15 +42,5 @@ export function dropIdleRoutingCertificate(objects: Manifest[]): void {
   const index = objects.findIndex(
     ({ kind, metadata }) => kind === 'Certificate' && metadata.name === ROUTING_CERTS,
   );
-  if (index >= 0 && isSwitchedOn(DOMAIN_SWITCHES, objects) && !hasInternalTls(objects))
-    objects.splice(index, 1);
-}
-
-export function hasInternalTls(objects: readonly Manifest[]): boolean {
-  return isSwitchedOn(INTERNAL_SWITCHES, objects);
-}
-
-function isSwitchedOn(keys: readonly string[], objects: readonly Manifest[]): boolean {
-  const network = configMapData(objects, 'config-network');
-  return keys.some((key) => /^(enabled|true)$/i.test(network[key] ?? ''));
+  if (index >= 0 && hasDomainTls(objects) && !hasInternalTls(objects)) objects.splice(index, 1);
 }

@@ -2,12 +2,11 @@ import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
 import { containersOf, groupOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
-import { formatLabels } from '../../../core/selectors.js';
+import { formatLabels, hasLabels } from '../../../core/selectors.js';
 import {
   CERT_MANAGER,
   CONTROLLER_LABELS,
   GATEWAY_API_FLAG,
-  isCertManagerController,
 } from '../../../releases/third-parties/cert-manager.js';
 import { INTERNAL_CA } from '../../../releases/tls.js';
 import { fail, notApplicable, pass, skip } from '../../engine/check.js';
@@ -81,7 +80,9 @@ export const challengeRoute: PlannedCheck = {
         'Give it a solver http01.gatewayHTTPRoute with the external Gateway as its parent, or use tls.acme.',
       );
     }
-    const planned = context.objects.find(isCertManagerController);
+    const planned = ofKind(context.objects, 'Deployment').find(({ metadata }) =>
+      hasLabels(metadata.labels, CONTROLLER_LABELS),
+    );
     const labelSelector = formatLabels(CONTROLLER_LABELS);
     const [controller] = planned ? [planned] : await context.snapshot.list('Deployment', { labelSelector });
     if (!controller) return skip("cert-manager's controller was not found");
