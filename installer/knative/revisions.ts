@@ -3,6 +3,7 @@ import { REVISION_LABEL } from '../../core/markers.js';
 import type { Cluster } from '../kube/cluster.js';
 import { SIDECAR } from '../kube/pods.js';
 import { failedPulls, PENDING, type FailedPull } from '../kube/pulls.js';
+import { conditionOf, type CustomObject } from '../kube/resources.js';
 import { userServices } from './discover.js';
 
 export type RevisionDeployment = Typed<'Deployment'>;
@@ -11,6 +12,16 @@ export type RevisionDeployment = Typed<'Deployment'>;
 export function serviceOf({ metadata }: Pick<RevisionDeployment, 'metadata'>): string {
   const { labels = {}, namespace, name } = metadata;
   return `${namespace}/${labels['serving.knative.dev/service'] ?? labels[REVISION_LABEL] ?? name}`;
+}
+
+/** Knative also reports a failure for as long as cert-manager issues a Service's certificate. That one passes. */
+export function serviceHasFailed(service: CustomObject): boolean {
+  return (
+    conditionOf(service, 'Ready')?.status === 'False' &&
+    (service.status?.conditions ?? []).some(
+      ({ status, reason }) => status === 'False' && reason !== 'CertificateProvisionFailed',
+    )
+  );
 }
 
 export function revisionDeployments(cluster: Cluster): Promise<RevisionDeployment[]> {

@@ -8,6 +8,8 @@ import { until } from './until.js';
 const { from, to } = settings;
 const SERVING = '--namespace=knative-serving';
 
+const HELMS_OWN = /helm\.sh\/|\/managed-by|config\.webhook.*failurePolicy/;
+
 const own = (apiVersion: string, kind: string, name: string, fields: object) => ({
   apiVersion,
   kind,
@@ -78,7 +80,11 @@ describeUnless(settings.engine ? undefined : 'E2E_ENGINE is not set')(
       const before = await versions();
       for (let round = 0; round < 3; round++) await engine.reconcile();
       expect(await versions()).toEqual(before);
-      expect(await json(['diff'])).toMatchObject({ changes: [] });
+      // Over Helm, `diff` shows what a takeover would change.
+      const isHelm = settings.engine === 'helm';
+      const { changes } = await json(['diff'], isHelm ? 1 : 0);
+      const paths = changes.flatMap(({ name, fields }) => fields?.map(({ path }) => path) ?? name);
+      expect(paths.filter((path) => !(isHelm && HELMS_OWN.test(path)))).toEqual([]);
     });
 
     test('takes an upgrade with its Jobs, and a changed Secret', async () => {
@@ -103,7 +109,9 @@ describeUnless(settings.engine ? undefined : 'E2E_ENGINE is not set')(
         merge: { spec: { template: { spec: { nodeSelector: { absent: 'true' } } } } },
       };
       const webhookPods = [SERVING, 'pods', '--selector=app=webhook'];
-      const [{ metadata: running }] = (await read(...webhookPods)).items;
+      const { metadata: running } = (await read(...webhookPods)).items.find(
+        ({ metadata }) => !metadata.deletionTimestamp,
+      );
       await engine.publish(to, { ...withPassword('second'), patches: [patch] }, { isBroken: true });
       await until(async () =>
         (await read(...webhookPods)).items.some(({ spec }) => spec.nodeSelector?.absent)

@@ -29,9 +29,10 @@ const call = (url: string) => inCluster('busybox timeout 5 wget -q -O - "$1"', u
 describeUnless(settings.enforcesPolicies ? undefined : 'E2E_POLICIES is not true')(
   'under default-deny',
   () => {
-    afterAll(() =>
-      kubectl(['delete', 'networkpolicies', '--all-namespaces', '--field-selector=metadata.name=deny']),
-    );
+    afterAll(async () => {
+      for (const name of DENIED)
+        await kubectl(['delete', 'networkpolicy/deny', `--namespace=${name}`, '--ignore-not-found']);
+    });
 
     test('Knative does not start, and with our policies it serves, takes events and is scraped', async () => {
       const metrics = { config: { observability: { 'metrics-protocol': 'prometheus' } } };

@@ -10,6 +10,7 @@ import { FORBIDDEN, ignoring, NOT_SERVED } from '../../kube/api-error.js';
 import { Cluster } from '../../kube/cluster.js';
 import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
 import { isRouteOf, KNATIVE_HTTP_ROUTES, refusalOf } from '../http-routes.js';
+import { serviceHasFailed } from '../revisions.js';
 
 const SERVING = 'serving.knative.dev';
 const WITH_URL = [SERVING, 'eventing.knative.dev'].flatMap((group) =>
@@ -97,12 +98,17 @@ function explained(object: CustomObject | undefined, cause: string | undefined):
     const remedy = 'Mend the cause and change the Job, which runs it again, or take it out.';
     return { cause: `a Job ${cause}`, subject: object.metadata.name, owner, isLasting: true, remedy };
   }
-  const ready = conditionOf(object, 'Ready');
   const hasFailed =
-    ready?.status === 'False' && object.status?.observedGeneration === object.metadata.generation;
+    serviceHasFailed(object) && object.status?.observedGeneration === object.metadata.generation;
   if (!hasFailed || typeOf(object) !== `Service.${SERVING}`) return cause;
   const remedy = `\`cdk8s-knative doctor --namespace ${object.metadata.namespace}\` examines every app there.`;
-  return { cause, subject: ready.reason ?? 'not ready', owner, isLasting: true, remedy };
+  return {
+    cause,
+    subject: conditionOf(object, 'Ready')?.reason ?? 'not ready',
+    owner,
+    isLasting: true,
+    remedy,
+  };
 }
 
 /** Adds to `unreadable` each namespace whose HTTPRoutes the user may not list. */

@@ -7,6 +7,7 @@ import { MANAGER } from '../../../core/markers.js';
 import { mirrorImage } from '../../../core/mirror.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { listed, printable } from '../../../core/text.js';
+import { serviceHasFailed } from '../../knative/revisions.js';
 import { failureOf, NOT_SERVED } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { conditionOf, refTo, type CustomObject } from '../../kube/resources.js';
@@ -103,7 +104,7 @@ export function untilReady(
       .filter(Boolean)
       .join(': ');
     const why = printable(live ? said || 'the controller has not reported on it' : 'someone has deleted it');
-    if (status === 'False' || deadline.hasPassed || !live) {
+    if (!live || serviceHasFailed(live) || deadline.hasPassed) {
       throw new Refused(
         `the Service did not get Ready${deadline.hasPassed ? ' in time' : ''}: ${why}`,
         'Mend what is named. If the image is out of reach, add a mirror rule for it or name another with --image.',

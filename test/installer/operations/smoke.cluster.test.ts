@@ -54,9 +54,9 @@ describeUnless(noControlPlane(), noUpstream)('smoke, on our install with Istio',
       ...options,
     });
 
-  /** Has the next Service become Ready under this URL, as it would with a domain. */
+  /** Has the next Service become Ready under this URL, as it would with a domain once its certificate is issued. */
   async function readyAt(url: string) {
-    cluster.knative.setOutcome({ name: 'smoke-' }, { status: 'Unknown' });
+    cluster.knative.setOutcome({ name: 'smoke-' }, { status: 'False', reason: 'CertificateProvisionFailed' });
     const { metadata } = await eventually('it is deployed', async () =>
       (await cluster.api.list(SERVICES)).find(({ status }) => status),
     );

@@ -126,13 +126,17 @@ describeUnless(noControlPlane())('a folder that holds only apps', () => {
     expect((await bed.succeed(['diff', ...canary])).stderr).not.toContain('differs');
   });
 
-  test('is not called ready while a Service is not', async () => {
+  test.each([
+    ['RevisionFailed', 'the container exited', true],
+    ['CertificateProvisionFailed', 'Certificate route-1 fails to be provisioned: DoesNotExist', false],
+  ])('is not called ready while a Service is not: %s', async (reason, message, isLasting) => {
     await installed();
-    const outcome = { status: 'False', reason: 'RevisionFailed', message: 'the container exited' } as const;
+    const outcome = { status: 'False', reason, message } as const;
     bed.cluster.knative.setOutcome({ name: 'shop' }, outcome);
     const { exitCode, stderr } = await timedOut(bed.run(['apply', ...folderOf('shop')]), outcome.message);
     expect(exitCode).toBe(1);
-    expect(stderr).toMatch(/not ready after[^]*RevisionFailed.*team\/shop/);
+    expect(stderr).toMatch(new RegExp(`not ready after[^]*(?=.*${reason}).*team/shop`));
+    expect(/waiting\s+will\s+not\s+help/.test(stderr)).toBe(isLasting);
   });
 
   test('is not called ready while its Gateway refuses its route, whatever Knative says', async () => {
