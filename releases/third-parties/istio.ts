@@ -27,8 +27,11 @@ export const INJECTION_LABEL = 'istio-injection';
 export const REVISION_LABEL = 'istio.io/rev';
 export const TAG_LABEL = 'istio.io/tag';
 
-/** The field managers under which istioctl applies its objects, and then rewires the injector. */
-export const ISTIO_MANAGERS = { apply: 'istio-operator', patch: 'istioctl' } as const;
+/** The field manager under which istioctl applies its manifest. */
+export const ISTIO_MANAGER = 'istio-operator';
+/** Those under which it rewires the injector, and its older releases make a tag. */
+export const ISTIO_TAG_MANAGERS: readonly string[] = ['istioctl', 'istio-kube-client', 'istio-ci'];
+
 /** The injector puts this label on each pod that it gives a sidecar. */
 export const SIDECAR_LABEL = 'security.istio.io/tlsMode';
 /** The injector puts the proxy's image in place of this word. */

@@ -8,6 +8,7 @@ import { dump, load, loadAll } from 'js-yaml';
 
 const folder = dirname(process.argv[1]);
 const { version, manifest, failure, waits } = JSON.parse(readFileSync(join(folder, 'settings.json'), 'utf8'));
+const minor = Number(version.split('.')[1]);
 const args = process.argv.slice(2);
 
 // The flags that both Istio 1.18 and 1.29 declare for each command. Any other is an error, as it is there.
@@ -76,7 +77,7 @@ function defaultTag(all, injector) {
   return [
     tagged(injector, 'istio-revision-tag-default'),
     tagged({ ...validator, webhooks }, 'istiod-default-validator'),
-    ...(Number(version.split('.')[1]) >= 28 ? [tagged(service, 'istiod-revision-tag-default')] : []),
+    ...(minor >= 28 ? [tagged(service, 'istiod-revision-tag-default')] : []),
   ];
 }
 
@@ -85,7 +86,9 @@ function install() {
   const all = objects();
   const injector = all.find(({ kind }) => kind === 'MutatingWebhookConfiguration');
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: operator.metadata.namespace } };
-  apply([namespace, ...all, ...defaultTag(all, injector)]);
+  const tag = defaultTag(all, injector);
+  apply([namespace, ...all, ...(minor > 18 ? tag : [])]);
+  if (minor === 18) kubectl(['apply', '--field-manager=istio-kube-client'], tag);
   const value = { matchLabels: { 'istio.io/deactivated': 'never-match' } };
   const patch = injector.webhooks.flatMap((_, index) =>
     ['namespaceSelector', 'objectSelector'].map((key) => ({

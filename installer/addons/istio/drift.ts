@@ -1,7 +1,12 @@
 import { valueAt } from '../../../core/field-path.js';
 import { isWebhookConfiguration, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { IstioSettings } from '../../../core/settings.js';
-import { ISTIO_MANAGERS, ISTIO_NAMESPACE, TAG_LABEL } from '../../../releases/third-parties/istio.js';
+import {
+  ISTIO_MANAGER,
+  ISTIO_NAMESPACE,
+  ISTIO_TAG_MANAGERS,
+  TAG_LABEL,
+} from '../../../releases/third-parties/istio.js';
 import { atLeast } from '../../../releases/version.js';
 import { conflictsIn } from '../../engine/diff.js';
 import { changedFields, type FieldChange } from '../../engine/fields/compare.js';
@@ -25,8 +30,11 @@ export function differenceOf(
 ): Difference {
   if (!live) return wholeChange(object, 'create');
   const isPerson = (owner: Owner): boolean =>
-    !isController(owner) && !isUs(owner) && !isInstaller(owner) && owner.manager !== ISTIO_MANAGERS.patch;
-  const dropped = fieldsOf(live, ({ manager }) => manager === ISTIO_MANAGERS.apply);
+    !isController(owner) &&
+    !isUs(owner) &&
+    !isInstaller(owner) &&
+    !ISTIO_TAG_MANAGERS.includes(owner.manager);
+  const dropped = fieldsOf(live, ({ manager }) => manager === ISTIO_MANAGER);
   const after = predictApply(live, withoutControllersFields(object, live, all), (owner) => !isPerson(owner), {
     dropped,
     isApplied: true,

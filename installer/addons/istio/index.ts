@@ -2,7 +2,7 @@ import { Refused } from '../../../core/errors.js';
 import { nameOf, ofKind, type Typed } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
-import { ISTIO, ISTIO_MANAGERS } from '../../../releases/third-parties/istio.js';
+import { ISTIO, ISTIO_MANAGER } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
 import { managersOf } from '../../engine/fields/owners.js';
 import type { Lookups } from '../../engine/types.js';
@@ -86,7 +86,7 @@ function foreignIstio(
       );
     }
     const isByIstioctl =
-      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === ISTIO_MANAGERS.apply);
+      inventory?.istioctl ?? managersOf(istiod).some(({ manager }) => manager === ISTIO_MANAGER);
     if (istio.install === 'manifest' && isByIstioctl) {
       return new Refused(
         "istioctl installed the cluster's Istio, and a manifest over it would leave two sidecar injectors",

@@ -1,7 +1,9 @@
 import { expect, test } from '@jest/globals';
+import { keyOf } from '../../../core/manifest.js';
+import { tagDifferences } from '../../../installer/addons/istio/drift.js';
 import { istioManifest } from '../../support/installs.js';
 import { describeUnless } from '../../support/skip.js';
-import { afterApply, installationOf, planFor } from '../../support/survey.js';
+import { afterApply, installationOf, liveObject, planFor } from '../../support/survey.js';
 import { standInPath } from '../../support/third-party.js';
 import { noUpstream } from '../../support/upstream.js';
 
@@ -64,4 +66,26 @@ describeUnless(noUpstream)("Istio's official manifest", () => {
     // An object's annotations may hold 256 KiB in all.
     expect(Math.max(...sizes)).toBeLessThan(250 * 1024);
   });
+});
+
+test.each([
+  ['istio-kube-client', []],
+  ['istio-operator', []],
+  ['kubectl-edit', ['update']],
+])("the default tag's injector differs only by a person's hand: %s", (manager, actions) => {
+  const configuration = (kind: string, name: string, webhook: object) => ({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: `${kind}WebhookConfiguration`,
+    metadata: { name },
+    webhooks: [{ name: 'object.sidecar-injector.istio.io', clientConfig: {}, ...webhook }],
+  });
+  const injector = configuration('Mutating', 'istio-sidecar-injector', { rules: [{ resources: ['pods'] }] });
+  const objectSelector = { matchLabels: { 'istio.io/deactivated': 'never-match' } };
+  const live = [
+    configuration('Mutating', 'istio-sidecar-injector', { objectSelector }),
+    configuration('Mutating', 'istio-revision-tag-default', { rules: [{ resources: ['pods'], scope: '*' }] }),
+    configuration('Validating', 'istiod-default-validator', {}),
+  ].map((object) => [keyOf(object), liveObject(object, manager, 'Update')]);
+  const istio = { namespace: 'istio-system', version: '1.18.0' };
+  expect(tagDifferences(istio, [injector], new Map(live)).map(({ action }) => action)).toEqual(actions);
 });
