@@ -34,6 +34,7 @@ jobs:
           - { provider: kourier }
           - { provider: contour }
           - { provider: istio, files: istioctl, istio: istioctl }
+          - { provider: istio, files: istioctl, istio: istioctl, release: 1.11.1 }
           - { provider: istio, files: istio-manifest, istio: 'manifest,existing' }
           - { provider: kourier, files: certificates }
           - { provider: kourier, files: policies }
@@ -47,8 +48,8 @@ jobs:
       E2E_CERT_MANAGER: ${{ matrix.files == 'certificates' && 'true' || '' }}
       # kind's own network plugin enforces them.
       E2E_POLICIES: ${{ matrix.files == 'policies' }}
-      E2E_FROM: '1.22'
-      E2E_TO: '1.23'
+      E2E_FROM: ${{ matrix.release || '1.22' }}
+      E2E_TO: ${{ matrix.release || '1.23' }}
       E2E_KUBECONFIG: kind.kubeconfig
       E2E_CONTEXT: kind-e2e
       E2E_CONFIG: test/e2e/kind.yaml
@@ -67,10 +68,13 @@ jobs:
       - run: kind get kubeconfig --name e2e >"$E2E_KUBECONFIG"
       - run: npm ci
       - name: Download istioctl for both releases, and for the minor of Istio before
-        if: matrix.provider == 'istio'
+        if: matrix.provider == 'istio' && !matrix.release
         run: |
           echo "version: '$E2E_TO'" >"$RUNNER_TEMP/istio.yaml"
           node lib/bin/cdk8s-knative.js tools istioctl --config "$RUNNER_TEMP/istio.yaml" --from 1.21
+      - name: Download istioctl for the bare-metal example's own release
+        if: matrix.release
+        run: node lib/bin/cdk8s-knative.js tools istioctl --config examples/bare-metal.yaml
       - uses: azure/setup-helm@v4
         if: matrix.engine == 'helm' || matrix.files == 'istio-manifest'
         with:

@@ -25,6 +25,7 @@ import {
   expectWorking,
   EXTERNAL_IP,
   imageOf,
+  ISTIO,
   istioctl,
   istioObjects,
   noEarlierIstio,
@@ -71,8 +72,17 @@ describeInstall('istioctl')('Istio through istioctl', () => {
   test('istioctl analyze finds nothing', async () => {
     await installed(to, bareMetal());
     // No Service runs: the analyzers know no domain but cluster.local, and dislike the ports that Knative gives a Revision.
-    // The client is older than its namespace's label.
-    const flags = ['--all-namespaces', '--failure-threshold=Warning', '--suppress=IST0103=Pod *client*'];
+    const suppressed = [
+      // It is older than its namespace's label.
+      'IST0103=Pod *client*',
+      // That release looks for a Gateway's port only among a Service's ports, and Knative names the target port.
+      ...(ISTIO.startsWith('1.18.') ? ['IST0104=Gateway *knative-local-gateway*'] : []),
+    ];
+    const flags = [
+      '--all-namespaces',
+      '--failure-threshold=Warning',
+      ...suppressed.map((each) => `--suppress=${each}`),
+    ];
     expect(await istioctl(['analyze', ...flags, ...settings.clusterFlags])).not.toMatch(/Warning|Error/);
   });
 
