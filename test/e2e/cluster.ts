@@ -170,7 +170,9 @@ beforeAll(async () => {
   // With no request, a busy node gives it too little CPU to keep up its rate.
   const containers = [{ name: 'client', resources: { requests: { cpu: '50m' } } }];
   const spec = { terminationGracePeriodSeconds: 1, containers };
-  const overrides = ['--override-type=strategic', `--overrides=${JSON.stringify({ spec })}`];
+  // With a sidecar it would be a user of Istio, which a purge then keeps.
+  const metadata = { labels: { 'sidecar.istio.io/inject': 'false' } };
+  const overrides = ['--override-type=strategic', `--overrides=${JSON.stringify({ metadata, spec })}`];
   await kubectl(['run', 'client', `--image=${BUSYBOX}`, ...overrides, '--command', '--', 'sleep', '7200']);
   await kubectl(['wait', 'pod/client', '--for=condition=Ready', '--timeout=5m']);
 });
