@@ -33,7 +33,7 @@ export function differenceOf(
     !isController(owner) &&
     !isUs(owner) &&
     !isInstaller(owner) &&
-    !ISTIO_TAG_MANAGERS.includes(owner.manager);
+    !ISTIO_TAG_MANAGERS.includes(owner.manager ?? '');
   const dropped = fieldsOf(live, ({ manager }) => manager === ISTIO_MANAGER);
   const after = predictApply(live, withoutControllersFields(object, live, all), (owner) => !isPerson(owner), {
     dropped,
