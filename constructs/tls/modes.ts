@@ -1,5 +1,6 @@
 import type { KnativeConfig } from '../../config/types.js';
 import { isManifest, isRecord } from '../../core/manifest.js';
+import { isEnabled } from '../../core/tls-switches.js';
 import { documentsOf, parseYaml } from '../../core/yaml.js';
 import { EVENTING_ISSUER, EVENTING_SERVER_SECRETS, INTERNAL_ISSUER } from '../../releases/tls.js';
 import { atLeast } from '../../releases/version.js';
@@ -23,7 +24,7 @@ const INTERNAL_CERT_MANAGER_SINCE = '1.14';
 
 /** The switches that `tls.internal` or Knative's own keys turn on. */
 export function internalSwitches(config: KnativeConfig): InternalSwitch[] {
-  const isOn = (key: string): boolean => /^(enabled|true)$/i.test(networkValue(config, key) ?? '');
+  const isOn = (key: string): boolean => isEnabled(networkValue(config, key));
   return (Object.keys(INTERNAL_SWITCHES) as InternalSwitch[]).filter(
     (key) =>
       config.tls?.internal || isOn(key) || (key === 'system-internal-tls' && isOn('internal-encryption')),

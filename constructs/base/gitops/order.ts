@@ -1,12 +1,12 @@
 import { isKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf, phaseOf, PHASES, type Phase } from '../../../core/markers.js';
-import { hasInternalTls } from '../edit/tls-switches.js';
+import { hasTls } from '../../../core/tls-switches.js';
 import { isUsersOwn } from './kept.js';
 import { isOfCertManager, lateObjects } from './late.js';
 
 /** The phase by whose end an object can be ready. With internal TLS the activator waits for its Certificate. */
 export function readyPhaseOf(object: Manifest, objects: readonly Manifest[]): Phase {
-  return isActivator(object) && hasInternalTls(objects) ? 'resources' : phaseOf(object);
+  return isActivator(object) && hasTls(objects, 'internal') ? 'resources' : phaseOf(object);
 }
 
 export function isActivator(object: Manifest): boolean {

@@ -1,6 +1,6 @@
 import type { Manifest } from '../../../core/manifest.js';
+import { hasTls } from '../../../core/tls-switches.js';
 import { Certificate } from '../../../imports/networking.internal.knative.dev.js';
-import { hasDomainTls, hasInternalTls } from '../edit/tls-switches.js';
 import { k8s } from '../k8s.js';
 import type { Labels, Part } from './part.js';
 
@@ -42,5 +42,6 @@ export function dropIdleRoutingCertificate(objects: Manifest[]): void {
   const index = objects.findIndex(
     ({ kind, metadata }) => kind === 'Certificate' && metadata.name === ROUTING_CERTS,
   );
-  if (index >= 0 && hasDomainTls(objects) && !hasInternalTls(objects)) objects.splice(index, 1);
+  if (index >= 0 && hasTls(objects, 'external', 'clusterLocal') && !hasTls(objects, 'internal'))
+    objects.splice(index, 1);
 }

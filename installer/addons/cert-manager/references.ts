@@ -1,5 +1,6 @@
 import { textAt, yamlIn } from '../../../core/embedded-yaml.js';
 import { nameOf, typeOf, type Manifest } from '../../../core/manifest.js';
+import { tlsSwitchOn } from '../../../core/tls-switches.js';
 import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { INTERNAL_ISSUER } from '../../../releases/tls.js';
@@ -8,22 +9,23 @@ import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { RESOURCES, type CustomObject } from '../../kube/resources.js';
 import { reference, type ConfigData, type KnativeFacts, type Reference } from '../common/references.js';
 import type { Subject } from '../common/subject.js';
+import { certificateClassOf } from './switches.js';
 
-const ISSUER_SWITCHES = {
-  issuerRef: ['external-domain-tls', 'auto-tls', 'autoTLS'],
-  clusterLocalIssuerRef: ['cluster-local-domain-tls'],
-  systemInternalIssuerRef: ['system-internal-tls', 'internal-encryption'],
-};
+const ISSUER_KEYS = {
+  issuerRef: 'external',
+  clusterLocalIssuerRef: 'clusterLocal',
+  systemInternalIssuerRef: 'internal',
+} as const;
 
 export function certificateReferences(
   data: ConfigData,
   { namespace, version = '' }: KnativeFacts,
 ): Reference[] {
   const network = data('config-network');
-  const used = Object.entries(ISSUER_SWITCHES)
-    .filter(([, switches]) => switches.some((key) => /^(enabled|true)$/i.test(network[key] ?? '')))
+  const used = Object.entries(ISSUER_KEYS)
+    .filter(([, kind]) => tlsSwitchOn(network, kind))
     .map(([key]) => key);
-  const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
+  const certificateClass = certificateClassOf(network);
   if (used.length > 0 && certificateClass.startsWith('net-http01.'))
     return reference('config-network, certificate-class', 'Deployment', 'net-http01-controller', namespace);
   if (!certificateClass.startsWith('cert-manager')) return [];

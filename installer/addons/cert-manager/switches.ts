@@ -1,6 +1,7 @@
+import { tlsSwitchOn } from '../../../core/tls-switches.js';
 import { atLeast } from '../../../releases/version.js';
 
-const SWITCHES = ['external-domain-tls', 'auto-tls', 'cluster-local-domain-tls', 'system-internal-tls'];
+const WILDCARDS = 'namespace-wildcard-cert-selector';
 const BUILT_IN_FROM = '1.15';
 
 export function hasBuiltInCertManager(release: string): boolean {
@@ -12,14 +13,15 @@ export function certManagerKey(
   network: Readonly<Record<string, string>>,
   release: string,
 ): string | undefined {
-  const isOn = (key: string): boolean => /^(enabled|true)$/i.test(network[key] ?? '');
+  const key = tlsSwitchOn(network, 'external', 'clusterLocal', 'internal');
   // The built-in controller starts, or exits, whatever the class.
-  if (hasBuiltInCertManager(release)) {
-    return (
-      [...SWITCHES, 'autoTLS', 'internal-encryption'].find(isOn) ??
-      ['namespace-wildcard-cert-selector'].find((key) => network[key])
-    );
-  }
-  const certificateClass = network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
-  return certificateClass.startsWith('cert-manager') ? SWITCHES.find(isOn) : undefined;
+  if (hasBuiltInCertManager(release)) return key ?? (network[WILDCARDS] ? WILDCARDS : undefined);
+  // Serving signed for that key itself.
+  return key !== 'internal-encryption' && certificateClassOf(network).startsWith('cert-manager')
+    ? key
+    : undefined;
+}
+
+export function certificateClassOf(network: Readonly<Record<string, string | undefined>>): string {
+  return network['certificate-class'] ?? network['certificate.class'] ?? 'cert-manager';
 }

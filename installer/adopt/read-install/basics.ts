@@ -19,6 +19,7 @@ import { domainsOf } from '../../knative/domains.js';
 import { envOf } from '../../kube/pods.js';
 import { omitIfDefault, type Draft } from './draft.js';
 import { describeIngress } from './ingress.js';
+import { tlsSwitchOn } from '../../../core/tls-switches.js';
 
 /** The settings that decide which objects an install has. */
 export async function describeBasics(
@@ -80,8 +81,7 @@ function describeTls(
   notes: string[],
 ): TlsConfig | undefined {
   const network = named(configMaps, 'config-network')?.data ?? {};
-  if (!/^(enabled|true)$/i.test(network['external-domain-tls'] ?? network['auto-tls'] ?? ''))
-    return undefined;
+  if (!tlsSwitchOn(network, 'external')) return undefined;
   const redirect = /^redirected$/i.test(network['http-protocol'] ?? '') || undefined;
   const pin = (component: 'net-http01' | 'net-certmanager'): string | undefined =>
     pinOf(component, releaseOf(named(deployments, `${component}-controller`)), version);
