@@ -1,6 +1,6 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { qualified } from '../../../core/text.js';
-import { serviceOf } from '../../knative/revisions.js';
+import { serviceHasFailed, serviceOf } from '../../knative/revisions.js';
 import { groupBy } from '../../kube/lists.js';
 import type { Pod } from '../../kube/pods.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
@@ -51,7 +51,7 @@ export interface Trouble {
 }
 
 export function hasFailed({ service, isServing, explanation }: Trouble): boolean {
-  return conditionOf(service, 'Ready')?.status === 'False' || (!isServing && explanation?.isCertain === true);
+  return serviceHasFailed(service) || (!isServing && explanation?.isCertain === true);
 }
 
 /** Those of the Services that do not serve, each with its cause. `pods` are their Revisions'. */
