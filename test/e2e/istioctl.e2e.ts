@@ -72,12 +72,8 @@ describeInstall('istioctl')('Istio through istioctl', () => {
   test('istioctl analyze finds nothing', async () => {
     await installed(to, bareMetal());
     // No Service runs: the analyzers know no domain but cluster.local, and dislike the ports that Knative gives a Revision.
-    const suppressed = [
-      // It has no sidecar, in a namespace that is injected.
-      'IST0103=Pod *client*',
-      // That release looks for a Gateway's port only among a Service's ports, and Knative names the target port.
-      ...(ISTIO.startsWith('1.18.') ? ['IST0104=Gateway *knative-local-gateway*'] : []),
-    ];
+    // That release looks for a Gateway's port only among a Service's ports, and Knative names the target port.
+    const suppressed = ISTIO.startsWith('1.18.') ? ['IST0104=Gateway *knative-local-gateway*'] : [];
     const flags = [
       '--all-namespaces',
       '--failure-threshold=Warning',

@@ -172,7 +172,7 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     const lost = ['create istiod-default-validator', 'create istiod-revision-tag-default'];
     expect((await actions()).sort()).toEqual([...lost, `update ${tag}`]);
     await cluster.api.delete('mutatingwebhookconfigurations', tag);
-    expect(await actions()).toContain(`create ${tag}`);
+    expect((await actions()).sort()).toEqual([`create ${tag}`, ...lost]);
   });
 
   test("stops at a person's change of Istio, and at a manifest over it", async () => {
