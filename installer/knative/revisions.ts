@@ -1,7 +1,7 @@
 import type { Typed } from '../../core/manifest.js';
 import { REVISION_LABEL } from '../../core/markers.js';
+import { THIRD_PARTIES } from '../../releases/third-parties/index.js';
 import type { Cluster } from '../kube/cluster.js';
-import { SIDECAR } from '../kube/pods.js';
 import { failedPulls, PENDING, type FailedPull } from '../kube/pulls.js';
 import { conditionOf, type CustomObject } from '../kube/resources.js';
 import { userServices } from './discover.js';
@@ -67,4 +67,7 @@ export async function blockedServices(cluster: Cluster): Promise<BlockedService[
 export const QUEUE_PROXY = 'queue-proxy';
 
 /** What the install adds to a user's pod. A user's own image is the concern of their Service. */
-export const ADDED_CONTAINERS = [QUEUE_PROXY, SIDECAR, 'istio-init', 'istio-validation'];
+export const ADDED_CONTAINERS = [
+  QUEUE_PROXY,
+  ...THIRD_PARTIES.flatMap(({ addedContainers = [] }) => addedContainers),
+];

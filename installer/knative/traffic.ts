@@ -1,7 +1,6 @@
 import { Refused } from '../../core/errors.js';
-import { groupOf, typeOf, type Manifest } from '../../core/manifest.js';
+import { typeOf, type Manifest } from '../../core/manifest.js';
 import { counted, listed, qualified } from '../../core/text.js';
-import { needsEventing } from '../../releases/third-parties/eventing.js';
 import type { Cluster } from '../kube/cluster.js';
 import { groupBy } from '../kube/lists.js';
 import { RESOURCES, type Resource } from '../kube/resources.js';
@@ -53,10 +52,6 @@ function byKind(traffic: readonly Manifest[]): { count: string; objects: Manifes
   });
 }
 
-/** True for a kind whose objects stop serving when the install goes. */
-export function takesTraffic(object: Manifest): boolean {
-  return (
-    TRAFFIC_KINDS.some(({ resource }) => typeOf(resource) === typeOf(object)) ||
-    needsEventing(groupOf(object), object.kind)
-  );
+export function takesServingTraffic(object: Manifest): boolean {
+  return TRAFFIC_KINDS.some(({ resource }) => typeOf(resource) === typeOf(object));
 }

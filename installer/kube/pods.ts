@@ -1,4 +1,4 @@
-import type { ContainerStatus, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import type { ContainerStatus, PodSpec } from 'kubernetes-types/core/v1.js';
 import { redact } from '../../core/disclosure/redact.js';
 import { valueAt } from '../../core/field-path.js';
 import { allContainers, isKind, isRecord, type Manifest, type Typed } from '../../core/manifest.js';
@@ -9,7 +9,6 @@ import { conditionOf } from './resources.js';
 export type Pod = Typed<'Pod'>;
 export type Workload = Typed<'Deployment'> | Typed<'DaemonSet'> | Typed<'StatefulSet'>;
 
-export const SIDECAR = 'istio-proxy';
 const POD_PATHS = [
   ['spec', 'template', 'spec'],
   ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
@@ -36,9 +35,6 @@ export function podsOf(workload: Workload, pods: readonly Pod[]): Pod[] {
 export function statusesOf({ status }: Pod): ContainerStatus[] {
   return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
-
-/** From Istio 1.27 the sidecar is an init container that keeps running. */
-export const hasSidecar = (pod: Pod): boolean => allContainers(pod.spec).some(({ name }) => name === SIDECAR);
 
 /** What a pod runs, or the pods of a workload of any kind. */
 export function podSpecOf(object: Manifest): PodSpec | undefined {
@@ -166,11 +162,4 @@ export function hasRollout(object: Manifest): object is Workload {
 function creationFailure(deployment: Typed<'Deployment'>): string | undefined {
   const message = conditionOf(deployment, 'ReplicaFailure')?.message;
   return message && redact(message, [deployment]);
-}
-
-const SIDECAR_INJECT = 'sidecar.istio.io/inject';
-
-/** The label outranks the annotation. */
-export function refusesSidecar({ metadata }: PodTemplateSpec = {}): boolean {
-  return (metadata?.labels?.[SIDECAR_INJECT] ?? metadata?.annotations?.[SIDECAR_INJECT]) === 'false';
 }

@@ -91,6 +91,10 @@ export interface ThirdPartyDescriptor {
   /** Whether users' Gateway API Gateways may depend on it. */
   readonly implementsGatewayApi: boolean;
   readonly controlledWorkloads?: readonly ControlledWorkload[];
+  /** The ConfigMaps that its programs read only when they start, though they mount none. */
+  readonly readAtStart?: readonly string[];
+  /** The containers that it adds to users' pods. */
+  readonly addedContainers?: readonly string[];
   /** Its pods and their flows, from which its network policies, their check and its monitors follow. */
   readonly network?: (context: NetworkContext) => Network;
 
@@ -100,6 +104,8 @@ export interface ThirdPartyDescriptor {
   manifestRelease(versions: { serving: string; ingress: string; configured?: string }): string;
   /** Where the manifest is several files: what `{file}` in a source, and in the official URL, stands for. */
   manifestFiles?(settings: object): readonly string[];
+  /** Those of its `workloads` that the settings do without. */
+  leftOut?(settings: object): readonly string[];
   officialManifest(release: string): OfficialManifest;
 }
 

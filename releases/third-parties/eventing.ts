@@ -91,9 +91,6 @@ export const EVENTING_CONFIG_MAPS: Readonly<Record<string, RegExp | undefined>> 
   'config-tracing': undefined,
 };
 
-/** The ConfigMaps that Eventing's programs read only when they start. */
-export const EVENTING_READ_AT_START: readonly string[] = ['config-leader-election', 'config-observability'];
-
 /** The webhook configuration for the workloads of the whole cluster. Its webhook writes the objectSelector. */
 export const BINDING_WEBHOOK = 'sinkbindings.webhook.sources.knative.dev';
 
@@ -141,6 +138,7 @@ export const EVENTING = {
   usedBy: [],
   implementsGatewayApi: false,
   controlledWorkloads: [{ name: 'pingsource-mt-adapter', variables: ['NAMESPACE', 'SYSTEM_NAMESPACE'] }],
+  readAtStart: ['config-leader-election', 'config-observability'],
   network,
   settingsIn: ({ eventing }: Settings) => eventing && { install: 'manifest', version: eventing.version },
   manifestRelease: ({ serving, configured }) => eventingRelease(bareVersion(configured ?? minorOf(serving))),
@@ -150,6 +148,7 @@ export const EVENTING = {
     ...(eventing?.broker === 'none' ? [] : ['in-memory-channel.yaml', 'mt-channel-broker.yaml']),
     'eventing-post-install.yaml',
   ],
+  leftOut: ({ eventing }: Settings) => (eventing?.broker === 'none' ? IN_MEMORY_WORKLOADS : []),
   // We have seen these files only as the Operator carries them, so we know no published checksum.
   officialManifest: (release) => ({
     release,

@@ -32,6 +32,8 @@ export const ISTIO_MANAGER = 'istio-operator';
 /** Those under which it rewires the injector, and its older releases make a tag. */
 export const ISTIO_TAG_MANAGERS: readonly string[] = ['istioctl', 'istio-kube-client', 'istio-ci'];
 
+/** The name of the sidecar's container, and of a gateway's. */
+export const SIDECAR = 'istio-proxy';
 /** The injector puts this label on each pod that it gives a sidecar. */
 export const SIDECAR_LABEL = 'security.istio.io/tlsMode';
 /** The injector puts the proxy's image in place of this word. */
@@ -65,6 +67,7 @@ export const ISTIO = {
   ],
   classes: { name: /^istio(-waypoint|-remote|-east-west)?$/, controller: /^istio\.io\// },
   implementsGatewayApi: true,
+  addedContainers: [SIDECAR, 'istio-init', 'istio-validation'],
   network,
   settingsIn: ({ istio }: { istio?: ThirdPartySettings }) => istio,
   manifestRelease: ({ ingress }) => ingress,

@@ -8,9 +8,12 @@ import type { ApplyPlan } from '../../knative/plan/types.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { readPublicPart } from '../../kube/certificates.js';
 import { named } from '../../kube/resources.js';
+import { optional, rightsByName, rightsOn } from '../../kube/rights.js';
 import { forEach, patchObject } from '../../kube/write.js';
 import type { AddOn } from '../common/add-on.js';
-import { certificateReferences } from './references.js';
+import { certManagerCrds, challengeRoute, internalCa, wildcardIssuer } from './checks.js';
+import { certManagerConfigMaps, liveCertManager } from './diagnoses.js';
+import { certificateReferences, isCertificate, issuerOf, issuersOfCertificates } from './references.js';
 
 const KEY = 'ca.crt';
 /** The pods of an IntegrationSource or an IntegrationSink trust this one file, of all that the bundles hold. */
@@ -19,7 +22,24 @@ const CONNECTORS_KEY = 'knative-eventing-bundle.pem';
 type Bundle = Typed<'ConfigMap'>;
 
 export const certManager: AddOn = {
+  checks: [certManagerCrds, wildcardIssuer, challengeRoute, internalCa],
+  diagnoses: [liveCertManager],
+  configMaps: certManagerConfigMaps,
   references: certificateReferences,
+  objectReferences: issuersOfCertificates,
+  rights: {
+    apply: () => optional(rightsOn(['list'], ['ClusterIssuer.cert-manager'])),
+    doctor: ({ objects }, homes) => [
+      ...homes.flatMap((namespace) => rightsOn(['list'], ['Certificate.cert-manager'], { namespace })),
+      ...rightsByName(
+        ['get'],
+        objects
+          .filter(isCertificate)
+          .flatMap(issuerOf)
+          .map(({ to }) => to),
+      ),
+    ],
+  },
   stages: (plan) => ({ prune: [{ gates: [(session) => fillTrustBundles(session, plan)] }] }),
 };
 

@@ -8,7 +8,7 @@ import { atLeast } from '../../../releases/version.js';
 import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { RESOURCES, type CustomObject } from '../../kube/resources.js';
 import { reference, type ConfigData, type KnativeFacts, type Reference } from '../common/references.js';
-import type { Subject } from '../common/subject.js';
+import { knativeOf, type Subject } from '../common/subject.js';
 import { certificateClassOf } from './switches.js';
 
 const ISSUER_KEYS = {
@@ -75,4 +75,11 @@ export function issuerOf(certificate: CustomObject): Reference[] {
       ? "Set tls.internal: true, which brings Eventing's Certificates with their issuer."
       : undefined;
   return [{ from: nameOf(certificate), to: { apiVersion: certificate.apiVersion, kind, metadata }, remedy }];
+}
+
+/** The issuers of the Certificates of Serving, and of Eventing where it runs. */
+export async function issuersOfCertificates(subject: Subject): Promise<Reference[]> {
+  const hasEventing = subject.workloads.some(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
+  const namespaces = [knativeOf(subject).namespace, ...(hasEventing ? [EVENTING_NAMESPACE] : [])];
+  return (await certificatesOf(subject, namespaces)).flatMap(issuerOf);
 }

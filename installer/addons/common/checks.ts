@@ -1,12 +1,13 @@
-import { configMapData, findNamed, type Typed } from '../../../core/manifest.js';
-import type { Installation, ResolvedSettings } from '../../../core/settings.js';
+import { WithheldValues } from '../../../core/disclosure/redact.js';
+import { configMapData, findNamed } from '../../../core/manifest.js';
+import type { Installation, NamespacedName, Provider, ResolvedSettings } from '../../../core/settings.js';
 import { listed, qualified } from '../../../core/text.js';
 import { fail, NoEvidence, pass, warn, type Check, type Outcome } from '../../engine/check.js';
 import type { FoundKnative } from '../../knative/discover.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { clusterDomains, type ClusterDomains } from '../../kube/cluster-domain.js';
 import type { Pod, Workload } from '../../kube/pods.js';
-import { conditionOf, named, type CustomObject } from '../../kube/resources.js';
+import { conditionOf, named, type CustomObject, type ObjectOf } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 
 /** What is to be installed, and the cluster as it is. */
@@ -22,7 +23,11 @@ export interface LiveInstall {
   readonly scope?: string;
   /** Skips the check that asks, when there is none. */
   readonly knative: FoundKnative;
-  system(kind: 'ConfigMap'): Promise<Typed<'ConfigMap'>[]>;
+  /** The objects of a kind in the namespaces of Knative, its gateways and its add-ons. */
+  system<Kind extends 'ConfigMap' | 'Pod'>(kind: Kind): Promise<ObjectOf<Kind>[]>;
+  configData(configMap: string): Promise<Record<string, string>>;
+  /** The values that a log may repeat, and that a finding must not. */
+  withheld(): Promise<WithheldValues>;
   workloads(): Promise<Workload[]>;
   systemPods(): Promise<{ readonly pod: Pod; readonly workload: Workload }[]>;
   /** The pods of one of Knative's own Deployments. */
@@ -30,6 +35,13 @@ export interface LiveInstall {
   userPods(): Promise<Pod[]>;
   /** A read that only adds to the picture, and so may fail. */
   aboutUsers<Value>(read: Promise<Value>): Promise<Value | undefined>;
+}
+
+/** What is known of a live install before its add-ons are sought. */
+export interface KnownInstall {
+  readonly provider?: Provider;
+  readonly settings?: ResolvedSettings;
+  readonly gateways: readonly NamespacedName[];
 }
 
 export type PlannedCheck = Check<PlannedInstall>;

@@ -1,4 +1,7 @@
-import type { ObjectRef } from '../../../core/manifest.js';
+import type { ObjectRef, Typed } from '../../../core/manifest.js';
+import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
+import { sourcesOf, type Source, type Workload } from '../../kube/pods.js';
+import { named } from '../../kube/resources.js';
 import type { Subject } from './subject.js';
 
 const API_VERSIONS = {
@@ -40,4 +43,30 @@ export function serviceIn(from: string, address = ''): Reference[] {
   const [, name, namespace] =
     /^(?:\w+:\/\/)?(?:[^/]*@)?([a-z0-9-]+)\.([a-z0-9-]+)\.svc(?:[.:/]|$)/.exec(address.trim()) ?? [];
   return reference(from, 'Service', name, namespace);
+}
+
+/** A running pod works without these, but the next one does not start. */
+export function podReferences(
+  { kind: owner, metadata: { name, namespace }, spec: workload }: Workload,
+  accounts: readonly Typed<'ServiceAccount'>[],
+): Reference[] {
+  const spec = workload?.template.spec;
+  const needs = (kind: 'Secret' | 'ConfigMap', source?: Source): Reference[] =>
+    source?.optional ? [] : reference(`${owner} ${name}`, kind, source?.name, namespace);
+  const account = named(accounts, spec?.serviceAccountName ?? 'default');
+  return [
+    ...(spec?.imagePullSecrets ?? account?.imagePullSecrets ?? []).flatMap((secret) =>
+      needs('Secret', secret),
+    ),
+    ...sourcesOf(spec).flatMap(({ secret, configMap }) => [
+      ...needs('Secret', secret),
+      ...needs('ConfigMap', configMap),
+    ]),
+    ...reference(`${owner} ${name}`, 'PriorityClass', spec?.priorityClassName),
+  ];
+}
+
+/** The ServiceAccounts of a namespace, or none where the user may not list them. */
+export async function accountsIn(subject: Subject, namespace: string): Promise<Typed<'ServiceAccount'>[]> {
+  return (await ignoring(FORBIDDEN, subject.within(namespace, 'ServiceAccount'))) ?? [];
 }

@@ -1,33 +1,41 @@
 import { orError, Refused } from '../../../core/errors.js';
-import { keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { containersOf, keyOf, ofKind, podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import {
   BROKER_CLASS_ANNOTATION,
   CHANNEL_BASED_BROKER,
+  EVENTING,
   EVENTING_NAMESPACE,
 } from '../../../releases/third-parties/eventing.js';
 import { minorDistance, minorOf } from '../../../releases/version.js';
 import { prunedBy, type Removal } from '../../engine/types.js';
 import { releaseOf } from '../../knative/discover.js';
+import { pulledNames } from '../../knative/plan/images.js';
 import { isLeftOut } from '../../knative/plan/needed-parts.js';
-import type { Survey } from '../../knative/plan/types.js';
-import type { Installed } from '../../knative/release.js';
 import { installedRelease } from '../../knative/plan/steps.js';
-import { ApiError, isAnswer } from '../../kube/api-error.js';
-import { optional, rightsOn } from '../../kube/rights.js';
-import type { AddOn, InstallLookups } from '../common/add-on.js';
+import type { Pull, Survey } from '../../knative/plan/types.js';
+import type { Installed } from '../../knative/release.js';
 import { trafficWouldStop } from '../../knative/traffic.js';
+import { ApiError, isAnswer } from '../../kube/api-error.js';
+import type { AddOn, InstallLookups } from '../common/add-on.js';
 import { bypassDeadBindingWebhooks } from './bindings.js';
-import { losesEvents, pathRestarts, pathStages, CHANNELS } from './event-path.js';
-import { EVENTING_CONTROLLER_REF } from './objects.js';
+import { eventingConfigMaps } from './config-maps.js';
+import { eventingRelease, eventingResources, eventingWebhook } from './diagnoses.js';
+import { losesEvents, pathRestarts, pathStages } from './event-path.js';
+import { EVENTING_CONTROLLER_REF, eventingWorkloads } from './objects.js';
+import { eventingRights } from './rights.js';
+import { eventingDefaults, eventingReferences, eventingTls } from './rules.js';
 
 export const eventing: AddOn = {
-  // A restart of the dispatcher asks which channels may hold events.
-  rights: ({ settings }) => ({
-    toDiff: settings.eventing ? optional(rightsOn(['list'], [CHANNELS])) : [],
-    toApply: [],
-  }),
+  diagnoses: [eventingRelease, eventingWebhook, eventingResources],
+  rules: [eventingTls, eventingDefaults],
+  configMaps: eventingConfigMaps,
+  objectReferences: eventingReferences,
+  workloads: eventingWorkloads,
+  expected: (settings) => (settings.eventing ? [EVENTING_CONTROLLER_REF] : []),
+  pulls: eventingPulls,
+  rights: eventingRights,
   refusals: async (plan, lookups, { stopTraffic, rollback }) => {
     const { settings } = plan.installation;
     return [
@@ -121,4 +129,16 @@ function unsafeStep(
 function migrationJobs({ settings, postInstall }: Installation, survey: Survey): Manifest[] {
   const movesUp = (stepOf(settings, survey)?.by ?? 0) > 0;
   return movesUp ? postInstall.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE) : [];
+}
+
+/** Its controllers start pods from images that variables and ConfigMaps name. */
+function eventingPulls({ settings, objects }: Installation): Pull[] {
+  const own = objects.filter((object) => componentOf(object) === EVENTING.name);
+  const values = [
+    ...own.flatMap(containersOf).flatMap(({ env = [] }) => env.map(({ value }) => value)),
+    ...ofKind(own, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
+  ];
+  return pulledNames(settings)
+    .filter((image) => values.includes(image))
+    .map((image) => ({ image, by: 'others' }));
 }

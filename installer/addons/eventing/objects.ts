@@ -1,4 +1,5 @@
 import { groupOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
+import { componentOf } from '../../../core/markers.js';
 import {
   EVENTING,
   EVENTING_CONTROLLER,
@@ -8,10 +9,11 @@ import {
 } from '../../../releases/third-parties/eventing.js';
 import { ignoring } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
+import type { Workload } from '../../kube/pods.js';
 import { named, refTo, type CustomObject } from '../../kube/resources.js';
 import { listWhere, storedResources } from '../../kube/served.js';
 import type { Snapshot } from '../../kube/snapshot.js';
-import type { LiveInstall } from '../common/checks.js';
+import type { KnownInstall, LiveInstall } from '../common/checks.js';
 
 export const EVENTING_CONTROLLER_REF = refTo('Deployment', {
   name: EVENTING_CONTROLLER,
@@ -23,9 +25,26 @@ export async function runningController(snapshot: Snapshot): Promise<Manifest | 
 }
 
 /** Eventing's CRDs outlast it, so they alone do not show that it is meant to run. */
-export async function expectedController({ snapshot, settings }: LiveInstall): Promise<Manifest | undefined> {
+export async function expectedController({
+  snapshot,
+  settings,
+}: Pick<LiveInstall, 'snapshot' | 'settings'>): Promise<Manifest | undefined> {
   const mayRun = settings ? settings.eventing : await snapshot.serves(EVENTING.apiGroup);
   return mayRun ? runningController(snapshot) : undefined;
+}
+
+export async function eventingWorkloads(snapshot: Snapshot, { settings }: KnownInstall): Promise<Workload[]> {
+  if (!settings?.eventing && !(await expectedController({ snapshot, settings }))) return [];
+  const lists = await Promise.all([
+    snapshot.within(EVENTING_NAMESPACE, 'Deployment'),
+    snapshot.within(EVENTING_NAMESPACE, 'StatefulSet'),
+  ]);
+  return lists
+    .flat()
+    .filter(
+      (workload) =>
+        componentOf(workload) ?? EVENTING.workloads.some((name) => name === workload.metadata.name),
+    );
 }
 
 /** Every object that needs Eventing to run, of whichever CRD. For the whole cluster, it rejects unless it sees all. */

@@ -14,6 +14,7 @@ import { fail, NotApplicable, notApplicable, pass, warn } from '../../engine/che
 import { ANY_FAILURE, ApiError, ignoring } from '../../kube/api-error.js';
 import { isReady, named, refTo } from '../../kube/resources.js';
 import { certificatesOf } from '../cert-manager/references.js';
+import { accountsIn, podReferences, type Reference } from '../common/references.js';
 import {
   faultOf,
   find,
@@ -207,4 +208,11 @@ function refIn(value: unknown): ObjectRef | undefined {
     textAt(value, field),
   );
   return apiVersion && kind && name ? { apiVersion, kind, metadata: { name, namespace } } : undefined;
+}
+
+export async function eventingReferences(subject: Subject): Promise<Reference[]> {
+  const workloads = subject.workloads.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
+  if (workloads.length === 0) return [];
+  const accounts = await accountsIn(subject, EVENTING_NAMESPACE);
+  return workloads.flatMap((workload) => podReferences(workload, accounts));
 }

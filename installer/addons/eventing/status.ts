@@ -1,4 +1,5 @@
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import type { InventoryEntry } from '../../engine/inventory.js';
 import { releaseOf } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { ANY_FAILURE, FORBIDDEN, ignoring } from '../../kube/api-error.js';
@@ -16,15 +17,20 @@ export interface EventingStatus {
 }
 
 /** Whether Eventing is on record. With no record, whether it runs. */
-export async function hasEventing(snapshot: Snapshot, inventory: Inventory | undefined): Promise<boolean> {
+async function hasEventing(snapshot: Snapshot, inventory: Inventory | undefined): Promise<boolean> {
   if (!inventory) return (await ignoring(FORBIDDEN, runningController(snapshot))) !== undefined;
-  return (
-    inventory.plan.eventing !== undefined ||
-    inventory.objects.some(({ component, phase }) => component === 'eventing' && phase === 'workloads')
-  );
+  return inventory.plan.eventing !== undefined || recordsEventing(inventory.objects);
 }
 
-export async function eventingStatus(snapshot: Snapshot): Promise<EventingStatus> {
+export function recordsEventing(entries: readonly InventoryEntry[]): boolean {
+  return entries.some(({ component, phase }) => component === 'eventing' && phase === 'workloads');
+}
+
+export async function eventingStatus(
+  snapshot: Snapshot,
+  inventory: Inventory | undefined,
+): Promise<EventingStatus | undefined> {
+  if (!(await hasEventing(snapshot, inventory))) return undefined;
   const [controller, objects] = await Promise.all([
     runningController(snapshot),
     ignoring(ANY_FAILURE, listUsersObjects(snapshot.cluster)),

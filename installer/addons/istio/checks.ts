@@ -6,13 +6,15 @@ import { listed, qualified } from '../../../core/text.js';
 import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { minorDistance } from '../../../releases/version.js';
 import { fail, notApplicable, NotApplicable, pass, skip, warn } from '../../engine/check.js';
-import { named } from '../../kube/resources.js';
-import type { Snapshot } from '../../kube/snapshot.js';
 import { liveIn } from '../../knative/discover.js';
 import { storedInventory } from '../../knative/inventory.js';
+import { isServing } from '../../kube/pods.js';
+import { named } from '../../kube/resources.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 import type { PlannedCheck } from '../common/checks.js';
 import { judgeIstioDomain } from './cluster-domain.js';
 import { istioInjection } from './injection-check.js';
+import { requireIstioctl } from './istioctl.js';
 import {
   findIstiods,
   isOurIstiod,
@@ -21,8 +23,7 @@ import {
   revisionOf,
   type IstioInventory,
 } from './istiod.js';
-import { requireIstioctl } from './istioctl.js';
-import { isSelectedBy, isServing, type Workload } from '../../kube/pods.js';
+import { gatewayWorkloads } from './workloads.js';
 
 const istioctl: PlannedCheck = {
   id: 'istioctl',
@@ -156,17 +157,6 @@ function gatewayRemedy(services: readonly Typed<'Service'>[]): string {
     return "Set ingress.istio.namespace, gateway.service and gateway.selector to those of your Istio's ingress gateway.";
   const { name, namespace } = only.metadata;
   return `For the cluster's one ingress gateway, set ingress.istio.namespace: ${namespace}, gateway.service: ${name} and gateway.selector: {istio: ${only.spec?.selector?.istio}}.`;
-}
-
-async function gatewayWorkloads(
-  snapshot: Snapshot,
-  { namespace, gateway }: IstioSettings,
-): Promise<Workload[]> {
-  const workloads = [
-    await liveIn(snapshot, namespace, 'Deployment'),
-    await liveIn(snapshot, namespace, 'DaemonSet'),
-  ];
-  return workloads.flat().filter((workload) => isSelectedBy(workload, gateway.selector));
 }
 
 function describeIstiod(istiod: Typed<'Deployment'>): string {

@@ -3,14 +3,15 @@ import { valueAt } from '../../../core/field-path.js';
 import { hasLabels } from '../../../core/selectors.js';
 import { listed, qualified } from '../../../core/text.js';
 import { ISTIO, ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { allPods, type LiveCheck, type LiveInstall } from '../common/checks.js';
-import { judgeIstioDomain } from './cluster-domain.js';
-import { isInjected, isIstiod, takesSidecar } from './istiod.js';
-import { fail, pass, skip, warn } from '../../engine/check.js';
+import { fail, notApplicable, pass, skip, warn } from '../../engine/check.js';
 import { serviceOf } from '../../knative/revisions.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
-import { hasSidecar, type Pod } from '../../kube/pods.js';
+import type { Pod } from '../../kube/pods.js';
 import { named, type CustomObject } from '../../kube/resources.js';
+import { allPods, type LiveCheck, type LiveInstall } from '../common/checks.js';
+import { judgeIstioDomain } from './cluster-domain.js';
+import { findIstiods, isInjected, isIstiod } from './istiod.js';
+import { hasSidecar, takesSidecar } from './sidecar.js';
 
 const QUEUE_PROXY_PORT = 8012;
 
@@ -67,7 +68,22 @@ const istioDomain: LiveCheck = {
   },
 };
 
-export const ISTIO_DIAGNOSES = [istioDomain, meshMtls, sidecars];
+const controlPlane: LiveCheck = {
+  id: 'istiod',
+  about: 'An Istio that we installed has its istiod.',
+  async run({ snapshot, settings }) {
+    const { install = 'existing', namespace = ISTIO_NAMESPACE } = settings?.istio ?? {};
+    if (install === 'existing') return notApplicable('the install brings no Istio');
+    return (await findIstiods(snapshot, namespace)).length > 0
+      ? pass('istiod is there')
+      : fail(
+          `${namespace} has no istiod, so no gateway or sidecar learns a new route`,
+          'Run `cdk8s-knative apply`.',
+        );
+  },
+};
+
+export const ISTIO_DIAGNOSES = [controlPlane, istioDomain, meshMtls, sidecars];
 
 /** The PeerAuthentication that demands mTLS on a pod's port, if the one in force does. */
 export type StrictPolicyOf = (pod: Pod, port: number) => CustomObject | undefined;

@@ -9,19 +9,23 @@ import type { Lookups } from '../../engine/types.js';
 import type { ApplyPlan } from '../../knative/plan/types.js';
 import type { AddOn } from '../common/add-on.js';
 import { ISTIO_CHECKS } from './checks.js';
-import { istioReferences } from './config.js';
+import { istioConfig, istioReferences } from './config.js';
 import { ISTIO_DIAGNOSES } from './diagnoses.js';
 import { isOurIstiod, istiodVersion, listIstiods, type IstioInventory } from './istiod.js';
-import { istioctlWorkloads, istioRights } from './needs.js';
+import { istioctlObjects, istioRights } from './needs.js';
 import { listIstioctlObjects } from './objects.js';
-import { planIstioctl } from './plan.js';
-import { gatewayProbes, injectionProbe } from './probes.js';
+import { istioEssentials, planIstioctl } from './plan.js';
+import { istioProbes } from './probes.js';
+import { istioRestartReason } from './restarts.js';
+import { istioPulls, istioSidecar } from './sidecar.js';
+import { istioWorkloads } from './workloads.js';
 
 type Istiod = Typed<'Deployment'>;
 
 export const istio: AddOn = {
   checks: ISTIO_CHECKS,
   diagnoses: ISTIO_DIAGNOSES,
+  rules: [istioConfig],
   references: istioReferences,
   watchedKinds: {
     'net-istio-controller': {
@@ -29,7 +33,13 @@ export const istio: AddOn = {
     },
   },
   external: planIstioctl,
-  unlisted: istioctlWorkloads,
+  unlisted: istioctlObjects,
+  workloads: istioWorkloads,
+  expected: ({ istio }) =>
+    istio?.install === 'istioctl' ? istioEssentials(istio).filter(({ kind }) => kind === 'Deployment') : [],
+  pulls: istioPulls,
+  sidecar: istioSidecar,
+  restartReason: istioRestartReason,
   rights: istioRights,
   foreignInstall: async (plan, lookups) => [
     foreignIstio(plan.installation, await istiodsFor(plan, lookups), plan.inventory),
@@ -37,13 +47,7 @@ export const istio: AddOn = {
   refusals: async (plan, lookups, { anyVersion }) => [
     !anyVersion && istioSkipsMinor(plan.installation, await istiodsFor(plan, lookups)),
   ],
-  probes({ settings: { istio, namespace }, objects }) {
-    const injected = istio?.sidecarInjection ? namespace : istio?.injectNamespaces[0];
-    return [
-      ...(injected ? [injectionProbe(injected)] : []),
-      ...gatewayProbes(objects.filter((object) => componentOf(object) === ISTIO.name)),
-    ];
-  },
+  probes: istioProbes,
   async unrecorded(cluster, { istioctl, plan }: IstioInventory, purge) {
     if (istioctl) return listIstioctlObjects(cluster, istioctl.namespace);
     // After an uninstall without --purge, only the CRDs of istioctl's Istio are left.

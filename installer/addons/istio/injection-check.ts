@@ -3,17 +3,18 @@ import { selects } from '../../../core/selectors.js';
 import { listed } from '../../../core/text.js';
 import { INJECTION_LABEL, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
 import { fail, notApplicable, pass, warn } from '../../engine/check.js';
-import { named } from '../../kube/resources.js';
 import { storedInventory } from '../../knative/inventory.js';
+import { named } from '../../kube/resources.js';
 import { labelsAfterApply, type PlannedCheck, type PlannedInstall } from '../common/checks.js';
+import { injectedNamespaces } from './sidecar.js';
 
 export const istioInjection: PlannedCheck = {
   id: 'istio-injection',
   about:
     'An `existing` Istio has an injector, of the configured revision, for each namespace that is to get sidecars.',
   async run(context) {
-    const { istio, namespace } = context.settings;
-    const names = [...(istio?.sidecarInjection ? [namespace] : []), ...(istio?.injectNamespaces ?? [])];
+    const { istio } = context.settings;
+    const names = injectedNamespaces(context.settings);
     if (istio?.install !== 'existing' || names.length === 0)
       return notApplicable('no existing Istio is to inject sidecars');
     const injectors = (await context.snapshot.list('MutatingWebhookConfiguration')).filter(({ webhooks }) =>

@@ -1,13 +1,12 @@
-import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { parseImage } from '../../../core/image.js';
 import { allContainers, type Manifest, type Typed } from '../../../core/manifest.js';
 import { COMPONENT_LABEL, MANAGER } from '../../../core/markers.js';
-import { ISTIOD, REVISION_LABEL, TAG_LABEL } from '../../../releases/third-parties/istio.js';
+import { ISTIOD, REVISION_LABEL, SIDECAR, TAG_LABEL } from '../../../releases/third-parties/istio.js';
 import { liveIn, releaseOf } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { domainOf } from '../../kube/cluster-domain.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { refusesSidecar, type Workload } from '../../kube/pods.js';
+import type { Workload } from '../../kube/pods.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 
 /** The inventory with Istio's field. This is a stored format: add, never change. */
@@ -52,15 +51,10 @@ export function isInjected(namespace: Typed<'Namespace'> | undefined): boolean {
   return 'istio-injection' in labels ? labels['istio-injection'] === 'enabled' : 'istio.io/rev' in labels;
 }
 
-/** Whether Istio injects such a pod in a labelled namespace. */
-export function takesSidecar(pod: PodTemplateSpec): boolean {
-  return !pod.spec?.hostNetwork && !refusesSidecar(pod);
-}
-
 /** The `--domain` of istiod or of a gateway. */
 export function domainArgumentOf(workload: Workload): string | undefined {
   const args = allContainers(workload.spec?.template.spec)
-    .filter(({ name }) => name === 'discovery' || name === 'istio-proxy' || isIstiod(workload))
+    .filter(({ name }) => name === 'discovery' || name === SIDECAR || isIstiod(workload))
     .flatMap(({ args = [] }) => args.flatMap((argument) => argument.split('=')));
   const index = args.indexOf('--domain');
   return index < 0 ? undefined : domainOf(args[index + 1]?.replace(/^.*?\.svc\./, ''));

@@ -1,42 +1,23 @@
-import type { Container, PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
-import { embeddedYaml } from '../../../core/embedded-yaml.js';
+import type { PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
 import { valueAt } from '../../../core/field-path.js';
-import { isRecord, ofKind, type Typed } from '../../../core/manifest.js';
+import type { Manifest, Typed } from '../../../core/manifest.js';
 import type { Installation } from '../../../core/settings.js';
 import { ISTIOD } from '../../../releases/third-parties/istio.js';
-import { SIDECAR, type Workload } from '../../kube/pods.js';
-import { refTo } from '../../kube/resources.js';
-import { optional, rightsOn, type Right } from '../../kube/rights.js';
+import type { Workload } from '../../kube/pods.js';
+import { refTo, type ReadKind, type Resource } from '../../kube/resources.js';
+import { optional, rightsOn } from '../../kube/rights.js';
+import type { AddOn } from '../common/add-on.js';
 import { KINDS } from './objects.js';
+import { PROXY_RESOURCES, withResources } from './sidecar.js';
 
-const PROXY_RESOURCES = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } };
 const CNI_AGENT = refTo('DaemonSet', { name: 'istio-cni-node', namespace: 'kube-system' });
 const ISTIOD_RESOURCES = { requests: { cpu: '500m', memory: '2Gi' } };
 
-/** Istio's sidecar, with the resources that this install gives it. */
-export function sidecarOf({ objects, istioOperator }: Installation): Container {
-  const values =
-    valueAt(istioOperator, ['spec', 'values']) ??
-    embeddedYaml(
-      ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name.startsWith('istio-sidecar-injector')),
-      'values',
-    );
-  return withResources(SIDECAR, PROXY_RESOURCES, valueAt(values, ['global', 'proxy', 'resources']));
-}
-
-function withResources(name: string, defaults: ResourceRequirements, given: unknown): Container {
-  const side = (key: 'requests' | 'limits'): Record<string, string> => {
-    const stated = valueAt(given, [key]);
-    return { ...defaults[key], ...(isRecord(stated) ? (stated as Record<string, string>) : {}) };
-  };
-  return { name, resources: { requests: side('requests'), limits: side('limits') } };
-}
-
-/** What istioctl will create, as far as scheduling goes. Asking istioctl itself would take seconds. */
-export function istioctlWorkloads({
+/** What istioctl will create, as far as scheduling and addresses go. Asking istioctl itself would take seconds. */
+export function istioctlObjects({
   istioOperator,
-  settings: { istio, platform },
-}: Installation): Workload[] {
+  settings: { istio, platform, ingress },
+}: Installation): Manifest[] {
   if (!istioOperator || !istio) return [];
   const deployment = (
     name: string,
@@ -59,7 +40,13 @@ export function istioctlWorkloads({
       spec: { replicas, selector: { matchLabels }, template: { spec } },
     } as Typed<'Deployment'>;
   };
+  const { externalIPs = [], nodePorts = {} } = ingress.service ?? {};
+  const ports = Object.values(nodePorts).map((nodePort) => ({ port: 80, nodePort }));
   return [
+    {
+      ...refTo('Service', { name: istio.gateway.service, namespace: istio.namespace }),
+      spec: { externalIPs, ports },
+    },
     deployment(ISTIOD, { app: ISTIOD }, ISTIOD_RESOURCES, 'pilot'),
     deployment(istio.gateway.service, istio.gateway.selector, PROXY_RESOURCES, 'ingressGateways', 0),
     ...(platform === 'openshift' ? [CNI_AGENT as Workload] : []),
@@ -78,22 +65,20 @@ const NETWORKS = {
   plural: 'network-attachment-definitions',
 };
 
-/** istioctl names its objects itself, and only when it runs. */
-export function istioRights({ istioOperator, settings }: Installation): {
-  toDiff: Right[];
-  toApply: Right[];
-} {
-  if (!istioOperator) return { toDiff: [], toApply: [] };
-  const ofCni = settings.platform === 'openshift' ? [NETWORKS] : [];
-  const kinds = [...KINDS, 'Namespace', ENVOY_FILTERS, ...ofCni] as const;
-  return {
-    toDiff: rightsOn(['get'], kinds),
-    toApply: [
-      ...rightsOn(['create', 'patch', 'list'], kinds),
-      ...optional([
-        ...rightsOn(['update', 'delete', 'watch'], kinds),
-        ...rightsOn(['escalate', 'bind'], ['ClusterRole', 'Role']),
-      ]),
-    ],
-  };
+function istioctlKinds({ istioOperator, settings }: Installation): (ReadKind | Resource)[] {
+  if (!istioOperator) return [];
+  return [...KINDS, 'Namespace', ENVOY_FILTERS, ...(settings.platform === 'openshift' ? [NETWORKS] : [])];
 }
+
+/** istioctl names its objects itself, and only when it runs. */
+export const istioRights: AddOn['rights'] = {
+  diff: (installation) => rightsOn(['get'], istioctlKinds(installation)),
+  apply: (installation) => [
+    ...rightsOn(['create', 'patch', 'list'], istioctlKinds(installation)),
+    ...optional([
+      ...rightsOn(['update', 'delete', 'watch'], istioctlKinds(installation)),
+      ...rightsOn(['escalate', 'bind'], installation.istioOperator ? ['ClusterRole', 'Role'] : []),
+    ]),
+  ],
+  doctor: () => rightsOn(['list'], ['PeerAuthentication.istio']),
+};

@@ -1,14 +1,15 @@
 import type { Typed } from '../../../core/manifest.js';
+import { logOf, unreadySample, type LogLine } from '../../addons/common/log-lines.js';
 import { strictPolicies } from '../../addons/istio/diagnoses.js';
+import { hasSidecar } from '../../addons/istio/sidecar.js';
 import { NoEvidence } from '../../engine/check.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { sameAddress } from '../../kube/network.js';
-import { hasSidecar, type Pod } from '../../kube/pods.js';
+import type { Pod } from '../../kube/pods.js';
 import { isReady, named, type CustomObject } from '../../kube/resources.js';
 import { readyEndpoints } from '../shared/endpoints.js';
 import { endOf, policiesAgainst } from '../shared/network-policy.js';
 import type { DoctorContext } from './context.js';
-import { logOf, unreadySample, type LogLine } from './log-lines.js';
 import { wasKilledForMemory } from './pod-state.js';
 
 const LINK_FAILURE = 'Websocket connection could not be established';

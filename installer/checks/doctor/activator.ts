@@ -1,9 +1,9 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { listed, qualified } from '../../../core/text.js';
+import { hasSidecar } from '../../addons/istio/sidecar.js';
 import { fail, isFault, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { clusterDomains } from '../../kube/cluster-domain.js';
-import { hasSidecar } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
 import { outcomeOf } from '../check.js';
 import { policiesOn } from '../shared/network-policy.js';

@@ -1,14 +1,7 @@
 import { listed } from '../../../core/text.js';
+import { API_FAILURE, detailsOf, findInLogs } from '../../addons/common/log-lines.js';
 import { fail, pass, skip } from '../../engine/check.js';
 import type { DoctorCheck } from './context.js';
-import { detailsOf, findInLogs } from './log-lines.js';
-
-/**
- * A request to the API server that failed. Knative's first ones read the version and cert-manager's kinds, and it
- * words any failure of those as if the answer had been no.
- */
-export const API_FAILURE =
-  /Get \\?"https:\/\/[^/"\s]+\/(version|api|apis)\b[^"\s]*": |(Version check failed|get k8s version)(?!.*is not compatible)|is forbidden: User \\?"system:serviceaccount:|: Unauthorized$/;
 
 export const apiAccess: DoctorCheck = {
   id: 'api-access',

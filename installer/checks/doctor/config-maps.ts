@@ -8,15 +8,15 @@ import { isKnown, isKnownMinor } from '../../../releases/index.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { watchedConfigMaps } from '../../../releases/serving.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { certManagerKey, hasBuiltInCertManager } from '../../addons/cert-manager/switches.js';
 import { releaseIn } from '../../addons/common/checks.js';
-import { eventingConfigMaps, eventingKeyProblems } from '../../addons/eventing/config-maps.js';
+import { detailsOf, findInLogs } from '../../addons/common/log-lines.js';
+import { eventingKeyProblems } from '../../addons/eventing/config-maps.js';
+import { ADD_ONS } from '../../addons/index.js';
 import { fail, pass, warn } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { filterAsync, groupBy } from '../../kube/lists.js';
 import { named, refTo } from '../../kube/resources.js';
 import { DoctorContext, type DoctorCheck } from './context.js';
-import { detailsOf, findInLogs } from './log-lines.js';
 
 export const configMaps: DoctorCheck = {
   id: 'config-maps',
@@ -24,16 +24,14 @@ export const configMaps: DoctorCheck = {
   async run(context) {
     const { namespace, provider } = context.knative;
     const release = releaseIn(context);
-    const usesCertManager =
-      hasBuiltInCertManager(release) && certManagerKey(await context.configData('config-network'), release);
     const wanted = [
       ...watchedConfigMaps(release).filter((name) => name !== 'config-certmanager'),
-      ...(usesCertManager ? ['config-certmanager'] : []),
+
       ...(provider ? [PROVIDERS[provider].configMap] : []),
     ];
     const expected = [
       ...wanted.map((name) => ({ namespace, name })),
-      ...(await eventingConfigMaps(context)).map((name) => ({ namespace: EVENTING_NAMESPACE, name })),
+      ...(await Promise.all(ADD_ONS.flatMap((addOn) => addOn.configMaps?.(context) ?? []))).flat(),
     ];
     const absent = await filterAsync(
       expected,

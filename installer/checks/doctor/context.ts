@@ -1,14 +1,11 @@
 import { WithheldValues } from '../../../core/disclosure/redact.js';
 import { orError } from '../../../core/errors.js';
-import type { Manifest, Typed } from '../../../core/manifest.js';
+import { keyOf, type Manifest, type Typed } from '../../../core/manifest.js';
 import { componentOf, REVISION_LABEL } from '../../../core/markers.js';
-import { DEFAULT_NAMESPACE, type ResolvedSettings } from '../../../core/settings.js';
+import { DEFAULT_NAMESPACE, type NamespacedName, type ResolvedSettings } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
-import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
-import { ISTIO_NAMESPACE } from '../../../releases/third-parties/istio.js';
-import { expectedController } from '../../addons/eventing/objects.js';
-import { findIstiods, isIstiod } from '../../addons/istio/istiod.js';
+import { workloadsOfAddOns } from '../../addons/index.js';
 import { NoEvidence, type Check } from '../../engine/check.js';
 import { findKnative, isKnativeWorkload, type FoundKnative } from '../../knative/discover.js';
 import { bothOf, gatewayServicesOf } from '../../knative/gateways.js';
@@ -92,21 +89,33 @@ export class DoctorContext {
     return gatewayServicesOf(this.snapshot, this.knative);
   }
 
+  private async knownGateways(): Promise<NamespacedName[]> {
+    return bothOf((this.knativeIfAny && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
+  }
+
+  private async ofAddOns(): Promise<Workload[]> {
+    if (this.scope) return [];
+    const { snapshot, settings, knativeIfAny } = this;
+    return workloadsOfAddOns(snapshot, {
+      provider: knativeIfAny?.provider,
+      settings,
+      gateways: await this.knownGateways(),
+    });
+  }
+
   /** The namespaces of Knative, its gateways and their control planes. */
   namespaces(): Promise<string[]> {
     return this.snapshot.once('system namespaces', async () => {
       if (this.scope) return [];
       const { settings, knativeIfAny: knative } = this;
-      const gateways = bothOf((knative && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
-      const usesIstio = knative?.provider === 'istio' || settings?.istio;
-      const likely = settings?.istio?.namespace ?? gateways[0]?.namespace ?? ISTIO_NAMESPACE;
-      const istiods = (usesIstio && (await ignoring(FORBIDDEN, findIstiods(this.snapshot, likely)))) || [];
+      const gateways = await this.knownGateways();
+
       const all = [
         knative?.namespace ?? settings?.namespace,
         ...gateways.map(({ namespace }) => namespace),
-        ...istiods.map(({ metadata }) => metadata.namespace),
+        ...(await this.ofAddOns()).map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
-        (await ignoring(FORBIDDEN, expectedController(this))) && EVENTING_NAMESPACE,
+
         ...THIRD_PARTIES.flatMap((thirdParty) => {
           const chosen = settings && thirdParty.settingsIn(settings);
           return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];
@@ -127,32 +136,27 @@ export class DoctorContext {
 
   /** The workloads that Knative needs, without whatever else shares their namespaces. */
   async workloads(): Promise<Workload[]> {
-    const sets = (await this.namespaces()).includes(EVENTING_NAMESPACE)
-      ? await this.system('StatefulSet')
-      : [];
-    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet')), ...sets];
+    const ofAddOns = await this.ofAddOns();
+    const keys = new Set(ofAddOns.map(keyOf));
+    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet'))];
     const [home] = await this.namespaces();
-    const gateways = bothOf((this.knativeIfAny && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
+    const gateways = await this.knownGateways();
     const selectors = (await this.system('Service'))
       .filter(({ metadata }) =>
         gateways.some((one) => one.name === metadata.name && one.namespace === metadata.namespace),
       )
       .map(({ spec }) => spec?.selector);
-    return all.filter((workload) => {
+    const own = all.filter((workload) => {
       const { namespace, labels = {} } = workload.metadata;
-      if (REVISION_LABEL in labels) return false;
+      if (REVISION_LABEL in labels || keys.has(keyOf(workload))) return false;
       return (
         (namespace === home && isKnativeWorkload(workload)) ||
         componentOf(workload) !== undefined ||
-        (namespace === EVENTING_NAMESPACE &&
-          EVENTING.workloads.some((name) => name === workload.metadata.name)) ||
         'networking.knative.dev/ingress-provider' in labels ||
-        isIstiod(workload) ||
-        [...selectors, this.settings?.istio?.gateway.selector].some((selector) =>
-          isSelectedBy(workload, selector),
-        )
+        selectors.some((selector) => isSelectedBy(workload, selector))
       );
     });
+    return [...own, ...ofAddOns];
   }
 
   async systemPods(): Promise<SystemPod[]> {

@@ -1,7 +1,5 @@
-import { eventingRelease, eventingResources, eventingWebhook } from '../../addons/eventing/diagnoses.js';
-import { eventingDefaults, eventingTls } from '../../addons/eventing/rules.js';
+import { eventingResources } from '../../addons/eventing/diagnoses.js';
 import { ADD_ONS } from '../../addons/index.js';
-import { istioConfig } from '../../addons/istio/config.js';
 import { isFault, type Check, type Outcome, type Status } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { outcomeOf, resultOf, type CheckResult } from '../check.js';
@@ -11,23 +9,23 @@ import { kourierBootstrap } from '../rules/networking.js';
 import { references } from '../rules/references.js';
 import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
+import * as activator from './activator.js';
+import * as admission from './admission.js';
 import { apiAccess } from './api-access.js';
 import { configKeys, configMaps } from './config-maps.js';
 import { DoctorContext, type DiagnoseOptions, type DoctorCheck } from './context.js';
 import { crds } from './crds.js';
 import { finalizers } from './finalizers.js';
 import { imagePull } from './images.js';
+import * as ingress from './ingress.js';
 import { loggedErrors } from './logged-errors.js';
 import { activatorMemory, memory } from './memory.js';
-import { domainMappings, httpRoutes, routes } from './routes.js';
-import { live } from './subject.js';
-import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
-import * as activator from './activator.js';
-import * as admission from './admission.js';
-import * as ingress from './ingress.js';
 import * as release from './release.js';
+import { domainMappings, httpRoutes, routes } from './routes.js';
 import * as services from './services.js';
+import { live } from './subject.js';
 import * as webhooks from './webhooks.js';
+import { disruptionBudgets, envoyAddressSpace, workloads } from './workloads.js';
 
 interface Finding {
   readonly check: Pick<Check<never>, 'id' | 'symptomOf'>;
@@ -47,7 +45,6 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   crds,
   configMaps,
   release.releaseSkew,
-  eventingRelease,
   release.staleWorkloads,
   imagePull,
   live(hostPorts),
@@ -65,16 +62,13 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   activator.activatorMtls,
   activator.activatorAutoscaler,
   webhooks.staleLeases,
-  release.certManager,
-  live(istioConfig),
   live(kourierBootstrap),
   envoyAddressSpace,
   workloads,
   webhooks.webhookOrphans,
   webhooks.webhookReachable,
   webhooks.webhookCertificate,
-  eventingWebhook,
-  ...ADD_ONS.flatMap(({ diagnoses = [] }) => diagnoses),
+  ...ADD_ONS.flatMap(({ diagnoses = [], rules = [] }) => [...diagnoses, ...rules.map(live)]),
   ingress.ingressClass,
   ingress.gatewayApi,
   ingress.gatewayEndpoints,
@@ -84,8 +78,6 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   podRanges,
   release.ipv6,
   live(references),
-  live(eventingTls),
-  live(eventingDefaults),
   configKeys,
   services.tagResolution,
   httpRoutes,
@@ -94,7 +86,6 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   routes,
   domainMappings,
   services.domain,
-  eventingResources,
   loggedErrors,
   finalizers,
   disruptionBudgets,

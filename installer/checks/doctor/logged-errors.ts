@@ -1,13 +1,14 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { orError } from '../../../core/errors.js';
 import { counted, listed, printable, qualified } from '../../../core/text.js';
+import { SIDECAR } from '../../../releases/third-parties/istio.js';
+import { parseLogLine, type LogLine } from '../../addons/common/log-lines.js';
 import { pass, skip, warn } from '../../engine/check.js';
 import { ApiError, isForbidden } from '../../kube/api-error.js';
-import { SIDECAR, type Pod } from '../../kube/pods.js';
+import type { Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
 import { lastOutput } from './container-output.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { parseLogLine, type LogLine } from './log-lines.js';
 
 const LINES = 500;
 const PODS_PER_WORKLOAD = 3;

@@ -1,18 +1,15 @@
 import { orError } from '../../../core/errors.js';
 import { listed, qualified } from '../../../core/text.js';
-import { CERT_MANAGER } from '../../../releases/third-parties/cert-manager.js';
 import { minorOf } from '../../../releases/version.js';
-import { certManagerKey, hasBuiltInCertManager } from '../../addons/cert-manager/switches.js';
 import { releaseIn } from '../../addons/common/checks.js';
-import { fail, pass, skip, warn } from '../../engine/check.js';
+import { detailsOf, findInLogs } from '../../addons/common/log-lines.js';
+import { fail, pass, warn } from '../../engine/check.js';
 import { findKnative, releaseOf } from '../../knative/discover.js';
 import { retiredWorkloads } from '../../knative/leftovers.js';
 import { ApiError } from '../../kube/api-error.js';
 import { envOf, isServing } from '../../kube/pods.js';
 import { judgeIPv6, judgeKubernetes } from '../shared/release.js';
-import { API_FAILURE } from './api-access.js';
 import type { DoctorCheck } from './context.js';
-import { detailsOf, findInLogs } from './log-lines.js';
 
 export const installed: DoctorCheck = {
   id: 'knative-installed',
@@ -103,32 +100,4 @@ export const ipv6: DoctorCheck = {
   id: 'ipv6',
   about: 'Services get IPv4 addresses, or the installed release works with IPv6.',
   run: async (context) => judgeIPv6(context.snapshot, releaseIn(context), context.knative.provider),
-};
-
-export const certManager: DoctorCheck = {
-  id: 'cert-manager',
-  about: "With TLS turned on, cert-manager's CRDs are there, and so is the add-on that the release needs.",
-  async run(context) {
-    const network = await context.configData('config-network');
-    const logged = await findInLogs(context, /Please install cert-manager/);
-    const seen = logged.seen.filter(({ text }) => !API_FAILURE.test(text));
-    const key = certManagerKey(network, releaseIn(context));
-    if (seen.length === 0 && !key) {
-      return skip('TLS through cert-manager is not turned on');
-    }
-    if (seen.length > 0 || !(await context.snapshot.serves(CERT_MANAGER.apiGroup))) {
-      return fail(
-        "TLS is turned on in config-network, but cert-manager's CRDs are missing",
-        'Install cert-manager, or set tls.certManager.install: manifest. Then restart the controller and the activator.',
-        detailsOf(seen),
-      );
-    }
-    const isNeeded = !hasBuiltInCertManager(releaseIn(context)) && key !== 'system-internal-tls';
-    return isNeeded && !context.deployment('net-certmanager-controller')
-      ? fail(
-          'TLS is turned on, but before 1.15 it needs net-certmanager, which is not installed',
-          'Set tls.provider: cert-manager and apply, or install net-certmanager of the same minor.',
-        )
-      : pass("cert-manager's CRDs are there");
-  },
 };

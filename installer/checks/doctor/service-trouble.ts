@@ -1,11 +1,11 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { qualified } from '../../../core/text.js';
+import { unreadySample } from '../../addons/common/log-lines.js';
 import { serviceHasFailed, serviceOf } from '../../knative/revisions.js';
 import { groupBy } from '../../kube/lists.js';
 import type { Pod } from '../../kube/pods.js';
 import { conditionOf, isReady, type Condition, type CustomObject } from '../../kube/resources.js';
 import { Snapshot } from '../../kube/snapshot.js';
-import { unreadySample } from './log-lines.js';
 import { examinePod, examineRevision, revisionOf, revisionsInUse } from './revisions.js';
 import { explainPod, NO_RECORDS, type Explanation } from './user-pod.js';
 

@@ -1,10 +1,10 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { counted, listed, qualified } from '../../../core/text.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
+import { logOf } from '../../addons/common/log-lines.js';
 import { fail, pass, skip, warn } from '../../engine/check.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { logOf } from './log-lines.js';
 import {
   causesOf,
   hasFailed,

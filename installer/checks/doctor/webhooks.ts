@@ -1,5 +1,6 @@
 import { componentOf } from '../../../core/markers.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import { detailsOf, findInLogs } from '../../addons/common/log-lines.js';
 import { fail, pass, skip, warn, type Outcome } from '../../engine/check.js';
 import {
   abandonedLeases,
@@ -13,7 +14,6 @@ import { parseCertificate } from '../../kube/certificates.js';
 import { filterAsync } from '../../kube/lists.js';
 import { isServing } from '../../kube/pods.js';
 import type { DoctorCheck } from './context.js';
-import { detailsOf, findInLogs } from './log-lines.js';
 import { probeWebhooks, type Probe } from './webhook-probe.js';
 
 export const webhookOrphans: DoctorCheck = {

@@ -1,13 +1,13 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { selects } from '../../../core/selectors.js';
 import { counted, listed, qualified } from '../../../core/text.js';
+import { detailsOf, findInLogs, logOf, unreadySample } from '../../addons/common/log-lines.js';
 import { fail, pass, skip, warn } from '../../engine/check.js';
 import { CORE_WORKLOADS } from '../../knative/discover.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
 import { neededPods, podsOf, replicasOf, type Pod, type Workload } from '../../kube/pods.js';
 import { conditionOf, isReady } from '../../kube/resources.js';
 import type { DoctorCheck, DoctorContext } from './context.js';
-import { detailsOf, findInLogs, logOf, unreadySample } from './log-lines.js';
 import { stateOf } from './pod-state.js';
 
 /** The checks that can explain why any workload has no Ready pod. */

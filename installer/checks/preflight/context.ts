@@ -3,10 +3,11 @@ import { ofKind, type Typed } from '../../../core/manifest.js';
 import { labelledForInjection } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import type { Check } from '../../engine/check.js';
-import { named } from '../../kube/resources.js';
 import type { PlannedInstall } from '../../addons/common/checks.js';
+import { unlistedObjects } from '../../addons/index.js';
+import type { Check } from '../../engine/check.js';
 import { liveIn } from '../../knative/discover.js';
+import { named } from '../../kube/resources.js';
 import type { Versions } from '../connection.js';
 
 export interface PreflightContext extends PlannedInstall {
@@ -27,13 +28,10 @@ export function injectedNamespaces({ objects, foreignFields }: PreflightContext)
   return labelledForInjection([...objects, ...foreignFields]);
 }
 
-/** What the install asks of its Services. Only the settings tell of a gateway that another program renders. */
+/** What the install asks of its Services. */
 export function wantedServices(context: PreflightContext): ServiceSpec[] {
-  const { objects, foreignFields, istioOperator, settings } = context;
-  const { externalIPs = [], nodePorts = {} } = (istioOperator && settings.ingress.service) ?? {};
-  const ports = Object.values(nodePorts).map((nodePort) => ({ port: 80, nodePort }));
-  const specs = ofKind([...objects, ...foreignFields], 'Service').map(({ spec = {} }) => spec);
-  return [{ externalIPs: [...externalIPs], ports }, ...specs];
+  const all = [...unlistedObjects(context), ...context.objects, ...context.foreignFields];
+  return ofKind(all, 'Service').map(({ spec = {} }) => spec);
 }
 
 export async function liveGateway(context: PreflightContext): Promise<Typed<'Service'> | undefined> {

@@ -3,10 +3,10 @@ import { valueAt } from '../../../core/field-path.js';
 import { isKind, nameOf, ofKind, type Manifest, type Typed } from '../../../core/manifest.js';
 import { counted, listed } from '../../../core/text.js';
 import { finishedConfig } from '../../addons/common/checks.js';
-import { sidecarOf } from '../../addons/istio/needs.js';
+import { sidecarOf } from '../../addons/index.js';
 import { notApplicable, NotApplicable, pass, warn } from '../../engine/check.js';
-import type { ReadKind } from '../../kube/resources.js';
 import { isLive, podSpecOf } from '../../kube/pods.js';
+import type { ReadKind } from '../../kube/resources.js';
 import type { Snapshot } from '../../kube/snapshot.js';
 import { excessOf, podsThatFit, refusalsOf, usageOf, type Rules } from './admission.js';
 import { injectedNamespaces, type PreflightCheck, type PreflightContext } from './context.js';
@@ -87,14 +87,17 @@ function guardsOf(context: PreflightContext): Map<string, Guard> {
   const shared = valueAt(clusterQuota(context), ['spec', 'quota', 'hard']);
   const injected = new Set(injectedNamespaces(context));
   const proxy = queueProxy(context);
-  const withIstio = injected.size > 0 ? [proxy, sidecarOf(context)] : [];
+  const sidecar = sidecarOf(context)?.container;
   return new Map(
     guardrails.namespaces.map((namespace) => {
       const isHere = ({ metadata }: Manifest): boolean => metadata.namespace === namespace;
       const limits = ranges.filter(isHere).flatMap(({ spec }) => spec?.limits ?? []);
       const hard = (quotas.find(isHere)?.spec?.hard ?? shared ?? {}) as Rules['hard'];
       const rules = { range: limits.find(({ type }) => type === 'Container'), hard };
-      return [namespace, { rules, sidecars: injected.has(namespace) ? withIstio : [proxy] }];
+      return [
+        namespace,
+        { rules, sidecars: sidecar && injected.has(namespace) ? [proxy, sidecar] : [proxy] },
+      ];
     }),
   );
 }

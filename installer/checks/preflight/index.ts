@@ -1,21 +1,14 @@
 import { CannotRun } from '../../../core/errors.js';
 import type { Installation } from '../../../core/settings.js';
 import { suggest } from '../../../core/suggest.js';
-import {
-  certManagerCrds,
-  challengeRoute,
-  internalCa,
-  wildcardIssuer,
-} from '../../addons/cert-manager/checks.js';
-import { eventingDefaults, eventingTls } from '../../addons/eventing/rules.js';
 import { ADD_ONS } from '../../addons/index.js';
-import { istioConfig } from '../../addons/istio/config.js';
 import { skip } from '../../engine/check.js';
 import type { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { outcomeOf, resultOf, type CheckResult } from '../check.js';
 import { connection, kubectlVersion, readVersions } from '../connection.js';
 import { hostPorts } from '../rules/host-ports.js';
+import { ingressClass, kourierBootstrap } from '../rules/networking.js';
 import { issuerReferences, otherReferences } from '../rules/references.js';
 import { blockingWebhooks } from '../rules/webhooks.js';
 import { podRanges } from '../shared/pod-network.js';
@@ -32,7 +25,6 @@ import { externalIPs, externalIPsAllowed, ipv6, loadBalancerClass, nodePorts } f
 import { podSecurity } from './pod-security.js';
 import { pullSecrets } from './pull-secrets.js';
 import { rights } from './rights.js';
-import { ingressClass, kourierBootstrap } from '../rules/networking.js';
 import { planned } from './subject.js';
 
 export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
@@ -60,20 +52,13 @@ export const PREFLIGHT_CHECKS: readonly PreflightCheck[] = [
   staleLeases,
   staleWorkloads,
   storedVersions,
-  ...ADD_ONS.flatMap(({ checks = [] }) => checks),
+  ...ADD_ONS.flatMap(({ checks = [], rules = [] }) => [...checks, ...rules.map(planned)]),
   gatewayApi,
-  certManagerCrds,
   planned(issuerReferences),
-  wildcardIssuer,
-  challengeRoute,
-  internalCa,
   tlsSecret,
   planned(ingressClass),
-  planned(istioConfig),
   planned(kourierBootstrap),
   planned(otherReferences),
-  planned(eventingTls),
-  planned(eventingDefaults),
   ownManifests,
   prometheusOperator,
   podSecurity,

@@ -2,9 +2,7 @@ import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import { keyOf, ofKind } from '../../../core/manifest.js';
 import { formatQuantity, parseQuantity } from '../../../core/quantity.js';
 import type { Installation } from '../../../core/settings.js';
-import { unlistedWorkloads } from '../../addons/index.js';
-import { takesSidecar } from '../../addons/istio/istiod.js';
-import { sidecarOf } from '../../addons/istio/needs.js';
+import { sidecarOf, unlistedWorkloads } from '../../addons/index.js';
 import type { Workload } from '../../kube/pods.js';
 
 /** Cores and bytes. */
@@ -55,7 +53,8 @@ export interface PlannedWorkload {
 }
 
 export function plannedWorkloads(installation: Installation): PlannedWorkload[] {
-  const { objects, settings } = installation;
+  const { objects } = installation;
+  const sidecar = sidecarOf(installation);
   const minimums = new Map(
     ofKind(objects, 'HorizontalPodAutoscaler').map(({ metadata, spec }) => [
       `apps/Deployment/${metadata.namespace}/${spec?.scaleTargetRef.name}`,
@@ -63,8 +62,10 @@ export function plannedWorkloads(installation: Installation): PlannedWorkload[] 
     ]),
   );
   const requests = ({ metadata, spec }: Workload): Amount => {
-    const isInjected = settings.istio?.sidecarInjection && metadata.namespace === settings.namespace;
-    const sidecars = isInjected && spec && takesSidecar(spec.template) ? [sidecarOf(installation)] : [];
+    const sidecars =
+      spec && sidecar?.namespaces.includes(metadata.namespace ?? '') && sidecar.isTakenBy(spec.template)
+        ? [sidecar.container]
+        : [];
     return plus(requestsOf(spec?.template.spec), requestsOf({ containers: sidecars }));
   };
   return [

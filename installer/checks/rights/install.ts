@@ -1,8 +1,7 @@
 import { groupOf, ofKind, podTemplateOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
 import { isFromManifests, isShared, isUsersOwn, phaseOf } from '../../../core/markers.js';
 import { tlsSecretOf, type Installation } from '../../../core/settings.js';
-import { EVENTING, EVENTING_NAMESPACE, needsEventing } from '../../../releases/third-parties/eventing.js';
-import { isCertificate, issuerOf } from '../../addons/cert-manager/references.js';
+import { podReferences } from '../../addons/common/references.js';
 import { ADD_ONS, unlistedWorkloads } from '../../addons/index.js';
 import { LOCK, STATE_NAMESPACE } from '../../engine/lock.js';
 import { usedAs, USER_KINDS } from '../../engine/use.js';
@@ -12,10 +11,10 @@ import { isUnwrittenSecret, surveyedRefs } from '../../knative/plan/survey.js';
 import { SERVICES_CRD } from '../../knative/progress.js';
 import { everyProbe, PROBE_NAME } from '../../knative/stages/probes.js';
 import { hasRollout } from '../../kube/pods.js';
-import { definedBy, refTo, type ReadKind, type Resource } from '../../kube/resources.js';
-import { podReferences, servingReferences } from '../rules/serving-references.js';
-import { grantingRights } from './granting.js';
+import { refTo } from '../../kube/resources.js';
 import { logsIn, optional, rightsByName, rightsOn, type Right } from '../../kube/rights.js';
+import { servingReferences } from '../rules/serving-references.js';
+import { grantingRights } from './granting.js';
 import { revisionRights } from './revisions.js';
 
 const WEBHOOK_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'] as const;
@@ -32,7 +31,7 @@ export function rightsToDiff(installation: Installation): Right[] {
       objects,
     ),
     ...rightsOn(['list'], ['Deployment']),
-    ...ADD_ONS.flatMap((addOn) => addOn.rights?.(installation).toDiff ?? []),
+    ...ADD_ONS.flatMap((addOn) => addOn.rights?.diff?.(installation) ?? []),
     ...optional([
       // Where Knative does not run, and where an autoscaler takes over a count.
       ...rightsOn(['list'], [...WEBHOOK_KINDS, 'Service.knative', 'HorizontalPodAutoscaler']),
@@ -77,7 +76,7 @@ export function rightsToApply(installation: Installation): Right[] {
     ...rightsOn(['create'], ['Lease', 'ConfigMap'], state),
     ...rightsOn(['list'], ['Pod']),
     ...webhookProbeRights(installation),
-    ...ADD_ONS.flatMap((addOn) => addOn.rights?.(installation).toApply ?? []),
+    ...ADD_ONS.flatMap((addOn) => addOn.rights?.apply?.(installation) ?? []),
     ...optional([
       ...grantingRights([...objects, ...postInstall]),
       ...rightsByName(['create'], objects.filter(isShared), objects),
@@ -94,7 +93,7 @@ export function rightsToApply(installation: Installation): Right[] {
         ...rightsOn(['list'], ['ReplicaSet'], { namespace }),
       ]),
       ...checkProbeRights(installation),
-      ...rightsOn(['list'], [...USER_KINDS, 'PersistentVolumeClaim', 'ClusterIssuer.cert-manager']),
+      ...rightsOn(['list'], [...USER_KINDS, 'PersistentVolumeClaim']),
       ...rightsOn(['list'], ['NetworkPolicy', 'CustomResourceDefinition', 'ServiceAccount']),
       ...settings.registry.pullSecrets.flatMap((name) => rightsOn(['list'], [SECRETS], { name })),
       // A timeout ends in a diagnosis.
@@ -108,7 +107,7 @@ function webhookProbeRights(installation: Installation): Right[] {
   const { objects, settings } = installation;
   const groups = ['', 'apps', ...ofKind(objects, 'CustomResourceDefinition').map(({ spec }) => spec.group)];
   const samples = everyProbe(settings.namespace).filter((probe) => groups.includes(groupOf(probe)));
-  const ofAddOns = ADD_ONS.flatMap((addOn) => addOn.probes?.(installation) ?? []);
+  const ofAddOns = ADD_ONS.flatMap((addOn) => addOn.probes?.(installation) ?? []).map(({ object }) => object);
   return rightsByName(['create', 'patch'], [...samples, ...ofAddOns], objects).map((right) => ({
     ...right,
     isOptional: !['services', 'configmaps'].includes(right.resource),
@@ -135,14 +134,15 @@ function checkProbeRights({ objects, settings }: Installation): Right[] {
 }
 
 /** What `doctor` reads, and its dry runs of objects that run no code. Of Secrets it reads only `tls.secret`. */
-export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
-  const { namespace, ingress, istio, eventing, gatewayApi } = settings;
+export function rightsToDiagnose(installation: Installation): Right[] {
+  const { objects, settings } = installation;
+  const { namespace, ingress, istio, gatewayApi } = settings;
   const inHome = <Kind extends 'ConfigMap' | 'Deployment'>(kind: Kind): Typed<Kind>[] =>
     ofKind(objects, kind).filter(({ metadata }) => metadata.namespace === namespace);
   const workloads = objects.filter(
     (object) => hasRollout(object) && !isFromManifests(object) && phaseOf(object) !== 'apps',
   );
-  const homes = [
+  const used = [
     ...workloads.map(({ metadata }) => metadata.namespace),
     ...bothOf(
       gatewayServicesIn(inHome('ConfigMap'), {
@@ -155,40 +155,34 @@ export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
     istio?.namespace,
     gatewayApi?.external?.namespace,
   ];
-  const eventingKinds = ofKind(objects, 'CustomResourceDefinition')
-    .filter(({ spec }) => needsEventing(spec.group, spec.names.kind))
-    .map(definedBy);
+  const homes = [...new Set(used)].filter((home) => home !== undefined);
   const tlsSecret = tlsSecretOf(settings);
-  const probe = (home: string, kinds: readonly (ReadKind | Resource)[]): Right[] =>
-    rightsOn(['create', 'patch'], kinds, { namespace: home, name: PROBE_NAME });
+
   return [
     ...rightsOn(['list'], ['Node', 'Namespace', 'Deployment', 'ReplicaSet', 'Pod', 'Event', 'Service']),
     ...rightsOn(['list'], ['EndpointSlice', ...WEBHOOK_KINDS]),
     ...rightsOn(['list'], ['Service.knative', 'Configuration.knative', 'Revision.knative', 'Route.knative']),
     ...rightsOn(['list'], ['DomainMapping.knative', 'Ingress.knative', 'ClusterDomainClaim.knative']),
-    ...rightsOn(['list'], ['PeerAuthentication.istio', 'IPPool.calico']),
+    ...rightsOn(['list'], ['IPPool.calico']),
     ...rightsOn(['list'], gatewayApi ? ['Gateway.gateway-api', 'HTTPRoute.gateway-api'] : []),
-    ...rightsOn(['list'], eventingKinds),
+
     ...rightsOn(['get'], ['Revision.knative']),
     ...rightsByName(['get'], ofKind(objects, 'CustomResourceDefinition')),
     logsIn(),
-    ...[...new Set(homes)].flatMap((home) =>
-      home
-        ? rightsOn(
-            ['list'],
-            [
-              'ConfigMap',
-              'DaemonSet',
-              'StatefulSet',
-              'ServiceAccount',
-              'NetworkPolicy',
-              'PodDisruptionBudget',
-              'Lease',
-              'Certificate.cert-manager',
-            ],
-            { namespace: home },
-          )
-        : [],
+    ...homes.flatMap((home) =>
+      rightsOn(
+        ['list'],
+        [
+          'ConfigMap',
+          'DaemonSet',
+          'StatefulSet',
+          'ServiceAccount',
+          'NetworkPolicy',
+          'PodDisruptionBudget',
+          'Lease',
+        ],
+        { namespace: home },
+      ),
     ),
     ...rightsOn(['list'], ['ConfigMap'], { namespace: 'kube-system' }),
     ...rightsByName(['get'], [INVENTORY, refTo('Service', { namespace: 'default', name: 'kubernetes' })]),
@@ -197,22 +191,8 @@ export function rightsToDiagnose({ objects, settings }: Installation): Right[] {
       referencedBy({ objects, settings }).filter(({ kind }) => kind !== 'Secret'),
     ),
     ...(tlsSecret ? rightsOn(['get'], [SECRETS], tlsSecret) : []),
-    ...probe(namespace, ['ConfigMap', 'Route.knative']),
-    ...(eventing
-      ? [
-          ...rightsOn(['get'], ['ConfigMap', 'Deployment', 'Certificate.cert-manager'], {
-            namespace: EVENTING_NAMESPACE,
-          }),
-          ...probe(
-            EVENTING_NAMESPACE,
-            EVENTING.webhookSamples.map(({ group, version, kind, resource }) => ({
-              apiVersion: `${group}/${version}`,
-              kind,
-              plural: resource,
-            })),
-          ),
-        ]
-      : []),
+    ...rightsOn(['create', 'patch'], ['ConfigMap', 'Route.knative'], { namespace, name: PROBE_NAME }),
+    ...ADD_ONS.flatMap((addOn) => addOn.rights?.doctor?.(installation, homes) ?? []),
   ];
 }
 
@@ -226,6 +206,5 @@ function referencedBy({
   return [
     ...servingReferences({ knative, configMaps, accounts: [] }),
     ...objects.filter(hasRollout).flatMap((workload) => podReferences(workload, [])),
-    ...objects.filter(isCertificate).flatMap(issuerOf),
   ].map(({ to }) => to);
 }

@@ -1,13 +1,12 @@
 import { orError } from '../../../core/errors.js';
-import { groupOf, type ObjectRef, type Typed } from '../../../core/manifest.js';
+import { groupOf, type ObjectRef } from '../../../core/manifest.js';
 import { counted, listed, qualified } from '../../../core/text.js';
-import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
-import { certificatesOf, issuerOf } from '../../addons/cert-manager/references.js';
-import type { Reference } from '../../addons/common/references.js';
+import { accountsIn, type Reference } from '../../addons/common/references.js';
 import { faultOf, knativeOf, MISSING, type Rule, type Subject } from '../../addons/common/subject.js';
+import { ADD_ONS } from '../../addons/index.js';
 import { fail, notApplicable, pass, warn, type Outcome } from '../../engine/check.js';
-import { ApiError, FORBIDDEN, ignoring } from '../../kube/api-error.js';
-import { podReferences, servingReferences } from './serving-references.js';
+import { ApiError } from '../../kube/api-error.js';
+import { servingReferences } from './serving-references.js';
 
 const isIssuer = ({ to }: Reference): boolean => to.kind.endsWith('Issuer');
 
@@ -40,21 +39,15 @@ export const otherReferences: Rule = {
 };
 
 async function referencesOf(subject: Subject): Promise<Reference[]> {
-  const [knative, { workloads }] = [knativeOf(subject), subject];
-  const accountsIn = async (namespace: string): Promise<Typed<'ServiceAccount'>[]> =>
-    (await ignoring(FORBIDDEN, subject.within(namespace, 'ServiceAccount'))) ?? [];
-  const ofEventing = workloads.filter(({ metadata }) => metadata.namespace === EVENTING_NAMESPACE);
-  const [configMaps, accounts, eventingAccounts, certificates] = await Promise.all([
+  const knative = knativeOf(subject);
+  const [configMaps, accounts, ofAddOns] = await Promise.all([
     subject.within(knative.namespace, 'ConfigMap'),
-    accountsIn(knative.namespace),
-    ofEventing.length > 0 ? accountsIn(EVENTING_NAMESPACE) : [],
-    certificatesOf(subject, [knative.namespace, ...(ofEventing.length > 0 ? [EVENTING_NAMESPACE] : [])]),
+    accountsIn(subject, knative.namespace),
+    Promise.all(ADD_ONS.flatMap((addOn) => addOn.objectReferences?.(subject) ?? [])),
   ]);
-  return [
-    ...servingReferences({ knative, configMaps, accounts }),
-    ...ofEventing.flatMap((workload) => podReferences(workload, eventingAccounts)),
-    ...certificates.flatMap(issuerOf),
-  ].filter(({ to }) => !subject.isJudgedElsewhere(to));
+  return [...servingReferences({ knative, configMaps, accounts }), ...ofAddOns.flat()].filter(
+    ({ to }) => !subject.isJudgedElsewhere(to),
+  );
 }
 
 async function judge(subject: Subject, all: readonly Reference[]): Promise<Outcome> {

@@ -3,6 +3,7 @@ import { isRecord, type Typed } from '../../../core/manifest.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { atLeast } from '../../../releases/version.js';
 import {
+  podReferences,
   reference,
   serviceIn,
   type ConfigData,
@@ -10,7 +11,7 @@ import {
   type Reference,
 } from '../../addons/common/references.js';
 import { ADD_ONS } from '../../addons/index.js';
-import { envOf, sourcesOf, type Source, type Workload } from '../../kube/pods.js';
+import { envOf } from '../../kube/pods.js';
 import { named } from '../../kube/resources.js';
 
 export interface Configuration {
@@ -74,25 +75,4 @@ function collectorReferences(data: ConfigData, { version }: KnativeFacts): Refer
         ? serviceIn(`${configMap}, ${key}`, data(configMap)[key])
         : [],
   );
-}
-
-/** A running pod works without these, but the next one does not start. */
-export function podReferences(
-  { kind: owner, metadata: { name, namespace }, spec: workload }: Workload,
-  accounts: Configuration['accounts'],
-): Reference[] {
-  const spec = workload?.template.spec;
-  const needs = (kind: 'Secret' | 'ConfigMap', source?: Source): Reference[] =>
-    source?.optional ? [] : reference(`${owner} ${name}`, kind, source?.name, namespace);
-  const account = named(accounts, spec?.serviceAccountName ?? 'default');
-  return [
-    ...(spec?.imagePullSecrets ?? account?.imagePullSecrets ?? []).flatMap((secret) =>
-      needs('Secret', secret),
-    ),
-    ...sourcesOf(spec).flatMap(({ secret, configMap }) => [
-      ...needs('Secret', secret),
-      ...needs('ConfigMap', configMap),
-    ]),
-    ...reference(`${owner} ${name}`, 'PriorityClass', spec?.priorityClassName),
-  ];
 }

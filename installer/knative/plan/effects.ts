@@ -3,28 +3,22 @@ import { isKind, keyOf, podTemplateOf, type Manifest } from '../../../core/manif
 import { componentOf, phaseOf } from '../../../core/markers.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
 import { restartedBy, rollsUserPods } from '../../../releases/config-keys/index.js';
-import { EVENTING_READ_AT_START } from '../../../releases/third-parties/eventing.js';
-import type { Difference, ObjectChange } from '../../engine/types.js';
-import { refusesSidecar, sourcesOf } from '../../kube/pods.js';
-import { changesSidecar, isInjected } from './sidecars.js';
-import type { ApplyPlan, Restart, Survey } from './types.js';
-
-const INJECTION_LABELS: readonly unknown[] = ['istio-injection', 'istio.io/rev'];
+import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
+import type { ObjectChange } from '../../engine/types.js';
+import { sourcesOf } from '../../kube/pods.js';
+import type { ApplyPlan, Restart, RestartReason, Survey } from './types.js';
 
 interface Setting {
   readonly configMap: Manifest['metadata'];
   readonly key: string;
 }
 
-/**
- * What the changes do to pods that are running already, including what an earlier run left undone.
- * `others` are the changes to someone else's objects, and those that another program makes.
- */
+/** What the changes do to pods that are running already, including what an earlier run left undone. */
 export function planEffects(
   settings: ResolvedSettings,
   objects: readonly ObjectChange[],
-  others: readonly Difference[],
   { inventory }: Survey,
+  otherReasons: readonly RestartReason[],
 ): Pick<ApplyPlan, 'restarts' | 'staleBuckets' | 'userPodsRestartFor'> {
   const deployments = objects.filter(
     ({ object, live }) => live && isKind(object, 'Deployment') && phaseOf(object) !== 'apps',
@@ -33,10 +27,6 @@ export function planEffects(
   const ofKnative = deployments.some(({ object }) => object.metadata.namespace === settings.namespace)
     ? changed.filter(({ configMap }) => configMap.namespace === settings.namespace)
     : [];
-  const reinjected = [...objects, ...others]
-    .filter(changesInjection)
-    .map(({ object }) => object.metadata.name);
-  const hasNewSidecar = [...objects, ...others].some(changesSidecar);
 
   function reasonFor(deployment: Manifest): string | undefined {
     const { name, namespace = '' } = deployment.metadata;
@@ -50,9 +40,8 @@ export function planEffects(
         ({ configMap }) => configMap.namespace === namespace && isReadAtStart(configMap.name, deployment),
       );
     if (setting) return `it reads ${describe(setting)} only at start`;
-    if (reinjected.includes(namespace) && !refusesSidecar(podTemplateOf(deployment)))
-      return 'sidecar injection changes';
-    if (hasNewSidecar && isInjected(deployment, settings)) return "Istio's proxy changes";
+    const other = otherReasons.map((reason) => reason(deployment)).find(Boolean);
+    if (other) return other;
     const isPending = inventory?.restarts?.some(
       (pending) => pending.name === name && pending.namespace === namespace,
     );
@@ -104,15 +93,8 @@ function changedSettings({ object, action, fields }: ObjectChange): Setting[] {
     .map((key) => ({ configMap: object.metadata, key }));
 }
 
-function changesInjection({ object, fields }: Difference): boolean {
-  return (
-    object.kind === 'Namespace' &&
-    fields.some(({ path }) => startsWith(path, 'metadata', 'labels') && INJECTION_LABELS.includes(path[2]))
-  );
-}
-
 /** A file or a variable from a ConfigMap, such as Envoy's bootstrap or a CA bundle, is read once. */
 function isReadAtStart(configMap: string, deployment: Manifest): boolean {
-  if (componentOf(deployment) === 'eventing' && EVENTING_READ_AT_START.includes(configMap)) return true;
+  if (thirdPartyNamed(componentOf(deployment))?.readAtStart?.includes(configMap)) return true;
   return sourcesOf(podTemplateOf(deployment)?.spec).some((source) => source.configMap?.name === configMap);
 }

@@ -1,26 +1,9 @@
-import type { Container } from 'kubernetes-types/core/v1.js';
-import { valueAt } from '../../../core/field-path.js';
-import {
-  configMapData,
-  containersOf,
-  keyOf,
-  ofKind,
-  podTemplateOf,
-  type Manifest,
-} from '../../../core/manifest.js';
-import { componentOf, controlledWorkload, isFromManifests, phaseOf } from '../../../core/markers.js';
+import { configMapData, containersOf, keyOf, podTemplateOf, type Manifest } from '../../../core/manifest.js';
+import { controlledWorkload, isFromManifests, phaseOf } from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import { parseJson } from '../../../core/text.js';
-import { isSame } from '../../engine/fields/compare.js';
+import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
 import type { Inventory } from '../inventory.js';
-import type { ApplyPlan } from './types.js';
-
-/** An image, and who pulls it. */
-export interface Pull extends Pick<Container, 'imagePullPolicy'> {
-  readonly image: string;
-  /** One of our workloads or Jobs; users' pods; or pods that other software makes. */
-  readonly by: Manifest | 'queue-proxy' | 'sidecar' | 'others';
-}
+import type { ApplyPlan, Pull } from './types.js';
 
 export function queueProxyImage(objects: readonly Manifest[], namespace: string): string | undefined {
   const data = configMapData(objects, 'config-deployment', namespace);
@@ -28,8 +11,8 @@ export function queueProxyImage(objects: readonly Manifest[], namespace: string)
 }
 
 /** The images that the install adds to users' pods. */
-export function addedImages(installation: Installation): string[] {
-  return pullsOf(installation, [])
+export function addedImages({ installation, addOnPulls }: ApplyPlan): string[] {
+  return [...pullsOf(installation, []), ...addOnPulls]
     .filter(({ by }) => by === 'queue-proxy' || by === 'sidecar')
     .map(({ image }) => image);
 }
@@ -37,15 +20,13 @@ export function addedImages(installation: Installation): string[] {
 /** The pulls that the plan relies on, and that the cluster has not made yet. */
 export function newPulls(plan: ApplyPlan): Pull[] {
   const { installation, inventory, live, entries } = plan;
-  const { namespace, istio } = installation.settings;
+  const { namespace } = installation.settings;
   // An unfinished run may have written an image and then failed to prove it.
   const isSettled = inventory === undefined || inventory.state === 'ready';
   const recorded = recordedImages(inventory);
-  return pullsOf(installation, plan.jobs).filter(({ image, by }) => {
+  return [...pullsOf(installation, plan.jobs), ...plan.addOnPulls].filter(({ image, by, isInNewPlace }) => {
     if (by === 'queue-proxy') return !isSettled || image !== queueProxyImage([...live.values()], namespace);
-    if (by === 'sidecar' && !isSame(istio?.injectNamespaces, inventory?.plan.istio?.injectNamespaces))
-      return true;
-    if (typeof by === 'string') return !recorded.includes(image);
+    if (typeof by === 'string') return isInNewPlace === true || !recorded.includes(image);
     if (!isSettled && controlledWorkload(by)) return true;
     const running = live.get(keyOf(by));
     if (running) return !containersOf(running).some((container) => container.image === image);
@@ -54,9 +35,13 @@ export function newPulls(plan: ApplyPlan): Pull[] {
 }
 
 /** The images that the steps of an upgrade bring. */
-export function imagesOnRoute(steps: readonly Installation[], inventory: Inventory): string[] {
+export function imagesOnRoute(
+  steps: readonly Installation[],
+  inventory: Inventory,
+  addOnPulls: (step: Installation) => Pull[],
+): string[] {
   const recorded = recordedImages(inventory);
-  const pulls = steps.flatMap((step) => pullsOf(step, step.postInstall));
+  const pulls = steps.flatMap((step) => [...pullsOf(step, step.postInstall), ...addOnPulls(step)]);
   return imagesOf(pulls).filter((image) => !recorded.includes(image));
 }
 
@@ -65,37 +50,26 @@ export function imagesOf(pulls: readonly Pick<Pull, 'image'>[]): string[] {
 }
 
 function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] {
-  const { settings, istioOperator, postInstall } = installation;
+  const { settings, postInstall } = installation;
   const ours = installation.objects.filter((object) => isProvable(object, installation));
-  const usersOwn = JSON.stringify(installation.objects.filter(isFromManifests));
+
   const queueProxy = queueProxyImage(ours, settings.namespace);
-  const sidecar = sidecarImage(installation);
+
   const containers = [...ours, ...postInstall].flatMap(containersOf);
-  // cert-manager is told its solver's image in an argument.
+  // A controller may be told in an argument which image to start.
   const isArgument = (image: string): boolean =>
     containers.some(({ args }) => args?.some((arg) => arg.endsWith(`=${image}`)));
-  // Eventing's controllers start pods from images that variables and ConfigMaps name.
-  const ofEventing = ours.filter((object) => componentOf(object) === 'eventing');
-  const values = [
-    ...ofEventing.flatMap(containersOf).flatMap(({ env = [] }) => env.map(({ value }) => value)),
-    ...ofKind(ofEventing, 'ConfigMap').flatMap(({ data = {} }) => Object.values(data)),
-  ];
-  const isOfIstioOperator = (image: string): boolean =>
-    istioOperator !== undefined &&
-    image !== queueProxy &&
-    !usersOwn.includes(JSON.stringify(image)) &&
-    !containers.some((each) => each.image === image);
+
   return [
     ...[...ours, ...jobs].flatMap((by) =>
-      // Istio's injector replaces the image `auto`.
       containersOf(by).flatMap(({ image, imagePullPolicy }) =>
-        image && image !== 'auto' ? [{ image, imagePullPolicy, by }] : [],
+        image && image !== INJECTED_IMAGE ? [{ image, imagePullPolicy, by }] : [],
       ),
     ),
     ...(queueProxy ? [{ image: queueProxy, by: 'queue-proxy' as const }] : []),
-    ...(sidecar ? [{ image: sidecar, by: 'sidecar' as const }] : []),
+
     ...pulledNames(settings)
-      .filter((image) => isArgument(image) || values.includes(image) || isOfIstioOperator(image))
+      .filter(isArgument)
       .map((image) => ({ image, by: 'others' as const })),
   ];
 }
@@ -106,24 +80,11 @@ function isProvable(object: Manifest, { settings }: Installation): boolean {
   return object.metadata.namespace === settings.namespace && !podTemplateOf(object)?.spec?.serviceAccountName;
 }
 
-/** Only of an Istio that we install, and that injects somewhere. */
-function sidecarImage({ settings, objects, istioOperator }: Installation): string | undefined {
-  const { istio } = settings;
-  if (!istio || istio.install === 'existing') return undefined;
-  if (!istio.sidecarInjection && istio.injectNamespaces.length === 0) return undefined;
-  const injector = ofKind(objects, 'ConfigMap').find(({ metadata }) =>
-    metadata.name.startsWith('istio-sidecar-injector'),
-  );
-  const values = valueAt(istioOperator, ['spec', 'values']) ?? parseJson(injector?.data?.values ?? '');
-  const named = valueAt(values, ['global', 'proxy', 'image']);
-  if (typeof named === 'string' && named.includes('/')) return named;
-  return pulledNames(settings).find((image) => /\/proxyv2\b/.test(image));
-}
-
 function recordedImages(inventory: Inventory | undefined): string[] {
   return inventory?.state === 'ready' ? pulledNames(inventory.plan) : [];
 }
 
-function pulledNames({ images, registry }: ResolvedSettings): string[] {
+/** The install's images, under the names that the nodes are given. */
+export function pulledNames({ images, registry }: ResolvedSettings): string[] {
   return images.map(({ source, target }) => (registry.rewrite ? target : source));
 }

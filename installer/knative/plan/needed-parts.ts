@@ -17,8 +17,7 @@ import { isSureToHave, type PublishedComponent } from '../../../releases/files/i
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { KOURIER_BOOTSTRAP, KOURIER_GATEWAY } from '../../../releases/providers/kourier.js';
 import { SERVING_PARTS, SERVING_SERVICES, watchedConfigMaps } from '../../../releases/serving.js';
-import { IN_MEMORY_WORKLOADS } from '../../../releases/third-parties/eventing.js';
-import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
+import { THIRD_PARTIES, thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import { isSelectedBy, sourcesOf, type Source, type Workload } from '../../kube/pods.js';
 import { refTo, type ReadKind } from '../../kube/resources.js';
 import { servicesOf } from '../../kube/webhooks.js';
@@ -220,11 +219,7 @@ function isIrreplaceable(object: Manifest, installation: Installation): boolean 
   );
 }
 
-/** True for a workload of Eventing's that `broker: none` leaves out. */
-export function isLeftOut(object: Manifest, { eventing }: ResolvedSettings): boolean {
-  return (
-    componentOf(object) === 'eventing' &&
-    eventing?.broker === 'none' &&
-    IN_MEMORY_WORKLOADS.includes(object.metadata.name)
-  );
+/** True for a third party's workload that the settings do without. */
+export function isLeftOut(object: Manifest, settings: ResolvedSettings): boolean {
+  return thirdPartyNamed(componentOf(object))?.leftOut?.(settings).includes(object.metadata.name) ?? false;
 }

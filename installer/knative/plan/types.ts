@@ -1,3 +1,4 @@
+import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import type { Manifest, ObjectRef } from '../../../core/manifest.js';
 import { phaseOf, type Phase } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
@@ -74,10 +75,34 @@ export interface Restart extends NamespacedName {
   readonly reason: string;
 }
 
+/** Why a Deployment's pods must be replaced, if they must. */
+export type RestartReason = (deployment: Manifest) => string | undefined;
+
+/** An image, and who pulls it. */
+export interface Pull extends Pick<Container, 'imagePullPolicy'> {
+  readonly image: string;
+  /** One of our workloads or Jobs; users' pods; or pods that other software makes. */
+  readonly by: Manifest | 'queue-proxy' | 'sidecar' | 'others';
+  /** Another namespace may pull it now, so an earlier proof does not count. */
+  readonly isInNewPlace?: boolean;
+}
+
+/** What a mesh adds to the pods of some namespaces. */
+export interface Sidecar {
+  /** It has an image only where we install the mesh. */
+  readonly container: Container;
+  readonly namespaces: readonly string[];
+  readonly pullSecrets: readonly string[];
+  isTakenBy(pod: PodTemplateSpec): boolean;
+}
+
 /** Everything that applying an install would do. Making it changes nothing. */
 export interface ApplyPlan extends Survey, Changes {
   readonly installation: Installation;
   readonly external: readonly External[];
+  /** The images that add-ons pull, beyond those of their containers. */
+  readonly addOnPulls: readonly Pull[];
+  readonly sidecar?: Sidecar;
   /** Webhook configurations whose webhook is gone. */
   readonly orphans: readonly Manifest[];
   /** Wanted objects that are being deleted. They count as absent, and are created again once they are gone. */

@@ -35,7 +35,7 @@ export async function prepareUserRollouts(
   ignored: readonly string[] = [],
 ): Promise<() => Promise<void>> {
   if (!plan.isInUse) return () => Promise.resolve();
-  const images = addedImages(plan.installation);
+  const images = addedImages(plan);
   const blocked = async (cluster: Cluster): Promise<Problem[]> =>
     ((await ignoring(FORBIDDEN, blockedServices(cluster))) ?? [])
       .filter(({ id, pull }) => images.includes(pull.image) && !ignored.includes(id))

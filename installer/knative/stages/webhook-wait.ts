@@ -1,11 +1,4 @@
-import {
-  isKind,
-  isWebhookConfiguration,
-  keyOf,
-  type Manifest,
-  type ObjectRef,
-} from '../../../core/manifest.js';
-import { INJECTED_IMAGE } from '../../../releases/third-parties/istio.js';
+import { isWebhookConfiguration, keyOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { Session } from '../../engine/session.js';
 import { waitForRollouts } from '../../engine/wait/workloads.js';
 import { failureOf } from '../../kube/api-error.js';
@@ -18,6 +11,14 @@ import { probeFor } from './probes.js';
 const NOT_YET_ASKED =
   /serviceaccount .* not found|no API token found|cannot (create|patch) resource|Unauthorized/i;
 
+export interface Probe {
+  readonly object: Manifest;
+  /** The webhook that is to admit it, where that is not among the gate's objects. */
+  readonly webhook?: string;
+  /** What the webhook should have done to it, and has not. */
+  faultIn?(admitted: Manifest): string | undefined;
+}
+
 export interface WebhookGate {
   readonly title: string;
   /** The objects whose webhook configurations are to be proven, with their Services and Deployments. */
@@ -26,7 +27,7 @@ export interface WebhookGate {
   readonly namespace: string;
   /** Further workloads to wait for, and further probes to send. */
   readonly workloads?: readonly ObjectRef[];
-  readonly probes?: readonly Manifest[];
+  readonly probes?: readonly Probe[];
 }
 
 /** Waits until each webhook has rolled out, registered itself, and answered the dry run of a valid object. */
@@ -45,7 +46,12 @@ export async function waitForWebhooks(session: Session, gate: WebhookGate): Prom
       .flatMap((configuration) => live.get(keyOf(configuration)) ?? [])
       .flatMap(webhooksOf);
     const samples = webhooks.flatMap((webhook) => probeFor(webhook, namespace) ?? []);
-    const distinct = new Map([...samples, ...probes].map((probe) => [JSON.stringify(probe), probe]));
+    const distinct = new Map(
+      [...samples.map((object) => ({ object })), ...probes].map((probe) => [
+        JSON.stringify(probe.object),
+        probe,
+      ]),
+    );
     const problems = await Promise.all(
       [...distinct.values()].map((probe) => unanswered(session, probe, webhooks)),
     );
@@ -55,22 +61,18 @@ export async function waitForWebhooks(session: Session, gate: WebhookGate): Prom
 
 async function unanswered(
   { cluster, progress }: Session,
-  probe: Manifest,
+  probe: Probe,
   webhooks: readonly Webhook[],
 ): Promise<string[]> {
   // An apply needs the right to one name only. The API server also holds each POST of a new kind for two seconds.
-  const sending = applyObject(cluster, probe, { dryRun: true });
+  const sending = applyObject(cluster, probe.object, { dryRun: true });
   const failure = await failureOf(sending);
   if (!failure) {
-    const admitted = await sending;
-    return isKind(admitted, 'Pod') && admitted.spec?.containers.some(({ image }) => image === INJECTED_IMAGE)
-      ? [
-          `Istio's injector does not fill in the image "auto" of a gateway in ${probe.metadata.namespace}; its pod's labels must name the injector's revision`,
-        ]
-      : [];
+    const fault = probe.faultIn?.(await sending);
+    return fault ? [fault] : [];
   }
   if (failure.timedOut) {
-    const names = webhooks.map(({ name }) => name).join(', ') || "Istio's sidecar injector";
+    const names = webhooks.map(({ name }) => name).join(', ') || probe.webhook;
     return [
       `a dry run got no answer in time; a firewall may lie between the API server and the webhooks ${names}`,
     ];

@@ -4,8 +4,8 @@ import { componentOf, INSTALL_OWNER } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import type { InstallLookups } from '../../addons/common/add-on.js';
-import { ADD_ONS, installLookupsIn, restartsOfAddOns } from '../../addons/index.js';
 import { addressInUse, findInUse, keepPoliciesOf, type SharedScope } from '../../addons/common/shared.js';
+import { ADD_ONS, installLookupsIn, pullsOfAddOns, restartsOfAddOns, sidecarOf } from '../../addons/index.js';
 import { adoptionSourceOf, managedElsewhere, notAdopted } from '../../adopt/refusals.js';
 import { adoptionWarnings, isAdoptedNamespace, withAdoption } from '../../adopt/rules.js';
 import type { Takeover } from '../../adopt/takeover/steps.js';
@@ -14,13 +14,13 @@ import { prunedBy } from '../../engine/types.js';
 import { usedAs } from '../../engine/use.js';
 import { describeAwaitedAddress, liveGateway, onlyHostName, withMagicDomain } from '../../knative/domains.js';
 import { planWithRevisions } from '../../knative/earlier-revisions/index.js';
-import { planEffects } from '../../knative/plan/effects.js';
 import { describeUnclaimed, describeUnread } from '../../knative/installed.js';
+import { planEffects } from '../../knative/plan/effects.js';
 import { lacksNeededPart } from '../../knative/plan/needed-parts.js';
-import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
 import { installRules, isFromOwnChart } from '../../knative/plan/rules.js';
 import { installedRelease, otherNamespace, planJobs, unsafeStep } from '../../knative/plan/steps.js';
 import { beingDeleted, findOrphans, survey, withoutObjects } from '../../knative/plan/survey.js';
+import type { ApplyPlan, PlanOptions, Survey } from '../../knative/plan/types.js';
 import { lostByGoingBack } from '../../knative/rollback-safety.js';
 import { Cluster } from '../../kube/cluster.js';
 
@@ -101,10 +101,14 @@ export async function decide(
   );
   const installed = installedRelease(state);
   const addOnJobs = ADD_ONS.flatMap((addOn) => addOn.jobs?.(installation, state) ?? []);
+  const differences = [...changes.objects, ...changes.foreignFields, ...byOthers];
+  const restartReasons = ADD_ONS.flatMap((addOn) => addOn.restartReason?.(differences, settings) ?? []);
   const plan = {
     ...state,
     ...changes,
-    ...planEffects(settings, changes.objects, [...changes.foreignFields, ...byOthers], state),
+    ...planEffects(settings, changes.objects, state, restartReasons),
+    addOnPulls: pullsOfAddOns(installation, state.inventory),
+    sidecar: sidecarOf(installation),
     installation,
     external,
     takeover,

@@ -1,7 +1,6 @@
 import { Refused } from '../../../core/errors.js';
 import { ofKind, podTemplateOf, type Manifest, type ObjectRef } from '../../../core/manifest.js';
-import { EVENTING } from '../../../releases/third-parties/eventing.js';
-import { isOfEventing } from '../../addons/eventing/objects.js';
+import { eventingKindsFor } from '../../addons/eventing/rights.js';
 import { grantingRights } from '../../checks/rights/granting.js';
 import { missingRights, remedyForRights } from '../../checks/rights/missing.js';
 import { revisionRights } from '../../checks/rights/revisions.js';
@@ -9,17 +8,9 @@ import { prunedBy, type Changes } from '../../engine/types.js';
 import { usedAs, USER_KINDS } from '../../engine/use.js';
 import { isKnativeService } from '../../knative/discover.js';
 import type { Cluster } from '../../kube/cluster.js';
-import { pluralOf } from '../../kube/resources.js';
 import { describeRights, logsIn, optional, rightsByName, rightsOn, type Right } from '../../kube/rights.js';
 import type { Folder } from './plan.js';
 import { placeOf } from './records.js';
-
-/** The kinds that `doctor --namespace` must list where the cluster has Eventing. It does without the others. */
-const EVENTING_KINDS = ['Broker', 'Trigger', 'RequestReply', 'EventTransform'].map((kind) => ({
-  apiVersion: `${EVENTING.apiGroup}/v1`,
-  kind,
-  plural: pluralOf(kind),
-}));
 
 /** The namespaces that hold a folder's objects. */
 function homesOf(objects: readonly Manifest[]): string[] {
@@ -82,9 +73,6 @@ function rightsToExplain(namespace: string): Right[] {
 
 /** What `doctor` and `status` read with `--namespace`, in each of a folder's namespaces. */
 export function rightsToDiagnoseApps({ objects }: Folder): Right[] {
-  const ofEventing = objects
-    .filter(isOfEventing)
-    .map(({ apiVersion, kind }) => ({ apiVersion, kind, plural: pluralOf(kind) }));
   return homesOf(objects).flatMap((namespace) => [
     ...rightsToExplain(namespace),
     ...rightsOn(['get'], ['Namespace'], { namespace, name: namespace }),
@@ -97,8 +85,7 @@ export function rightsToDiagnoseApps({ objects }: Folder): Right[] {
         'Revision.knative',
         'Deployment',
         'ReplicaSet',
-        ...EVENTING_KINDS,
-        ...ofEventing,
+        ...eventingKindsFor(objects),
       ],
       { namespace },
     ),

@@ -1,24 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { embeddedYaml, textAt } from '../../../core/embedded-yaml.js';
+import { textAt } from '../../../core/embedded-yaml.js';
 import { Refused } from '../../../core/errors.js';
 import type { Manifest } from '../../../core/manifest.js';
 import { MANAGER } from '../../../core/markers.js';
 import { printable } from '../../../core/text.js';
-import {
-  CHANNEL_BASED_BROKER,
-  EVENTING,
-  EVENTING_NAMESPACE,
-} from '../../../releases/third-parties/eventing.js';
+import { EVENTING, EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { brokerObstacle } from '../../addons/eventing/config-maps.js';
 import { explain } from '../../addons/eventing/explain.js';
 import { failureOf } from '../../kube/api-error.js';
 import type { Cluster } from '../../kube/cluster.js';
+import { isLive } from '../../kube/pods.js';
 import { LOOPBACK, withPortForward } from '../../kube/port-forward.js';
-import { isReady, named, type CustomObject } from '../../kube/resources.js';
+import { isReady, type CustomObject } from '../../kube/resources.js';
 import { Deadline, pause, retrying } from '../../kube/retry.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { watchUntil } from '../../kube/watch.js';
 import { createObject } from '../../kube/write.js';
-import { isLive } from '../../kube/pods.js';
 import { describeAnswer, send, timeFor, type Answer } from './call.js';
 import { portOf, type SmokeContext } from './route.js';
 import { untilNoPod, type SmokeService } from './service.js';
@@ -41,16 +38,8 @@ export interface SmokeEvent {
 /** True where the install has Eventing, and the event's arrival could be seen. */
 export async function canSendEvent(service: SmokeService, context: SmokeContext): Promise<boolean> {
   if (!context.settings?.eventing) return false;
-  const configMaps = await context.snapshot.within(EVENTING_NAMESPACE, 'ConfigMap');
-  const defaults = embeddedYaml(named(configMaps, 'config-br-defaults'), 'default-br-config');
-  const brokerClass = textAt(defaults, 'clusterDefault', 'brokerClass');
-  const oidc = named(configMaps, 'config-features')?.data?.['authentication-oidc'];
   const obstacle = [
-    context.settings.eventing.broker === 'none' &&
-      brokerClass === CHANNEL_BASED_BROKER &&
-      'the default class of Brokers is not installed',
-    oidc?.toLowerCase() === 'enabled' &&
-      'with authentication-oidc, a Broker takes only events that carry a token',
+    await brokerObstacle(context.snapshot, context.settings.eventing),
     !service.isSample &&
       !context.canScaleToZero &&
       'with another image it shows only by waking the Service, and enable-scale-to-zero is false',

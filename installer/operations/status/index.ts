@@ -2,9 +2,8 @@ import { orError } from '../../../core/errors.js';
 import { keyOf } from '../../../core/manifest.js';
 import type { NamespacedName, Provider } from '../../../core/settings.js';
 import type { Gateways } from '../../../releases/providers/descriptor.js';
-import { eventingStatus, hasEventing, type EventingStatus } from '../../addons/eventing/status.js';
+import { eventingStatus, type EventingStatus } from '../../addons/eventing/status.js';
 import { wasAppliedByUs } from '../../engine/ownership.js';
-import { notReadyApps } from '../../knative/stages/apps.js';
 import { findKnative, userServices, type FoundKnative } from '../../knative/discover.js';
 import { domainsOf, type Domains } from '../../knative/domains.js';
 import {
@@ -17,9 +16,10 @@ import {
 import { corrected } from '../../knative/installed.js';
 import { installerOfAny, type Manager } from '../../knative/installers.js';
 import { readInventory, type Inventory } from '../../knative/inventory.js';
+import { isFromOwnChart } from '../../knative/plan/rules.js';
 import { pausedFrom, SERVICES_CRD, unfinishedStep } from '../../knative/progress.js';
 import { blockedServices } from '../../knative/revisions.js';
-import { isFromOwnChart } from '../../knative/plan/rules.js';
+import { notReadyApps } from '../../knative/stages/apps.js';
 import { ANY_FAILURE, ApiError, FORBIDDEN, ignoring, isAnswer } from '../../kube/api-error.js';
 import type { Cluster, LiveObjects } from '../../kube/cluster.js';
 import { named, refTo } from '../../kube/resources.js';
@@ -71,16 +71,15 @@ export async function readStatus(cluster: Cluster): Promise<Status> {
   const knative = found ?? (inventory && { namespace: inventory.plan.namespace, deployments: [] });
   if (!knative) return { installed: false, ready: false };
 
-  const withEventing = await hasEventing(snapshot, inventory);
   const gateways = found ? await gatewayServicesOf(snapshot, found) : {};
   const [workloads, gateway, configMaps, services, blocked = [], quota, eventing] = await Promise.all([
-    workloadsOf(snapshot, knative, bothOf(gateways), inventory, withEventing),
+    workloadsOf(snapshot, knative, bothOf(gateways), inventory),
     found && gatewayStatus(snapshot, found, gateways),
     snapshot.within(knative.namespace, 'ConfigMap'),
     ignoring(ANY_FAILURE, userServices(cluster)),
     ignoring(FORBIDDEN, blockedServices(cluster)),
     quotaUse(snapshot),
-    withEventing ? eventingStatus(snapshot) : undefined,
+    eventingStatus(snapshot, inventory),
   ]);
   const own = inventory?.objects.filter(
     (entry) => !entry.fields && (isFromOwnChart(entry) || entry.component === 'manifests'),

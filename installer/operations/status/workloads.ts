@@ -1,16 +1,15 @@
 import { keyOf, type ObjectRef } from '../../../core/manifest.js';
 import { COMPONENT_LABEL } from '../../../core/markers.js';
 import type { NamespacedName } from '../../../core/settings.js';
-import { EVENTING_NAMESPACE } from '../../../releases/third-parties/eventing.js';
+import { PROVIDERS } from '../../../releases/providers/index.js';
 import { THIRD_PARTIES } from '../../../releases/third-parties/index.js';
-import { EVENTING_CONTROLLER_REF } from '../../addons/eventing/objects.js';
-import { findIstiods, isIstiod, istioVersionOf } from '../../addons/istio/istiod.js';
-import { CORE_WORKLOADS, releaseOf, type FoundKnative } from '../../knative/discover.js';
+import { ADD_ONS, workloadsOfAddOns } from '../../addons/index.js';
+import { istioReleaseOf } from '../../addons/istio/workloads.js';
+import { CORE_WORKLOADS, providerOfClass, releaseOf, type FoundKnative } from '../../knative/discover.js';
 import type { Inventory } from '../../knative/inventory.js';
-import { FORBIDDEN, ignoring } from '../../kube/api-error.js';
 import { heldPods, isSelectedBy, neededPods, replicasOf, type Workload } from '../../kube/pods.js';
 import { named, refTo } from '../../kube/resources.js';
-import { type Snapshot } from '../../kube/snapshot.js';
+import type { Snapshot } from '../../kube/snapshot.js';
 
 export interface WorkloadStatus {
   readonly kind: string;
@@ -25,14 +24,16 @@ export interface WorkloadStatus {
 /** Knative's workloads, those behind its gateways, and whatever else we installed. */
 export async function workloadsOf(
   snapshot: Snapshot,
-  knative: Pick<FoundKnative, 'namespace' | 'provider' | 'deployments'>,
+  knative: Pick<FoundKnative, 'namespace' | 'provider' | 'deployments'> & { readonly ingressClass?: string },
   gateways: readonly NamespacedName[],
   inventory: Inventory | undefined,
-  hasEventing: boolean,
 ): Promise<WorkloadStatus[]> {
+  const layer = knative.provider ?? providerOfClass(knative.ingressClass ?? '');
   const expected: ObjectRef[] = [
-    ...CORE_WORKLOADS.map((name) => refTo('Deployment', { name, namespace: knative.namespace })),
-    ...(inventory?.plan.eventing ? [EVENTING_CONTROLLER_REF] : []),
+    ...[...CORE_WORKLOADS, ...(layer ? [PROVIDERS[layer].controller] : [])].map((name) =>
+      refTo('Deployment', { name, namespace: knative.namespace }),
+    ),
+    ...ADD_ONS.flatMap((addOn) => (inventory && addOn.expected?.(inventory.plan)) ?? []),
     ...(inventory?.objects ?? []).filter(
       ({ kind, phase, fields }) =>
         ['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind) && phase !== 'apps' && !fields,
@@ -41,21 +42,17 @@ export async function workloadsOf(
   const namespaces = new Set(
     [...gateways, ...expected.map(({ metadata }) => metadata)].map(({ namespace }) => namespace ?? ''),
   );
-  if (hasEventing) namespaces.add(EVENTING_NAMESPACE);
-  const withSets = new Set([
-    ...(hasEventing ? [EVENTING_NAMESPACE] : []),
-    ...expected.flatMap(({ kind, metadata }) => (kind === 'StatefulSet' ? (metadata.namespace ?? []) : [])),
-  ]);
+  const withSets = new Set(
+    expected.flatMap(({ kind, metadata }) => (kind === 'StatefulSet' ? (metadata.namespace ?? []) : [])),
+  );
   const others = await Promise.all([
     ...[...withSets].map((namespace) =>
       snapshot.list('StatefulSet', { namespace, labelSelector: COMPONENT_LABEL }),
     ),
     ...[...namespaces].map((namespace) => relevantIn(snapshot, namespace, gateways)),
-    knative.provider === 'istio'
-      ? ignoring(FORBIDDEN, findIstiods(snapshot, gateways[0]?.namespace ?? knative.namespace))
-      : [],
+    workloadsOfAddOns(snapshot, { provider: knative.provider, settings: inventory?.plan, gateways }),
   ]);
-  const live = [...knative.deployments, ...others.flatMap((found) => found ?? [])];
+  const live = [...knative.deployments, ...others.flat()];
   const byKey = new Map([
     ...expected.map((object) => [keyOf(object), missing(object)] as const),
     ...live.map((workload) => [keyOf(workload), statusOf(workload)] as const),
@@ -95,8 +92,7 @@ function statusOf(workload: Workload): WorkloadStatus {
   const isSeen = workload.status?.observedGeneration === workload.metadata.generation;
   const isCurrent = isSeen && updated + heldPods(workload) >= Math.max(wanted, present);
   const state = ready < neededPods(workload) ? 'not ready' : isCurrent ? 'ready' : 'updating';
-  const isIstio = isIstiod(workload) || workload.metadata.labels?.istio !== undefined;
-  const version = isIstio ? istioVersionOf(workload) : releaseOf(workload);
+  const version = istioReleaseOf(workload) ?? releaseOf(workload);
   const { namespace = '', name } = workload.metadata;
   return { kind: workload.kind, namespace, name, version, state, readyReplicas: ready, replicas: wanted };
 }

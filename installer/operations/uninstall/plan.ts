@@ -3,7 +3,7 @@ import { isFromManifests, isUsersOwn } from '../../../core/markers.js';
 import { DEPENDENCIES } from '../../../releases/third-parties/index.js';
 import { findInUse, type InUse, type SharedScope } from '../../addons/common/shared.js';
 import { isMadeByEventing } from '../../addons/eventing/objects.js';
-import { ADD_ONS, installLookupsIn, listTraffic } from '../../addons/index.js';
+import { ADD_ONS, installLookupsIn, listTraffic, takesTraffic } from '../../addons/index.js';
 import { planRestore } from '../../engine/foreign-fields.js';
 import { isOurs } from '../../engine/ownership.js';
 import { describeDisowned } from '../../engine/prune.js';
@@ -21,7 +21,7 @@ import { notOurs } from '../../knative/installers.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { isElectionObject, isGenerated, isMadeByKnative } from '../../knative/patterns.js';
 import { isFromOwnChart } from '../../knative/plan/rules.js';
-import { takesTraffic, trafficWouldStop } from '../../knative/traffic.js';
+import { trafficWouldStop } from '../../knative/traffic.js';
 import { Cluster } from '../../kube/cluster.js';
 import { Snapshot } from '../../kube/snapshot.js';
 import { crdsInUse, isKnativeCrd, objectsOf } from './purge.js';
@@ -69,10 +69,8 @@ export async function planUninstall(
   const controllers = ofKind(found.controllers, 'Deployment');
   if (knative) throw notOurs({ ...knative, deployments: [...controllers, ...knative.deployments] });
   if (!inventory) return undefined;
-  const hasEventing = [...entries.values()].some(
-    ({ component, phase }) => component === 'eventing' && phase === 'workloads',
-  );
-  const traffic = isInstalled ? await listTraffic(cluster, hasEventing) : [];
+
+  const traffic = isInstalled ? await listTraffic(cluster, [...entries.values()]) : [];
   if (traffic.length > 0 && !stopTraffic && !purge) {
     throw trafficWouldStop(
       traffic,

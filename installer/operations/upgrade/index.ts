@@ -3,13 +3,14 @@ import { phaseOf } from '../../../core/markers.js';
 import type { Installation, Provider, ResolvedSettings } from '../../../core/settings.js';
 import { counted } from '../../../core/text.js';
 import { minorDistance } from '../../../releases/version.js';
+import { pullsOfAddOns } from '../../addons/index.js';
 import { releasesOf } from '../../addons/istio/upgrade.js';
 import { PREFLIGHT_CHECKS } from '../../checks/preflight/index.js';
 import { isSame } from '../../engine/fields/compare.js';
 import { withLock } from '../../engine/lock.js';
 import { NotReady } from '../../engine/session.js';
-import { imagesOnRoute } from '../../knative/plan/images.js';
 import { readInventory } from '../../knative/inventory.js';
+import { imagesOnRoute } from '../../knative/plan/images.js';
 import type { StepOptions } from '../../knative/plan/types.js';
 import type { Releases, SynthesizeAt } from '../../knative/progress.js';
 import type { Cluster } from '../../kube/cluster.js';
@@ -95,7 +96,10 @@ export async function upgradeInstallation(
   showRoute(found, options);
   const shown = await reviewed(cluster, found);
   if (options.dryRun)
-    return { ...resultOf(found, options), unprovenImages: imagesOnRoute(found.steps, found.inventory) };
+    return {
+      ...resultOf(found, options),
+      unprovenImages: imagesOnRoute(found.steps, found.inventory, pullsOfAddOns),
+    };
 
   const actionOf = ({ route }: Proposal): string => {
     const { from, to } = resultOf(route, options);

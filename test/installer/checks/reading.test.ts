@@ -4,7 +4,7 @@ import { formatFindings } from '../../../cli/text/findings.js';
 import { resultOf } from '../../../installer/checks/check.js';
 import { classifyDial } from '../../../installer/checks/doctor/activator-link.js';
 import { DOCTOR_CHECKS } from '../../../installer/checks/doctor/index.js';
-import { parseLogLine } from '../../../installer/checks/doctor/log-lines.js';
+import { parseLogLine } from '../../../installer/addons/common/log-lines.js';
 import { PREFLIGHT_CHECKS } from '../../../installer/checks/preflight/index.js';
 import { endOf, policiesAgainst } from '../../../installer/checks/shared/network-policy.js';
 import { judgeKubernetes } from '../../../installer/checks/shared/release.js';

@@ -51,7 +51,9 @@ describe('the images to prove', () => {
     [{}, [/queue/]],
   ])("users' pods with Istio %j", async (istio, images) => {
     const installation = await installationOf({ ingress: { istio }, registry: { mirrors } });
-    expect(addedImages(installation)).toEqual(images.map((image) => expect.stringMatching(image)));
+    expect(addedImages(await planFor(installation, afterApply(installation)))).toEqual(
+      images.map((image) => expect.stringMatching(image)),
+    );
   });
 });
 

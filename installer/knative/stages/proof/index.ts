@@ -10,8 +10,8 @@ import type { Cluster } from '../../../kube/cluster.js';
 import { reasonsOf, statusesOf, type Pod } from '../../../kube/pods.js';
 import { failedPulls } from '../../../kube/pulls.js';
 import { createObject, deleteObjects, forEach } from '../../../kube/write.js';
-import { imagesOf, newPulls, type Pull } from '../../plan/images.js';
-import type { ApplyPlan } from '../../plan/types.js';
+import { imagesOf, newPulls } from '../../plan/images.js';
+import type { ApplyPlan, Pull } from '../../plan/types.js';
 import { isPulled, PROOF_LABEL, proofJob } from './job.js';
 import { ownPlaces, userPlaces, type Place } from './places.js';
 

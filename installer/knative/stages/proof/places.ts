@@ -11,8 +11,7 @@ import { FORBIDDEN, ignoring } from '../../../kube/api-error.js';
 import type { Cluster } from '../../../kube/cluster.js';
 import { refTo } from '../../../kube/resources.js';
 import { userServices } from '../../discover.js';
-import type { Pull } from '../../plan/images.js';
-import type { ApplyPlan } from '../../plan/types.js';
+import type { ApplyPlan, Pull } from '../../plan/types.js';
 import { revisionDeployments, serviceOf, type RevisionDeployment } from '../../revisions.js';
 
 /** Images to pull, with all that decides whether a pod can pull them. */
@@ -55,7 +54,7 @@ export async function userPlaces(
 ): Promise<Place[]> {
   const added = pulls.filter(({ by }) => by === 'queue-proxy' || by === 'sidecar');
   if (added.length === 0 || !plan.isInUse) return [];
-  const { istio, registry } = plan.installation.settings;
+  const { registry } = plan.installation.settings;
   const deployments = (await deploymentsInUse(cluster)).filter((each) => !ignored.includes(serviceOf(each)));
   const accounts = await ignoring(
     FORBIDDEN,
@@ -67,11 +66,10 @@ export async function userPlaces(
     const { namespace = '' } = deployment.metadata;
     const spec = deployment.spec?.template.spec;
     const live = accounts?.get(keyOf(accountOf(namespace, spec))) as Typed<'ServiceAccount'> | undefined;
-    const isInjected = istio?.injectNamespaces.includes(namespace) ?? false;
+    const sidecar = plan.sidecar?.namespaces.includes(namespace) ? plan.sidecar : undefined;
     const secrets = [
       ...pullSecretsOf(spec, plannedAccount(plan, namespace, spec) ?? live),
-      // Istio's injector adds ours.
-      ...(isInjected && istio?.install !== 'existing' ? registry.pullSecrets.map((name) => ({ name })) : []),
+      ...(sidecar?.pullSecrets ?? []).map((name) => ({ name })),
     ];
     // A node that has the image from another namespace's pull would not ask for this one's login.
     const imagePullPolicy = registry.pullSecrets.length > 0 ? 'Always' : undefined;
@@ -83,7 +81,7 @@ export async function userPlaces(
         imagePullSecrets: [...new Set(secrets.map(({ name }) => name))].map((name) => ({ name })),
       },
       pulls: added
-        .filter(({ by }) => by === 'queue-proxy' || isInjected)
+        .filter(({ by }) => by === 'queue-proxy' || sidecar)
         .map(({ image }) => ({ image, imagePullPolicy })),
       services: [serviceOf(deployment)],
     };

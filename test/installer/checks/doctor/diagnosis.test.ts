@@ -149,7 +149,8 @@ test('a kind with no status is not unready, and takes no traffic', async () => {
   ];
   expect((await after('eventing-resources', live)).status).toBe('skip');
   const broker = objectOf('eventing.knative.dev/v1', 'Broker', 'team/b');
-  expect(await listTraffic(snapshotOf([...live, broker]).cluster, [EVENTING])).toEqual([broker]);
+  const recorded: any = [{ component: EVENTING.name, phase: 'workloads' }];
+  expect(await listTraffic(snapshotOf([...live, broker]).cluster, recorded)).toEqual([broker]);
 });
 
 test('a lost CRD is named', async () => {

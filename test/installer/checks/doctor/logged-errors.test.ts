@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { API_FAILURE, apiRemedy } from '../../../../installer/checks/doctor/api-access.js';
-import { parseLogLine } from '../../../../installer/checks/doctor/log-lines.js';
+import { API_FAILURE, parseLogLine } from '../../../../installer/addons/common/log-lines.js';
+import { apiRemedy } from '../../../../installer/checks/doctor/api-access.js';
 import { repeatedErrors } from '../../../../installer/checks/doctor/logged-errors.js';
 import { logLine } from '../../../support/cluster/faults.js';
 

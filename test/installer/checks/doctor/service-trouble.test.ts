@@ -6,6 +6,11 @@ test.each([
   ['RevisionMissing', true],
 ])('a Service that is not Ready for %s has failed: %s', async (reason, expected) => {
   const conditions = ['Ready', 'RoutesReady'].map((type) => ({ type, status: 'False', reason }));
-  const service: any = { kind: 'Service', metadata: { name: 'a', namespace: 'b' }, status: { conditions } };
+  const service: any = {
+    apiVersion: 'serving.knative.dev/v1',
+    kind: 'Service',
+    metadata: { name: 'a', namespace: 'b' },
+    status: { conditions },
+  };
   expect((await troublesByStatus([service], [])).map(hasFailed)).toEqual([expected]);
 });

@@ -175,6 +175,19 @@ describeUnless(noControlPlane(), noUpstream)('Istio through istioctl, and then a
     expect((await actions()).sort()).toEqual([`create ${tag}`, ...lost]);
   });
 
+  test('status and doctor miss an istiod that is gone, though no inventory lists it', async () => {
+    await installed();
+    await cluster.api.delete('deployments', 'istio-system/istiod');
+    const report = async (command: string) => JSON.parse((await run(command, config(), '-o', 'json')).stdout);
+    expect(await report('status')).toMatchObject({
+      ready: false,
+      workloads: expect.arrayContaining([expect.objectContaining({ name: 'istiod', state: 'missing' })]),
+    });
+    expect((await report('doctor')).checks).toContainEqual(
+      expect.objectContaining({ id: 'istiod', status: 'fail' }),
+    );
+  });
+
   test("stops at a person's change of Istio, and at a manifest over it", async () => {
     await editedByHand();
     await stopsUnchanged(changed, 1, 'kubectl-patch set it to ["192.0.2.51"]');

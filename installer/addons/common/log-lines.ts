@@ -1,16 +1,24 @@
 import { redact } from '../../../core/disclosure/redact.js';
 import { textAt } from '../../../core/embedded-yaml.js';
 import { parseJson, qualified } from '../../../core/text.js';
+import { SIDECAR } from '../../../releases/third-parties/istio.js';
 import { ANY_FAILURE, ignoring } from '../../kube/api-error.js';
-import { podsOf, SIDECAR, statusesOf, type Pod } from '../../kube/pods.js';
+import { podsOf, statusesOf, type Pod } from '../../kube/pods.js';
 import { isReady } from '../../kube/resources.js';
-import { type Snapshot } from '../../kube/snapshot.js';
-import type { DoctorContext } from './context.js';
+import type { Snapshot } from '../../kube/snapshot.js';
+import type { LiveInstall } from './checks.js';
 
 const LINES = 200;
 const PODS_PER_WORKLOAD = 2;
 /** A restarted pod logs no more than this before it meets the same fault. */
 const START_UP_LINES = 20;
+
+/**
+ * A request to the API server that failed. Knative's first ones read the version and cert-manager's kinds, and it
+ * words any failure of those as if the answer had been no.
+ */
+export const API_FAILURE =
+  /Get \\?"https:\/\/[^/"\s]+\/(version|api|apis)\b[^"\s]*": |(Version check failed|get k8s version)(?!.*is not compatible)|is forbidden: User \\?"system:serviceaccount:|: Unauthorized$/;
 
 export interface LogLine {
   /** The message and its error, without the stack trace. */
@@ -91,7 +99,7 @@ export interface LogMatch {
 
 /** The last line that matches, in the log of each system pod that is not Ready. */
 export async function findInLogs(
-  context: DoctorContext,
+  context: LiveInstall,
   pattern: RegExp,
 ): Promise<{ seen: LogMatch[]; unread: string[] }> {
   const pods = await context.system('Pod');
