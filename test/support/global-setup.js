@@ -11,6 +11,8 @@ export default async function globalSetup({ rootDir }) {
   writeFileSync(join(scratch, 'package.json'), '{"type": "module"}');
   await bundleCli(rootDir, join(scratch, 'bin'));
   process.env.TEST_SCRATCH = scratch;
+  // A test must not find what the user has downloaded, such as istioctl.
+  process.env.CDK8S_KNATIVE_CACHE = join(scratch, 'cache');
   // The suite is bound by CPU, and the Go programs spend much of theirs collecting garbage and waking threads.
   process.env.GOGC ??= '400';
   process.env.GOMAXPROCS ??= '1';
