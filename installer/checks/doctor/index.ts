@@ -68,7 +68,7 @@ export const DOCTOR_CHECKS: readonly DoctorCheck[] = [
   webhooks.webhookOrphans,
   webhooks.webhookReachable,
   webhooks.webhookCertificate,
-  ...ADD_ONS.flatMap(({ diagnoses = [], rules = [] }) => [...diagnoses, ...rules.map(live)]),
+  ...ADD_ONS.flatMap(({ diagnoses = [], rules = [] }) => [...rules.map(live), ...diagnoses]),
   ingress.ingressClass,
   ingress.gatewayApi,
   ingress.gatewayEndpoints,
