@@ -133,7 +133,7 @@ function sortDropped(set: ObjectSet, { entries, live }: Found, { prune }: Change
     else if (entry.fields) {
       if (!stillForeign?.has(key)) dropped.fieldsToRestore.push(planRestore(entry, object));
     } else if (isOurs(object, entry, owner) && !object.metadata.deletionTimestamp) {
-      const outcome = rules.whenDropped?.(entry);
+      const outcome = rules.whenDropped?.(entry, object);
       if (outcome === 'stays') dropped.retained.push(entry);
       else if (outcome) dropped.disowned.push(wholeChange(object, 'release', outcome.disowned));
       else (entry.component || prune ? dropped.going : dropped.left).push(object);

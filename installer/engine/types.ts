@@ -50,7 +50,7 @@ export interface Rules extends RemovalRules {
   /** Whether the values that someone else's object has already count as ours, so that taking them back removes them. */
   ownsPresentValues?(object: Manifest): boolean;
   /** Why an object that has left the set is not deleted. `stays` keeps it on record, and says nothing. */
-  whenDropped?(entry: InventoryEntry): { readonly disowned: string } | 'stays' | undefined;
+  whenDropped?(entry: InventoryEntry, live: Manifest): { readonly disowned: string } | 'stays' | undefined;
 }
 
 export interface RemovalRules {

@@ -1,11 +1,19 @@
 import { startsWith } from '../../../core/field-path.js';
 import { isKind, keyOf, ofKind, type Manifest } from '../../../core/manifest.js';
-import { componentOf, controlledWorkload, isThirdParty, isUsersOwn, phaseOf } from '../../../core/markers.js';
+import {
+  componentOf,
+  controlledWorkload,
+  isDependency,
+  isThirdParty,
+  isUsersOwn,
+  phaseOf,
+} from '../../../core/markers.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
 import { PROVIDERS } from '../../../releases/providers/index.js';
 import { thirdPartyNamed } from '../../../releases/third-parties/index.js';
 import type { InventoryEntry } from '../../engine/inventory.js';
 import type { Rules } from '../../engine/types.js';
+import { RBAC_GROUP } from '../../kube/rights.js';
 import { addedFields } from '../added-fields.js';
 import { isControllersValue, withoutControllersFields } from '../live-values.js';
 import { isGenerated } from '../patterns.js';
@@ -29,7 +37,7 @@ export function installRules({ settings, objects }: Installation, survey: Survey
       (startsWith(path, 'spec', 'replicas') && (isStopped(live) || controlledWorkload(live) !== undefined)),
     hasRun: (job, isRecorded) => (isRecorded || !survey.inventory) && jobOutputExists(job, objects, survey),
     isGenerated,
-    whenDropped: (entry) => whenDropped(entry, settings),
+    whenDropped: (entry, live) => whenDropped(entry, live, settings),
   };
 }
 
@@ -40,6 +48,7 @@ export function isFromOwnChart({ component, phase }: InventoryEntry): boolean {
 
 function whenDropped(
   { component, phase }: InventoryEntry,
+  live: Manifest,
   settings: ResolvedSettings,
 ): ReturnType<Required<Rules>['whenDropped']> {
   const thirdParty = thirdPartyNamed(component);
@@ -47,8 +56,19 @@ function whenDropped(
   const mayServeGateways =
     thirdParty?.implementsGatewayApi && PROVIDERS[settings.ingress.provider].gatewayObjects;
   if (comesOtherwise || mayServeGateways) return { disowned: `${component} stays in use` };
+  // Teams keep their rights to the kinds that stay, or they could neither list nor delete their own objects.
+  if (thirdParty && !isDependency(component) && !thirdParty.settingsIn(settings) && isRoleOfTeams(live))
+    return 'stays';
   // Only a purge removes the CRDs of Knative and of the software that it brings.
   return phase === 'crds' && component && component !== 'manifests' ? 'stays' : undefined;
+}
+
+/** True for a role that adds to Kubernetes' own admin, edit or view. */
+function isRoleOfTeams(live: Manifest): boolean {
+  const labels = Object.keys(live.metadata.labels ?? {});
+  return (
+    isKind(live, 'ClusterRole') && labels.some((label) => label.startsWith(`${RBAC_GROUP}/aggregate-to-`))
+  );
 }
 
 /** Gives a count to a Deployment that was scaled to zero, since an HPA does not scale one up from there. */

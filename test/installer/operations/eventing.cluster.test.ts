@@ -196,6 +196,12 @@ describeUnless(noControlPlane(), noUpstream)('Eventing, from the official files'
     const { spec: crd } = await api.get('customresourcedefinitions', 'eventtypes.eventing.knative.dev');
     expect(crd.versions.filter(({ served }: any) => served)).toHaveLength(1);
 
+    // A team still sees the Broker that stayed.
+    const { KUBECONFIG } = await bed.cluster.restrictedUser();
+    await bed.cluster.kubectl(['create', 'rolebinding', 'team', '--clusterrole=admin', '--user=restricted']);
+    const team = await bed.run(['status', '--namespace=default', `--kubeconfig=${KUBECONFIG}`]);
+    expect(team.stdout).toMatch(/Broker +events/);
+
     const { lost } = JSON.parse((await bed.succeed(['uninstall', '--purge', '-o', 'json'])).stdout as string);
     expect(lost.map(({ kind }: any) => kind).sort()).toEqual(['Broker', 'EventType']);
     expect(await bed.names('customresourcedefinitions')).toEqual([]);
