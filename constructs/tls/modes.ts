@@ -2,6 +2,7 @@ import type { KnativeConfig } from '../../config/types.js';
 import { isManifest, isRecord } from '../../core/manifest.js';
 import { isEnabled } from '../../core/tls-switches.js';
 import { documentsOf, parseYaml } from '../../core/yaml.js';
+import { INTERNAL_CERT_MANAGER_SINCE } from '../../releases/third-parties/cert-manager.js';
 import { EVENTING_ISSUER, EVENTING_SERVER_SECRETS, INTERNAL_ISSUER } from '../../releases/tls.js';
 import { atLeast } from '../../releases/version.js';
 import { nearestRelease } from '../base/add-on.js';
@@ -18,9 +19,6 @@ export type InternalSwitch = keyof typeof INTERNAL_SWITCHES;
 export const WILDCARD_SELECTOR = 'namespace-wildcard-cert-selector';
 
 export const TRANSPORT_ENCRYPTION = 'transport-encryption';
-
-/** Before this, Serving's controller signed what TLS inside the cluster needs, and Eventing read no trust bundle. */
-const INTERNAL_CERT_MANAGER_SINCE = '1.14';
 
 /** The switches that `tls.internal` or Knative's own keys turn on. */
 export function internalSwitches(config: KnativeConfig): InternalSwitch[] {

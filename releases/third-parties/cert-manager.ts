@@ -11,6 +11,9 @@ import {
 
 const GROUP = 'cert-manager.io';
 
+/** Before this, Serving's controller signed what TLS inside the cluster needs, and Eventing read no trust bundle. */
+export const INTERNAL_CERT_MANAGER_SINCE = '1.14';
+
 /** Without it, the controller solves no challenge through an HTTPRoute. */
 export const GATEWAY_API_FLAG = '--enable-gateway-api';
 

@@ -24,7 +24,7 @@ export const liveCertManager: LiveCheck = {
         detailsOf(seen),
       );
     }
-    const isNeeded = !hasBuiltInCertManager(releaseIn(context)) && key !== 'system-internal-tls';
+    const isNeeded = !hasBuiltInCertManager(releaseIn(context));
     return isNeeded && !named(context.knative.deployments, 'net-certmanager-controller')
       ? fail(
           'TLS is turned on, but before 1.15 it needs net-certmanager, which is not installed',

@@ -1,4 +1,5 @@
 import { tlsSwitchOn } from '../../../core/tls-switches.js';
+import { INTERNAL_CERT_MANAGER_SINCE } from '../../../releases/third-parties/cert-manager.js';
 import { atLeast } from '../../../releases/version.js';
 
 const WILDCARDS = 'namespace-wildcard-cert-selector';
@@ -13,13 +14,11 @@ export function certManagerKey(
   network: Readonly<Record<string, string>>,
   release: string,
 ): string | undefined {
-  const key = tlsSwitchOn(network, 'external', 'clusterLocal', 'internal');
+  const inside = atLeast(release, INTERNAL_CERT_MANAGER_SINCE) ? (['clusterLocal', 'internal'] as const) : [];
+  const key = tlsSwitchOn(network, 'external', ...inside);
   // The built-in controller starts, or exits, whatever the class.
   if (hasBuiltInCertManager(release)) return key ?? (network[WILDCARDS] ? WILDCARDS : undefined);
-  // Serving signed for that key itself.
-  return key !== 'internal-encryption' && certificateClassOf(network).startsWith('cert-manager')
-    ? key
-    : undefined;
+  return certificateClassOf(network).startsWith('cert-manager') ? key : undefined;
 }
 
 export function certificateClassOf(network: Readonly<Record<string, string | undefined>>): string {

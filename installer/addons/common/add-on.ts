@@ -70,7 +70,7 @@ export interface AddOn {
   refusals?(plan: ApplyPlan, lookups: InstallLookups, options: PlanOptions): PossibleRefusals;
   /** The post-install Jobs that it needs while Serving's minor stays. */
   jobs?(installation: Installation, survey: Survey): Manifest[];
-  /** The images that it has pulled, beyond those of its containers. */
+  /** The images that pods pull for it, beyond those of its containers. */
   pulls?(installation: Installation, inventory: Inventory | undefined): Pull[];
   sidecar?(installation: Installation): Sidecar | undefined;
   restartReason?(changes: readonly Difference[], settings: ResolvedSettings): RestartReason;

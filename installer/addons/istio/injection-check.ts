@@ -6,7 +6,7 @@ import { fail, notApplicable, pass, warn } from '../../engine/check.js';
 import { storedInventory } from '../../knative/inventory.js';
 import { named } from '../../kube/resources.js';
 import { labelsAfterApply, type PlannedCheck, type PlannedInstall } from '../common/checks.js';
-import { injectedNamespaces } from './sidecar.js';
+import { sidecarNamespaces } from './sidecar.js';
 
 export const istioInjection: PlannedCheck = {
   id: 'istio-injection',
@@ -14,7 +14,7 @@ export const istioInjection: PlannedCheck = {
     'An `existing` Istio has an injector, of the configured revision, for each namespace that is to get sidecars.',
   async run(context) {
     const { istio } = context.settings;
-    const names = injectedNamespaces(context.settings);
+    const names = sidecarNamespaces(context.settings);
     if (istio?.install !== 'existing' || names.length === 0)
       return notApplicable('no existing Istio is to inject sidecars');
     const injectors = (await context.snapshot.list('MutatingWebhookConfiguration')).filter(({ webhooks }) =>

@@ -6,7 +6,7 @@ import { INJECTED_IMAGE, ISTIO } from '../../../releases/third-parties/istio.js'
 import { PROBE_NAME, PROBE_POD } from '../../knative/stages/probes.js';
 import type { Probe } from '../../knative/stages/webhook-wait.js';
 import { podSpecOf } from '../../kube/pods.js';
-import { injectedNamespaces } from './sidecar.js';
+import { sidecarNamespaces } from './sidecar.js';
 
 const webhook = "Istio's sidecar injector";
 
@@ -20,7 +20,7 @@ export function istioProbes({ settings, objects }: Installation): Probe[] {
   });
   const gateways = objects.filter((object) => componentOf(object) === ISTIO.name && lacksImage(object));
   return [
-    ...injectedNamespaces(settings)
+    ...sidecarNamespaces(settings)
       .slice(0, 1)
       .map((namespace) => ({ object: podIn(namespace, { spec: PROBE_POD }), webhook })),
     ...gateways.map((gateway) => ({

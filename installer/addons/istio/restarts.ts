@@ -6,7 +6,7 @@ import { INJECTED_IMAGE, INJECTION_LABEL, REVISION_LABEL } from '../../../releas
 import { isSame } from '../../engine/fields/compare.js';
 import type { Difference } from '../../engine/types.js';
 import type { RestartReason } from '../../knative/plan/types.js';
-import { injectedNamespaces, isInjectorConfig, refusesSidecar } from './sidecar.js';
+import { isInjectorConfig, refusesSidecar, sidecarNamespaces } from './sidecar.js';
 
 const INJECTION_LABELS: readonly unknown[] = [INJECTION_LABEL, REVISION_LABEL];
 
@@ -25,7 +25,7 @@ export function istioRestartReason(
       namespaces.includes(deployment.metadata.namespace ?? '') && !refusesSidecar(podTemplateOf(deployment));
     if (isIn(relabelled)) return 'sidecar injection changes';
     const isGateway = containersOf(deployment).some(({ image }) => image === INJECTED_IMAGE);
-    return hasNewProxy && (isGateway || isIn(injectedNamespaces(settings)))
+    return hasNewProxy && (isGateway || isIn(sidecarNamespaces(settings)))
       ? "Istio's proxy changes"
       : undefined;
   };

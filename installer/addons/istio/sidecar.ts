@@ -30,7 +30,7 @@ export function takesSidecar(pod: PodTemplateSpec): boolean {
   return !pod.spec?.hostNetwork && !refusesSidecar(pod);
 }
 
-export function injectedNamespaces({ istio, namespace }: ResolvedSettings): string[] {
+export function sidecarNamespaces({ istio, namespace }: ResolvedSettings): string[] {
   return [...(istio?.sidecarInjection ? [namespace] : []), ...(istio?.injectNamespaces ?? [])];
 }
 
@@ -53,7 +53,7 @@ export function istioSidecar({ settings, objects, istioOperator }: Installation)
       ...withResources(SIDECAR, PROXY_RESOURCES, valueAt(proxy, ['resources'])),
       image: isOurs ? image : undefined,
     },
-    namespaces: injectedNamespaces(settings),
+    namespaces: sidecarNamespaces(settings),
     pullSecrets: isOurs ? settings.registry.pullSecrets : [],
     isTakenBy: takesSidecar,
   };

@@ -26,7 +26,6 @@ export const configMaps: DoctorCheck = {
     const release = releaseIn(context);
     const wanted = [
       ...watchedConfigMaps(release).filter((name) => name !== 'config-certmanager'),
-
       ...(provider ? [PROVIDERS[provider].configMap] : []),
     ];
     const expected = [

@@ -109,13 +109,11 @@ export class DoctorContext {
       if (this.scope) return [];
       const { settings, knativeIfAny: knative } = this;
       const gateways = await this.knownGateways();
-
       const all = [
         knative?.namespace ?? settings?.namespace,
         ...gateways.map(({ namespace }) => namespace),
         ...(await this.ofAddOns()).map(({ metadata }) => metadata.namespace),
         settings?.ingress.gateway?.namespace,
-
         ...THIRD_PARTIES.flatMap((thirdParty) => {
           const chosen = settings && thirdParty.settingsIn(settings);
           return chosen?.install === 'manifest' ? (chosen.namespace ?? thirdParty.namespaces) : [];
@@ -138,7 +136,8 @@ export class DoctorContext {
   async workloads(): Promise<Workload[]> {
     const ofAddOns = await this.ofAddOns();
     const keys = new Set(ofAddOns.map(keyOf));
-    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet'))];
+    const sets = (await ignoring(FORBIDDEN, this.system('StatefulSet'))) ?? [];
+    const all = [...(await this.system('Deployment')), ...(await this.system('DaemonSet')), ...sets];
     const [home] = await this.namespaces();
     const gateways = await this.knownGateways();
     const selectors = (await this.system('Service'))

@@ -157,7 +157,6 @@ export function rightsToDiagnose(installation: Installation): Right[] {
   ];
   const homes = [...new Set(used)].filter((home) => home !== undefined);
   const tlsSecret = tlsSecretOf(settings);
-
   return [
     ...rightsOn(['list'], ['Node', 'Namespace', 'Deployment', 'ReplicaSet', 'Pod', 'Event', 'Service']),
     ...rightsOn(['list'], ['EndpointSlice', ...WEBHOOK_KINDS]),
@@ -165,7 +164,6 @@ export function rightsToDiagnose(installation: Installation): Right[] {
     ...rightsOn(['list'], ['DomainMapping.knative', 'Ingress.knative', 'ClusterDomainClaim.knative']),
     ...rightsOn(['list'], ['IPPool.calico']),
     ...rightsOn(['list'], gatewayApi ? ['Gateway.gateway-api', 'HTTPRoute.gateway-api'] : []),
-
     ...rightsOn(['get'], ['Revision.knative']),
     ...rightsByName(['get'], ofKind(objects, 'CustomResourceDefinition')),
     logsIn(),

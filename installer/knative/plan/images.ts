@@ -52,14 +52,11 @@ export function imagesOf(pulls: readonly Pick<Pull, 'image'>[]): string[] {
 function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] {
   const { settings, postInstall } = installation;
   const ours = installation.objects.filter((object) => isProvable(object, installation));
-
   const queueProxy = queueProxyImage(ours, settings.namespace);
-
   const containers = [...ours, ...postInstall].flatMap(containersOf);
   // A controller may be told in an argument which image to start.
   const isArgument = (image: string): boolean =>
     containers.some(({ args }) => args?.some((arg) => arg.endsWith(`=${image}`)));
-
   return [
     ...[...ours, ...jobs].flatMap((by) =>
       containersOf(by).flatMap(({ image, imagePullPolicy }) =>
@@ -67,7 +64,6 @@ function pullsOf(installation: Installation, jobs: readonly Manifest[]): Pull[] 
       ),
     ),
     ...(queueProxy ? [{ image: queueProxy, by: 'queue-proxy' as const }] : []),
-
     ...pulledNames(settings)
       .filter(isArgument)
       .map((image) => ({ image, by: 'others' as const })),

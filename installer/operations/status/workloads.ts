@@ -28,7 +28,7 @@ export async function workloadsOf(
   gateways: readonly NamespacedName[],
   inventory: Inventory | undefined,
 ): Promise<WorkloadStatus[]> {
-  const layer = knative.provider ?? providerOfClass(knative.ingressClass ?? '');
+  const layer = providerOfClass(knative.ingressClass ?? '');
   const expected: ObjectRef[] = [
     ...[...CORE_WORKLOADS, ...(layer ? [PROVIDERS[layer].controller] : [])].map((name) =>
       refTo('Deployment', { name, namespace: knative.namespace }),

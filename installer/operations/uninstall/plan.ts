@@ -69,7 +69,6 @@ export async function planUninstall(
   const controllers = ofKind(found.controllers, 'Deployment');
   if (knative) throw notOurs({ ...knative, deployments: [...controllers, ...knative.deployments] });
   if (!inventory) return undefined;
-
   const traffic = isInstalled ? await listTraffic(cluster, [...entries.values()]) : [];
   if (traffic.length > 0 && !stopTraffic && !purge) {
     throw trafficWouldStop(
