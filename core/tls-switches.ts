@@ -1,4 +1,4 @@
-import { Manifest, configMapData } from './manifest.js';
+import { configMapData, type Manifest } from './manifest.js';
 
 /** The keys of `config-network` that turn each kind of TLS on: the present name, and then the older ones. */
 const SWITCHES = {
@@ -6,6 +6,8 @@ const SWITCHES = {
   clusterLocal: ['cluster-local-domain-tls'],
   internal: ['system-internal-tls', 'internal-encryption'],
 } as const;
+
+export const WILDCARD_SELECTOR = 'namespace-wildcard-cert-selector';
 
 export type TlsKind = keyof typeof SWITCHES;
 

@@ -1,16 +1,11 @@
 import type { KnativeConfig, TlsConfig } from '../../config/types.js';
 import type { ResolvedSettings } from '../../core/settings.js';
+import { WILDCARD_SELECTOR } from '../../core/tls-switches.js';
 import { toYaml } from '../../core/yaml.js';
 import { atLeast } from '../../releases/version.js';
 import type { DerivedKey } from '../base/feature.js';
 import { issuerNameOf } from './issuer.js';
-import {
-  givenDomainTemplate,
-  INTERNAL_SWITCHES,
-  issuesForDomains,
-  networkValue,
-  WILDCARD_SELECTOR,
-} from './modes.js';
+import { givenDomainTemplate, INTERNAL_SWITCHES, issuesForDomains, networkValue } from './modes.js';
 
 /** A wildcard covers one label, and Knative's own template has two. */
 const ONE_LABEL_TEMPLATE = '{{.Name}}-{{.Namespace}}.{{.Domain}}';

@@ -16,8 +16,6 @@ export const INTERNAL_SWITCHES = {
 
 export type InternalSwitch = keyof typeof INTERNAL_SWITCHES;
 
-export const WILDCARD_SELECTOR = 'namespace-wildcard-cert-selector';
-
 export const TRANSPORT_ENCRYPTION = 'transport-encryption';
 
 /** The switches that `tls.internal` or Knative's own keys turn on. */

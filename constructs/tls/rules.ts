@@ -1,6 +1,7 @@
 import type { KnativeConfig } from '../../config/types.js';
 import type { KeyPath, Problem } from '../../core/problem.js';
 import type { ResolvedSettings } from '../../core/settings.js';
+import { WILDCARD_SELECTOR } from '../../core/tls-switches.js';
 import { PROVIDERS } from '../../releases/providers/index.js';
 import { atLeast } from '../../releases/version.js';
 import {
@@ -10,7 +11,6 @@ import {
   needsInternalIssuer,
   networkValue,
   securesEventing,
-  WILDCARD_SELECTOR,
 } from './modes.js';
 import {
   certManagerVersion,

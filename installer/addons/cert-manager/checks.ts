@@ -3,6 +3,7 @@ import { valueAt } from '../../../core/field-path.js';
 import { containersOf, groupOf, nameOf, ofKind, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import { formatLabels, hasLabels } from '../../../core/selectors.js';
+import { WILDCARD_SELECTOR } from '../../../core/tls-switches.js';
 import {
   CERT_MANAGER,
   CONTROLLER_LABELS,
@@ -49,7 +50,7 @@ export const wildcardIssuer: PlannedCheck = {
     'Where each namespace gets a wildcard certificate, the issuer can issue one: ACME needs DNS-01 for that.',
   async run(context) {
     const name = clusterIssuerName(context);
-    if (!name || !finishedConfig(context, 'config-network')['namespace-wildcard-cert-selector'])
+    if (!name || !finishedConfig(context, 'config-network')[WILDCARD_SELECTOR])
       return notApplicable('this install asks no ClusterIssuer for wildcards');
     const issuer = await clusterIssuer(context, name);
     if (!issuer) return skip(`the ClusterIssuer ${name} does not exist`);

@@ -1,8 +1,7 @@
-import { tlsSwitchOn } from '../../../core/tls-switches.js';
+import { tlsSwitchOn, WILDCARD_SELECTOR } from '../../../core/tls-switches.js';
 import { INTERNAL_CERT_MANAGER_SINCE } from '../../../releases/third-parties/cert-manager.js';
 import { atLeast } from '../../../releases/version.js';
 
-const WILDCARDS = 'namespace-wildcard-cert-selector';
 const BUILT_IN_FROM = '1.15';
 
 export function hasBuiltInCertManager(release: string): boolean {
@@ -17,7 +16,8 @@ export function certManagerKey(
   const inside = atLeast(release, INTERNAL_CERT_MANAGER_SINCE) ? (['clusterLocal', 'internal'] as const) : [];
   const key = tlsSwitchOn(network, 'external', ...inside);
   // The built-in controller starts, or exits, whatever the class.
-  if (hasBuiltInCertManager(release)) return key ?? (network[WILDCARDS] ? WILDCARDS : undefined);
+  if (hasBuiltInCertManager(release))
+    return key ?? (network[WILDCARD_SELECTOR] ? WILDCARD_SELECTOR : undefined);
   return certificateClassOf(network).startsWith('cert-manager') ? key : undefined;
 }
 

@@ -2,11 +2,10 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { podTemplateOf, type Manifest } from '../../../core/manifest.js';
 import { componentOf } from '../../../core/markers.js';
 import type { Installation } from '../../../core/settings.js';
-import { INJECTED_IMAGE, ISTIO } from '../../../releases/third-parties/istio.js';
+import { ISTIO } from '../../../releases/third-parties/istio.js';
 import { PROBE_NAME, PROBE_POD } from '../../knative/stages/probes.js';
 import type { Probe } from '../../knative/stages/webhook-wait.js';
-import { podSpecOf } from '../../kube/pods.js';
-import { sidecarNamespaces } from './sidecar.js';
+import { lacksImage, sidecarNamespaces } from './sidecar.js';
 
 const webhook = "Istio's sidecar injector";
 
@@ -29,10 +28,6 @@ export function istioProbes({ settings, objects }: Installation): Probe[] {
       faultIn,
     })),
   ];
-}
-
-function lacksImage(object: Manifest): boolean {
-  return podSpecOf(object)?.containers.some(({ image }) => image === INJECTED_IMAGE) ?? false;
 }
 
 function faultIn(admitted: Manifest): string | undefined {

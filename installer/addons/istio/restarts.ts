@@ -1,12 +1,12 @@
 import { yamlIn } from '../../../core/embedded-yaml.js';
 import { startsWith, valueAt } from '../../../core/field-path.js';
-import { containersOf, podTemplateOf } from '../../../core/manifest.js';
+import { podTemplateOf } from '../../../core/manifest.js';
 import type { ResolvedSettings } from '../../../core/settings.js';
-import { INJECTED_IMAGE, INJECTION_LABEL, REVISION_LABEL } from '../../../releases/third-parties/istio.js';
+import { INJECTION_LABEL, REVISION_LABEL } from '../../../releases/third-parties/istio.js';
 import { isSame } from '../../engine/fields/compare.js';
 import type { Difference } from '../../engine/types.js';
 import type { RestartReason } from '../../knative/plan/types.js';
-import { isInjectorConfig, refusesSidecar, sidecarNamespaces } from './sidecar.js';
+import { isInjectorConfig, lacksImage, refusesSidecar, sidecarNamespaces } from './sidecar.js';
 
 const INJECTION_LABELS: readonly unknown[] = [INJECTION_LABEL, REVISION_LABEL];
 
@@ -24,8 +24,7 @@ export function istioRestartReason(
     const isIn = (namespaces: readonly string[]): boolean =>
       namespaces.includes(deployment.metadata.namespace ?? '') && !refusesSidecar(podTemplateOf(deployment));
     if (isIn(relabelled)) return 'sidecar injection changes';
-    const isGateway = containersOf(deployment).some(({ image }) => image === INJECTED_IMAGE);
-    return hasNewProxy && (isGateway || isIn(sidecarNamespaces(settings)))
+    return hasNewProxy && (lacksImage(deployment) || isIn(sidecarNamespaces(settings)))
       ? "Istio's proxy changes"
       : undefined;
   };

@@ -1,14 +1,14 @@
 import type { Container, PodTemplateSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
 import { embeddedYaml, textAt } from '../../../core/embedded-yaml.js';
 import { valueAt } from '../../../core/field-path.js';
-import { allContainers, isRecord, ofKind, type ObjectRef } from '../../../core/manifest.js';
+import { allContainers, isRecord, ofKind, type Manifest, type ObjectRef } from '../../../core/manifest.js';
 import type { Installation, ResolvedSettings } from '../../../core/settings.js';
-import { SIDECAR } from '../../../releases/third-parties/istio.js';
+import { INJECTED_IMAGE, SIDECAR } from '../../../releases/third-parties/istio.js';
 import { isSame } from '../../engine/fields/compare.js';
 import type { Inventory } from '../../knative/inventory.js';
 import { pulledNames } from '../../knative/plan/images.js';
 import type { Pull, Sidecar } from '../../knative/plan/types.js';
-import type { Pod } from '../../kube/pods.js';
+import { podSpecOf, type Pod } from '../../kube/pods.js';
 
 const SIDECAR_INJECT = 'sidecar.istio.io/inject';
 const INJECTOR = 'istio-sidecar-injector';
@@ -28,6 +28,11 @@ export function refusesSidecar({ metadata }: PodTemplateSpec = {}): boolean {
 /** Whether Istio injects such a pod in a labelled namespace. */
 export function takesSidecar(pod: PodTemplateSpec): boolean {
   return !pod.spec?.hostNetwork && !refusesSidecar(pod);
+}
+
+/** True for a pod, or a workload, whose image the injector has yet to fill in. */
+export function lacksImage(object: Manifest): boolean {
+  return allContainers(podSpecOf(object)).some(({ image }) => image === INJECTED_IMAGE);
 }
 
 export function sidecarNamespaces({ istio, namespace }: ResolvedSettings): string[] {

@@ -93,13 +93,15 @@ export class DoctorContext {
     return bothOf((this.knativeIfAny && (await ignoring(FORBIDDEN, this.gateways()))) ?? {});
   }
 
-  private async ofAddOns(): Promise<Workload[]> {
-    if (this.scope) return [];
-    const { snapshot, settings, knativeIfAny } = this;
-    return workloadsOfAddOns(snapshot, {
-      provider: knativeIfAny?.provider,
-      settings,
-      gateways: await this.knownGateways(),
+  private ofAddOns(): Promise<Workload[]> {
+    return this.snapshot.once("add-ons' workloads", async () => {
+      if (this.scope) return [];
+      const { snapshot, settings, knativeIfAny } = this;
+      return workloadsOfAddOns(snapshot, {
+        provider: knativeIfAny?.provider,
+        settings,
+        gateways: await this.knownGateways(),
+      });
     });
   }
 
